@@ -1,0 +1,67 @@
+/* A grid of values, from which the options "cells", "weight" and "holes" make cell weights.
+ *
+ * Cells are numbered row-major. No job changes a grid, so threads may share one. */
+#ifndef TOROID_GRID_H
+#define TOROID_GRID_H
+
+#include "toroid/options.h"
+
+typedef struct toroid_grid toroid_grid;
+
+/* The type of an array's elements, in the machine's byte order. */
+typedef int32_t toroid_type;
+enum {
+    TOROID_INT8 = 1,
+    TOROID_UINT8 = 2,
+    TOROID_INT16 = 3,
+    TOROID_UINT16 = 4,
+    TOROID_INT32 = 5,
+    TOROID_UINT32 = 6,
+    TOROID_INT64 = 7,
+    TOROID_UINT64 = 8,
+    TOROID_FLOAT = 9,
+    TOROID_DOUBLE = 10
+};
+
+/* Borrows an array of 1 to 6 axes, which must stay alive and unchanged while the grid is in use.
+ * `strides` are in bytes and may be negative or zero; NULL means row-major without gaps. */
+TOROID_API toroid_status toroid_grid_borrow(const void *values, toroid_type type, int32_t axes,
+                                            const int64_t *sides, const int64_t *strides,
+                                            toroid_grid **grid, toroid_error *error);
+
+/* A sparse matrix as a grid in which each listed entry weighs 1. The entries are copied. */
+TOROID_API toroid_status toroid_grid_from_entries(int64_t rows, int64_t columns, int64_t count,
+                                                  const int64_t *row, const int64_t *column,
+                                                  toroid_grid **grid, toroid_error *error);
+
+/* Counts `count` points of `axes` coordinates each into the bins that the options "bins" and
+ * "domain" state. A point outside the domain is an error, unless "periodic" wraps that axis. */
+TOROID_API toroid_status toroid_grid_from_points(const double *points, int64_t count, int32_t axes,
+                                                 const toroid_options *options, toroid_grid **grid,
+                                                 toroid_error *error);
+
+/* Reads a NetCDF, .npy, CSV or Matrix Market file, or makes a topology such as "torus:8x8". */
+TOROID_API toroid_status toroid_grid_read(const char *source, const toroid_options *options,
+                                          toroid_grid **grid, toroid_error *error);
+
+/* Removes the cells at which `mask`, a grid of the same shape, is 0. The mask is copied. */
+TOROID_API toroid_status toroid_grid_set_mask(toroid_grid *grid, const toroid_grid *mask,
+                                              toroid_error *error);
+
+/* Weighs each edge along `axis` on its own, in place of the option "halo". `weights` has the
+ * grid's shape and holds, at each cell, the weight of the edge to the next cell along the axis.
+ * It is borrowed, and must outlive `grid`. */
+TOROID_API toroid_status toroid_grid_set_edge_weights(toroid_grid *grid, int32_t axis,
+                                                      const toroid_grid *weights,
+                                                      toroid_error *error);
+
+TOROID_API int32_t toroid_grid_axes(const toroid_grid *grid);
+/* 0 for an axis that the grid does not have. */
+TOROID_API int64_t toroid_grid_side(const toroid_grid *grid, int32_t axis);
+/* Nonzero where the file marks the axis's coordinate as wrapping round, as longitudes do. Only the
+ * option "periodic" makes such an axis wrap. */
+TOROID_API int32_t toroid_grid_may_wrap(const toroid_grid *grid, int32_t axis);
+
+TOROID_API void toroid_grid_free(toroid_grid *grid);
+
+#endif

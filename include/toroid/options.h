@@ -1,0 +1,56 @@
+/* Options for every job, set by name, and the progress callback.
+ *
+ * The names are the command line's flags without their dashes. A call ignores the options that
+ * belong to other jobs, so one set can serve to read a grid, partition it and draw the plan.
+ * Wherever a call takes options, NULL means the defaults. */
+#ifndef TOROID_OPTIONS_H
+#define TOROID_OPTIONS_H
+
+#include "toroid/base.h"
+
+typedef struct toroid_options toroid_options;
+
+TOROID_API toroid_status toroid_options_new(toroid_options **options, toroid_error *error);
+/* Every _free accepts NULL. */
+TOROID_API void toroid_options_free(toroid_options *options);
+
+/* Sets an option from text, written as on the command line; a switch takes "1" or "0". A NULL
+ * value restores the default. An unknown name or a bad value leaves `options` as it was. */
+TOROID_API toroid_status toroid_options_set(toroid_options *options, const char *name,
+                                            const char *value, toroid_error *error);
+TOROID_API toroid_status toroid_options_set_int(toroid_options *options, const char *name,
+                                                int64_t value, toroid_error *error);
+TOROID_API toroid_status toroid_options_set_real(toroid_options *options, const char *name,
+                                                 double value, toroid_error *error);
+/* Sets an option that takes several numbers, such as "speeds" or "halo". The values are copied. */
+TOROID_API toroid_status toroid_options_set_list(toroid_options *options, const char *name,
+                                                 const double *values, int64_t count,
+                                                 toroid_error *error);
+
+/* Sets an option that takes several numbers from a text file that lists them. */
+TOROID_API toroid_status toroid_options_read_list(toroid_options *options, const char *name,
+                                                  const char *path, toroid_error *error);
+
+/* Describes option number `index` of a job such as "partition". `field` is "name", "value" (how
+ * to write one; empty for a switch), "default" (empty where the help explains it), "group" or
+ * "help". Returns NULL past the last option. */
+TOROID_API const char *toroid_option_info(const char *job, int64_t index, const char *field);
+
+/* Valid only during the callback. */
+typedef struct toroid_progress toroid_progress;
+
+/* Called about ten times a second, on the thread that called the job. Return nonzero to end the
+ * search: the job then returns the best plan so far, with a bound that still holds. */
+typedef int (*toroid_progress_fn)(const toroid_progress *progress, void *user);
+
+TOROID_API void toroid_options_set_progress(toroid_options *options, toroid_progress_fn report,
+                                            void *user);
+
+TOROID_API double toroid_progress_seconds(const toroid_progress *progress);
+/* The cost of the best plan so far; infinite while there is none. */
+TOROID_API double toroid_progress_cost(const toroid_progress *progress);
+TOROID_API double toroid_progress_bound(const toroid_progress *progress);
+/* Nodes that an exact search has visited. */
+TOROID_API int64_t toroid_progress_nodes(const toroid_progress *progress);
+
+#endif

@@ -1,0 +1,14 @@
+/* toroid plans parallel work on grids and tori, and proves how far from optimal each plan can be.
+ *
+ * The library never prints, exits or keeps global state. A call that fails returns a status,
+ * explains itself in the caller's toroid_error, and leaves any handle it was to make NULL. */
+#ifndef TOROID_TOROID_H
+#define TOROID_TOROID_H
+
+#include "toroid/base.h"
+#include "toroid/grid.h"
+#include "toroid/options.h"
+#include "toroid/partition.h"
+#include "toroid/plan.h"
+
+#endif

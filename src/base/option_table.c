@@ -1,0 +1,147 @@
+#include "base/option_table.h"
+
+#include <float.h>
+#include <string.h>
+
+#include "base/arithmetic.h"
+#include "toroid/options.h"
+
+#define GRID_JOBS "partition|sweep|score"
+#define CUTTING_JOBS "partition|sweep"
+#define SEARCHING_JOBS "partition|sweep|score|shape"
+
+#define INPUT "Reading the grid"
+#define COST "The cost"
+#define CLASS "The kind of plan"
+#define LIMITS "Constraints"
+#define SEARCH "The search"
+#define OUTPUT "Output"
+
+static const trd_option table[] = {
+    {"variable", GRID_JOBS, INPUT, TRD_TEXT, "NAME", "", 0, 0,
+     "the NetCDF variable to read; needed when several could be the grid"},
+    {"time", GRID_JOBS, INPUT, TRD_INT, "STEP", "", -1e15, 1e15,
+     "the time step of a NetCDF variable, from 0; -1 is the last"},
+    {"mask", GRID_JOBS, INPUT, TRD_TEXT, "NAME|FILE", "", 0, 0,
+     "a variable of the same file, or another file, that is 0 where there is no cell"},
+    {"cells", GRID_JOBS, INPUT, TRD_TEXT, "TEST", "", 0, 0,
+     "which values are cells: below:X, above:X, not:X or finite; the rest are holes"},
+    {"weight", GRID_JOBS, INPUT, TRD_REALS, "A,B", "", 0, DBL_MAX,
+     "a cell weighs A + B x |value|, or A alone; by default, its value"},
+    {"holes", GRID_JOBS, INPUT, TRD_SWITCH, "", "0", 0, 1,
+     "cells of weight 0 do not exist and have no edges"},
+    {"periodic", GRID_JOBS, INPUT, TRD_INTS, "0,1", "", 0, 1,
+     "one 0 or 1 per axis, in array order: 1 wraps round"},
+    {"header", GRID_JOBS, INPUT, TRD_CHOICE, "auto|none|row|column|both", "auto", 0, 0,
+     "whether the first row or column of a CSV file holds labels"},
+    {"bins", GRID_JOBS, INPUT, TRD_INTS, "64x64", "", 1, INT32_MAX,
+     "the file lists particle positions: count them into a grid of this shape"},
+    {"domain", GRID_JOBS, INPUT, TRD_REALS, "LOW:HIGH,...", "", -DBL_MAX, DBL_MAX,
+     "the range of coordinates that the grid spans along each axis"},
+
+    {"halo", GRID_JOBS, COST, TRD_REALS, "H[,H...]", "", 0, DBL_MAX,
+     "the weight of an edge, for all axes or for each: the time to exchange a cell face over the "
+     "time of a unit of weight; by default the mean cell weight, or 0 for a sparse matrix"},
+    {"edge-weights", GRID_JOBS, COST, TRD_TEXT, "FILE,...", "", 0, 0,
+     "per axis, a file or NetCDF variable with the weight of each cell's edge to the next; an "
+     "empty name leaves that axis to the halo"},
+    {"neighbour-cost", GRID_JOBS, COST, TRD_REAL, "COST", "0", 0, DBL_MAX,
+     "added to a part's load for each neighbouring part, for message latency"},
+    {"speeds", "partition|score", COST, TRD_REALS, "LIST|FILE", "", 1e-12, 1e12,
+     "the speed of each part's processor, such as 4x3.5,60x1"},
+    {"move-cost", "partition", COST, TRD_REAL, "COST", "0.1", 0, DBL_MAX,
+     "when rebalancing, the time to move a unit of weight, over the steps that the plan will last"},
+
+    {"method", CUTTING_JOBS, CLASS, TRD_CHOICE, "boxes|jagged|rectilinear|free", "", 0, 0,
+     "the shape of the parts; boxes by default, rectilinear for a process grid or a sparse matrix"},
+    {"grid", "partition", CLASS, TRD_INTS, "8x4", "", 1, INT32_MAX,
+     "the process grid: slabs along each axis"},
+    {"wrap", CUTTING_JOBS, CLASS, TRD_SWITCH, "", "0", 0, 1,
+     "a box or the last slab may run round the end of a periodic axis"},
+    {"connected", CUTTING_JOBS, CLASS, TRD_SWITCH, "", "0", 0, 1,
+     "keep each free part in one piece, wherever the cells allow it"},
+    {"symmetric", CUTTING_JOBS, CLASS, TRD_SWITCH, "", "0", 0, 1,
+     "the same rectilinear cuts on the rows and columns of a square matrix"},
+    {"drop-land", CUTTING_JOBS, CLASS, TRD_SWITCH, "", "0", 0, 1,
+     "rectilinear tiles without a cell get no rank; the others must fit the number of parts"},
+    {"tiles", CUTTING_JOBS, CLASS, TRD_CHOICE, "unequal|nemo|fms", "unequal", 0, 0,
+     "rectilinear tiles of any size, or equal ones by the rule of NEMO or of FMS (MOM)"},
+    {"land-halo", CUTTING_JOBS, CLASS, TRD_INT, "CELLS", "", 0, 1e6,
+     "drop a tile only if this many cells around it are land too; 4 for FMS tiles, else 0"},
+    {"cuts", "score", CLASS, TRD_TEXT, "0,40/0,30,60", "", 0, 0,
+     "the rectilinear cuts to score: per axis, the first position of each slab"},
+
+    {"min-width", CUTTING_JOBS, LIMITS, TRD_INTS, "N[,N...]", "", 1, INT32_MAX,
+     "the least width of a box, for all axes or for each"},
+    {"block", CUTTING_JOBS, LIMITS, TRD_INTS, "N[,N...]", "", 1, INT32_MAX,
+     "cut only at multiples of this, for all axes or for each"},
+    {"no-cut", CUTTING_JOBS, LIMITS, TRD_INTS, "AXIS[,AXIS...]", "", 0, 5,
+     "the axes, numbered from 0, that must not be cut"},
+    {"max-cells", CUTTING_JOBS, LIMITS, TRD_INT, "N", "", 1, 9e15,
+     "the most cells that a part may hold, holes not counted"},
+
+    {"method", "shape", CLASS, TRD_CHOICE, "best|cubish|halving|flat", "best", 0, 0,
+     "the best shape that can be found, or one of Mao and Nicol's constructions"},
+    {"most-internal", "shape", CLASS, TRD_SWITCH, "", "0", 0, 1,
+     "maximise the edges inside the set, not minimise those that leave it"},
+    {"box", "shape", CLASS, TRD_SWITCH, "", "0", 0, 1, "the cuboid with the widest bisection"},
+    {"busy", "shape", LIMITS, TRD_INTS, "LIST|FILE", "", 0, 9e15,
+     "nodes that are busy or broken and must be left out"},
+    {"count-only", "shape", OUTPUT, TRD_SWITCH, "", "0", 0, 1,
+     "give the edge counts without listing the nodes"},
+
+    {"effort", SEARCHING_JOBS, SEARCH, TRD_CHOICE, "fast|normal|thorough", "normal", 0, 0,
+     "how much work to spend; counted in steps, so the plan is the same on any number of threads"},
+    {"exact", "partition|shape", SEARCH, TRD_SWITCH, "", "0", 0, 1,
+     "search until the plan is proven optimal"},
+    {"time-limit", SEARCHING_JOBS, SEARCH, TRD_REAL, "SECONDS", "", 0, DBL_MAX,
+     "end the search early, with the best plan so far and a bound that still holds"},
+    {"seed", SEARCHING_JOBS, SEARCH, TRD_INT, "N", "0", 0, 9e15, "the seed of the random choices"},
+    {"threads", SEARCHING_JOBS "|verify|info", SEARCH, TRD_INT, "N", "", 0, 4096,
+     "0 means all cores, the program's default; the library's is 1"},
+
+    {"origin", "partition|score", OUTPUT, TRD_CHOICE, "auto|top|bottom", "auto", 0, 0,
+     "where row 0 lies in the picture; auto follows the file's coordinates"},
+    {"as", "export", OUTPUT, TRD_CHOICE, "csv|netcdf|metis|lammps|petsc|mask_table", "", 0, 0,
+     "the form to write"},
+    {"axis-order", "export", OUTPUT, TRD_CHOICE, "auto|xyz|zyx", "auto", 0, 0,
+     "whether the plan's first axis or its last is the target code's x"},
+};
+
+int trd_option_count(void)
+{
+    return TRD_COUNT(table);
+}
+
+const trd_option *trd_option_at(int index)
+{
+    return &table[index];
+}
+
+int trd_choice_index(const char *choices, const char *word)
+{
+    for (int index = 0; *choices != '\0'; index++) {
+        const size_t length = strcspn(choices, "|");
+        if (length == strlen(word) && strncmp(choices, word, length) == 0) {
+            return index;
+        }
+        choices += length + (choices[length] == '|');
+    }
+    return -1;
+}
+
+const char *toroid_option_info(const char *job, int64_t index, const char *field)
+{
+    if (job == NULL || field == NULL) {
+        return NULL;
+    }
+    const int wanted = trd_choice_index("name|value|default|group|help", field);
+    for (int at = 0; at < TRD_COUNT(table) && wanted >= 0; at++) {
+        const trd_option *row = &table[at];
+        if (trd_choice_index(row->jobs, job) >= 0 && index-- == 0) {
+            const char *fields[] = {row->name, row->value, row->fallback, row->group, row->help};
+            return fields[wanted];
+        }
+    }
+    return NULL;
+}

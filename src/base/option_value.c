@@ -1,0 +1,107 @@
+#include "base/option_value.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/number.h"
+
+enum { MOST_REPEATS = 1 << 26 };
+
+static bool is_list(const trd_option *option)
+{
+    return option->kind == TRD_INTS || option->kind == TRD_REALS;
+}
+
+/* Reads "VALUE" or "REPEATSxVALUE", with blanks around it. */
+static bool parse_item(const char *text, size_t length, int64_t *repeats, double *value)
+{
+    for (; length > 0 && text[0] == ' '; length--) {
+        text++;
+    }
+    while (length > 0 && text[length - 1] == ' ') {
+        length--;
+    }
+    *repeats = 1;
+    const char *times = memchr(text, 'x', length);
+    if (times == NULL) {
+        return trd_parse_real(text, length, value);
+    }
+    const size_t before = (size_t)(times - text);
+    return trd_parse_int(text, before, repeats) && *repeats >= 1 && *repeats <= MOST_REPEATS &&
+           trd_parse_real(times + 1, length - before - 1, value);
+}
+
+static toroid_status refuse_text(const trd_option *option, const char *text, toroid_error *error)
+{
+    const char *form = option->kind == TRD_SWITCH ? "0|1" : option->value;
+    return TRD_REFUSE(error, "--%s: cannot read \"%.80s\" as %s; write --%s %s", option->name, text,
+                      is_list(option) ? "a list of numbers" : "a number", option->name, form);
+}
+
+toroid_status trd_option_parse(const trd_option *option, const char *text, trd_pool *pool,
+                               trd_list *numbers, toroid_error *error)
+{
+    const char *separators = option->kind == TRD_INTS ? ",xX" : is_list(option) ? ",:" : "";
+    double *values = NULL;
+    int64_t count = 0;
+    int64_t capacity = 0;
+    for (const char *item = text;; item++) {
+        const size_t length = strcspn(item, separators);
+        int64_t repeats = 0;
+        double value = 0;
+        if (!parse_item(item, length, &repeats, &value) || (repeats > 1 && !is_list(option))) {
+            return refuse_text(option, text, error);
+        }
+        values = trd_pool_grow(pool, values, &capacity, count + repeats, sizeof *values);
+        TRD_TRY(trd_pool_check(pool, "an option", error));
+        while (repeats-- > 0) {
+            values[count++] = value;
+        }
+        item += length;
+        if (*item == '\0') {
+            break;
+        }
+    }
+    *numbers = (trd_list){values, count};
+    return TOROID_OK;
+}
+
+static toroid_status check_number(const trd_option *option, double value, toroid_error *error)
+{
+    const bool whole = option->kind != TRD_REAL && option->kind != TRD_REALS;
+    const trd_digits given = trd_format_real(value);
+    if (!isfinite(value) || (whole && value != floor(value))) {
+        return TRD_REFUSE(error, "%s is not a %s number", given.text, whole ? "whole" : "finite");
+    }
+    if (value < option->least) {
+        return TRD_REFUSE(error, "%s is below the least allowed, %s", given.text,
+                          trd_format_real(option->least).text);
+    }
+    if (value > option->most) {
+        return TRD_REFUSE(error, "%s is above the most allowed, %s", given.text,
+                          trd_format_real(option->most).text);
+    }
+    return TOROID_OK;
+}
+
+toroid_status trd_option_check(const trd_option *option, trd_list numbers, toroid_error *error)
+{
+    if (option->kind == TRD_CHOICE || option->kind == TRD_TEXT) {
+        return TRD_REFUSE(error, "--%s takes text (%s), not a number", option->name, option->value);
+    }
+    if (numbers.count < 1 || (numbers.count > 1 && !is_list(option))) {
+        return TRD_REFUSE(error, "--%s takes %s number, not %" PRId64, option->name,
+                          is_list(option) ? "at least one" : "one", numbers.count);
+    }
+    for (int64_t at = 0; at < numbers.count; at++) {
+        if (check_number(option, numbers.values[at], error) == TOROID_OK) {
+            continue;
+        }
+        if (numbers.count > 1) {
+            trd_prefix_message(error, "item %" PRId64, at);
+        }
+        trd_prefix_message(error, "--%s", option->name);
+        return TOROID_BAD_INPUT;
+    }
+    return TOROID_OK;
+}

@@ -1,0 +1,14 @@
+/* Parsing and checking the value of one option. */
+#ifndef TRD_BASE_OPTION_VALUE_H
+#define TRD_BASE_OPTION_VALUE_H
+
+#include "base/options.h"
+
+/* Reads the numbers of a switch, number or list into `pool`. */
+toroid_status trd_option_parse(const trd_option *option, const char *text, trd_pool *pool,
+                               trd_list *numbers, toroid_error *error);
+
+/* Checks how many numbers there are, their range, and that they are whole where they must be. */
+toroid_status trd_option_check(const trd_option *option, trd_list numbers, toroid_error *error);
+
+#endif

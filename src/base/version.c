@@ -1,0 +1,6 @@
+#include "toroid/base.h"
+
+const char *toroid_version(void)
+{
+    return TOROID_VERSION;
+}

@@ -1,0 +1,55 @@
+/* The inside of a toroid_grid: the values as they were given, before they become weights. */
+#ifndef TRD_MODEL_GRID_H
+#define TRD_MODEL_GRID_H
+
+#include "base/memory.h"
+#include "model/geometry.h"
+#include "toroid/grid.h"
+
+typedef struct trd_array {
+    const char *data; /* need not be aligned */
+    toroid_type type;
+    int64_t stride[TRD_AXES]; /* in bytes */
+} trd_array;
+
+typedef struct trd_entries {
+    int64_t count; /* below 2^32; an entry listed twice weighs 2 */
+    int32_t *row;
+    int32_t *column;
+} trd_entries;
+
+/* What the reader learnt, for the summary, the picture and the plan. Texts are NULL if unknown. */
+typedef struct trd_source {
+    const char *path;        /* as the user wrote it, or the topology */
+    const char *description; /* such as "NetCDF variable ROSE (float32), time step 0" */
+    const char *axis_name[TRD_AXES];
+    bool may_wrap[TRD_AXES];
+    bool ascends[TRD_AXES]; /* the file's coordinate rises along the axis */
+} trd_source;
+
+struct toroid_grid {
+    trd_pool pool;         /* owns the grid and all that it does not borrow */
+    trd_geometry geometry; /* periodic only where a topology says so */
+    bool sparse;
+    trd_array values;    /* unless sparse */
+    trd_entries entries; /* if sparse */
+    uint8_t *absent;     /* row-major, 1 where the value is missing or masked; NULL if none is */
+    const toroid_grid *edges[TRD_AXES]; /* the weights of the edges along each axis, or NULL */
+    toroid_grid *owned_edges[TRD_AXES]; /* those of them that go when this grid does */
+    trd_source source;
+};
+
+size_t trd_type_size(toroid_type type);
+
+/* A grid without values yet. */
+toroid_status trd_grid_new(int64_t axes, const int64_t *sides, toroid_grid **grid,
+                           toroid_error *error);
+
+/* Points the grid at row-major values without gaps. */
+void trd_grid_use_values(toroid_grid *grid, const void *data, toroid_type type);
+
+/* Reads one row of a dense grid. */
+void trd_grid_row(const toroid_grid *grid, int64_t row, double *values);
+double trd_grid_value(const toroid_grid *grid, int64_t cell);
+
+#endif

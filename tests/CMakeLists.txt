@@ -1,0 +1,42 @@
+# Each tests/*/test_*.c is a cmocka program, and each tests/cli/test_*.sh drives the program.
+find_path(CMOCKA_INCLUDE_DIR cmocka.h)
+find_library(CMOCKA_LIBRARY cmocka)
+if(NOT CMOCKA_INCLUDE_DIR OR NOT CMOCKA_LIBRARY)
+  message(STATUS "cmocka was not found, so the tests are left out")
+  return()
+endif()
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC . ../src)
+target_include_directories(test_support SYSTEM PUBLIC ${CMOCKA_INCLUDE_DIR})
+target_link_libraries(test_support PUBLIC
+  toroid_static toroid_checked toroid_features toroid_dependencies ${CMOCKA_LIBRARY})
+
+file(GLOB unit_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
+foreach(source ${unit_tests})
+  string(REGEX REPLACE "/test_(.*)\\.c$" "_\\1" name ${source})
+  add_executable(test_${name} ${source})
+  target_link_libraries(test_${name} PRIVATE test_support)
+  add_test(NAME ${name} COMMAND test_${name})
+endforeach()
+
+file(GLOB script_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.sh)
+foreach(script ${script_tests})
+  string(REGEX REPLACE "/test_(.*)\\.sh$" "_\\1" name ${script})
+  add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77
+    ENVIRONMENT "TOROID=$<TARGET_FILE:toroid>;TOROID_SOURCE=${PROJECT_SOURCE_DIR}")
+  # Scripts under full/ need heavy packages, which only `./dev test --full` installs.
+  if(script MATCHES "^full/")
+    set_tests_properties(${name} PROPERTIES LABELS full)
+  endif()
+endforeach()
+
+file(GLOB examples CONFIGURE_DEPENDS ../examples/*.c)
+foreach(source ${examples})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(example_${name} ${source})
+  target_link_libraries(example_${name} PRIVATE toroid::toroid toroid_strict)
+  add_test(NAME example_${name} COMMAND example_${name})
+endforeach()
