@@ -1,0 +1,47 @@
+/* The bytes of a file, or of standard input for "-", unpacked if they are gzip.
+ *
+ * Messages from here do not name the file: whoever opened it puts `name` before any failure, once.
+ */
+#ifndef TRD_IO_INPUT_H
+#define TRD_IO_INPUT_H
+
+#include "base/memory.h"
+
+typedef struct trd_input {
+    trd_pool pool;    /* lives as long as the input; readers may keep scratch in it */
+    const char *name; /* for messages */
+    int file;
+    int64_t size;                  /* of a regular file that is not compressed, else -1 */
+    struct trd_inflater *inflater; /* NULL unless the input is gzip */
+    int64_t fetched;               /* bytes so far, after unpacking */
+    bool ended;                    /* nothing follows what the buffer holds */
+
+    /* Readers use the bytes from `start` up to `end`, and move `start` on. They may change them,
+     * and the byte at `end` too. */
+    char *buffer;
+    int64_t start;
+    int64_t end;
+    int64_t capacity;
+} trd_input;
+
+/* Fetches the first few thousand bytes. The input must stay where it is, and must be closed even
+ * after a failure. */
+toroid_status trd_input_open(const char *path, trd_input *input, toroid_error *error);
+
+/* Passes `status` on, having put the input's name before the message of a failure. */
+toroid_status trd_input_close(trd_input *input, toroid_status status, toroid_error *error);
+
+/* Makes the buffer hold at least `wanted` unused bytes, unless the input ends first. */
+toroid_status trd_input_fill(trd_input *input, int64_t wanted, toroid_error *error);
+
+/* Moves the next `wanted` bytes, or all that are left, into one block of `pool`. It allocates in
+ * step with what the input really holds, so `wanted` need not be trusted. */
+toroid_status trd_input_take(trd_input *input, int64_t wanted, trd_pool *pool, char **bytes,
+                             int64_t *taken, toroid_error *error);
+
+/* The number of unused bytes, or -1 where that cannot be known without reading them. */
+int64_t trd_input_left(const trd_input *input);
+
+bool trd_input_starts_with(const trd_input *input, const char *bytes, int64_t length);
+
+#endif
