@@ -33,6 +33,17 @@ static inline int64_t trd_divide_up(int64_t a, int64_t b)
     return a / b + (a % b != 0);
 }
 
+/* The greatest one, for a, b >= 0. */
+static inline int64_t trd_common_divisor(int64_t a, int64_t b)
+{
+    while (b != 0) {
+        const int64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
 /* Spreads every bit of `x` over the result (the finaliser of Steele, Lea and Flood's SplitMix). */
 static inline uint64_t trd_mix(uint64_t x)
 {

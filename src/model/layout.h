@@ -43,6 +43,10 @@ toroid_status trd_layout_paint(const trd_layout *layout, const trd_geometry *geo
 /* Puts "boxes", "cuts" and "part_of_tile", or "owners", as the layout has them. */
 void trd_put_layout(trd_field *root, const trd_layout *layout, const trd_geometry *geometry);
 
+/* Reads a list with the first position of each slab per axis, and rejects a malformed one. */
+toroid_status trd_cuts_of_field(const trd_field *list, const trd_geometry *geometry, trd_pool *pool,
+                                trd_cuts *cuts, toroid_error *error);
+
 /* Reads a partition plan's geometry and layout, and rejects what is malformed or out of range. */
 toroid_status trd_layout_of_plan(const toroid_plan *plan, trd_pool *pool, trd_geometry *geometry,
                                  trd_layout *layout, toroid_error *error);

@@ -52,15 +52,29 @@ typedef struct trd_problem {
     double most_load;   /* no sum of cells and edges exceeds this, before scaling */
     bool whole_weights; /* every cell, edge and neighbour weighs a whole number */
     bool whole;         /* and there are no speeds, so every load is whole */
+    double grain;       /* if whole, a number that divides every load; at least 1 */
 } trd_problem;
 
 /* Applies the options, and refuses a weight that is negative or not finite. */
 toroid_status trd_problem_make(const toroid_grid *grid, const toroid_options *options, trd_run *run,
                                trd_problem *problem, toroid_error *error);
 
+/* Reads an option that gives one number for all axes or one for each. If it is not set, `values`
+ * stay as they are. */
+toroid_status trd_option_per_axis(const toroid_options *options, const char *name, int axes,
+                                  double *values, toroid_error *error);
+
 /* The weights of one row of a dense grid, or of one cell; TRD_HOLE where there is none. */
 void trd_problem_row(const trd_problem *problem, int64_t row, double *weights);
 double trd_problem_weight(const trd_problem *problem, int64_t cell);
+
+/* Turns the values of `count` cells, from cell `first` on, into their weights. */
+void trd_problem_weigh(const trd_problem *problem, int64_t first, int32_t count, double *values);
+
+/* Given the weights of a row, those of the cells one step on along `axis`, with TRD_HOLE where no
+ * edge leads on. False, and nothing is filled in, if the whole row has none. */
+bool trd_problem_next_row(const trd_problem *problem, int axis, int64_t row, const double *weights,
+                          double *next);
 
 /* The weights of the edges from the cells of a row, or from one cell, to the next along `axis`.
  * They mean nothing where there is no such edge. */

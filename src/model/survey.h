@@ -1,0 +1,27 @@
+/* One pass over a grid's cells, or over its edges along an axis: checks, totals and a hash. */
+#ifndef TRD_MODEL_SURVEY_H
+#define TRD_MODEL_SURVEY_H
+
+#include "model/problem.h"
+
+typedef struct trd_survey {
+    int64_t count; /* of those that exist */
+    double total;
+    double lightest;
+    double heaviest;
+    int64_t heaviest_cell;
+    bool whole;
+    int64_t divisor; /* if whole, the greatest common one */
+    uint64_t hash;
+} trd_survey;
+
+/* Both need only the problem's grid, geometry and weighting. */
+toroid_status trd_survey_cells(const trd_problem *problem, trd_run *run, trd_survey *survey,
+                               toroid_error *error);
+toroid_status trd_survey_edges(const trd_problem *problem, int axis, trd_survey *survey,
+                               toroid_error *error);
+
+/* Takes one more weight into `whole` and `divisor`. */
+void trd_survey_divide(trd_survey *survey, double weight);
+
+#endif
