@@ -1,0 +1,222 @@
+/* From the words of a command line to operands, flags and the library's options. */
+#include <assert.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "frame.h"
+
+static const cli_flag plan_flags[] = {
+    {"json", "", CLI_PLAIN, "print the plan as JSON, and nothing else"},
+    {"output", "FILE", CLI_OUTPUT, "save the plan as JSON"},
+    {0},
+};
+
+static const cli_flag picture_flags[] = {
+    {"picture", "FILE", CLI_OUTPUT, "draw the result, as FILE.svg or FILE.png"},
+    {0},
+};
+
+static void add_flags(cli_call *call, const cli_flag *flags)
+{
+    for (; flags != NULL && flags->name != NULL; flags++) {
+        assert(call->flag_count < CLI_MOST_FLAGS);
+        call->flags[call->flag_count++] = flags;
+    }
+}
+
+void cli_gather_flags(cli_call *call)
+{
+    add_flags(call, call->job->flags);
+    add_flags(call, call->job->gives_plan ? plan_flags : NULL);
+    add_flags(call, call->job->draws ? picture_flags : NULL);
+}
+
+static int flag_named(const cli_call *call, const char *name)
+{
+    for (int at = 0; at < call->flag_count; at++) {
+        if (strcmp(call->flags[at]->name, name) == 0) {
+            return at;
+        }
+    }
+    return -1;
+}
+
+const char *cli_value(const cli_call *call, const char *name)
+{
+    const int at = flag_named(call, name);
+    return at >= 0 ? call->values[at] : NULL;
+}
+
+toroid_status cli_int(cli_call *call, const char *name, int64_t least, int64_t most, int64_t *value)
+{
+    const char *text = cli_value(call, name);
+    if (text == NULL) {
+        return TOROID_OK;
+    }
+    char *end = NULL;
+    errno = 0;
+    const int64_t number = strtoll(text, &end, 10);
+    if (end == text || *end != '\0') {
+        return CLI_REFUSE(call, "--%s: \"%.80s\" is not a whole number", name, text);
+    }
+    if (number < least) {
+        return CLI_REFUSE(call, "--%s: %.80s is below the least allowed, %" PRId64, name, text,
+                          least);
+    }
+    if (number > most || errno != 0) {
+        return CLI_REFUSE(call, "--%s: %.80s is above the most allowed, %" PRId64, name, text,
+                          most);
+    }
+    *value = number;
+    return TOROID_OK;
+}
+
+/* How to write the value of a job's option; NULL if it has no such option. */
+static const char *option_form(const char *job, const char *name)
+{
+    const char *found = NULL;
+    for (int64_t at = 0; (found = toroid_option_info(job, at, "name")) != NULL; at++) {
+        if (strcmp(found, name) == 0) {
+            return toroid_option_info(job, at, "value");
+        }
+    }
+    return NULL;
+}
+
+/* The same for a flag of either kind. */
+static const char *form_of(const cli_call *call, const char *name)
+{
+    const int at = flag_named(call, name);
+    return at >= 0 ? call->flags[at]->value : option_form(call->job->name, name);
+}
+
+static const cli_job *job_that_takes(const char *name)
+{
+    for (const cli_job *const *job = cli_jobs; *job != NULL; job++) {
+        cli_call other = {.job = *job};
+        cli_gather_flags(&other);
+        if (form_of(&other, name) != NULL) {
+            return *job;
+        }
+    }
+    return NULL;
+}
+
+static toroid_status refuse_unknown(cli_call *call, const char *word, const char *name)
+{
+    const char *job = call->job->name;
+    cli_guess guess = {.typed = name};
+    for (int at = 0; at < call->flag_count; at++) {
+        cli_consider(&guess, call->flags[at]->name);
+    }
+    for (int64_t at = 0; toroid_option_info(job, at, "name") != NULL; at++) {
+        cli_consider(&guess, toroid_option_info(job, at, "name"));
+    }
+    const cli_job *other = job_that_takes(name);
+    const int length = (int)strcspn(word, "=");
+    if (guess.best != NULL && (other == NULL || guess.distance == 0)) {
+        return CLI_REFUSE(call, "%s has no option %.*s; did you mean --%s?", job, length, word,
+                          guess.best);
+    }
+    if (other != NULL) {
+        return CLI_REFUSE(call, "%s has no option %.*s, which belongs to %s", job, length, word,
+                          other->name);
+    }
+    return CLI_REFUSE(call, "%s has no option %.*s; see toroid %s --help", job, length, word, job);
+}
+
+static toroid_status note_input(cli_call *call, const char *path)
+{
+    if (call->input_count == CLI_MOST_INPUTS) {
+        return CLI_REFUSE(call, "more than %d input files are named", CLI_MOST_INPUTS);
+    }
+    call->inputs[call->input_count++] = path;
+    return TOROID_OK;
+}
+
+static toroid_status set_option(cli_call *call, const char *name, const char *form,
+                                const char *value)
+{
+    if (strcmp(name, "exact") == 0) {
+        call->exact = strcmp(value, "0") != 0;
+    }
+    if (strstr(form, "FILE") != NULL) {
+        CLI_TRY(note_input(call, value));
+    }
+    return toroid_options_set(call->options, name, value, &call->error);
+}
+
+/* `value` is NULL for a switch that stands alone. */
+static toroid_status set_flag(cli_call *call, const char *name, const char *form, const char *value)
+{
+    const int at = flag_named(call, name);
+    if (at < 0) {
+        return set_option(call, name, form, value != NULL ? value : "1");
+    }
+    if (form[0] == '\0' && value != NULL) {
+        return CLI_REFUSE(call, "--%s takes no value", name);
+    }
+    call->values[at] = value != NULL ? value : "";
+    return value != NULL && call->flags[at]->role == CLI_INPUT ? note_input(call, value)
+                                                               : TOROID_OK;
+}
+
+/* Reads the flag at words[*at], and moves on to its value if that is the next word. */
+static toroid_status read_flag(cli_call *call, int count, char **words, int *at)
+{
+    const char *word = words[*at];
+    const bool is_long = word[1] == '-';
+    const char *start = word + (is_long ? 2 : 1);
+    const char *equals = strchr(start, '=');
+    char typed[64];
+    snprintf(typed, sizeof typed, "%.*s", (int)strcspn(start, "="), start);
+    const bool is_output = !is_long && strcmp(typed, "o") == 0;
+    const char *name = is_output ? "output" : typed;
+    const char *form = is_long || is_output ? form_of(call, name) : NULL;
+    if (form == NULL) {
+        return refuse_unknown(call, word, name);
+    }
+    if (equals != NULL || form[0] == '\0') {
+        return set_flag(call, name, form, equals != NULL ? equals + 1 : NULL);
+    }
+    if (*at + 1 == count || strncmp(words[*at + 1], "--", 2) == 0) {
+        return CLI_REFUSE(call, "%s needs a value: %s %s", word, word, form);
+    }
+    return set_flag(call, name, form, words[++*at]);
+}
+
+static toroid_status add_operand(cli_call *call, const char *word)
+{
+    const cli_job *job = call->job;
+    if (call->operand_count == job->most_operands) {
+        return CLI_REFUSE(call, "\"%.200s\" is one argument too many; write toroid %s %s", word,
+                          job->name, job->usage);
+    }
+    call->operands[call->operand_count++] = word;
+    return note_input(call, word);
+}
+
+toroid_status cli_read_arguments(cli_call *call, int count, char **words)
+{
+    CLI_TRY(toroid_options_new(&call->options, &call->error));
+    CLI_TRY(toroid_options_set_int(call->options, "threads", 0, &call->error));
+    bool flags_ended = false;
+    for (int at = 0; at < count; at++) {
+        if (flags_ended || words[at][0] != '-' || words[at][1] == '\0') {
+            CLI_TRY(add_operand(call, words[at]));
+        } else if (strcmp(words[at], "--") == 0) {
+            flags_ended = true;
+        } else {
+            CLI_TRY(read_flag(call, count, words, &at));
+        }
+    }
+    const cli_job *job = call->job;
+    if (call->operand_count < job->least_operands) {
+        return CLI_REFUSE(call, "an argument is missing; write toroid %s %s, or see its --help",
+                          job->name, job->usage);
+    }
+    return TOROID_OK;
+}

@@ -1,0 +1,119 @@
+/* The frame in which every job of the program runs.
+ *
+ * A job is one file, job_NAME.c, that defines a cli_job, and an entry in jobs.c. Before it runs,
+ * the frame has read the arguments, answered --help and checked the files to be written. Afterwards
+ * it prints the error, if any, frees what the call holds and picks the exit status. So a job reads:
+ *
+ *     CLI_TRY(cli_int(call, "size", 1, INT64_MAX, &size));
+ *     cli_watch(call);
+ *     CLI_TRY(toroid_something(call->operands[0], size, call->options, &call->plan, &call->error));
+ *     CLI_TRY(cli_deliver(call, summarise));
+ *     const char *picture = cli_value(call, "picture");
+ *     return picture != NULL ? toroid_something_draw(call->plan, picture, &call->error) :
+ * TOROID_OK;
+ */
+#ifndef CLI_JOB_H
+#define CLI_JOB_H
+
+#include <stdbool.h>
+
+#include "toroid/toroid.h"
+
+#define CLI_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+
+#define CLI_TRY(call)                                                                              \
+    do {                                                                                           \
+        const toroid_status cli_tried = (call);                                                    \
+        if (cli_tried != TOROID_OK) {                                                              \
+            return cli_tried;                                                                      \
+        }                                                                                          \
+    } while (0)
+
+enum { CLI_MOST_OPERANDS = 4, CLI_MOST_FLAGS = 16, CLI_MOST_INPUTS = 32 };
+
+typedef enum cli_role {
+    CLI_PLAIN,
+    CLI_INPUT, /* names a file that is read, which no output may replace */
+    CLI_OUTPUT /* names a file to write, which is checked before the job starts */
+} cli_role;
+
+/* A flag that is no option of the library. "-o" is short for a flag named "output". */
+typedef struct cli_flag {
+    const char *name;
+    const char *value; /* how to write one; empty for a switch */
+    cli_role role;
+    const char *help;
+} cli_flag;
+
+typedef struct cli_call cli_call;
+
+typedef struct cli_job {
+    const char *name;    /* the library's options for a job of this name become flags */
+    const char *usage;   /* what follows the name, such as "GRID --parts P" */
+    const char *purpose; /* one line, for the list of jobs */
+    const char *details; /* for --help, printed as it is; may be NULL */
+    int least_operands;  /* the words that are no flags */
+    int most_operands;
+    const cli_flag *flags; /* ends with {0}; may be NULL */
+    bool gives_plan;       /* adds --json and -o */
+    bool draws;            /* adds --picture */
+    toroid_status (*run)(cli_call *call);
+    /* For `toroid verify`: checks call->input_plan, a plan of this job, against `source`, or
+     * against its own inputs if that is NULL. Leaves a report in call->plan, with "bound_checked"
+     * and the "cost" and "lower_bound" (or "upper_bound") that hold. May be NULL. */
+    toroid_status (*verify)(cli_call *call, const char *source);
+} cli_job;
+
+struct cli_call {
+    const cli_job *job;
+    const char *operands[CLI_MOST_OPERANDS]; /* NULL past the last */
+    int operand_count;
+    toroid_options *options;
+    toroid_error error;
+
+    /* For the job to fill. The frame frees them. */
+    toroid_plan *plan;
+    toroid_plan *input_plan;
+    toroid_grid *grid;
+    toroid_grid *second_grid;
+
+    /* The frame's own. */
+    const cli_flag *flags[CLI_MOST_FLAGS];
+    const char *values[CLI_MOST_FLAGS];
+    int flag_count;
+    const char *inputs[CLI_MOST_INPUTS];
+    int input_count;
+    bool exact;
+};
+
+/* Ends with NULL. */
+extern const cli_job *const cli_jobs[];
+const cli_job *cli_job_named(const char *name);
+
+void cli_set_message(cli_call *call, const char *format, ...) CLI_PRINTF(2, 3);
+
+/* Macros, so that the static analyser sees which status comes back. */
+#define CLI_FAIL(call, status, ...) (cli_set_message((call), __VA_ARGS__), (status))
+#define CLI_REFUSE(call, ...) CLI_FAIL((call), TOROID_BAD_INPUT, __VA_ARGS__)
+
+/* The value of one of the job's own flags, or of "json", "output" or "picture"; NULL if it was not
+ * given, and "" for a switch that was. */
+const char *cli_value(const cli_call *call, const char *name);
+
+/* The same as a whole number. Leaves `*value` as it is if the flag was not given. */
+toroid_status cli_int(cli_call *call, const char *name, int64_t least, int64_t most,
+                      int64_t *value);
+
+/* Loads call->input_plan, and refuses an output that names one of the plan's inputs. */
+toroid_status cli_load_plan(cli_call *call, const char *path);
+
+/* Call this just before a search. From then on Ctrl-C ends it with the best plan so far, and a
+ * terminal shows its progress. */
+void cli_watch(cli_call *call);
+
+/* Prints call->plan, as JSON or through `summarise` (see summary.h), and saves it under -o. Call it
+ * before writing other files, so that their failure cannot lose the plan. The frame checks standard
+ * output at the end, and lists the files that were written. */
+toroid_status cli_deliver(cli_call *call, void (*summarise)(const cli_call *call));
+
+#endif

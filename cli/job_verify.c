@@ -1,0 +1,60 @@
+/* toroid verify: hands a saved plan to the job that made it. */
+#include <stddef.h>
+
+#include "summary.h"
+
+static void summarise(const cli_call *call)
+{
+    const toroid_plan *plan = call->input_plan;
+    const toroid_plan *report = call->plan;
+    const bool maximises = toroid_plan_has(plan, "upper_bound");
+    const bool optimal = cli_real(plan, "optimal") == 1;
+    const double bound = cli_real(plan, maximises ? "upper_bound" : "lower_bound");
+    const bool checked = cli_real(report, "bound_checked") == 1;
+
+    cli_line("Plan", "%s is a valid %s plan", call->operands[0], cli_text(plan, "job"));
+    cli_line(maximises ? "Edges" : "Cost", "%s, worked out again from the inputs",
+             cli_number(cli_real(plan, maximises ? "internal_edges" : "cost")).text);
+    cli_line("Bound", "%s, %s", optimal ? cli_number(bound).text : cli_bound(bound).text,
+             checked ? "worked out again" : "which rests on a search that was not run again");
+    if (optimal) {
+        cli_line("Gap", "none: optimal%s", checked ? "" : ", by that search");
+    } else if (cli_real(plan, "gap") > 0) {
+        cli_line("Gap", "at most %s", cli_gap(cli_real(plan, "gap")).text);
+    }
+}
+
+static toroid_status run(cli_call *call)
+{
+    const char *path = call->operands[0];
+    CLI_TRY(cli_load_plan(call, path));
+    const char *name = cli_text(call->input_plan, "job");
+    const cli_job *job = cli_job_named(name);
+    if (job == NULL || job->verify == NULL) {
+        return CLI_REFUSE(call, "%s: the job \"%.80s\" gives no plan that can be verified", path,
+                          name);
+    }
+    const toroid_status status = job->verify(call, call->operands[1]);
+    if (status == TOROID_BAD_PLAN) {
+        return CLI_FAIL(call, status, "%s is rejected: %s", path, call->error.message);
+    }
+    return status == TOROID_OK ? cli_deliver(call, summarise) : status;
+}
+
+static const cli_flag flags[] = {
+    {"json", "", CLI_PLAIN, "print the report as JSON, and nothing else"},
+    {0},
+};
+
+const cli_job cli_verify_job = {
+    .name = "verify",
+    .usage = "PLAN [GRID]",
+    .purpose = "check a saved plan against its inputs",
+    .details = "Works the cost out again, checks every constraint, and says whether the bound was\n"
+               "worked out again or rests on a search. GRID stands in for the file that the plan\n"
+               "names, if that has moved. The exit status is 1 if the plan is rejected.",
+    .least_operands = 1,
+    .most_operands = 2,
+    .flags = flags,
+    .run = run,
+};

@@ -1,0 +1,20 @@
+/* The table of jobs, in the order in which --help lists them. */
+#include <stddef.h>
+#include <string.h>
+
+#include "job.h"
+
+extern const cli_job cli_verify_job;
+
+const cli_job *const cli_jobs[] = {
+    &cli_verify_job, NULL, /* ends the table */
+};
+
+const cli_job *cli_job_named(const char *name)
+{
+    const cli_job *const *job = cli_jobs;
+    while (*job != NULL && strcmp((*job)->name, name) != 0) {
+        job++;
+    }
+    return *job;
+}

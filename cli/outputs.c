@@ -1,0 +1,194 @@
+/* The files that a job writes: checked before the search, so that no search is run in vain. */
+#include <errno.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "frame.h"
+#include "summary.h"
+
+typedef struct path_text {
+    char text[PATH_MAX];
+} path_text;
+
+/* The path that flag `at` is to write, or NULL. */
+static const char *output_at(const cli_call *call, int at)
+{
+    return call->flags[at]->role == CLI_OUTPUT ? call->values[at] : NULL;
+}
+
+static path_text folder_of(const char *path)
+{
+    path_text copy;
+    path_text folder;
+    snprintf(copy.text, sizeof copy.text, "%s", path);
+    snprintf(folder.text, sizeof folder.text, "%s", dirname(copy.text));
+    return folder;
+}
+
+static const char *last_part_of(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash != NULL ? slash + 1 : path;
+}
+
+/* Devices and pipes do not count: writing to one replaces nothing. */
+static bool are_one_file(const char *a, const char *b)
+{
+    struct stat first;
+    struct stat second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino && (S_ISREG(first.st_mode) || S_ISDIR(first.st_mode));
+}
+
+static bool will_be_one_file(const char *a, const char *b)
+{
+    if (access(a, F_OK) == 0) {
+        return are_one_file(a, b);
+    }
+    return strcmp(last_part_of(a), last_part_of(b)) == 0 &&
+           are_one_file(folder_of(a).text, folder_of(b).text);
+}
+
+/* An input may be a list of files, separated by commas. */
+static bool is_among(const char *path, const char *input)
+{
+    bool found = are_one_file(path, input);
+    while (!found && *input != '\0') {
+        const size_t length = strcspn(input, ",");
+        path_text item;
+        snprintf(item.text, sizeof item.text, "%.*s", (int)length, input);
+        found = are_one_file(path, item.text);
+        input += length + (input[length] == ',');
+    }
+    return found;
+}
+
+static toroid_status protect_input(cli_call *call, const char *input)
+{
+    for (int at = 0; at < call->flag_count; at++) {
+        const char *path = output_at(call, at);
+        if (path != NULL && is_among(path, input)) {
+            return CLI_REFUSE(call, "--%s: %s is an input, and would be overwritten",
+                              call->flags[at]->name, path);
+        }
+    }
+    return TOROID_OK;
+}
+
+static int obstacle_in_folder(const char *path)
+{
+    return access(folder_of(path).text, W_OK | X_OK) == 0 ? 0 : errno;
+}
+
+/* 0, or the errno that writing would meet. A file is replaced by way of its folder. */
+static int obstacle_to_writing(const char *path)
+{
+    struct stat found;
+    if (stat(path, &found) != 0) {
+        if (errno != ENOENT) {
+            return errno;
+        }
+        return last_part_of(path)[0] == '\0' ? EISDIR : obstacle_in_folder(path);
+    }
+    if (S_ISDIR(found.st_mode)) {
+        return EISDIR;
+    }
+    if (access(path, W_OK) != 0) {
+        return errno;
+    }
+    path_text target;
+    const bool regular = S_ISREG(found.st_mode) && realpath(path, target.text) != NULL;
+    return regular ? obstacle_in_folder(target.text) : 0;
+}
+
+static bool names_picture(const char *path)
+{
+    const char *ending = strrchr(path, '.');
+    return ending != NULL && (strcasecmp(ending, ".svg") == 0 || strcasecmp(ending, ".png") == 0);
+}
+
+static toroid_status check_output(cli_call *call, int at, const char *path)
+{
+    const char *name = call->flags[at]->name;
+    if (path[0] == '\0' || strcmp(path, "-") == 0) {
+        return CLI_REFUSE(call, "--%s needs the name of a file, not \"%s\"", name, path);
+    }
+    if (strcmp(name, "picture") == 0 && !names_picture(path)) {
+        return CLI_REFUSE(call, "--picture: %s must end in .svg or .png", path);
+    }
+    for (int earlier = 0; earlier < at; earlier++) {
+        const char *other = output_at(call, earlier);
+        if (other != NULL && will_be_one_file(path, other)) {
+            return CLI_REFUSE(call, "--%s and --%s both name %s", call->flags[earlier]->name, name,
+                              path);
+        }
+    }
+    const int obstacle = obstacle_to_writing(path);
+    if (obstacle != 0) {
+        return CLI_FAIL(call, TOROID_SYSTEM_ERROR, "cannot write %s: %s", path, strerror(obstacle));
+    }
+    return TOROID_OK;
+}
+
+toroid_status cli_check_outputs(cli_call *call)
+{
+    for (int at = 0; at < call->input_count; at++) {
+        CLI_TRY(protect_input(call, call->inputs[at]));
+    }
+    for (int at = 0; at < call->flag_count; at++) {
+        const char *path = output_at(call, at);
+        if (path != NULL) {
+            CLI_TRY(check_output(call, at, path));
+        }
+    }
+    return TOROID_OK;
+}
+
+toroid_status cli_load_plan(cli_call *call, const char *path)
+{
+    CLI_TRY(toroid_plan_load(path, &call->input_plan, &call->error));
+    const toroid_plan *plan = call->input_plan;
+    for (int64_t at = 0; at < cli_length(plan, "inputs"); at++) {
+        CLI_TRY(protect_input(call, cli_text(plan, "inputs.%d.absolute_path", (int)at)));
+        CLI_TRY(protect_input(call, cli_text(plan, "inputs.%d.path", (int)at)));
+    }
+    return TOROID_OK;
+}
+
+toroid_status cli_deliver(cli_call *call, void (*summarise)(const cli_call *call))
+{
+    cli_end_progress();
+    /* Saved first, since a reader of standard output may keep the program waiting. */
+    const char *path = cli_value(call, "output");
+    const toroid_status saved =
+        path != NULL ? toroid_plan_save(call->plan, path, &call->error) : TOROID_OK;
+    if (cli_value(call, "json") == NULL) {
+        summarise(call);
+        return saved;
+    }
+    char *json = NULL;
+    CLI_TRY(toroid_plan_to_json(call->plan, &json, &call->error));
+    fputs(json, stdout);
+    toroid_text_free(json);
+    return saved;
+}
+
+void cli_list_outputs(const cli_call *call)
+{
+    const char *label = "Wrote";
+    for (int at = 0; at < call->flag_count && cli_value(call, "json") == NULL; at++) {
+        const char *path = output_at(call, at);
+        struct stat written;
+        /* Nothing may be added to what went to /dev/stdout. */
+        if (path != NULL && stat(path, &written) == 0 && S_ISREG(written.st_mode)) {
+            cli_line(label, "%s", path);
+            label = "";
+        }
+    }
+}
