@@ -74,23 +74,31 @@ toroid_status cli_int(cli_call *call, const char *name, int64_t least, int64_t m
     return TOROID_OK;
 }
 
-/* How to write the value of a job's option; NULL if it has no such option. */
-static const char *option_form(const char *job, const char *name)
+/* The place of an option among the job's, or -1. */
+static int option_named(const cli_call *call, const char *name)
 {
     const char *found = NULL;
-    for (int64_t at = 0; (found = toroid_option_info(job, at, "name")) != NULL; at++) {
+    for (int at = 0; (found = toroid_option_info(call->job->name, at, "name")) != NULL; at++) {
         if (strcmp(found, name) == 0) {
-            return toroid_option_info(job, at, "value");
+            assert(at < CLI_MOST_OPTIONS);
+            return at;
         }
     }
-    return NULL;
+    return -1;
 }
 
-/* The same for a flag of either kind. */
+const char *cli_option(const cli_call *call, const char *name)
+{
+    const int at = option_named(call, name);
+    return at >= 0 ? call->given[at] : NULL;
+}
+
+/* How to write the value of a flag or an option; NULL if the job has none of that name. */
 static const char *form_of(const cli_call *call, const char *name)
 {
     const int at = flag_named(call, name);
-    return at >= 0 ? call->flags[at]->value : option_form(call->job->name, name);
+    return at >= 0 ? call->flags[at]->value
+                   : toroid_option_info(call->job->name, option_named(call, name), "value");
 }
 
 static const cli_job *job_that_takes(const char *name)
@@ -140,9 +148,7 @@ static toroid_status note_input(cli_call *call, const char *path)
 static toroid_status set_option(cli_call *call, const char *name, const char *form,
                                 const char *value)
 {
-    if (strcmp(name, "exact") == 0) {
-        call->exact = strcmp(value, "0") != 0;
-    }
+    call->given[option_named(call, name)] = value;
     if (strstr(form, "FILE") != NULL) {
         CLI_TRY(note_input(call, value));
     }

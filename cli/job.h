@@ -29,7 +29,7 @@
         }                                                                                          \
     } while (0)
 
-enum { CLI_MOST_OPERANDS = 4, CLI_MOST_FLAGS = 16, CLI_MOST_INPUTS = 32 };
+enum { CLI_MOST_OPERANDS = 4, CLI_MOST_FLAGS = 16, CLI_MOST_OPTIONS = 96, CLI_MOST_INPUTS = 32 };
 
 typedef enum cli_role {
     CLI_PLAIN,
@@ -74,6 +74,7 @@ struct cli_call {
     /* For the job to fill. The frame frees them. */
     toroid_plan *plan;
     toroid_plan *input_plan;
+    toroid_plan *second_plan;
     toroid_grid *grid;
     toroid_grid *second_grid;
 
@@ -83,7 +84,7 @@ struct cli_call {
     int flag_count;
     const char *inputs[CLI_MOST_INPUTS];
     int input_count;
-    bool exact;
+    const char *given[CLI_MOST_OPTIONS]; /* the value of each of the job's options, or NULL */
 };
 
 /* Ends with NULL. */
@@ -100,7 +101,10 @@ void cli_set_message(cli_call *call, const char *format, ...) CLI_PRINTF(2, 3);
  * given, and "" for a switch that was. */
 const char *cli_value(const cli_call *call, const char *name);
 
-/* The same as a whole number. Leaves `*value` as it is if the flag was not given. */
+/* The value that was given for one of the library's options, or NULL. */
+const char *cli_option(const cli_call *call, const char *name);
+
+/* The value of a flag as a whole number. Leaves `*value` as it is if the flag was not given. */
 toroid_status cli_int(cli_call *call, const char *name, int64_t least, int64_t most,
                       int64_t *value);
 

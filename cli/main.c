@@ -112,6 +112,7 @@ int main(int count, char **words)
     }
     toroid_plan_free(call.plan);
     toroid_plan_free(call.input_plan);
+    toroid_plan_free(call.second_plan);
     toroid_grid_free(call.grid);
     toroid_grid_free(call.second_grid);
     toroid_options_free(call.options);

@@ -63,7 +63,8 @@ static void show(const toroid_progress *progress, bool exact)
 static int on_progress(const toroid_progress *progress, void *call)
 {
     if (on_terminal && toroid_progress_seconds(progress) >= 1) {
-        show(progress, ((const cli_call *)call)->exact);
+        const char *exact = cli_option(call, "exact");
+        show(progress, exact != NULL && strcmp(exact, "0") != 0);
     }
     return interrupted_at != 0;
 }
