@@ -1,7 +1,8 @@
-/* Tells a file's format from its content, and hands it to its reader. */
+/* A grid from a file or a topology, with its mask and edge weights. */
 #include <string.h>
 
-#include "io/npy.h"
+#include "io/companions.h"
+#include "io/grid_file.h"
 #include "io/source.h"
 #include "model/topology.h"
 
@@ -21,32 +22,42 @@ static toroid_status read_topology(const char *text, toroid_grid **grid, toroid_
     return TOROID_OK;
 }
 
-static toroid_status read_file(const char *path, toroid_grid **grid, toroid_error *error)
+static toroid_status complete(toroid_grid *grid, const char *source, trd_input *netcdf,
+                              const toroid_options *options, toroid_error *error)
 {
-    trd_input input;
-    toroid_status status = trd_input_open(path, &input, error);
-    if (status == TOROID_OK) {
-        status = trd_is_npy(&input) ? trd_npy_read(&input, grid, error)
-                                    : TRD_REFUSE(error, "it is in no known format");
-    }
-    return trd_input_close(&input, status, error);
+    grid->source.path = trd_pool_text(&grid->pool, source);
+    TRD_TRY(trd_pool_check(&grid->pool, "the grid", error));
+    TRD_TRY(trd_read_companions(grid, netcdf, options, error));
+    return trd_pool_check(&grid->pool, "the grid", error);
+}
+
+static toroid_status read_file(const char *path, const toroid_options *options, trd_input *input,
+                               toroid_grid **grid, toroid_error *error)
+{
+    TRD_TRY(trd_input_open(path, input, error));
+    trd_input *netcdf = trd_is_netcdf(input) ? input : NULL;
+    const trd_netcdf_request request = {trd_option_text(options, "variable"), .options = options};
+    TRD_TRY(trd_grid_file_read(input, &request, grid, error));
+    return complete(*grid, path, netcdf, options, error);
 }
 
 toroid_status toroid_grid_read(const char *source, const toroid_options *options,
                                toroid_grid **grid, toroid_error *error)
 {
-    (void)options;
     if (grid != NULL) {
         *grid = NULL;
     }
     if (source == NULL || grid == NULL) {
         return TRD_REFUSE(error, "toroid_grid_read: `source` or `grid` is NULL");
     }
-    toroid_status status = trd_names_topology(source) ? read_topology(source, grid, error)
-                                                      : read_file(source, grid, error);
-    if (status == TOROID_OK) {
-        (*grid)->source.path = trd_pool_text(&(*grid)->pool, source);
-        status = trd_pool_check(&(*grid)->pool, "the grid", error);
+    toroid_status status = TOROID_OK;
+    if (trd_names_topology(source)) {
+        status = read_topology(source, grid, error);
+        status = status == TOROID_OK ? complete(*grid, source, NULL, options, error) : status;
+    } else {
+        trd_input input;
+        status = read_file(source, options, &input, grid, error);
+        status = trd_input_close(&input, status, error);
     }
     if (status != TOROID_OK) {
         toroid_grid_free(*grid);

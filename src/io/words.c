@@ -1,0 +1,73 @@
+#include "io/words.h"
+
+#include <string.h>
+
+trd_span trd_span_of(const char *text)
+{
+    return (trd_span){text, (int64_t)strlen(text)};
+}
+
+/* By hand, since tolower follows the locale. */
+static int lower(char character)
+{
+    return character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character;
+}
+
+int trd_word_index(trd_span text, const char *words)
+{
+    for (int index = 0; *words != '\0'; index++) {
+        const int64_t length = (int64_t)strcspn(words, "|");
+        int64_t same = 0;
+        while (same < length && length == text.length && lower(text.start[same]) == words[same]) {
+            same++;
+        }
+        if (same == length) {
+            return index;
+        }
+        words += length + (words[length] == '|');
+    }
+    return -1;
+}
+
+/* The bytes of the printable UTF-8 character at `at`, or 0 if there is none. */
+static int character_length(trd_span text, int64_t at)
+{
+    const unsigned char *bytes = (const unsigned char *)text.start + at;
+    if (bytes[0] < 0x80) {
+        return bytes[0] >= ' ' && bytes[0] <= '~';
+    }
+    const int length = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
+    if (bytes[0] < 0xc0 || bytes[0] > 0xf4 || at + length > text.length) {
+        return 0;
+    }
+    int32_t code = bytes[0] & 0xff >> (length + 1);
+    for (int next = 1; next < length; next++) {
+        if (bytes[next] >> 6 != 2) {
+            return 0;
+        }
+        code = code << 6 | (bytes[next] & 0x3f);
+    }
+    static const int32_t least[] = {0, 0, 0xa0, 0x800, 0x10000};
+    const bool surrogate = code >= 0xd800 && code <= 0xdfff;
+    return code >= least[length] && code <= 0x10ffff && !surrogate ? length : 0;
+}
+
+trd_quotation trd_quote(trd_span text)
+{
+    trd_quotation quotation = {""};
+    size_t used = 0;
+    for (int64_t at = 0; at < text.length;) {
+        if (used + 8 > sizeof quotation.text) {
+            memcpy(quotation.text + used, "...", sizeof "...");
+            break;
+        }
+        const int length = character_length(text, at);
+        if (length == 0) {
+            quotation.text[used++] = text.start[at++] == '\t' ? ' ' : '?';
+        }
+        for (int copied = 0; copied < length; copied++) {
+            quotation.text[used++] = text.start[at++];
+        }
+    }
+    return quotation;
+}
