@@ -6,9 +6,12 @@
 
 extern const cli_job cli_verify_job;
 
+/* clang-format off */
 const cli_job *const cli_jobs[] = {
-    &cli_verify_job, NULL, /* ends the table */
+    &cli_verify_job,
+    NULL,
 };
+/* clang-format on */
 
 const cli_job *cli_job_named(const char *name)
 {
