@@ -7,7 +7,7 @@
  * run from 1 to 27, and small letters to 20. Each step is a letter and the point that it reaches:
  * M moves, L draws a line, and H and V draw a quarter of an ellipse that sets out horizontally or
  * vertically. The widths are near those of Helvetica, so that one layout serves SVG too. */
-enum { EM = 40, SPACING = 7, ARC_STEPS = 6 };
+enum { EM = 40, SPACING = 8, ARC_STEPS = 6 };
 
 typedef struct glyph {
     int width;
