@@ -87,22 +87,53 @@ trd_digits trd_format_int(int64_t value)
 {
     char reversed[20];
     int count = 0;
-    uint64_t rest = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
+    const bool negative = value < 0;
+    uint64_t rest = negative ? 0 - (uint64_t)value : (uint64_t)value;
     do {
         reversed[count++] = (char)('0' + rest % 10);
         rest /= 10;
     } while (rest > 0);
     trd_digits digits = {"-"};
-    for (int at = value<0; count> 0; at++) {
+    for (int at = negative; count > 0; at++) {
         digits.text[at] = reversed[--count];
     }
     return digits;
+}
+
+/* Steele and White's fixed-point method, for a value that is not whole and whose fraction fits in
+ * 58 bits: it writes digits until no other double is as near to them. It is exact, and far faster
+ * than trying printf at each precision. All is counted in halves of the value's last place. The
+ * double below a power of two is nearer than that, but such a value's digits end long before. */
+static trd_digits format_fraction(double value)
+{
+    int exponent = 0;
+    const uint64_t halves = (uint64_t)(frexp(fabs(value), &exponent) * TRD_EXACT_LIMIT) * 2;
+    const int point = 54 - exponent;
+    const uint64_t one = (uint64_t)1 << point;
+    trd_digits digits =
+        value < 0 && value > -1 ? (trd_digits){"-0"} : trd_format_int((int64_t)value);
+    char *end = digits.text + strlen(digits.text);
+    *end = '.';
+    uint64_t rest = halves & (one - 1);
+    for (uint64_t margin = 10;; margin *= 10) {
+        rest *= 10;
+        *++end = (char)('0' + (rest >> point));
+        rest &= one - 1;
+        if (rest < margin || one - rest < margin) {
+            /* No carry: had a 9 to be raised, the digit before it would have been the last. */
+            *end = (char)(*end + (2 * rest > one));
+            return digits;
+        }
+    }
 }
 
 trd_digits trd_format_real(double value)
 {
     if (fabs(value) <= TRD_EXACT_LIMIT && value == floor(value)) {
         return trd_format_int((int64_t)value);
+    }
+    if (fabs(value) >= 1.0 / 64 && fabs(value) < TRD_EXACT_LIMIT) {
+        return format_fraction(value);
     }
     trd_digits digits;
     for (int precision = 15; precision <= 17; precision++) {
