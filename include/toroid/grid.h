@@ -55,6 +55,11 @@ TOROID_API toroid_status toroid_grid_set_edge_weights(toroid_grid *grid, int32_t
                                                       const toroid_grid *weights,
                                                       toroid_error *error);
 
+/* Fills in the weight that `options` give each cell, row-major, with -1 for a hole. `count` is the
+ * number of cells. Not for a sparse matrix. */
+TOROID_API toroid_status toroid_grid_weights(const toroid_grid *grid, const toroid_options *options,
+                                             double *weights, int64_t count, toroid_error *error);
+
 TOROID_API int32_t toroid_grid_axes(const toroid_grid *grid);
 /* 0 for an axis that the grid does not have. */
 TOROID_API int64_t toroid_grid_side(const toroid_grid *grid, int32_t axis);
