@@ -34,6 +34,8 @@ static const trd_option table[] = {
      "one 0 or 1 per axis, in array order: 1 wraps round"},
     {"header", GRID_JOBS, INPUT, TRD_CHOICE, "auto|none|row|column|both", "auto", 0, 0,
      "whether the first row or column of a CSV file holds labels"},
+    {"decimal", GRID_JOBS, INPUT, TRD_CHOICE, "auto|point|comma", "auto", 0, 0,
+     "the decimal mark in text files, for numbers such as 1,234"},
     {"bins", GRID_JOBS, INPUT, TRD_INTS, "64x64", "", 1, INT32_MAX,
      "the file lists particle positions: count them into a grid of this shape"},
     {"domain", GRID_JOBS, INPUT, TRD_REALS, "LOW:HIGH,...", "", -DBL_MAX, DBL_MAX,

@@ -3,6 +3,7 @@
 
 #include "io/companions.h"
 #include "io/grid_file.h"
+#include "io/points.h"
 #include "io/source.h"
 #include "model/topology.h"
 
@@ -38,6 +39,14 @@ static toroid_status read_file(const char *path, const toroid_options *options, 
     trd_input *netcdf = trd_is_netcdf(input) ? input : NULL;
     const trd_netcdf_request request = {trd_option_text(options, "variable"), .options = options};
     TRD_TRY(trd_grid_file_read(input, &request, grid, error));
+    TRD_TRY(trd_pool_check(&(*grid)->pool, "the grid", error));
+    if (trd_option_is_set(options, "bins")) {
+        toroid_grid *positions = *grid;
+        *grid = NULL;
+        const toroid_status status = trd_count_points(positions, options, grid, error);
+        toroid_grid_free(positions);
+        TRD_TRY(status);
+    }
     return complete(*grid, path, netcdf, options, error);
 }
 

@@ -1,0 +1,137 @@
+#include "io/survey.h"
+
+#include <string.h>
+
+enum { MOST_ROWS = 64, ENOUGH_BYTES = 1 << 16, MOST_BYTES = 1 << 23 };
+
+static bool is_near_number(trd_span word)
+{
+    const bool has_lead = word.length > 1 && strchr("+-.", word.start[0]) != NULL;
+    return trd_is_digit(word.start[has_lead]) &&
+           memchr(word.start, ' ', (size_t)word.length) == NULL;
+}
+
+trd_row_shape trd_shape_of_row(trd_span line, char separator, char mark)
+{
+    trd_row_shape shape = {.separator = separator};
+    for (trd_span field; trd_next_field(&line, separator, &field);) {
+        const trd_token_kind kind = trd_read_numeral(field, mark).kind;
+        shape.first = shape.count++ == 0 ? kind : shape.first;
+        shape.filled = kind != TRD_TOKEN_EMPTY ? shape.count : shape.filled;
+        shape.numbers += kind == TRD_TOKEN_NUMBER || kind == TRD_TOKEN_MISSING;
+        shape.words += kind == TRD_TOKEN_WORD;
+        shape.near_numbers += kind == TRD_TOKEN_WORD && is_near_number(field);
+    }
+    return shape;
+}
+
+static bool is_labelled_row(const trd_row_shape *shape)
+{
+    return shape->numbers > 0 && shape->words == 1 && shape->first == TRD_TOKEN_WORD;
+}
+
+/* How well a separator explains a line. Numbers alone are best, then numbers after a label. */
+static int merit_of(const trd_row_shape *shape, char mark)
+{
+    if (shape->numbers == 0 || (shape->count == 1 && shape->separator != ' ')) {
+        return 0;
+    }
+    if (shape->words > 0) {
+        return is_labelled_row(shape) && shape->near_numbers == 0 ? 2 : 1;
+    }
+    /* "1,5" is two numbers, unless the decimal mark is known to be a comma. */
+    return shape->filled > 1 || (mark == ',' && shape->separator == ' ') ? 4 : 3;
+}
+
+static trd_row_shape best_shape(trd_span line, char mark)
+{
+    trd_row_shape best = {.separator = ' '};
+    int best_merit = 0;
+    for (const char *separator = mark == ',' ? ";\t| ," : ";\t|, "; *separator != '\0';
+         separator++) {
+        if (*separator != ' ' && memchr(line.start, *separator, (size_t)line.length) == NULL) {
+            continue;
+        }
+        const trd_row_shape shape = trd_shape_of_row(line, *separator, mark);
+        const int merit = merit_of(&shape, mark);
+        if (merit > best_merit || (merit == 1 && best_merit == 1 && shape.numbers > best.numbers)) {
+            best = shape;
+            best_merit = merit;
+        }
+    }
+    return best;
+}
+
+/* The last row of the form that holds the most numbers. */
+static trd_row_shape most_typical(const trd_row_shape *rows, int count)
+{
+    trd_row_shape typical = {.separator = ' '};
+    int64_t most = 0;
+    for (int at = 0; at < count; at++) {
+        int64_t numbers = 0;
+        for (int other = 0; other < count; other++) {
+            const bool alike = rows[other].separator == rows[at].separator &&
+                               rows[other].filled == rows[at].filled;
+            numbers += alike ? rows[other].numbers : 0;
+        }
+        /* A title may have more numbers than a short column has, but it has words among them. */
+        numbers *= rows[at].words == 0 || is_labelled_row(&rows[at]) ? 4 : 1;
+        if (numbers >= most) {
+            typical = rows[at];
+            most = numbers;
+        }
+    }
+    /* A lone number says nothing about the separator. */
+    for (int at = 0; at < count && typical.count == 1 && typical.separator == ' '; at++) {
+        typical.separator = (char)(rows[at].words == 0 ? rows[at].separator : ' ');
+    }
+    return typical;
+}
+
+toroid_status trd_survey(trd_tokenizer *tokenizer, trd_row_shape *typical, toroid_error *error)
+{
+    trd_row_shape rows[MOST_ROWS];
+    int count = 0;
+    bool plain = false; /* a sound row of data was seen */
+    trd_lines_hold(&tokenizer->lines);
+    while (count < MOST_ROWS && tokenizer->lines.offset < (plain ? ENOUGH_BYTES : MOST_BYTES)) {
+        trd_span line;
+        TRD_TRY(trd_next_line(tokenizer, &line, error));
+        if (line.start == NULL) {
+            break;
+        }
+        rows[count] = best_shape(line, tokenizer->mark);
+        if (rows[count].numbers > 0) {
+            plain |= rows[count].words == 0 || is_labelled_row(&rows[count]);
+            count++;
+        }
+    }
+    trd_lines_rewind(&tokenizer->lines);
+    *typical = most_typical(rows, count);
+    tokenizer->separator = typical->separator;
+    return TOROID_OK;
+}
+
+bool trd_is_preamble(const trd_tokenizer *tokenizer, trd_span line, const trd_row_shape *typical)
+{
+    const trd_row_shape shape = trd_shape_of_row(line, tokenizer->separator, tokenizer->mark);
+    if (shape.words == 0) {
+        return shape.numbers == 0;
+    }
+    const trd_row_shape own = best_shape(line, 0);
+    if (own.numbers > 0 && own.words == 0) {
+        return false; /* data with another separator */
+    }
+    const int64_t figures = shape.numbers + shape.near_numbers;
+    const int64_t words = shape.words - shape.near_numbers;
+    if (figures == 0) {
+        return true;
+    }
+    if (words == 0 || shape.filled == typical->filled) {
+        return shape.numbers == 0 && words > 0 && shape.filled > 1;
+    }
+    if (is_labelled_row(&shape) && is_labelled_row(typical)) {
+        return false;
+    }
+    return shape.first == TRD_TOKEN_WORD || words > figures;
+}

@@ -1,0 +1,28 @@
+/* Looks at the start of a text of numbers, to find its separator and tell its titles from its data.
+ */
+#ifndef TRD_IO_SURVEY_H
+#define TRD_IO_SURVEY_H
+
+#include "io/tokenizer.h"
+
+/* What a line holds when it is split at `separator`. */
+typedef struct trd_row_shape {
+    char separator;
+    int64_t count;   /* of fields */
+    int64_t filled;  /* up to the last that is not empty */
+    int64_t numbers; /* missing values too */
+    int64_t words;
+    int64_t near_numbers; /* words such as "12kg" */
+    trd_token_kind first;
+} trd_row_shape;
+
+trd_row_shape trd_shape_of_row(trd_span line, char separator, char mark);
+
+/* Sets the tokenizer's separator, and finds a typical row of data. It uses up no line. */
+toroid_status trd_survey(trd_tokenizer *tokenizer, trd_row_shape *typical, toroid_error *error);
+
+/* Whether a line above the data is a title, a header or empty. In doubt it is data, so that a
+ * mistake in the first row is refused and not skipped. */
+bool trd_is_preamble(const trd_tokenizer *tokenizer, trd_span line, const trd_row_shape *typical);
+
+#endif
