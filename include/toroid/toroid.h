@@ -7,6 +7,7 @@
 
 #include "toroid/base.h"
 #include "toroid/grid.h"
+#include "toroid/locator.h"
 #include "toroid/options.h"
 #include "toroid/partition.h"
 #include "toroid/plan.h"
