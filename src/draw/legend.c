@@ -12,7 +12,7 @@ double trd_shading_share(const trd_shading *shading, double value)
         return 0;
     }
     if (!(shading->high > shading->low)) {
-        return 0.6;
+        return 0.5;
     }
     if (shading->logarithmic) {
         return (log(value) - log(shading->low)) / (log(shading->high) - log(shading->low));
@@ -20,14 +20,11 @@ double trd_shading_share(const trd_shading *shading, double value)
     return (value - shading->low) / (shading->high - shading->low);
 }
 
-/* A log scale starts above the palest colour, so that a lone small value shows against zeros. */
 trd_colour trd_shade(const trd_shading *shading, double value)
 {
     const double share = trd_shading_share(shading, value);
-    if (!shading->logarithmic) {
-        return trd_ramp(share);
-    }
-    return value < shading->low ? 0xf6fafb : trd_ramp(0.25 + 0.75 * share);
+    return value < shading->low ? 0xf6fafb
+                                : trd_ramp(shading->palest + (1 - shading->palest) * share);
 }
 
 /* With room to spare for an SVG viewer's wider typeface. */
@@ -59,7 +56,8 @@ void trd_legend_shading(trd_legend *legend, const trd_shading *shading, const ch
 {
     char before[160];
     char after[64];
-    trd_format(before, sizeof before, "%s: %s", label, trd_figure_label(shading->low).text);
+    const trd_digits low = trd_figure_label(shading->low);
+    trd_format(before, sizeof before, "%s: %s", label, low.text);
     if (!(shading->high > shading->low)) {
         trd_legend_patch(legend, trd_shade(shading, shading->low), (trd_pen){0}, before);
         return;
@@ -79,7 +77,8 @@ void trd_legend_shading(trd_legend *legend, const trd_shading *shading, const ch
                                  : shading->low + share * (shading->high - shading->low);
         colours[x] = trd_shade(shading, value);
     }
-    put_words(legend, at.x + lead - GAP, at.y, TRD_RIGHT, before);
+    put_words(legend, at.x, at.y, TRD_LEFT, label);
+    put_words(legend, at.x + lead - GAP, at.y, TRD_RIGHT, low.text);
     trd_draw_image(legend->canvas, (trd_rect){at.x + lead, at.y - 6, BAR_WIDTH, 12},
                    &(trd_image){BAR_WIDTH, 1, colours});
     put_words(legend, at.x + lead + BAR_WIDTH + GAP, at.y, TRD_LEFT, after);

@@ -11,6 +11,7 @@ typedef struct trd_shading {
     double low;
     double high;
     bool logarithmic; /* then `low` is positive, and whatever lies below it is nearly white */
+    double palest;    /* the place on the ramp that `low` gets */
 } trd_shading;
 
 /* From 0 for the palest to 1 for the darkest. */

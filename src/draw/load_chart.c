@@ -36,7 +36,7 @@ static bar bar_of(const trd_field *parts, int32_t part, const trd_problem *probl
 
 static void draw_scale(trd_canvas *canvas, trd_rect rect, double top)
 {
-    const trd_ticks ticks = trd_linear_ticks(0, top, trd_round_step(top / 4));
+    const trd_ticks ticks = trd_linear_ticks(0, top, trd_round_step(top / 4.5));
     const trd_font font = {.size = 10, .colour = TRD_MUTED, .align = TRD_RIGHT};
     for (int tick = 0; tick < ticks.count; tick++) {
         const double y = rect.y + rect.height * (1 - ticks.at[tick] / top);

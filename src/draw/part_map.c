@@ -5,7 +5,7 @@
 #include "base/arithmetic.h"
 #include "base/number.h"
 
-enum { MOST_NUMBERED_PARTS = 100, NUMBER_SIZE = 11, RING_RADIUS = 11 };
+enum { MOST_NUMBERED_PARTS = 100, NUMBER_SIZE = 10, RING_RADIUS = 11 };
 
 typedef struct map {
     trd_canvas *canvas;
@@ -116,15 +116,26 @@ static double length_of(const trd_path *path)
     return length;
 }
 
+trd_colour trd_heaviest_shade(double share)
+{
+    return trd_blend(0xffe9d9, 0xf88a5c, share);
+}
+
 static trd_colour colour_of(const map *on, int64_t sample)
 {
+    const trd_map_style *style = on->style;
     const int32_t owner = on->slice->owner[sample];
     const double weight = on->slice->weight[sample];
-    const trd_colour colour = owner < TRD_NO_PART ? TRD_DROPPED_COLOUR
-                              : weight < 0        ? TRD_LAND
-                                                  : trd_shade(&on->style->shading, weight);
-    const bool marked = owner >= 0 && owner == on->style->heaviest && on->style->parts > 1;
-    return marked ? trd_blend(colour, 0xffb59e, weight < 0 ? 0.3 : 0.55) : colour;
+    if (owner < TRD_NO_PART) {
+        return TRD_DROPPED_COLOUR;
+    }
+    if (weight < 0) {
+        return TRD_LAND;
+    }
+    if (owner >= 0 && owner == style->heaviest && style->parts > 1) {
+        return trd_heaviest_shade(trd_shading_share(&style->shading, weight));
+    }
+    return trd_shade(&style->shading, weight);
 }
 
 static void draw_weights(const map *on)
@@ -293,15 +304,17 @@ static void number_parts(const map *on)
         const trd_point a = place(on, room->row, room->column);
         const trd_point b = place(on, room->row + room->rows, room->column + room->columns);
         const trd_digits number = trd_format_int(part);
-        if (b.x - a.x < trd_text_width(number.text, NUMBER_SIZE) + 5 ||
-            fabs(b.y - a.y) < NUMBER_SIZE + 3) {
+        const double width = trd_text_width(number.text, NUMBER_SIZE);
+        if (b.x - a.x < width + 12 || fabs(b.y - a.y) < NUMBER_SIZE + 7) {
             continue;
         }
-        const trd_colour under = colour_of(
-            on, sample_at(on->slice, room->row + room->rows / 2, room->column + room->columns / 2));
-        const trd_colour ink = (under >> 8 & 255) < 0x9a ? TRD_PAPER : TRD_INK;
-        trd_draw_text(on->canvas, (trd_point){(a.x + b.x) / 2, (a.y + b.y) / 2 + 4},
-                      (trd_font){.size = NUMBER_SIZE, .colour = ink, .align = TRD_CENTRE}, "%s",
+        /* On a pale pill, since the colours under it may be any. */
+        const trd_point middle = {(a.x + b.x) / 2, (a.y + b.y) / 2};
+        trd_draw_line(on->canvas, (trd_point){middle.x - width / 2 + 3, middle.y},
+                      (trd_point){middle.x + width / 2 - 3, middle.y},
+                      (trd_pen){trd_fade(TRD_PAPER, 0.7), NUMBER_SIZE + 3, 0});
+        trd_draw_text(on->canvas, (trd_point){middle.x, middle.y + 3.5},
+                      (trd_font){.size = NUMBER_SIZE, .colour = TRD_INK, .align = TRD_CENTRE}, "%s",
                       number.text);
     }
 }

@@ -27,6 +27,9 @@ typedef struct trd_map_style {
     bool from_bottom; /* where row 0 lies */
 } trd_map_style;
 
+/* The heaviest part shows its weights in warm colours. `share` is from 0 to 1. */
+trd_colour trd_heaviest_shade(double share);
+
 void trd_draw_part_map(trd_canvas *canvas, trd_rect rect, const trd_slice *slice,
                        const trd_map_style *style, trd_pool *pool);
 

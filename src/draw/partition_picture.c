@@ -13,9 +13,10 @@
 enum {
     PAGE_WIDTH = 1000,
     MAPS_WIDTH = PAGE_WIDTH - 2 * TRD_MARGIN,
-    MAPS_HEIGHT = 720,
+    MAPS_HEIGHT = 780,
     THINNEST_MAP = 90,
     CAPTION_HEIGHT = 22,
+    GUTTER = 16,
     MOST_SLICES = 6
 };
 
@@ -135,7 +136,7 @@ static void arrange_maps(picture *page, double rows_of_cells, double columns_of_
     double largest = 0;
     for (int columns = 1; columns <= page->slice_count; columns++) {
         const double rows = (double)trd_divide_up(page->slice_count, columns);
-        const double width = (double)MAPS_WIDTH / columns - TRD_MAP_LEFT;
+        const double width = (double)(MAPS_WIDTH + GUTTER) / columns - TRD_MAP_LEFT - GUTTER;
         const double height = MAPS_HEIGHT / rows - TRD_MAP_BELOW - caption_height(page);
         const double zoom = fmin(width / columns_of_cells, height / rows_of_cells);
         if (zoom > largest) {
@@ -176,7 +177,8 @@ static void choose_shading(picture *page)
     double least_positive = INFINITY;
     double sum = 0;
     double count = 0;
-    for (const trd_slice *slice = page->slices; slice < page->slices + page->slice_count; slice++) {
+    for (int index = 0; index < page->slice_count; index++) {
+        const trd_slice *slice = &page->slices[index];
         for (int64_t at = 0; at < trd_slice_samples(slice); at++) {
             const double weight = slice->weight[at];
             if (weight >= 0) {
@@ -191,9 +193,12 @@ static void choose_shading(picture *page)
     const double mean = sum / fmax(count, 1);
     const bool skewed = mean < shading.high / 10 && shading.high > 20 * least_positive;
     shading.logarithmic = shading.high > 0 && (skewed || page->problem.grid->sparse);
+    const bool zeros_apart = shading.logarithmic && shading.low == 0;
     shading.low = shading.logarithmic ? least_positive : fmin(shading.low, shading.high);
-    page->style.shading = shading;
     page->style.dark = !shading.logarithmic && trd_shading_share(&shading, mean) > 0.35;
+    /* The least weight must still show against white borders, or against zeros. */
+    shading.palest = page->style.dark || zeros_apart ? 0.2 : 0;
+    page->style.shading = shading;
 }
 
 static void put_weight_entry(const picture *page, trd_legend *legend)
@@ -226,7 +231,7 @@ static double draw_legend(const picture *page, trd_canvas *canvas, double top)
     if (page->style.heaviest != TRD_NO_PART) {
         char label[64];
         trd_format(label, sizeof label, "heaviest: part %" PRId32, page->style.heaviest);
-        trd_legend_patch(&legend, trd_fade(TRD_ACCENT, 0.3), TRD_HEAVIEST_PEN, label);
+        trd_legend_patch(&legend, trd_heaviest_shade(0.5), TRD_HEAVIEST_PEN, label);
     }
     for (int at = 0; at < page->slice_count; at++) {
         if (trd_map_has_seam(&page->slices[at], &page->style)) {
@@ -264,11 +269,11 @@ static trd_words title_of(const picture *page)
 static toroid_status draw_page(const picture *page, const char *path, trd_pool *pool,
                                toroid_error *error)
 {
-    const double pitch_x = page->map_width + TRD_MAP_LEFT;
+    const double pitch_x = page->map_width + TRD_MAP_LEFT + GUTTER;
     const double pitch_y = caption_height(page) + page->map_height + TRD_MAP_BELOW;
-    const double left = TRD_MAP_LEFT + round((PAGE_WIDTH - page->columns * pitch_x) / 2);
+    const double left = TRD_MAP_LEFT + round((PAGE_WIDTH + GUTTER - page->columns * pitch_x) / 2);
     const double legend_top =
-        TRD_HEADING_HEIGHT + pitch_y * (double)trd_divide_up(page->slice_count, page->columns);
+        TRD_HEADING_HEIGHT + 4 + pitch_y * (double)trd_divide_up(page->slice_count, page->columns);
     const double chart_top = legend_top + draw_legend(page, NULL, legend_top) + 14;
     trd_canvas *canvas = NULL;
     TRD_TRY(trd_canvas_new(path, PAGE_WIDTH, chart_top + TRD_LOAD_CHART_HEIGHT + TRD_MARGIN, pool,
