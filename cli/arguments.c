@@ -152,7 +152,13 @@ static toroid_status set_option(cli_call *call, const char *name, const char *fo
     if (strstr(form, "FILE") != NULL) {
         CLI_TRY(note_input(call, value));
     }
-    return toroid_options_set(call->options, name, value, &call->error);
+    const toroid_status status = toroid_options_set(call->options, name, value, &call->error);
+    /* What has only the characters of a list is taken for a faulty one, not for a missing file. */
+    const bool like_a_list = value[strspn(value, "0123456789.,:xXeE+- ")] == '\0';
+    if (status == TOROID_BAD_INPUT && strcmp(form, "LIST|FILE") == 0 && !like_a_list) {
+        return toroid_options_read_list(call->options, name, value, &call->error);
+    }
+    return status;
 }
 
 /* `value` is NULL for a switch that stands alone. */
