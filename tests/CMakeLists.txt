@@ -20,6 +20,10 @@ foreach(source ${unit_tests})
   target_link_libraries(test_${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND test_${name})
 endforeach()
+# This test writes its files with libnetcdf itself.
+if(TOROID_NETCDF AND netcdf_path)
+  target_link_libraries(test_io_netcdf PRIVATE ${NETCDF_LIBRARY})
+endif()
 
 file(GLOB script_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.sh)
 foreach(script ${script_tests})

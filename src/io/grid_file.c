@@ -41,7 +41,8 @@ static toroid_status check_text(const trd_tokenizer *tokenizer, toroid_error *er
         return TRD_REFUSE(error, "it is a tar archive; unpack it, and name the file inside");
     }
     if (tokenizer->lines.encoding == TRD_BYTES && memchr(first, 0, (size_t)length) != NULL) {
-        return TRD_REFUSE(error, "it is not NetCDF, .npy or text");
+        return TRD_REFUSE(
+            error, "it is neither NetCDF nor .npy, and its zero bytes show that it is no text");
     }
     return TOROID_OK;
 }

@@ -8,7 +8,7 @@
 #include "base/number.h"
 #include "io/source.h"
 
-#define BANNER "%%matrixmarket|%matrixmarket"
+#define BANNER "%matrixmarket"
 
 enum { MOST_LINES_ABOVE_BANNER = 64, SHORTEST_ENTRY = 4, SHORTEST_VALUE = 2 };
 
@@ -22,10 +22,24 @@ typedef struct header {
     int64_t count; /* of the lines of data */
 } header;
 
-static bool is_banner(trd_span line)
+/* Moves `line` past the banner's first word. That may stand anywhere, since a matrix whose banner
+ * went unseen would pass for a table of three columns. */
+static bool take_banner(trd_span *line)
 {
-    trd_span word;
-    return trd_next_field(&line, ' ', &word) && trd_word_index(word, BANNER) >= 0;
+    const int64_t length = sizeof BANNER - 1;
+    for (int64_t at = 0; at + length <= line->length; at++) {
+        if (line->start[at] == '%' &&
+            trd_word_index((trd_span){line->start + at, length}, BANNER) == 0) {
+            *line = (trd_span){line->start + at + length, line->length - at - length};
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_in_keyword(char character)
+{
+    return character == '-' || ((character | 0x20) >= 'a' && (character | 0x20) <= 'z');
 }
 
 toroid_status trd_is_matrix_market(trd_tokenizer *tokenizer, bool *found, toroid_error *error)
@@ -38,7 +52,7 @@ toroid_status trd_is_matrix_market(trd_tokenizer *tokenizer, bool *found, toroid
         if (line.start == NULL || tokenizer->lines.offset > 1 << 16) {
             break;
         }
-        *found = is_banner(line);
+        *found = take_banner(&line);
     }
     trd_lines_rewind(&tokenizer->lines);
     return TOROID_OK;
@@ -48,7 +62,10 @@ static toroid_status read_keyword(const trd_tokenizer *tokenizer, trd_span *line
                                   const char *choices, int *index, toroid_error *error)
 {
     trd_span word = {"", 0};
-    trd_next_field(line, ' ', &word);
+    for (; line->length > 0 && (word.length == 0 || is_in_keyword(*line->start)); line->length--) {
+        word.start = word.length == 0 ? line->start : word.start;
+        word.length += is_in_keyword(*line->start++);
+    }
     *index = trd_word_index(word, choices);
     return *index >= 0 ? TOROID_OK
                        : TRD_REFUSE_LINE(tokenizer, error,
@@ -65,12 +82,11 @@ static toroid_status read_banner(trd_tokenizer *tokenizer, header *h, toroid_err
             return TRD_REFUSE_LINE(tokenizer, error,
                                    "numbers come before the Matrix Market banner");
         }
-    } while (line.start != NULL && !is_banner(line));
+    } while (line.start != NULL && !take_banner(&line));
     int ignored = 0;
     int format = 0;
     int field = 0;
     int kind = 0;
-    TRD_TRY(read_keyword(tokenizer, &line, BANNER, &ignored, error));
     TRD_TRY(read_keyword(tokenizer, &line, "matrix", &ignored, error));
     TRD_TRY(read_keyword(tokenizer, &line, "coordinate|array", &format, error));
     TRD_TRY(read_keyword(tokenizer, &line, "pattern|complex|real|double|integer|unsigned-integer",

@@ -4,8 +4,12 @@
 
 enum { MOST_ROWS = 64, ENOUGH_BYTES = 1 << 16, MOST_BYTES = 1 << 23 };
 
+/* As "12kg", a spreadsheet's "#DIV/0!", or full-width digits. */
 static bool is_near_number(trd_span word)
 {
+    if (word.length >= 3 && (word.start[0] == '#' || memcmp(word.start, "\xef\xbc", 2) == 0)) {
+        return true;
+    }
     const bool has_lead = word.length > 1 && strchr("+-.", word.start[0]) != NULL;
     return trd_is_digit(word.start[has_lead]) &&
            memchr(word.start, ' ', (size_t)word.length) == NULL;
@@ -116,7 +120,8 @@ bool trd_is_preamble(const trd_tokenizer *tokenizer, trd_span line, const trd_ro
 {
     const trd_row_shape shape = trd_shape_of_row(line, tokenizer->separator, tokenizer->mark);
     if (shape.words == 0) {
-        return shape.numbers == 0;
+        /* In a single column, "" is a missing value. */
+        return shape.numbers == 0 && (shape.count != 1 || typical->count != 1);
     }
     const trd_row_shape own = best_shape(line, 0);
     if (own.numbers > 0 && own.words == 0) {

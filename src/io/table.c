@@ -16,6 +16,7 @@ typedef struct reader {
     trd_table table;
     int64_t capacity;
     int64_t titles;
+    int64_t named_columns;
 
     int coordinates;
     int picks; /* 0 where every column is read */
@@ -67,10 +68,13 @@ static toroid_status read_header(reader *r, trd_span line, toroid_error *error)
 }
 
 /* A header has a name for each column, but R leaves out the one above the labels of the rows. */
-static bool fits_as_header(const reader *r, const trd_row_shape *shape)
+static bool fits_as_header(const reader *r, trd_span line, const trd_row_shape *shape)
 {
-    const int64_t lacking = r->typical.filled - shape->filled;
-    return lacking == 0 || (lacking == 1 && r->labels != TRD_LABELS_ROW && shape->filled > 1);
+    const trd_row_shape *typical = &r->typical;
+    const bool labelled =
+        line.start[0] == '"' || typical->first == TRD_TOKEN_WORD || r->labels == TRD_LABELS_BOTH;
+    const int64_t least = typical->filled - (labelled && shape->filled > 1);
+    return shape->numbers == 0 && shape->filled >= least && shape->filled <= typical->count;
 }
 
 /* Leaves `line` at the first row of data. */
@@ -89,7 +93,11 @@ static toroid_status skip_preamble(reader *r, trd_span *line, toroid_error *erro
         const trd_row_shape shape = trd_shape_of_row(*line, tokenizer->separator, 0);
         if (shape.filled == 0) {
             r->bare_line = r->bare_line > 0 ? r->bare_line : tokenizer->lines.number;
-        } else if (!preamble || (shape.numbers == 0 && fits_as_header(r, &shape))) {
+        } else if (!preamble || fits_as_header(r, *line, &shape)) {
+            if (r->labels == TRD_LABELS_NONE || r->labels == TRD_LABELS_COLUMN) {
+                return TOROID_OK;
+            }
+            r->named_columns = shape.filled;
             TRD_TRY(read_header(r, *line, error));
             r->table.header_has_corner |= shape.first != TRD_TOKEN_EMPTY;
             r->bare_line = 0;
@@ -184,6 +192,7 @@ static toroid_status read_row(reader *r, trd_span line, toroid_error *error)
     TRD_TRY(trd_pool_check(r->pool, "the table", error));
     trd_row_shape shape = {0};
     TRD_TRY(read_fields(r, line, table->values + table->rows * table->stride, &shape, error));
+    shape.filled += shape.filled == 0 && shape.count == 1 && table->stride == 1;
     if (shape.filled == 0) {
         r->bare_line = r->bare_line > 0 ? r->bare_line : number;
         return TOROID_OK;
@@ -237,6 +246,7 @@ static toroid_status settle_empty_fields(reader *r, toroid_error *error)
     if (table->gaps > 0) {
         table->columns = r->fewest;
     }
+    table->columns = TRD_MAX(table->columns, TRD_MIN(r->named_columns, r->fewest));
     return TOROID_OK;
 }
 

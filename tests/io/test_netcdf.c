@@ -1,0 +1,284 @@
+#include "support/reading.h"
+
+#ifdef TRD_HAVE_NETCDF
+
+#include <math.h>
+#include <netcdf.h>
+#include <pthread.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/arithmetic.h"
+
+#define NC(call) assert_int_equal((call), NC_NOERR)
+
+static const int formats[] = {0, NC_64BIT_OFFSET, NC_64BIT_DATA, NC_NETCDF4};
+static const double counting[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12};
+
+typedef struct draft {
+    int file;
+    int count;
+    struct {
+        int group;
+        int id;
+        const double *values;
+        size_t sides[4];
+    } variables[8];
+} draft;
+
+/* With the axes y and x, of 2 and 3 cells, and the axis o of 1. Each axis is named by a letter. */
+static draft create(int format)
+{
+    draft d = {0};
+    int id = 0;
+    NC(nc_create("grid.nc", format, &d.file));
+    NC(nc_def_dim(d.file, "y", 2, &id));
+    NC(nc_def_dim(d.file, "x", 3, &id));
+    NC(nc_def_dim(d.file, "o", 1, &id));
+    return d;
+}
+
+/* An unlimited axis gets two records. */
+static int add_to(draft *d, int group, const char *name, nc_type type, const char *axes,
+                  const double *values)
+{
+    int ids[4];
+    size_t *sides = d->variables[d->count].sides;
+    for (int axis = 0; axes[axis] != '\0'; axis++) {
+        NC(nc_inq_dimid(group, (const char[]){axes[axis], '\0'}, &ids[axis]));
+        NC(nc_inq_dimlen(group, ids[axis], &sides[axis]));
+        sides[axis] = sides[axis] > 0 ? sides[axis] : 2;
+    }
+    NC(nc_def_var(group, name, type, (int)strlen(axes), ids, &d->variables[d->count].id));
+    d->variables[d->count].group = group;
+    d->variables[d->count].values = values;
+    return d->variables[d->count++].id;
+}
+
+static int add(draft *d, const char *name, nc_type type, const char *axes, const double *values)
+{
+    return add_to(d, d->file, name, type, axes, values);
+}
+
+static void add_records(const draft *d, const char *name)
+{
+    int id = 0;
+    NC(nc_def_dim(d->file, name, NC_UNLIMITED, &id));
+}
+
+static void set_number(const draft *d, int id, const char *name, nc_type type, double value)
+{
+    NC(nc_put_att_double(d->file, id, name, type, 1, &value));
+}
+
+static void set_text(const draft *d, int id, const char *name, const char *text)
+{
+    NC(nc_put_att_text(d->file, id, name, strlen(text), text));
+}
+
+static const char *finish(const draft *d)
+{
+    NC(nc_enddef(d->file));
+    for (int at = 0; at < d->count; at++) {
+        if (d->variables[at].values != NULL) {
+            NC(nc_put_vara_double(d->variables[at].group, d->variables[at].id, (size_t[4]){0},
+                                  d->variables[at].sides, d->variables[at].values));
+        }
+    }
+    NC(nc_close(d->file));
+    return "grid.nc";
+}
+
+TEST(every_format_is_read_from_a_file_or_from_gzip)
+{
+    trd_pool pool = {0};
+    for (int at = 0; at < TRD_COUNT(formats); at++) {
+        draft d = create(formats[at]);
+        add(&d, "depth", NC_SHORT, "oyox", counting);
+        const trd_text file = load_file(finish(&d), &pool);
+        assert_reads("grid.nc", "", "2x3: 1 2 3 4 5 6");
+        assert_reads(save_gzip("grid.gz", file.bytes, file.length), "", "2x3: 1 2 3 4 5 6");
+        assert_reads(save_bytes("a\\b#?.nc", file.bytes, file.length), "", "2x3: 1 2 3 4 5 6");
+    }
+    trd_pool_free(&pool);
+}
+
+TEST(a_file_cut_short_anywhere_is_refused)
+{
+    trd_pool pool = {0};
+    for (int at = 0; at < 3 * TRD_COUNT(formats); at++) {
+        draft d = create(formats[at / 3]);
+        add_records(&d, "t");
+        add(&d, "depth", NC_INT, "yx", counting);
+        for (int extra = 0; extra < at % 3; extra++) {
+            add(&d, extra == 0 ? "a" : "b", extra == 0 ? NC_BYTE : NC_INT, "tx", counting);
+        }
+        const trd_text file = load_file(finish(&d), &pool);
+        assert_reads("grid.nc", "", "2x3: 1 2 3 4 5 6");
+        const int step = formats[at / 3] == NC_NETCDF4 ? 499 : 1;
+        for (int64_t length = file.length - 1; length >= 8; length -= step) {
+            assert_refused(save_bytes("short.nc", file.bytes, length), "", "cut short");
+        }
+    }
+    trd_pool_free(&pool);
+}
+
+TEST(missing_values_are_holes_and_packed_ones_are_unpacked)
+{
+    draft d = create(0);
+    int id = add(&d, "packed", NC_SHORT, "yx", (const double[]){10, -1, 20, -2, 30, 0});
+    set_number(&d, id, "_FillValue", NC_SHORT, -1);
+    set_text(&d, id, "missing_value", "-2");
+    set_number(&d, id, "scale_factor", NC_FLOAT, 0.1);
+    set_number(&d, id, "add_offset", NC_FLOAT, 5);
+    id = add(&d, "real", NC_FLOAT, "x", (const double[]){1e20, NAN, 3});
+    set_number(&d, id, "_FillValue", NC_FLOAT, NAN);
+    set_number(&d, id, "missing_value", NC_DOUBLE, 1e20);
+    id = add(&d, "bytes", NC_BYTE, "x", (const double[]){-1, -2, 3});
+    set_text(&d, id, "_Unsigned", "true");
+    set_number(&d, id, "_FillValue", NC_BYTE, -1);
+    add(&d, "unwritten", NC_FLOAT, "x", NULL);
+    set_text(&d, add(&d, "bad", NC_INT, "x", counting), "scale_factor", "half");
+    assert_reads(finish(&d), "", "2x3: 6 _ 7 _ 8 5");
+    assert_reads("grid.nc", "variable=real", "3: _ _ 3");
+    assert_reads("grid.nc", "variable=bytes", "3: _ 254 3");
+    assert_reads("grid.nc", "variable=unwritten", "3: _ _ _");
+    assert_refused("grid.nc", "variable=bad", "variable bad: its scale_factor");
+}
+
+TEST(a_time_step_must_be_chosen)
+{
+    draft d = create(0);
+    add_records(&d, "t");
+    add(&d, "ice", NC_DOUBLE, "tyx", counting);
+    add(&d, "wet", NC_BYTE, "yx", (const double[]){1, 1, 0, 1, 1, 1});
+    assert_refused(finish(&d), "variable=ice", "2 time steps; choose one with --time");
+    assert_reads("grid.nc", "variable=ice time=0", "2x3: 1 2 3 4 5 6");
+    assert_reads("grid.nc", "mask=wet time=-1", "2x3: 7 8 _ 10 11 12");
+    assert_refused("grid.nc", "variable=ice time=2", "outside its time steps, 0 to 1");
+    assert_refused("grid.nc", "variable=wet time=1", "no time axis");
+
+    d = create(NC_NETCDF4);
+    add_records(&d, "r");
+    add(&d, "ice", NC_DOUBLE, "rx", counting);
+    assert_reads(finish(&d), "", "2x3: 1 2 3 4 5 6");
+    assert_reads("grid.nc", "time=1", "3: 4 5 6");
+}
+
+TEST(variables_are_found_in_groups_and_listed)
+{
+    draft d = create(NC_NETCDF4);
+    int ocean = 0;
+    int ice = 0;
+    NC(nc_def_grp(d.file, "ocean", &ocean));
+    NC(nc_def_grp(ocean, "ice", &ice));
+    add_to(&d, ocean, "h", NC_UINT64, "yx", counting);
+    add_to(&d, ice, "h", NC_INT, "yx", counting + 6);
+    add_to(&d, ice, "wet", NC_UBYTE, "yx", (const double[]){0, 1, 1, 1, 1, 1});
+    add(&d, "turned", NC_INT, "xy", counting);
+    assert_refused(
+        finish(&d), "",
+        "--variable NAME: turned (3x2), ocean/h (2x3), ocean/ice/h (2x3), ocean/ice/wet");
+    assert_refused("grid.nc", "variable=h", "name one in full: ocean/h (2x3), ocean/ice/h (2x3)");
+    assert_refused("grid.nc", "variable=depth", "no variable \"depth\"; these could be the grid");
+    assert_reads("grid.nc", "variable=/ocean/ice/h mask=wet", "2x3: _ 8 9 10 11 12");
+    assert_reads("mesh:2x3", "mask=grid.nc:wet", "2x3: _ 1 1 1 1 1");
+    assert_refused("mesh:2x3", "mask=grid.nc", "FILE:NAME");
+    assert_refused("grid.nc", "variable=wet mask=dry", "no variable or file \"dry\"");
+    assert_refused("grid.nc", "variable=wet mask=turned", "x is its axis 0, but the grid's axis 1");
+    toroid_grid *grid = grid_from("grid.nc", "variable=wet edge-weights=ocean/h,ocean/ice/h");
+    assert_true(trd_grid_value(grid->edges[0], 0) == 1 && trd_grid_value(grid->edges[1], 0) == 7);
+    toroid_grid_free(grid);
+}
+
+static void check_wrap(const double *x, const char *attribute, const char *text, bool wraps)
+{
+    draft d = create(0);
+    set_text(&d, add(&d, "y", NC_FLOAT, "y", (const double[]){10, -10}), "bounds", "y_bounds");
+    add(&d, "y_bounds", NC_FLOAT, "yy", counting);
+    set_text(&d, add(&d, "x", NC_FLOAT, "x", x), attribute, text);
+    add(&d, "depth", NC_FLOAT, "yx", counting);
+    toroid_grid *grid = grid_from(finish(&d), "");
+    assert_string_equal(grid->source.description, "NetCDF variable depth (float32)");
+    assert_string_equal(grid->source.axis_name[1], "x");
+    assert_true(!grid->source.ascends[0] && grid->source.ascends[1]);
+    assert_false(toroid_grid_may_wrap(grid, 0) || grid->geometry.periodic[1]);
+    assert_int_equal(toroid_grid_may_wrap(grid, 1), wraps);
+    toroid_grid_free(grid);
+}
+
+TEST(coordinates_tell_which_axes_may_wrap)
+{
+    check_wrap((const double[]){0, 120, 240}, "units", "degrees_east", true);
+    check_wrap((const double[]){120, -120, 0}, "standard_name", "longitude", true);
+    check_wrap((const double[]){0, 60, 120}, "units", "degrees_east", false);
+    check_wrap((const double[]){0, 120, 240}, "units", "km", false);
+    check_wrap(counting, "modulo", " ", true);
+}
+
+/* libnetcdf would take this name for a URL, of a local file that is not there. */
+TEST(a_name_is_never_a_url)
+{
+    trd_pool pool = {0};
+    draft d = create(0);
+    add(&d, "depth", NC_INT, "x", counting);
+    const trd_text file = load_file(finish(&d), &pool);
+    assert_int_equal(mkdir("file:", 0777), 0);
+    assert_reads(save_bytes("file:///absent.nc", file.bytes, file.length), "", "3: 1 2 3");
+    trd_pool_free(&pool);
+}
+
+static void *read_often(void *sum)
+{
+    for (int turn = 0; turn < 20; turn++) {
+        toroid_grid *grid = NULL;
+        if (toroid_grid_read("grid.nc", NULL, &grid, NULL) == TOROID_OK) {
+            *(double *)sum += trd_grid_value(grid, 5);
+        }
+        toroid_grid_free(grid);
+    }
+    return NULL;
+}
+
+TEST(two_threads_may_read_at_once)
+{
+    draft d = create(NC_NETCDF4);
+    add(&d, "depth", NC_INT, "yx", counting);
+    finish(&d);
+    double sums[2] = {0};
+    pthread_t other;
+    assert_int_equal(pthread_create(&other, NULL, read_often, &sums[0]), 0);
+    read_often(&sums[1]);
+    pthread_join(other, NULL);
+    assert_true(sums[0] == 120 && sums[1] == 120);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_format_is_read_from_a_file_or_from_gzip),
+        cmocka_unit_test(a_file_cut_short_anywhere_is_refused),
+        cmocka_unit_test(missing_values_are_holes_and_packed_ones_are_unpacked),
+        cmocka_unit_test(a_time_step_must_be_chosen),
+        cmocka_unit_test(variables_are_found_in_groups_and_listed),
+        cmocka_unit_test(coordinates_tell_which_axes_may_wrap),
+        cmocka_unit_test(a_name_is_never_a_url),
+        cmocka_unit_test(two_threads_may_read_at_once),
+    };
+    return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
+}
+
+#else
+
+TEST(a_netcdf_file_is_refused_with_advice)
+{
+    assert_refused(save_text("grid.nc", "CDF\1"), "", "install libnetcdf");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_netcdf_file_is_refused_with_advice)};
+    return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
+}
+
+#endif
