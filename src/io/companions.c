@@ -30,18 +30,11 @@ static const char *find_file(const search *s, const char *name)
     return beside.bytes != NULL && access(beside.bytes, F_OK) == 0 ? beside.bytes : NULL;
 }
 
-/* `name` is a variable of the grid's file, a file, or FILE:VARIABLE. */
-static toroid_status read_named(const search *s, const char *name, toroid_grid **found,
-                                toroid_error *error)
+/* `name` is a file, or FILE:VARIABLE. */
+static toroid_status read_other_file(const search *s, const char *name, toroid_grid **found,
+                                     toroid_error *error)
 {
-    trd_netcdf_request request = {name, s->options, .companion = true, .optional = true};
-    if (s->netcdf != NULL) {
-        TRD_TRY(trd_netcdf_read(s->netcdf, &request, found, error));
-        if (*found != NULL) {
-            return TOROID_OK;
-        }
-    }
-    request = (trd_netcdf_request){NULL, s->options, .companion = true};
+    trd_netcdf_request request = {NULL, s->options, .companion = true};
     char *file = trd_pool_text(&s->grid->pool, name);
     TRD_TRY(trd_pool_check(&s->grid->pool, "a name", error));
     const char *path = find_file(s, file);
@@ -64,7 +57,8 @@ static toroid_status read_named(const search *s, const char *name, toroid_grid *
     if (status == TOROID_OK) {
         (*found)->source.path = path;
     }
-    return trd_input_close(&input, status, error);
+    trd_input_close(&input, status, error);
+    return status;
 }
 
 /* On a square grid, a transposed array would otherwise pass. */
@@ -87,7 +81,13 @@ static toroid_status check_axis_order(const toroid_grid *grid, const toroid_grid
 static toroid_status read_companion(const search *s, const char *name, const char *role,
                                     toroid_grid **found, toroid_error *error)
 {
-    TRD_TRY(read_named(s, name, found, error));
+    if (s->netcdf != NULL) {
+        const trd_netcdf_request request = {name, s->options, .companion = true, .optional = true};
+        TRD_TRY(trd_netcdf_read(s->netcdf, &request, found, error));
+    }
+    if (*found == NULL) {
+        TRD_TRY(read_other_file(s, name, found, error));
+    }
     TRD_TRY(trd_pool_check(&(*found)->pool, "the grid", error));
     const trd_source *source = &(*found)->source;
     trd_describe(s->grid, "; %s from %s%s%s", role, source->path != NULL ? source->path : "",

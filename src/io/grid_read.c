@@ -66,7 +66,7 @@ toroid_status toroid_grid_read(const char *source, const toroid_options *options
     } else {
         trd_input input;
         status = read_file(source, options, &input, grid, error);
-        status = trd_input_close(&input, status, error);
+        trd_input_close(&input, status, error);
     }
     if (status != TOROID_OK) {
         toroid_grid_free(*grid);

@@ -175,7 +175,7 @@ toroid_status trd_input_open(const char *path, trd_input *input, toroid_error *e
     return trd_input_starts_with(input, "\x1f\x8b", 2) ? start_inflating(input, error) : TOROID_OK;
 }
 
-toroid_status trd_input_close(trd_input *input, toroid_status status, toroid_error *error)
+void trd_input_close(trd_input *input, toroid_status status, toroid_error *error)
 {
     if (input->file >= 0) {
         close(input->file);
@@ -185,7 +185,6 @@ toroid_status trd_input_close(trd_input *input, toroid_status status, toroid_err
     if (status != TOROID_OK) {
         trd_prefix_message(error, "%.400s", input->name[0] != '\0' ? input->name : "\"\"");
     }
-    return status;
 }
 
 int64_t trd_input_left(const trd_input *input)

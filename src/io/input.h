@@ -1,6 +1,6 @@
 /* The bytes of a file, or of standard input for "-", unpacked if they are gzip.
  *
- * Messages from here do not name the file: whoever opened it puts `name` before any failure, once.
+ * Messages from here do not name the file: closing the input does that, once.
  */
 #ifndef TRD_IO_INPUT_H
 #define TRD_IO_INPUT_H
@@ -28,8 +28,8 @@ typedef struct trd_input {
  * after a failure. */
 toroid_status trd_input_open(const char *path, trd_input *input, toroid_error *error);
 
-/* Passes `status` on, having put the input's name before the message of a failure. */
-toroid_status trd_input_close(trd_input *input, toroid_status status, toroid_error *error);
+/* If `status` is a failure, it puts the input's name before the message. */
+void trd_input_close(trd_input *input, toroid_status status, toroid_error *error);
 
 /* Makes the buffer hold at least `wanted` unused bytes, unless the input ends first. */
 toroid_status trd_input_fill(trd_input *input, int64_t wanted, toroid_error *error);

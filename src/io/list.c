@@ -107,5 +107,6 @@ toroid_status toroid_options_read_list(toroid_options *options, const char *name
     if (status == TOROID_OK) {
         status = read_list(&input, options, option, error);
     }
-    return trd_input_close(&input, status, error);
+    trd_input_close(&input, status, error);
+    return status;
 }

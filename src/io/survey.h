@@ -8,12 +8,12 @@
 /* What a line holds when it is split at `separator`. */
 typedef struct trd_row_shape {
     char separator;
+    trd_token_kind first;
     int64_t count;   /* of fields */
     int64_t filled;  /* up to the last that is not empty */
     int64_t numbers; /* missing values too */
     int64_t words;
     int64_t near_numbers; /* words such as "12kg" */
-    trd_token_kind first;
 } trd_row_shape;
 
 trd_row_shape trd_shape_of_row(trd_span line, char separator, char mark);
