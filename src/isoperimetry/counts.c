@@ -19,30 +19,37 @@ int64_t trd_lexicographic_edges(int triangles, int64_t size)
     return edges;
 }
 
-static int64_t clipped_cube(int axes, const int64_t *limit, int64_t side, int64_t *box)
+static int64_t side_at(int64_t time, int pace, int64_t limit)
+{
+    return TRD_CLAMP(time * pace / 2, 1, limit);
+}
+
+static int64_t box_at(int64_t time, int axes, const int8_t *pace, const int64_t *limit,
+                      int64_t *box)
 {
     int64_t volume = 1;
     for (int axis = 0; axis < axes; axis++) {
-        box[axis] = TRD_MIN(side, limit[axis]);
+        box[axis] = side_at(time, pace != NULL ? pace[axis] : 2, limit[axis]);
         volume *= box[axis];
     }
     return volume;
 }
 
-int trd_cubish_box(int axes, const int64_t *limit, int64_t size, int64_t *box)
+int trd_cubish_box(int axes, const int8_t *pace, const int64_t *limit, int64_t size, int64_t *box)
 {
     int64_t low = 1;
-    for (int64_t high = size; low < high;) {
-        const int64_t middle = high - (high - low) / 2;
-        if (clipped_cube(axes, limit, middle, box) <= size) {
+    for (int64_t high = 2 * size + 1; low < high;) {
+        /* The answer is nearer the low end, as a side is a root of the size. */
+        const int64_t middle = TRD_MIN(high - (high - low) / 2, 4 * low);
+        if (box_at(middle, axes, pace, limit, box) <= size) {
             low = middle;
         } else {
             high = middle - 1;
         }
     }
-    int64_t volume = clipped_cube(axes, limit, low, box);
+    int64_t volume = box_at(low, axes, pace, limit, box);
     for (int axis = 0; axis < axes; axis++) {
-        if (box[axis] < limit[axis]) {
+        if (box[axis] < side_at(low + 1, pace != NULL ? pace[axis] : 2, limit[axis])) {
             volume += volume / box[axis];
             if (volume > size) {
                 return axis;
@@ -61,7 +68,7 @@ int64_t trd_cubish_edges(const trd_lattice *lattice, int64_t size)
     memcpy(limit, lattice->side, sizeof limit);
     int64_t edges = 0;
     while (size > 0) {
-        const int next = trd_cubish_box(lattice->axes, limit, size, box);
+        const int next = trd_cubish_box(lattice->axes, NULL, limit, size, box);
         int64_t volume = 1;
         for (int axis = 0; axis < lattice->axes; axis++) {
             volume *= box[axis];
@@ -72,6 +79,20 @@ int64_t trd_cubish_edges(const trd_lattice *lattice, int64_t size)
         }
         size -= volume;
         edges += size;
+    }
+    return edges;
+}
+
+int64_t trd_mesh_bisection(const trd_lattice *lattice)
+{
+    int64_t edges = 0;
+    int64_t layer = lattice->nodes;
+    for (int axis = 0; axis < lattice->axes; axis++) {
+        layer /= lattice->side[axis];
+        edges += layer;
+        if (lattice->side[axis] % 2 == 0) {
+            break;
+        }
     }
     return edges;
 }

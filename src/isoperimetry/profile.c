@@ -158,6 +158,11 @@ static trd_edge_bound external_bound(const trd_lattice *lattice, int64_t size)
     if (bound.edges < lattice->side[0] * found.degree) {
         raise_to(&bound, cubish_surface(lattice, &found, size), cubish_method);
     }
+    if (size == lattice->nodes / 2) {
+        /* Each line of a down-set costs at least the least cut times its cost in the open mesh. */
+        raise_to(&bound, (found.rings == lattice->axes ? 2 : 1) * trd_mesh_bisection(lattice),
+                 "the bisection width of Azizoglu and Egecioglu");
+    }
     if (found.rings + found.pairs == lattice->axes) {
         /* In a regular graph, C = degree x m - 2 I, which also fixes its parity. */
         const int64_t ends = found.degree * size;
