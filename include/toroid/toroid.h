@@ -11,5 +11,6 @@
 #include "toroid/options.h"
 #include "toroid/partition.h"
 #include "toroid/plan.h"
+#include "toroid/shape.h"
 
 #endif

@@ -107,3 +107,12 @@ void for_each_topology(int axes, int least_side, int most_nodes, void (*check)(c
 {
     extend("", "", axes, least_side, most_nodes, check);
 }
+
+toroid_plan *verified_shape(const char *topology, int64_t size, toroid_options *options)
+{
+    toroid_plan *plan = NULL;
+    assert_ok(toroid_shape(topology, size, options, &plan, &error));
+    assert_ok(toroid_shape_verify(plan, NULL, NULL, &error));
+    toroid_options_free(options);
+    return plan;
+}

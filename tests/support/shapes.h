@@ -3,6 +3,7 @@
 #define TESTS_SUPPORT_SHAPES_H
 
 #include "model/topology.h"
+#include "toroid/shape.h"
 
 enum { MOST_ORACLE_NODES = 256 };
 
@@ -23,5 +24,8 @@ best_sets best_of_down_sets(const trd_topology *topology);
 /* Calls `check` on each topology of `axes` axes with ascending sides from `least_side` and at most
  * `most_nodes` nodes, in every mix of open and periodic axes. */
 void for_each_topology(int axes, int least_side, int most_nodes, void (*check)(const char *text));
+
+/* A plan that has passed toroid_shape_verify. Frees the options. */
+toroid_plan *verified_shape(const char *topology, int64_t size, toroid_options *options);
 
 #endif
