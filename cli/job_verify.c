@@ -13,8 +13,12 @@ static void summarise(const cli_call *call)
     const bool checked = cli_real(report, "bound_checked") == 1;
 
     cli_line("Plan", "%s is a valid %s plan", call->operands[0], cli_text(plan, "job"));
-    cli_line(maximises ? "Edges" : "Cost", "%s, worked out again from the inputs",
-             cli_number(cli_real(plan, maximises ? "internal_edges" : "cost")).text);
+    if (toroid_plan_has(plan, "bisection")) {
+        cli_line("Bisection", "%s", cli_whole(plan, "bisection").text);
+    } else {
+        cli_line(maximises ? "Edges" : "Cost", "%s, worked out again from the inputs",
+                 cli_number(cli_real(plan, maximises ? "internal_edges" : "cost")).text);
+    }
     cli_line("Bound", "%s, %s", optimal ? cli_number(bound).text : cli_bound(bound).text,
              checked ? "worked out again" : "which rests on a search that was not run again");
     if (optimal) {

@@ -4,10 +4,14 @@
 
 #include "job.h"
 
+extern const cli_job cli_info_job;
+extern const cli_job cli_shape_job;
 extern const cli_job cli_verify_job;
 
 /* clang-format off */
 const cli_job *const cli_jobs[] = {
+    &cli_shape_job,
+    &cli_info_job,
     &cli_verify_job,
     NULL,
 };

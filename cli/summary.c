@@ -26,11 +26,8 @@ void cli_append(cli_words *words, const char *format, ...)
     va_end(arguments);
 }
 
-cli_words cli_number(double value)
+static cli_words grouped(const char *digits)
 {
-    char digits[32];
-    const bool in_full = fabs(value) >= 1e5 && fabs(value) < 1e18;
-    snprintf(digits, sizeof digits, in_full ? "%.*f" : "%.*g", in_full ? 0 : DIGITS, value);
     const size_t sign = digits[0] == '-';
     const size_t whole_end = sign + strspn(digits + sign, "0123456789");
     cli_words words = {""};
@@ -39,6 +36,24 @@ cli_words cli_number(double value)
         cli_append(&words, "%s%c", new_group ? "," : "", digits[at]);
     }
     return words;
+}
+
+cli_words cli_number(double value)
+{
+    char digits[32];
+    const bool in_full = fabs(value) >= 1e5 && fabs(value) < 1e18;
+    snprintf(digits, sizeof digits, in_full ? "%.*f" : "%.*g", in_full ? 0 : DIGITS, value);
+    return grouped(digits);
+}
+
+cli_words cli_whole(const toroid_plan *plan, const char *name)
+{
+    char digits[32] = "?";
+    int64_t value = 0;
+    if (toroid_plan_get_int(plan, name, &value, NULL) == TOROID_OK) {
+        snprintf(digits, sizeof digits, "%lld", (long long)value);
+    }
+    return grouped(digits);
 }
 
 cli_words cli_count(double count, const char *one, const char *many)

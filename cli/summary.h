@@ -17,6 +17,8 @@ void cli_append(cli_words *words, const char *format, ...) CLI_PRINTF(2, 3);
 
 /* "1,234,567", or six digits of a number that is not whole. */
 cli_words cli_number(double value);
+/* The same for a plan's whole number, exactly even beyond 2^53. */
+cli_words cli_whole(const toroid_plan *plan, const char *name);
 /* "1 part", "1,024 parts". */
 cli_words cli_count(double count, const char *one, const char *many);
 /* 0.0834 as "8.3%". */
