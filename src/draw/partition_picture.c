@@ -165,7 +165,9 @@ static toroid_status sample_slices(picture *page, trd_pool *pool, toroid_error *
                              .across = trd_ruler_new(geometry, across, per_unit * page->map_width)};
     choose_slices(page, &plane);
     for (int at = 0; at < page->slice_count; at++) {
-        TRD_TRY(trd_slice_sample(&page->slices[at], &page->problem, &page->layout, pool, error));
+        trd_slice slice = page->slices[at];
+        TRD_TRY(trd_slice_sample(&slice, &page->problem, &page->layout, pool, error));
+        page->slices[at] = slice;
     }
     return TOROID_OK;
 }
