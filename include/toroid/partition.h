@@ -27,8 +27,9 @@ TOROID_API toroid_status toroid_sweep(const toroid_grid *grid, const int64_t *pa
                                       toroid_error *error);
 
 /* Makes a plan of a decomposition that you already have, with its cost and a bound for all plans
- * of as many parts. `owners` has the grid's shape, or is a flat list with an owner for each cell or
- * for each existing cell, as in a METIS part file. With NULL, the option "cuts" gives the parts. */
+ * of as many parts, or for all cuts on the same process grid. `owners` has the grid's shape, or is
+ * a flat list with an owner for each cell or for each existing cell, as in a METIS part file. With
+ * NULL, the option "cuts" gives the parts. */
 TOROID_API toroid_status toroid_score(const toroid_grid *grid, const toroid_grid *owners,
                                       const toroid_options *options, toroid_plan **plan,
                                       toroid_error *error);

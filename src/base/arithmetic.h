@@ -8,6 +8,7 @@
 #define TRD_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define TRD_MAX(a, b) ((a) > (b) ? (a) : (b))
 #define TRD_CLAMP(value, low, high) TRD_MIN(TRD_MAX((value), (low)), (high))
+#define TRD_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 #define TRD_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 /* Doubles hold every whole number up to this, so sums that stay below it are exact. */

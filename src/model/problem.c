@@ -92,6 +92,7 @@ static toroid_status read_edges(const toroid_options *options, trd_problem *prob
     TRD_TRY(trd_option_per_axis(options, "halo", axes, problem->halo, error));
     for (int axis = 0; axis < axes; axis++) {
         if (problem->grid->edges[axis] == NULL) {
+            problem->mean_edge[axis] = problem->halo[axis];
             all->total += 2 * problem->halo[axis] * (double)problem->existing;
             trd_survey_divide(all, problem->halo[axis]);
             continue;
@@ -100,6 +101,7 @@ static toroid_status read_edges(const toroid_options *options, trd_problem *prob
         TRD_TRY(trd_survey_edges(problem, axis, &edges, error));
         problem->has_edge_weights = true;
         problem->halo[axis] = edges.count > 0 ? edges.lightest : 0;
+        problem->mean_edge[axis] = edges.count > 0 ? edges.total / (double)edges.count : 0;
         problem->edge_hash[axis] = edges.hash;
         all->total += 2 * edges.total;
         all->whole &= edges.whole;

@@ -31,6 +31,7 @@ typedef struct trd_problem {
     trd_geometry geometry;
     trd_weighting weighting;
     double halo[TRD_AXES]; /* for an axis with edge weights, that of its lightest edge */
+    double mean_edge[TRD_AXES];
     double neighbour_cost;
     const double *speed; /* one per part, borrowed from the options; NULL if all are 1 */
     int32_t speed_count;

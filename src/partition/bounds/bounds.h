@@ -1,0 +1,25 @@
+/* The direct bounds: those that need no plan. They depend on the request and the effort alone, so
+ * `verify` can work them out again. Each raises search->bound, and leaves out the cost per
+ * neighbour, which trd_direct_bounds adds at the end. */
+#ifndef TRD_PARTITION_BOUNDS_BOUNDS_H
+#define TRD_PARTITION_BOUNDS_BOUNDS_H
+
+#include "partition/search.h"
+
+/* Runs all that apply. */
+toroid_status trd_direct_bounds(trd_search *search, toroid_error *error);
+
+/* These hold for parts of any shape. */
+toroid_status trd_scan_bound(trd_search *search, trd_pool *scratch, toroid_error *error);
+void trd_heavy_cell_bound(trd_search *search);
+toroid_status trd_entropy_bound(trd_search *search, trd_pool *scratch, toroid_error *error);
+
+typedef struct trd_speeds {
+    double total;
+    double slowest;
+    double fastest;
+} trd_speeds;
+
+trd_speeds trd_speeds_of(const trd_request *request);
+
+#endif

@@ -1,0 +1,79 @@
+/* The bound for a grid in which one block outweighs a fair share.
+ *
+ * Follow the rays from a block along each axis, forward and back, on a ring for less than half of
+ * it, so that no two rays share a block or a face. The block's part holds some first j blocks of
+ * each ray and not the next: so it pays for their weights, and, unless the ray has ended, for the
+ * face after them. Its load is at least the block's weight plus each ray's cheapest choice of j. */
+#include <math.h>
+
+#include "partition/bounds/bounds.h"
+
+enum { MOST_SCANNED = 1 << 22 };
+
+/* `start` is the plane at which the ray leaves its block. */
+static double cheapest_end(const trd_lane *lane, int32_t start, int direction, double fastest)
+{
+    const int32_t side = lane->side;
+    const bool ring = lane->table->axis[lane->axis].ring;
+    const int32_t length = ring ? (side - 1) / 2 : direction > 0 ? side - start : start;
+    start += ring && direction < 0 ? side : 0;
+    const trd_plane first = trd_plane_at(lane, start);
+    double cheapest = HUGE_VAL;
+    for (int32_t held = 0; held <= length; held++) {
+        const trd_plane plane = trd_plane_at(lane, start + direction * held);
+        const double weight = fabs(plane.weight - first.weight) / fastest;
+        cheapest = fmin(cheapest, weight + (held < length ? plane.face : 0));
+        if (weight >= cheapest) {
+            break;
+        }
+    }
+    return cheapest;
+}
+
+static trd_box box_of_block(const trd_geometry *lattice, int64_t block)
+{
+    trd_box box = {0};
+    for (int axis = 0; axis < lattice->axes; axis++) {
+        box.low[axis] = trd_coordinate(lattice, block, axis);
+        box.high[axis] = box.low[axis] + 1;
+    }
+    return box;
+}
+
+/* Any block gives a sound bound, so on a large lattice that of the heaviest cell will do. */
+static trd_box heavy_block(const trd_table *table)
+{
+    const trd_problem *problem = &table->request->problem;
+    const trd_geometry *lattice = &table->lattice;
+    int64_t heaviest = 0;
+    for (int axis = 0; axis < lattice->axes; axis++) {
+        const trd_table_axis *along = &table->axis[axis];
+        heaviest += trd_coordinate(&problem->geometry, problem->heaviest_cell, along->source) /
+                    along->block * lattice->stride[axis];
+    }
+    const bool scanned = lattice->cells < problem->geometry.cells && lattice->cells <= MOST_SCANNED;
+    double most = 0;
+    for (int64_t block = 0; block < lattice->cells && scanned; block++) {
+        const trd_box box = box_of_block(lattice, block);
+        const double weight = trd_box_content(table, &box).weight;
+        heaviest = weight > most ? block : heaviest;
+        most = fmax(most, weight);
+    }
+    return box_of_block(lattice, heaviest);
+}
+
+void trd_heavy_cell_bound(trd_search *search)
+{
+    const trd_table *table = search->table;
+    const double fastest = trd_speeds_of(search->request).fastest;
+    const trd_box block = heavy_block(table);
+    double load = trd_box_content(table, &block).weight / fastest;
+    for (int axis = 0; axis < table->lattice.axes; axis++) {
+        trd_lane lane;
+        trd_lane_open(&lane, table, &block, axis);
+        load += cheapest_end(&lane, block.high[axis], 1, fastest) +
+                cheapest_end(&lane, block.low[axis], -1, fastest);
+    }
+    trd_bound_raise(&search->bound, &search->request->problem, load,
+                    "the heaviest cell, and the cheapest way to cut it off", false);
+}

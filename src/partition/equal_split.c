@@ -1,0 +1,104 @@
+/* The plan that people start from, and that the summary measures the gain against. */
+#include <math.h>
+
+#include "partition/outcome.h"
+
+typedef struct grid_choice {
+    const trd_table *table;
+    int32_t slabs[TRD_AXES];
+    int32_t best[TRD_AXES];
+    double least_surface;
+} grid_choice;
+
+/* The edges round one tile, over its cells. Free edges still count, to keep the tiles compact. */
+static double surface_of(const trd_table *table, const int32_t *slabs)
+{
+    double surface = 0;
+    for (int axis = 0; axis < table->lattice.axes; axis++) {
+        const trd_table_axis *along = &table->axis[axis];
+        const int32_t faces = slabs[axis] == 1 ? 0 : along->ring || slabs[axis] > 2 ? 2 : 1;
+        surface += (along->halo * faces + 1e-3) * slabs[axis] / along->length;
+    }
+    return surface;
+}
+
+static void try_factors(grid_choice *choice, int axis, int32_t left)
+{
+    const trd_table *table = choice->table;
+    if (axis == TRD_AXES || axis == table->lattice.axes) {
+        const double surface = left == 1 ? surface_of(table, choice->slabs) : HUGE_VAL;
+        for (int at = 0; at < axis && surface < choice->least_surface; at++) {
+            choice->best[at] = choice->slabs[at];
+        }
+        choice->least_surface = fmin(choice->least_surface, surface);
+        return;
+    }
+    const int32_t most = trd_most_slabs(table, axis, 0, table->lattice.side[axis]);
+    for (int32_t small = 1; small <= left / small; small++) {
+        const int32_t factors[] = {small, left / small};
+        for (int at = 0; at < 2 && left % small == 0; at++) {
+            if (factors[at] <= most && (at == 0 || factors[1] != small)) {
+                choice->slabs[axis] = factors[at];
+                try_factors(choice, axis + 1, factors[1 - at]);
+            }
+        }
+    }
+}
+
+bool trd_equal_split_cuts(const trd_table *table, trd_pool *pool, trd_cuts *cuts)
+{
+    const trd_request *request = table->request;
+    grid_choice choice = {.table = table, .least_surface = HUGE_VAL};
+    const bool given = request->has_grid && !request->drop_land;
+    for (int axis = 0; axis < table->lattice.axes && given; axis++) {
+        choice.best[axis] = request->slabs[table->axis[axis].source];
+    }
+    if (!given) {
+        try_factors(&choice, 0, request->parts);
+    }
+    if (choice.best[0] == 0) {
+        return false;
+    }
+    *cuts = trd_cuts_new(table->lattice.axes, choice.best, pool);
+    for (int axis = 0; axis < table->lattice.axes && !pool->failed; axis++) {
+        trd_equal_cuts(TRD_TILES_UNEQUAL, table->lattice.side[axis], choice.best[axis],
+                       cuts->at[axis]);
+    }
+    return !pool->failed;
+}
+
+/* The table is much quicker than visiting every cell, but knows nothing of neighbours. */
+static toroid_status cost_of(const trd_table *table, const trd_layout *layout, trd_pool *pool,
+                             double *cost, toroid_error *error)
+{
+    const trd_problem *problem = &table->request->problem;
+    if (problem->neighbour_cost > 0) {
+        const trd_layout real = trd_layout_on_grid(table, layout, pool);
+        trd_loads loads;
+        TRD_TRY(trd_pool_check(pool, "the equal split", error));
+        TRD_TRY(trd_loads_of_layout(problem, &real, pool, &loads, error));
+        *cost = loads.cost;
+        return TOROID_OK;
+    }
+    for (int32_t part = 0; part < layout->parts; part++) {
+        const trd_content content = trd_box_content(table, &layout->boxes[part]);
+        *cost = fmax(*cost, trd_load_for(table, content, part) / problem->scale);
+    }
+    return TOROID_OK;
+}
+
+toroid_status trd_cost_equal_split(const trd_table *table, trd_pool *pool, trd_equal_split *split,
+                                   toroid_error *error)
+{
+    trd_cuts cuts;
+    *split = (trd_equal_split){trd_equal_split_cuts(table, pool, &cuts), {1, 1, 1, 1, 1, 1}, 0};
+    if (!split->fits) {
+        return trd_pool_check(pool, "the equal split", error);
+    }
+    for (int axis = 0; axis < table->lattice.axes; axis++) {
+        split->slabs[table->axis[axis].source] = cuts.slabs[axis];
+    }
+    const trd_layout layout = trd_layout_of_cuts(table->lattice.axes, &cuts, NULL, pool);
+    TRD_TRY(trd_pool_check(pool, "the equal split", error));
+    return cost_of(table, &layout, pool, &split->cost, error);
+}

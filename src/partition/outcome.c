@@ -1,0 +1,105 @@
+#include "partition/outcome.h"
+
+#include <math.h>
+
+#include "partition/bounds/bounds.h"
+
+static toroid_status run_method(trd_search *search, toroid_error *error)
+{
+    switch (search->request->method) {
+    case TRD_BOXES:
+        return trd_search_boxes(search, error);
+    default:
+        return TRD_REFUSE(error, "--method %s is not available",
+                          trd_method_name(search->request->method));
+    }
+}
+
+/* A bound on loads that are not whole gives way a little, for the rounding of divisions by speeds
+ * and of whole numbers too large for a double. */
+static trd_bound in_weights(const trd_problem *problem, trd_bound bound)
+{
+    bound.value = problem->whole ? bound.value : bound.value / problem->scale * (1 - 1e-12);
+    return bound;
+}
+
+/* The table and all that the search needs go in search->pool, and the layout in `pool`. */
+static toroid_status use_table(trd_search *search, const trd_layout *earlier, bool searching,
+                               trd_pool *pool, trd_outcome *outcome, toroid_error *error)
+{
+    const trd_request *request = search->request;
+    trd_table table;
+    trd_layout start;
+    TRD_TRY(trd_table_make(request, search->run, search->pool, &table, error));
+    search->table = &table;
+    TRD_TRY(trd_cost_equal_split(&table, search->pool, &outcome->equal_split, error));
+    TRD_TRY(trd_direct_bounds(search, error));
+    if (earlier != NULL) {
+        start = trd_layout_on_lattice(&table, earlier, search->pool);
+        TRD_TRY(trd_pool_check(search->pool, "the earlier plan", error));
+        search->earlier = &start;
+        search->move_price = trd_option_real(request->options, "move-cost") / request->parts;
+    }
+    if (searching) {
+        TRD_TRY(run_method(search, error));
+        outcome->layout = trd_layout_on_grid(&table, &search->layout, pool);
+    }
+    outcome->bound = in_weights(&request->problem, search->bound);
+    outcome->nodes = search->nodes;
+    return trd_pool_check(pool, "the plan", error);
+}
+
+/* The table goes before the loads are worked out, so that the two never take memory at once. */
+static toroid_status with_table(const trd_request *request, const trd_layout *earlier,
+                                bool searching, trd_run *run, trd_pool *pool, trd_outcome *outcome,
+                                toroid_error *error)
+{
+    trd_pool scratch = {0};
+    trd_search search = {.request = request, .run = run, .pool = &scratch};
+    const toroid_status status = use_table(&search, earlier, searching, pool, outcome, error);
+    trd_pool_free(&scratch);
+    outcome->stopped = run->stopped;
+    return status;
+}
+
+/* Sums of real weights round, so a bound that meets the cost may pass it by a hair. */
+static toroid_status settle_bound(trd_outcome *outcome, toroid_error *error)
+{
+    if (outcome->bound.value > outcome->loads.cost * (1 + 1e-9)) {
+        return TRD_REJECT(error,
+                          "a fault in toroid, please report it: the bound (%s) exceeds the "
+                          "cost of a valid plan",
+                          outcome->bound.method);
+    }
+    outcome->bound.value = fmin(outcome->bound.value, outcome->loads.cost);
+    return TOROID_OK;
+}
+
+toroid_status trd_outcome_by_search(const trd_request *request, const trd_layout *earlier,
+                                    trd_run *run, trd_pool *pool, trd_outcome *outcome,
+                                    toroid_error *error)
+{
+    *outcome = (trd_outcome){0};
+    TRD_TRY(with_table(request, earlier, true, run, pool, outcome, error));
+    toroid_status status =
+        trd_loads_of_layout(&request->problem, &outcome->layout, pool, &outcome->loads, error);
+    if (status == TOROID_OK) {
+        status = trd_check_rules(request, &outcome->layout, &outcome->loads, error);
+    }
+    if (status == TOROID_BAD_PLAN) {
+        trd_prefix_message(error, "a fault in toroid, please report it");
+    }
+    return status == TOROID_OK ? settle_bound(outcome, error) : status;
+}
+
+toroid_status trd_outcome_of_layout(trd_request *request, trd_run *run, trd_pool *pool,
+                                    trd_outcome *outcome, toroid_error *error)
+{
+    TRD_TRY(trd_loads_of_layout(&request->problem, &outcome->layout, pool, &outcome->loads, error));
+    for (int32_t part = 0; part < outcome->loads.count && outcome->scored; part++) {
+        request->may_be_empty |= outcome->loads.parts[part].cells == 0;
+    }
+    TRD_TRY(trd_check_rules(request, &outcome->layout, &outcome->loads, error));
+    TRD_TRY(with_table(request, NULL, false, run, pool, outcome, error));
+    return settle_bound(outcome, error);
+}

@@ -1,0 +1,49 @@
+/* From a request to a plan: the steps that partition, rebalance, sweep, score and verify share. */
+#ifndef TRD_PARTITION_OUTCOME_H
+#define TRD_PARTITION_OUTCOME_H
+
+#include "model/moves.h"
+#include "partition/search.h"
+
+typedef struct trd_equal_split {
+    bool fits;
+    int32_t slabs[TRD_AXES]; /* on the grid */
+    double cost;
+} trd_equal_split;
+
+/* All on the grid, and in the user's weights. */
+typedef struct trd_outcome {
+    trd_layout layout;
+    trd_loads loads;
+    trd_bound bound;
+    trd_equal_split equal_split;
+    int64_t nodes;
+    bool stopped;
+    bool scored;
+    const trd_moves *moves; /* NULL unless rebalanced */
+} trd_outcome;
+
+/* Searches for a plan, from `earlier` unless that is NULL. */
+toroid_status trd_outcome_by_search(const trd_request *request, const trd_layout *earlier,
+                                    trd_run *run, trd_pool *pool, trd_outcome *outcome,
+                                    toroid_error *error);
+
+/* Works out the rest for `outcome->layout`, with the direct bounds. A plan that breaks a rule is
+ * rejected. For a scored plan with an empty part, the request comes to allow those. */
+toroid_status trd_outcome_of_layout(trd_request *request, trd_run *run, trd_pool *pool,
+                                    trd_outcome *outcome, toroid_error *error);
+
+toroid_status trd_plan_of_outcome(const trd_request *request, const trd_outcome *outcome,
+                                  toroid_plan **plan, toroid_error *error);
+
+/* Puts "method", "options", "problem" and "inputs". */
+void trd_put_request(trd_field *root, const trd_request *request, const char *job);
+
+/* Equal slabs on the lattice: on the process grid that was asked for, or else on the one that cuts
+ * the lightest edges. False if none fits, or without memory. */
+bool trd_equal_split_cuts(const trd_table *table, trd_pool *pool, trd_cuts *cuts);
+
+toroid_status trd_cost_equal_split(const trd_table *table, trd_pool *pool, trd_equal_split *split,
+                                   toroid_error *error);
+
+#endif

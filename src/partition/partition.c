@@ -1,0 +1,152 @@
+/* The calls that search for a plan. */
+#include "toroid/partition.h"
+
+#include <string.h>
+
+#include "partition/outcome.h"
+
+static toroid_status partition(const toroid_grid *grid, int64_t parts,
+                               const toroid_options *options, trd_pool *pool, toroid_plan **plan,
+                               toroid_error *error)
+{
+    trd_run run;
+    trd_request request;
+    trd_outcome outcome;
+    trd_run_start(&run, options);
+    TRD_TRY(trd_problem_make(grid, options, &run, &request.problem, error));
+    TRD_TRY(trd_request_complete(&request, parts, options, error));
+    TRD_TRY(trd_outcome_by_search(&request, NULL, &run, pool, &outcome, error));
+    return trd_plan_of_outcome(&request, &outcome, plan, error);
+}
+
+toroid_status toroid_partition(const toroid_grid *grid, int64_t parts,
+                               const toroid_options *options, toroid_plan **plan,
+                               toroid_error *error)
+{
+    if (plan == NULL) {
+        return TRD_REFUSE(error, "toroid_partition: `plan` is NULL");
+    }
+    *plan = NULL;
+    trd_pool pool = {0};
+    const toroid_status status = partition(grid, parts, options, &pool, plan, error);
+    trd_pool_free(&pool);
+    return status;
+}
+
+/* The cost and the constraints carry over. How the file was read, and how hard to search, do not.
+ */
+static toroid_status inherit_options(const toroid_plan *earlier, const toroid_options *options,
+                                     toroid_options *merged, toroid_error *error)
+{
+    static const char *const dropped[] = {"variable", "time",         "mask",   "header",
+                                          "bins",     "edge-weights", "effort", "exact",
+                                          "seed",     "time-limit",   "grid"};
+    static const char *const of_one_method[] = {"symmetric", "drop-land", "tiles", "land-halo",
+                                                "connected"};
+    const char *method = trd_text_at(&earlier->root, "method");
+    const bool same_method =
+        !trd_option_is_set(options, "method") || trd_option_equals(options, "method", method);
+    for (int at = 0; at < TRD_COUNT(dropped); at++) {
+        TRD_TRY(toroid_options_set(merged, dropped[at], NULL, error));
+    }
+    for (int at = 0; at < TRD_COUNT(of_one_method) && !same_method; at++) {
+        TRD_TRY(toroid_options_set(merged, of_one_method[at], NULL, error));
+    }
+    TRD_TRY(toroid_options_set(merged, "method", method, error));
+    return trd_options_overlay(merged, options, error);
+}
+
+static toroid_status keep_process_grid(const trd_layout *start, int axes, toroid_options *options,
+                                       toroid_error *error)
+{
+    const trd_list given = trd_option_list(options, "grid");
+    double slabs[TRD_AXES];
+    for (int axis = 0; axis < axes; axis++) {
+        slabs[axis] = start->cuts.slabs[axis];
+        if (given.count > 0 && (given.count != axes || given.values[axis] != slabs[axis])) {
+            return TRD_REFUSE(error, "rebalancing keeps the earlier plan's --grid, %s",
+                              trd_sides_label(axes, start->cuts.slabs).text);
+        }
+    }
+    return toroid_options_set_list(options, "grid", slabs, axes, error);
+}
+
+/* Gives the earlier layout the kind that the method works on. */
+static toroid_status recast(trd_layout *start, const trd_geometry *geometry,
+                            toroid_options *options, trd_pool *pool, toroid_error *error)
+{
+    const char *method = trd_option_text(options, "method");
+    if (strcmp(method, "free") == 0) {
+        int32_t *owner = TRD_NEW(pool, geometry->cells, int32_t);
+        TRD_TRY(trd_pool_check(pool, "the earlier plan", error));
+        TRD_TRY(trd_layout_paint(start, geometry, owner, error));
+        *start = (trd_layout){.kind = TRD_BY_OWNERS, .parts = start->parts, .owner = owner};
+        return TOROID_OK;
+    }
+    const bool rectilinear = strcmp(method, "rectilinear") == 0;
+    if (start->kind == TRD_BY_OWNERS || (rectilinear && start->kind != TRD_BY_CUTS)) {
+        return TRD_REFUSE(error,
+                          "the earlier plan's parts are not of --method %s, so they cannot "
+                          "be rebalanced as such",
+                          method);
+    }
+    start->kind = rectilinear ? TRD_BY_CUTS : TRD_BY_BOXES;
+    return rectilinear ? keep_process_grid(start, geometry->axes, options, error) : TOROID_OK;
+}
+
+static toroid_status rebalance(const toroid_grid *grid, const toroid_plan *earlier,
+                               toroid_options *options, trd_pool *pool, toroid_plan **plan,
+                               toroid_error *error)
+{
+    trd_run run;
+    trd_request request;
+    trd_geometry geometry;
+    trd_layout start;
+    trd_run_start(&run, options);
+    TRD_TRY(trd_layout_of_plan(earlier, pool, &geometry, &start, error));
+    TRD_TRY(trd_problem_make(grid, options, &run, &request.problem, error));
+    if (!trd_same_sides(&geometry, &grid->geometry)) {
+        return TRD_REFUSE(error, "the earlier plan is for a %s grid, but this one is %s",
+                          trd_sides_label(geometry.axes, geometry.side).text,
+                          trd_sides_label(grid->geometry.axes, grid->geometry.side).text);
+    }
+    if (run.exact || trd_option_switch(options, "drop-land")) {
+        return TRD_REFUSE(
+            error, "%s",
+            run.exact ? "--exact cannot go with rebalancing, which gives up some cost to move less"
+                      : "a plan with --drop-land cannot be rebalanced, since its tiles would "
+                        "change ranks");
+    }
+    TRD_TRY(recast(&start, &geometry, options, pool, error));
+    TRD_TRY(trd_request_complete(&request, start.parts, options, error));
+
+    trd_outcome outcome;
+    trd_moves moves;
+    TRD_TRY(trd_outcome_by_search(&request, &start, &run, pool, &outcome, error));
+    TRD_TRY(trd_moves_between(&request.problem, &start, &outcome.layout, pool, &moves, error));
+    outcome.moves = &moves;
+    return trd_plan_of_outcome(&request, &outcome, plan, error);
+}
+
+toroid_status toroid_rebalance(const toroid_grid *grid, const toroid_plan *earlier,
+                               const toroid_options *options, toroid_plan **plan,
+                               toroid_error *error)
+{
+    if (plan == NULL) {
+        return TRD_REFUSE(error, "toroid_rebalance: `plan` is NULL");
+    }
+    *plan = NULL;
+    toroid_options *merged = NULL;
+    trd_pool pool = {0};
+    TRD_TRY(trd_plan_expect(earlier, "partition", error));
+    toroid_status status = trd_plan_options(earlier, &merged, error);
+    if (status == TOROID_OK) {
+        status = inherit_options(earlier, options, merged, error);
+    }
+    if (status == TOROID_OK) {
+        status = rebalance(grid, earlier, merged, &pool, plan, error);
+    }
+    toroid_options_free(merged);
+    trd_pool_free(&pool);
+    return status;
+}

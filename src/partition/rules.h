@@ -1,0 +1,16 @@
+/* The parts of trd_check_rules that look at every cell. */
+#ifndef TRD_PARTITION_RULES_H
+#define TRD_PARTITION_RULES_H
+
+#include "partition/request.h"
+
+/* No dropped tile has a cell within the land halo. */
+toroid_status trd_check_dropped_tiles(const trd_request *request, const trd_layout *layout,
+                                      trd_pool *pool, toroid_error *error);
+
+/* No hole has an owner and no block has two. With "connected", a part has at most one piece in each
+ * body of cells that edges join; the cells of one block count as joined. */
+toroid_status trd_check_owners(const trd_request *request, const trd_layout *layout, trd_pool *pool,
+                               toroid_error *error);
+
+#endif

@@ -1,0 +1,54 @@
+/* What the methods and the bounds take and give. */
+#ifndef TRD_PARTITION_SEARCH_H
+#define TRD_PARTITION_SEARCH_H
+
+#include "partition/lane.h"
+
+/* No plan of the class, under the constraints, costs less than `value`, in the problem's units. */
+typedef struct trd_bound {
+    double value;
+    const char *method; /* a literal, for "bound_method" */
+    bool from_search;   /* `verify` cannot work it out again without running a search */
+} trd_bound;
+
+/* Takes `value` if it is higher. Where loads are whole it is first rounded up to one that a plan
+ * can have; `value` itself must already err on the low side. */
+void trd_bound_raise(trd_bound *bound, const trd_problem *problem, double value, const char *method,
+                     bool from_search);
+
+typedef struct trd_search {
+    const trd_request *request;
+    const trd_table *table;
+    trd_run *run;
+    trd_pool *pool; /* outlives the search; for the layout */
+
+    /* When rebalancing: the plan so far, on the lattice, and of the kind that the method gives. The
+     * search then minimises cost + move_price x the weight that changes its part. Cells may have
+     * appeared or vanished since, so that plan may no longer be valid. Otherwise NULL. */
+    const trd_layout *earlier;
+    double move_price;
+
+    trd_bound bound; /* the direct bounds at first; a method may raise it, or stop on meeting it */
+    trd_layout layout; /* the result, on the lattice */
+    int64_t nodes;     /* of branch and bound */
+} trd_search;
+
+/* Each method leaves a valid plan in search->layout, even if the run has been stopped, or refuses
+ * with the constraint that it could not meet. */
+toroid_status trd_search_boxes(trd_search *search, toroid_error *error);
+toroid_status trd_search_jagged(trd_search *search, toroid_error *error);
+toroid_status trd_search_rectilinear(trd_search *search, toroid_error *error);
+toroid_status trd_search_free(trd_search *search, toroid_error *error);
+
+/* Tells the progress callback of a cost or a bound in units. */
+static inline void trd_note_cost(const trd_search *search, double cost)
+{
+    trd_run_note_cost(search->run, cost / search->request->problem.scale);
+}
+
+static inline void trd_note_bound(const trd_search *search, double bound)
+{
+    trd_run_note_bound(search->run, bound / search->request->problem.scale);
+}
+
+#endif

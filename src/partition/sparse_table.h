@@ -1,0 +1,15 @@
+/* Counts the entries in a corner of a sparse matrix, without making the matrix dense. */
+#ifndef TRD_PARTITION_SPARSE_TABLE_H
+#define TRD_PARTITION_SPARSE_TABLE_H
+
+#include "model/grid.h"
+
+typedef struct trd_sparse_table trd_sparse_table;
+
+/* Each entry counts `unit`. Running out of memory is noted in the pool. */
+trd_sparse_table *trd_sparse_table_new(const toroid_grid *grid, double unit, trd_pool *pool);
+
+/* The entries that lie above `row` and left of `column`. */
+int64_t trd_entries_before(const trd_sparse_table *table, int32_t row, int32_t column);
+
+#endif

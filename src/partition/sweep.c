@@ -1,0 +1,97 @@
+/* One problem, partitioned for several numbers of parts. */
+#include "partition/outcome.h"
+#include "toroid/partition.h"
+
+static void put_row(trd_field *row, const trd_request *request, const trd_outcome *outcome)
+{
+    const trd_problem *problem = &request->problem;
+    const double speedup = problem->total / outcome->loads.cost;
+    trd_put_claims(row, outcome->loads.cost, outcome->bound.value, problem->whole,
+                   outcome->bound.method);
+    trd_put_real(row, "speedup", speedup);
+    trd_put_real(row, "efficiency", speedup / request->parts);
+    if (outcome->equal_split.fits) {
+        trd_put_real(row, "equal_split_cost", outcome->equal_split.cost);
+    }
+    if (outcome->layout.kind == TRD_BY_CUTS) {
+        trd_put_int32s(row, "grid", outcome->layout.cuts.slabs, problem->geometry.axes);
+    }
+}
+
+static toroid_status add_row(trd_request *request, int64_t parts, trd_run *run, trd_field *rows,
+                             toroid_error *reason)
+{
+    trd_field *row = trd_put_record(rows, NULL);
+    trd_pool pool = {0};
+    trd_outcome outcome;
+    trd_put_int(row, "parts", parts);
+    trd_run_forget(run);
+    toroid_status status = trd_request_complete(request, parts, request->options, reason);
+    if (status == TOROID_OK) {
+        status = trd_outcome_by_search(request, NULL, run, &pool, &outcome, reason);
+    }
+    if (status == TOROID_OK) {
+        put_row(row, request, &outcome);
+    } else {
+        trd_put_text(row, "refused", reason->message);
+    }
+    trd_pool_free(&pool);
+    return status;
+}
+
+static toroid_status fill_sweep(const toroid_grid *grid, const int64_t *parts, int64_t count,
+                                const toroid_options *options, trd_field *root, toroid_error *error)
+{
+    trd_run run;
+    trd_request request = {.options = options};
+    trd_request met = {0};
+    toroid_error reason = {""};
+    trd_run_start(&run, options);
+    TRD_TRY(trd_problem_make(grid, options, &run, &request.problem, error));
+    trd_field *rows = trd_put_list(root, "rows");
+    for (int64_t at = 0; at < count; at++) {
+        const toroid_status status = add_row(&request, parts[at], &run, rows, &reason);
+        if (status == TOROID_OK) {
+            met = request;
+        } else if (status != TOROID_BAD_INPUT) {
+            return TRD_FAIL(error, status, "%s", reason.message);
+        }
+    }
+    if (met.parts == 0) {
+        return TRD_REFUSE(error, "%s", reason.message);
+    }
+    trd_put_request(root, &met, "sweep");
+    return TOROID_OK;
+}
+
+/* These three fix the number of parts, or would never end. */
+static toroid_status copy_options(toroid_options *copy, const toroid_options *options,
+                                  toroid_error *error)
+{
+    TRD_TRY(trd_options_overlay(copy, options, error));
+    TRD_TRY(toroid_options_set(copy, "grid", NULL, error));
+    TRD_TRY(toroid_options_set(copy, "speeds", NULL, error));
+    return toroid_options_set(copy, "exact", NULL, error);
+}
+
+toroid_status toroid_sweep(const toroid_grid *grid, const int64_t *parts, int64_t count,
+                           const toroid_options *options, toroid_plan **sweep, toroid_error *error)
+{
+    if (sweep != NULL) {
+        *sweep = NULL;
+    }
+    if (sweep == NULL || parts == NULL || count < 1) {
+        return TRD_REFUSE(error, "toroid_sweep: `sweep` is NULL, or there is no number of parts");
+    }
+    toroid_options *copy = NULL;
+    TRD_TRY(trd_plan_new("sweep", sweep, error));
+    toroid_status status = toroid_options_new(&copy, error);
+    if (status == TOROID_OK) {
+        status = copy_options(copy, options, error);
+    }
+    if (status == TOROID_OK) {
+        status = fill_sweep(grid, parts, count, copy, &(*sweep)->root, error);
+    }
+    toroid_options_free(copy);
+    return trd_plan_finish(sweep, status, error);
+}

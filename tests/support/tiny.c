@@ -1,0 +1,236 @@
+#include "support/tiny.h"
+
+#include <math.h>
+#include <string.h>
+
+static bool one_in(trd_random *random, int chances)
+{
+    return trd_random_below(random, chances) == 0;
+}
+
+static void choose_sides(trd_random *random, int most_cells, tiny *problem)
+{
+    static const int axes[] = {1, 2, 2, 2, 2, 3, 3, 4};
+    problem->axes = axes[trd_random_below(random, TRD_COUNT(axes))];
+    const int longest = (int)fmin(most_cells, 1.8 * pow(most_cells, 1.0 / problem->axes));
+    do {
+        problem->cells = 1;
+        for (int axis = 0; axis < problem->axes; axis++) {
+            problem->side[axis] = trd_random_between(random, 1, longest);
+            problem->periodic[axis] = one_in(random, 2);
+            problem->cells *= (int)problem->side[axis];
+        }
+    } while (problem->cells > most_cells ||
+             (3 * problem->cells < most_cells && !one_in(random, 8)));
+}
+
+static double random_weight(trd_random *random, int kind)
+{
+    switch (kind) {
+    case 0:
+        return 3;
+    case 1:
+        return 0.1 * trd_random_below(random, 8);
+    case 2:
+        return one_in(random, 6) ? trd_random_below(random, 100) : 1;
+    case 3:
+        return 5 * trd_random_real(random);
+    default:
+        return trd_random_below(random, 10);
+    }
+}
+
+static void choose_weights(trd_random *random, tiny *problem)
+{
+    const int kind = trd_random_below(random, 6);
+    problem->holes = one_in(random, 3);
+    for (int cell = 0; cell < problem->cells; cell++) {
+        problem->weight[cell] =
+            problem->holes && one_in(random, 4) ? 0 : random_weight(random, kind);
+    }
+    if (problem->holes) {
+        problem->weight[trd_random_below(random, problem->cells)] = 3;
+    }
+    for (int cell = 0; cell < problem->cells; cell++) {
+        problem->existing += tiny_exists(problem, cell);
+    }
+    const bool per_axis = one_in(random, 3);
+    const double scale = one_in(random, 2) ? 1 : kind == 1 || kind == 3 ? 0.3 : 4;
+    double halo = scale * trd_random_below(random, 4);
+    for (int axis = 0; axis < problem->axes; axis++) {
+        halo = per_axis ? scale * trd_random_below(random, 4) : halo;
+        for (int cell = 0; cell < problem->cells; cell++) {
+            problem->edge[axis][cell] =
+                halo + (problem->has_edges ? scale * trd_random_below(random, 4) : 0);
+        }
+    }
+}
+
+tiny tiny_random(trd_random *random, int most_cells, int most_parts, unsigned features)
+{
+    tiny problem = {.has_edges = (features & TINY_EDGES) && one_in(random, 3),
+                    .has_speeds = (features & TINY_SPEEDS) && one_in(random, 3),
+                    .wrap = one_in(random, 3)};
+    choose_sides(random, most_cells, &problem);
+    choose_weights(random, &problem);
+    problem.parts = trd_random_between(random, 1, TRD_MIN(most_parts, problem.existing));
+    for (int part = 0; part < TINY_PARTS; part++) {
+        problem.speed[part] = problem.has_speeds ? 0.5 * trd_random_between(random, 1, 6) : 1;
+    }
+    if ((features & TINY_NEIGHBOURS) && one_in(random, 3)) {
+        problem.neighbour_cost = trd_random_between(random, 1, 6);
+    }
+    const bool limited = (features & TINY_LIMITS) && one_in(random, 3);
+    for (int axis = 0; axis < problem.axes; axis++) {
+        const int side = (int)problem.side[axis];
+        problem.min_width[axis] = limited && side > 1 && one_in(random, 3) ? 2 : 1;
+        problem.block[axis] =
+            limited && one_in(random, 3) ? trd_random_between(random, 1, side) : 1;
+    }
+    if (limited && one_in(random, 2)) {
+        problem.max_cells = problem.existing / problem.parts + trd_random_between(random, 1, 3);
+    }
+    return problem;
+}
+
+bool tiny_exists(const tiny *problem, int cell)
+{
+    return !problem->holes || problem->weight[cell] > 0;
+}
+
+static int stride_of(const tiny *problem, int axis)
+{
+    int stride = 1;
+    for (int later = axis + 1; later < problem->axes; later++) {
+        stride *= (int)problem->side[later];
+    }
+    return stride;
+}
+
+int tiny_coordinate(const tiny *problem, int cell, int axis)
+{
+    return cell / stride_of(problem, axis) % (int)problem->side[axis];
+}
+
+int tiny_next(const tiny *problem, int cell, int axis)
+{
+    const int side = (int)problem->side[axis];
+    const bool last = tiny_coordinate(problem, cell, axis) == side - 1;
+    if (last && !(problem->periodic[axis] && side > 2)) {
+        return -1;
+    }
+    const int next = cell + stride_of(problem, axis) * (last ? 1 - side : 1);
+    return tiny_exists(problem, cell) && tiny_exists(problem, next) ? next : -1;
+}
+
+double tiny_cost(const tiny *problem, const int32_t *owner, int parts, bool may_be_empty)
+{
+    double load[TINY_PARTS] = {0};
+    int cells[TINY_PARTS] = {0};
+    uint64_t neighbours[TINY_PARTS] = {0};
+    for (int cell = 0; cell < problem->cells; cell++) {
+        const int part = owner[cell];
+        if (!tiny_exists(problem, cell)) {
+            continue;
+        }
+        load[part] += problem->weight[cell] / problem->speed[part];
+        cells[part]++;
+        for (int axis = 0; axis < problem->axes; axis++) {
+            const int next = tiny_next(problem, cell, axis);
+            if (next >= 0 && owner[next] != part) {
+                load[part] += problem->edge[axis][cell];
+                load[owner[next]] += problem->edge[axis][cell];
+                neighbours[part] |= UINT64_C(1) << owner[next];
+                neighbours[owner[next]] |= UINT64_C(1) << part;
+            }
+        }
+    }
+    double cost = 0;
+    for (int part = 0; part < parts; part++) {
+        if ((cells[part] == 0 && !may_be_empty) ||
+            (problem->max_cells > 0 && cells[part] > problem->max_cells)) {
+            return HUGE_VAL;
+        }
+        cost = fmax(cost,
+                    load[part] + problem->neighbour_cost * __builtin_popcountll(neighbours[part]));
+    }
+    return cost;
+}
+
+static void set_axis_options(const tiny *problem, toroid_options *options)
+{
+    static const char *const names[] = {"periodic", "halo", "min-width", "block"};
+    double lists[4][TINY_AXES];
+    bool needed[] = {true, true, false, false};
+    for (int axis = 0; axis < problem->axes; axis++) {
+        lists[0][axis] = problem->periodic[axis];
+        lists[1][axis] = problem->edge[axis][0];
+        lists[2][axis] = problem->min_width[axis];
+        lists[3][axis] = problem->block[axis];
+        needed[2] |= problem->min_width[axis] > 1;
+        needed[3] |= problem->block[axis] > 1;
+    }
+    for (int at = 0; at < TRD_COUNT(names); at++) {
+        if (needed[at]) {
+            assert_ok(
+                toroid_options_set_list(options, names[at], lists[at], problem->axes, &error));
+        }
+    }
+}
+
+tiny_input tiny_open(const tiny *problem, const char *more)
+{
+    tiny_input input = {.options =
+                            options_of("holes=%d wrap=%d neighbour-cost=%g %s", problem->holes,
+                                       problem->wrap, problem->neighbour_cost, more)};
+    assert_ok(toroid_grid_borrow(problem->weight, TOROID_DOUBLE, problem->axes, problem->side, NULL,
+                                 &input.grid, &error));
+    for (int axis = 0; axis < problem->axes && problem->has_edges; axis++) {
+        assert_ok(toroid_grid_borrow(problem->edge[axis], TOROID_DOUBLE, problem->axes,
+                                     problem->side, NULL, &input.edges[axis], &error));
+        assert_ok(toroid_grid_set_edge_weights(input.grid, axis, input.edges[axis], &error));
+    }
+    set_axis_options(problem, input.options);
+    if (problem->has_speeds) {
+        assert_ok(toroid_options_set_list(input.options, "speeds", problem->speed, problem->parts,
+                                          &error));
+    }
+    if (problem->max_cells > 0) {
+        assert_ok(toroid_options_set_int(input.options, "max-cells", problem->max_cells, &error));
+    }
+    return input;
+}
+
+void tiny_close(tiny_input *input)
+{
+    toroid_grid_free(input->grid);
+    for (int axis = 0; axis < TINY_AXES; axis++) {
+        toroid_grid_free(input->edges[axis]);
+    }
+    toroid_options_free(input->options);
+}
+
+double tiny_check(const tiny *problem, const tiny_input *input, const toroid_plan *plan,
+                  double optimum)
+{
+    int32_t owner[TINY_CELLS];
+    int64_t parts = 0;
+    assert_ok(toroid_partition_owners(plan, input->grid, owner, problem->cells, &error));
+    assert_ok(toroid_plan_get_length(plan, "parts", &parts, &error));
+    assert_ok(toroid_partition_verify(plan, input->grid, NULL, NULL, &error));
+    const double cost = number_in(plan, "cost");
+    const double bound = number_in(plan, "lower_bound");
+    const double found = tiny_cost(problem, owner, (int)parts, true);
+    const bool optimal = number_in(plan, "optimal") != 0;
+    const double rounding = 1e-13 * cost;
+    if (fabs(cost - found) > rounding || cost < optimum - rounding || bound > optimum + rounding ||
+        (optimal && cost > optimum * (1 + 1e-9))) {
+        char *json = NULL;
+        assert_ok(toroid_plan_to_json(plan, &json, &error));
+        print_error("%.900s\n", json);
+        toroid_text_free(json);
+        fail_msg("cost %.17g (really %.17g), bound %.17g, optimum %.17g", cost, found, bound,
+                 optimum);
+    }
+    return cost;
+}

@@ -1,0 +1,62 @@
+/* Random problems small enough to enumerate, and their cost, written apart from the library. */
+#ifndef TESTS_SUPPORT_TINY_H
+#define TESTS_SUPPORT_TINY_H
+
+#include "base/random.h"
+#include "support/check.h"
+
+enum { TINY_AXES = 4, TINY_CELLS = 256, TINY_PARTS = 64 };
+
+/* What a problem may have beyond holes, wrap-around, sides of 1 and 2, and zero or real weights. */
+enum { TINY_EDGES = 1, TINY_SPEEDS = 2, TINY_NEIGHBOURS = 4, TINY_LIMITS = 8, TINY_ALL = 15 };
+
+typedef struct tiny {
+    int axes;
+    int cells;
+    int existing;
+    int parts;
+    int64_t side[TINY_AXES];
+    bool periodic[TINY_AXES];
+    bool holes;
+    bool wrap;
+    double weight[TINY_CELLS];
+    bool has_edges;
+    double edge[TINY_AXES]
+               [TINY_CELLS]; /* from each cell to the next; all alike without has_edges */
+    bool has_speeds;
+    double speed[TINY_PARTS];
+    double neighbour_cost;
+    int min_width[TINY_AXES];
+    int block[TINY_AXES];
+    int max_cells; /* 0 for no cap */
+} tiny;
+
+/* Each of `features` appears in about a third of the problems. `parts` is at most the cells that
+ * exist, but the limits may leave no valid plan. Speeds are filled in for every possible part. */
+tiny tiny_random(trd_random *random, int most_cells, int most_parts, unsigned features);
+
+bool tiny_exists(const tiny *problem, int cell);
+int tiny_coordinate(const tiny *problem, int cell, int axis);
+/* The cell at the other end of the edge that leads on along an axis, or -1. */
+int tiny_next(const tiny *problem, int cell, int axis);
+
+/* The largest load; infinite if a part is over the cap, or is empty and may not be. */
+double tiny_cost(const tiny *problem, const int32_t *owner, int parts, bool may_be_empty);
+
+/* The problem as the library takes it. It borrows from the tiny. */
+typedef struct tiny_input {
+    toroid_grid *grid;
+    toroid_grid *edges[TINY_AXES];
+    toroid_options *options;
+} tiny_input;
+
+/* `more` holds further options, as for options_of. */
+tiny_input tiny_open(const tiny *problem, const char *more);
+void tiny_close(tiny_input *input);
+
+/* Asserts that a plan verifies, that its cost is what tiny_cost makes it and no less than
+ * `optimum`, that its bound is no more, and that it is optimal if it says so. Returns the cost. */
+double tiny_check(const tiny *problem, const tiny_input *input, const toroid_plan *plan,
+                  double optimum);
+
+#endif
