@@ -1,0 +1,24 @@
+# toroid-bench, which alone links the peers.
+find_package(MPI REQUIRED COMPONENTS C)
+find_path(METIS_INCLUDE_DIR metis.h)
+find_path(SCOTCH_INCLUDE_DIR scotch.h PATH_SUFFIXES scotch)
+find_path(ZOLTAN_INCLUDE_DIR zoltan.h PATH_SUFFIXES trilinos)
+find_library(METIS_LIBRARY metis)
+find_library(SCOTCH_LIBRARY scotch)
+find_library(SCOTCH_ERROR_LIBRARY scotcherr)
+find_library(ZOLTAN_LIBRARY NAMES trilinos_zoltan zoltan)
+foreach(peer METIS SCOTCH ZOLTAN)
+  if(NOT ${peer}_INCLUDE_DIR OR NOT ${peer}_LIBRARY)
+    message(FATAL_ERROR "${peer} was not found; ./dev bench installs what the benchmark needs")
+  endif()
+endforeach()
+
+file(GLOB bench_sources CONFIGURE_DEPENDS *.c)
+add_executable(toroid-bench ${bench_sources})
+target_compile_definitions(toroid-bench PRIVATE
+  BENCH_OCEAN="${PROJECT_SOURCE_DIR}/examples/ocean.nc")
+target_include_directories(toroid-bench SYSTEM PRIVATE
+  ${METIS_INCLUDE_DIR} ${SCOTCH_INCLUDE_DIR} ${ZOLTAN_INCLUDE_DIR} ${JANSSON_INCLUDE_DIR})
+target_link_libraries(toroid-bench PRIVATE toroid_static toroid_strict
+  ${METIS_LIBRARY} ${SCOTCH_LIBRARY} ${SCOTCH_ERROR_LIBRARY} ${ZOLTAN_LIBRARY} MPI::MPI_C
+  ${JANSSON_LIBRARY} m)
