@@ -24,7 +24,7 @@ static int64_t side_at(int64_t time, int pace, int64_t limit)
     return TRD_CLAMP(time * pace / 2, 1, limit);
 }
 
-static int64_t box_at(int64_t time, int axes, const int8_t *pace, const int64_t *limit,
+static int64_t box_at(int64_t time, int axes, const uint8_t *pace, const int64_t *limit,
                       int64_t *box)
 {
     int64_t volume = 1;
@@ -35,7 +35,7 @@ static int64_t box_at(int64_t time, int axes, const int8_t *pace, const int64_t 
     return volume;
 }
 
-int trd_cubish_box(int axes, const int8_t *pace, const int64_t *limit, int64_t size, int64_t *box)
+int trd_cubish_box(int axes, const uint8_t *pace, const int64_t *limit, int64_t size, int64_t *box)
 {
     int64_t low = 1;
     for (int64_t high = 2 * size + 1; low < high;) {

@@ -13,7 +13,7 @@ int64_t trd_lexicographic_edges(int triangles, int64_t size);
  * `limit`, the first of equals. `box` receives the last that has at most `size` nodes, which must
  * be at least 1. Returns the axis that would grow next, or -1 if none can. A `pace` of 0, 1 or
  * 2 for each axis keeps the sides in that proportion instead; NULL keeps them equal. */
-int trd_cubish_box(int axes, const int8_t *pace, const int64_t *limit, int64_t size, int64_t *box);
+int trd_cubish_box(int axes, const uint8_t *pace, const int64_t *limit, int64_t size, int64_t *box);
 
 /* The internal edges of the cubish polyhedron, grown within the lattice's sides, with no ring
  * closed. No set in the open mesh has more: Mao and Nicol's Theorem 7, and for sides that get in

@@ -22,8 +22,8 @@ trd_lattice trd_lattice_of(const trd_topology *topology, trd_objective objective
         }
         lattice.origin[at] = axis;
         lattice.side[at] = topology->side[axis];
-        lattice.first[at] = (int8_t)(objective == TRD_MOST_INTERNAL ? 1 : cut);
-        lattice.last[at] = (int8_t)(objective == TRD_MOST_INTERNAL ? cut - 1 : cut);
+        lattice.first[at] = (uint8_t)(objective == TRD_MOST_INTERNAL ? 1 : cut);
+        lattice.last[at] = (uint8_t)(objective == TRD_MOST_INTERNAL ? cut - 1 : cut);
     }
     return lattice;
 }

@@ -20,8 +20,8 @@ typedef struct trd_lattice {
     int axes;
     int origin[TRD_TOPOLOGY_AXES]; /* the axis's number in the topology */
     int64_t side[TRD_TOPOLOGY_AXES];
-    int8_t first[TRD_TOPOLOGY_AXES];
-    int8_t last[TRD_TOPOLOGY_AXES];
+    uint8_t first[TRD_TOPOLOGY_AXES];
+    uint8_t last[TRD_TOPOLOGY_AXES];
     int64_t nodes;
 } trd_lattice;
 

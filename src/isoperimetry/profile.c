@@ -66,7 +66,7 @@ static int64_t plane_edges(const trd_lattice *lattice, int64_t least, int64_t mo
     for (int along = 0; along < 2; along++) {
         const int64_t line = lattice->side[along];
         if (most >= line) {
-            const bool ragged = most / line * line < least;
+            const int64_t ragged = most / line * line < least;
             best = TRD_MIN(best, lattice->first[1 - along] * line + ragged * lattice->first[along]);
         }
     }

@@ -84,8 +84,9 @@ void trd_best_shape(trd_shaper *shaper, int64_t size, trd_pool *pool, trd_shape 
     const trd_layers *layers = open ? layers_for(shaper, &lattice, smaller, complement) : NULL;
     shape->beyond_search = open && layers == NULL;
     if (layers != NULL) {
-        if (descent.offset + layers->level[0].bound[smaller] > descent.bound) {
-            descent.bound = descent.offset + layers->level[0].bound[smaller];
+        const int64_t layered = descent.offset + trd_layers_tail(layers, 0, 0, smaller, smaller);
+        if (layered > descent.bound) {
+            descent.bound = layered;
             shape->bound.method = layer_method;
         }
         const int64_t before = descent.bound;

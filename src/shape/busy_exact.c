@@ -185,6 +185,9 @@ static void branch(search *state, int64_t cost, int32_t wanted)
     }
     if (wanted == 0 && cost < pick->cost) {
         pick->cost = cost;
+        if (cost > 0) { /* only the external edges are shown as progress */
+            trd_run_note_cost(state->budget->run, (double)cost);
+        }
         for (int32_t node = 0; node < state->machine->count; node++) {
             pick->inside[node] = state->fates[node] == TAKEN;
         }

@@ -124,7 +124,7 @@ static void add_piece(const search *tree, int32_t at, trd_cuboid space, const tr
         add_piece(tree, child_of(tree, at, used), space, descent);
     }
     space.start[axis] = 0;
-    space.size[axis] = descent->complement ? lattice->side[axis] - used : is_line * used;
+    space.size[axis] = descent->complement ? lattice->side[axis] - used : is_line ? used : 0;
     trd_add_cuboid(descent->better, lattice, &space);
 }
 

@@ -232,8 +232,8 @@ static void try_spans(const room *before, trd_tier tier, choice *best)
     const room space = seen_by(&tier, *before);
     const trd_lattice *lattice = &space.lattice;
     unsigned all = 0;
-    for (int axis = 0; axis < lattice->axes; axis++) {
-        all |= (unsigned)(lattice->side[axis] > 1) << axis;
+    for (int axis = lattice->axes - 1; axis >= 0; axis--) {
+        all = 2 * all + (lattice->side[axis] > 1);
     }
     for (unsigned spanned = 0; spanned != all && goes_on(best);) {
         try_spanning(&space, tier, spanned, best);

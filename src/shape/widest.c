@@ -220,9 +220,11 @@ toroid_status trd_widest_cuboid(const trd_shape_request *request, trd_run *run, 
     int64_t size[TRD_TOPOLOGY_AXES] = {0};
     list_divisors(&list);
     const bool complete = list_cuboids(&list, size, 0, request->size, topology->nodes);
-    if (list.items != NULL) {
-        qsort(list.items, (size_t)list.count, sizeof *list.items, compare_candidates);
+    TRD_TRY(trd_pool_check(pool, "the cuboids", error));
+    if (list.items == NULL) {
+        return refuse_size(&list, complete, error);
     }
+    qsort(list.items, (size_t)list.count, sizeof *list.items, compare_candidates);
     *widest = (trd_widest){.bisection.least = -1};
     const int64_t bound = pick_widest(&list, run, widest);
     *shape = (trd_shape){.bound = {bound, "a way to halve each cuboid that fits"},

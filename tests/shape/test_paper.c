@@ -79,7 +79,7 @@ TEST(theorem_7_undercounts_on_a_torus)
 
 TEST(the_most_internal_edges_do_not_give_the_fewest_external_in_a_mesh)
 {
-    assert_int_equal(4 * 4 - 2 * internal("mesh:4x4", 4, "most-internal"), 8);
+    assert_int_equal(16 - 2 * internal("mesh:4x4", 4, "most-internal"), 8);
     assert_int_equal(figure("mesh:4x4", 4, "exact", "cost"), 4);
     assert_int_equal(figure("mesh:8x8", 32, "method=cubish", "cost"), 12);
     assert_int_equal(figure("mesh:8x8", 32, "exact", "cost"), 8);
