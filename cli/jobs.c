@@ -4,6 +4,7 @@
 
 #include "job.h"
 
+extern const cli_job cli_export_job;
 extern const cli_job cli_info_job;
 extern const cli_job cli_shape_job;
 extern const cli_job cli_verify_job;
@@ -13,6 +14,7 @@ const cli_job *const cli_jobs[] = {
     &cli_shape_job,
     &cli_info_job,
     &cli_verify_job,
+    &cli_export_job,
     NULL,
 };
 /* clang-format on */

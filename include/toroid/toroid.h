@@ -6,6 +6,7 @@
 #define TOROID_TOROID_H
 
 #include "toroid/base.h"
+#include "toroid/export.h"
 #include "toroid/grid.h"
 #include "toroid/locator.h"
 #include "toroid/options.h"

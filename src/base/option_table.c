@@ -108,10 +108,11 @@ static const trd_option table[] = {
 
     {"origin", "partition|score", OUTPUT, TRD_CHOICE, "auto|top|bottom", "auto", 0, 0,
      "where row 0 lies in the picture; auto follows the file's coordinates"},
-    {"as", "export", OUTPUT, TRD_CHOICE, "csv|netcdf|metis|lammps|petsc|mask_table", "", 0, 0,
-     "the form to write"},
+    {"as", "export", OUTPUT, TRD_CHOICE, "csv|netcdf|metis|lammps|petsc|mask_table|nemo", "", 0, 0,
+     "the form to write; by default csv or netcdf, where the file ends in .csv or .nc"},
     {"axis-order", "export", OUTPUT, TRD_CHOICE, "auto|xyz|zyx", "auto", 0, 0,
-     "whether the plan's first axis or its last is the target code's x"},
+     "whether x is the plan's first axis or its last; auto: the first for particles, or if its "
+     "name is x or lon"},
 };
 
 int trd_option_count(void)

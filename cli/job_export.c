@@ -1,0 +1,47 @@
+/* toroid export: writes a saved plan in a form that another code reads. */
+#include <stdio.h>
+
+#include "job.h"
+
+static toroid_status run(cli_call *call)
+{
+    CLI_TRY(cli_load_plan(call, call->operands[0]));
+    const toroid_plan *plan = call->input_plan;
+    if (call->operands[1] != NULL) {
+        CLI_TRY(toroid_partition_read_grid(plan, call->operands[1], &call->grid, &call->error));
+    }
+    const char *path = cli_value(call, "output");
+    if (path != NULL) {
+        return toroid_export(plan, call->grid, call->options, path, &call->error);
+    }
+    char *text = NULL;
+    CLI_TRY(toroid_export_text(plan, call->grid, call->options, &text, &call->error));
+    fputs(text, stdout);
+    toroid_text_free(text);
+    return TOROID_OK;
+}
+
+static const cli_flag flags[] = {
+    {"output", "FILE", CLI_OUTPUT, "write to a file, not to standard output"},
+    {0},
+};
+
+const cli_job cli_export_job = {
+    .name = "export",
+    .usage = "PLAN [GRID] --as FORM",
+    .purpose = "write a saved plan in a form that another code reads",
+    .details = "The forms of a partition, and the plans that each can hold:\n"
+               "  csv         boxes, loads and neighbours     any but --method free\n"
+               "  netcdf      the same, or each cell's owner  any; needs -o\n"
+               "  metis       a part file                     any of a dense grid\n"
+               "  lammps      processors and balance          rectilinear\n"
+               "  petsc       DMDA ownership ranges           rectilinear\n"
+               "  mask_table  the land tiles of MOM and FMS   --tiles fms\n"
+               "  nemo        jpni and jpnj                   --tiles nemo\n"
+               "Where a plan leaves cells out, the grid is read again to be sure that they are\n"
+               "holes. GRID stands in for the file that the plan names, if that has moved.",
+    .least_operands = 1,
+    .most_operands = 2,
+    .flags = flags,
+    .run = run,
+};
