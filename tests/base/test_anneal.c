@@ -1,10 +1,9 @@
 #include "base/anneal.h"
 #include "support/check.h"
 
-static void cools_geometrically_over_the_budget(void **state)
+TEST(cools_geometrically_over_the_budget)
 {
-    (void)state;
-    toroid_options *options = options_of("");
+    toroid_options *options = options_of("seed=1");
     trd_run run;
     trd_run_start(&run, options);
     trd_budget budget = trd_budget_new(&run, 100000);
@@ -19,9 +18,8 @@ static void cools_geometrically_over_the_budget(void **state)
     toroid_options_free(options);
 }
 
-static void accepts_as_often_as_metropolis_asks(void **state)
+TEST(accepts_as_often_as_metropolis_asks)
 {
-    (void)state;
     const trd_anneal anneal = {.temperature = 2};
     trd_random random = trd_random_new(1, 0);
     for (int rise = -1; rise <= 8; rise++) {
