@@ -1,0 +1,213 @@
+#include "partition_summary.h"
+
+#include <math.h>
+#include <string.h>
+
+static bool is_set(const toroid_plan *plan, const char *name)
+{
+    return cli_real(plan, "%s", name) == 1;
+}
+
+static cli_words axis_name(const toroid_plan *plan, int axis)
+{
+    const char *name = cli_text(plan, "problem.axis_names.%d", axis);
+    cli_words words = {""};
+    if (*name != '\0') {
+        cli_append(&words, "%.60s", name);
+    } else {
+        cli_append(&words, "axis %d", axis);
+    }
+    return words;
+}
+
+static void print_grid(const cli_call *call)
+{
+    const toroid_plan *plan = call->plan;
+    const char *description = cli_text(plan, "inputs.0.description");
+    cli_line("Grid", "%s%s%s", call->operands[0], *description != '\0' ? ": " : "", description);
+
+    double places = 1;
+    cli_words wrapping = {""};
+    for (int axis = 0; axis < cli_length(plan, "problem.sides"); axis++) {
+        places *= cli_real(plan, "problem.sides.%d", axis);
+        if (cli_real(plan, "problem.periodic.%d", axis) == 1) {
+            cli_append(&wrapping, "%s%s", wrapping.text[0] == '\0' ? "; periodic along " : " and ",
+                       axis_name(plan, axis).text);
+        }
+    }
+    const double cells = cli_real(plan, "problem.cells");
+    const double total = cli_real(plan, "problem.total_weight");
+    cli_words content = {""};
+    if (is_set(plan, "problem.sparse")) {
+        content = cli_count(total, "entry", "entries");
+    } else {
+        content = cli_count(cells, "cell", "cells");
+        cli_append(&content, " of total weight %s", cli_number(total).text);
+        if (cells < places) {
+            cli_append(&content, ", and %s", cli_count(places - cells, "hole", "holes").text);
+        }
+    }
+    cli_line("", "%s: %s%s", cli_joined(plan, "problem.sides", "x").text, content.text,
+             wrapping.text);
+}
+
+static void print_halo(const toroid_plan *plan)
+{
+    const double first = cli_real(plan, "problem.halo.0");
+    bool uniform = true;
+    for (int axis = 1; axis < cli_length(plan, "problem.halo"); axis++) {
+        uniform &= cli_real(plan, "problem.halo.%d", axis) == first;
+    }
+    const int64_t weighed_axes = cli_length(plan, "inputs") - 1;
+    cli_words words = uniform ? cli_number(first) : cli_joined(plan, "problem.halo", ", ");
+    cli_append(&words, " per cut edge%s", uniform ? "" : ", by axis");
+    if (weighed_axes == cli_length(plan, "problem.halo")) {
+        words = (cli_words){"each edge has its own weight"};
+    } else if (weighed_axes > 0) {
+        cli_append(&words, ", where --edge-weights gives none");
+    } else if (!toroid_plan_has(plan, "options.halo")) {
+        cli_append(&words, " (%s; --halo sets it)",
+                   is_set(plan, "problem.sparse") ? "as for any sparse matrix"
+                                                  : "the mean cell weight");
+    }
+    const double latency = cli_real(plan, "options.neighbour-cost");
+    if (latency > 0) {
+        cli_append(&words, ", and %s per neighbour", cli_number(latency).text);
+    }
+    cli_line("Halo", "%s", words.text);
+}
+
+void cli_print_grid_problem(const cli_call *call)
+{
+    print_grid(call);
+    print_halo(call->plan);
+}
+
+void cli_suggest_periodic(const cli_call *call)
+{
+    cli_words flags = {""};
+    int marked = -1;
+    for (int32_t axis = 0; axis < toroid_grid_axes(call->grid); axis++) {
+        const bool may_wrap = toroid_grid_may_wrap(call->grid, axis) != 0;
+        cli_append(&flags, "%s%d", axis > 0 ? "," : "", may_wrap);
+        marked = may_wrap && cli_real(call->plan, "problem.periodic.%d", axis) == 0 ? axis : marked;
+    }
+    if (marked >= 0 && !toroid_plan_has(call->plan, "options.periodic")) {
+        cli_line("Hint", "the file says that %s wraps round; --periodic %s joins its ends",
+                 axis_name(call->plan, marked).text, flags.text);
+    }
+}
+
+static void print_parts(const toroid_plan *plan)
+{
+    const double parts = (double)cli_length(plan, "parts");
+    const char *method = cli_text(plan, "method");
+    cli_words words = {""};
+    if (toroid_plan_has(plan, "cuts")) {
+        words = cli_count(parts, "tile", "tiles");
+        cli_append(&words, ", rectilinear, on a process grid of %s",
+                   cli_joined(plan, "grid", "x").text);
+    } else if (strcmp(method, "free") == 0) {
+        words = cli_count(parts, "part of any shape", "parts of any shape");
+    } else {
+        words = cli_count(parts, "box", "boxes");
+        cli_append(&words, "%s", strcmp(method, "jagged") == 0 ? ", jagged" : "");
+    }
+    const double dropped = (double)cli_length(plan, "part_of_tile") - parts;
+    if (dropped > 0) {
+        cli_append(&words, "; %s dropped", cli_count(dropped, "land tile", "land tiles").text);
+    }
+    int empty = 0;
+    for (int part = 0; part < parts; part++) {
+        empty += cli_real(plan, "parts.%d.cells", part) == 0;
+    }
+    if (empty > 0) {
+        cli_append(&words, "; %s no cell", cli_count(empty, "holds", "hold").text);
+    }
+    cli_line(is_set(plan, "scored") ? "Scored" : "Plan", "%s", words.text);
+}
+
+static void print_cost(const toroid_plan *plan)
+{
+    const double cost = cli_real(plan, "cost");
+    const double latency = cli_real(plan, "heaviest.latency");
+    cli_words shares = {""};
+    if (cost > 0) {
+        cli_append(&shares, ": %s compute, %s halo",
+                   cli_percent(cli_real(plan, "heaviest.compute") / cost).text,
+                   cli_percent(cli_real(plan, "heaviest.halo") / cost).text);
+    }
+    if (latency > 0) {
+        cli_append(&shares, ", %s latency", cli_percent(latency / cost).text);
+    }
+    cli_line("Cost", "%s, the load of the heaviest part (%.0f)%s", cli_number(cost).text,
+             cli_real(plan, "heaviest.part"), shares.text);
+}
+
+/* The class of plans that the bound covers. */
+static cli_words rivals(const toroid_plan *plan)
+{
+    const char *method = cli_text(plan, "method");
+    cli_words words = {""};
+    if (strcmp(method, "boxes") == 0) {
+        cli_append(&words, "plan of boxes");
+    } else if (strcmp(method, "free") == 0) {
+        cli_append(&words, "plan");
+    } else if (toroid_plan_has(plan, "options.grid")) {
+        cli_append(&words, "%s plan on this process grid", method);
+    } else {
+        cli_append(&words, "%s plan", method);
+    }
+    return words;
+}
+
+/* "12.5% lighter than", to go before what costs `other`. */
+static cli_words compared(double cost, double other)
+{
+    if (fabs(cost - other) <= 1e-9 * cost) {
+        return (cli_words){"the same cost as"};
+    }
+    cli_words words = other > 0 ? cli_percent(fabs(cost / other - 1)) : (cli_words){"far"};
+    cli_append(&words, " %s than", cost < other ? "lighter" : "heavier");
+    return words;
+}
+
+static void print_moves(const toroid_plan *plan)
+{
+    const double earlier = cli_real(plan, "rebalance.earlier_cost");
+    const double cells = cli_real(plan, "rebalance.moved_cells");
+    const double weight = cli_real(plan, "rebalance.moved_weight");
+    cli_line("Rebalanced", "%s the earlier plan on these weights (%s)",
+             compared(cli_real(plan, "cost"), earlier).text, cli_number(earlier).text);
+    if (cli_length(plan, "rebalance.moves") == 0) {
+        cli_line("Moves", "none");
+        return;
+    }
+    cli_line("Moves", "%s, of %s and %s of the weight; the plan lists them",
+             cli_count((double)cli_length(plan, "rebalance.moves"), "transfer", "transfers").text,
+             cli_count(cells, "cell", "cells").text,
+             cli_percent(weight > 0 ? weight / cli_real(plan, "problem.total_weight") : 0).text);
+}
+
+void cli_summarise_partition(const cli_call *call)
+{
+    const toroid_plan *plan = call->plan;
+    cli_print_grid_problem(call);
+    print_parts(plan);
+    print_cost(plan);
+    cli_print_proof(plan, rivals(plan).text);
+    if (cli_real(plan, "search.nodes") > 0) {
+        cli_line("Search", "%s of branch and bound",
+                 cli_count(cli_real(plan, "search.nodes"), "node", "nodes").text);
+    }
+    if (toroid_plan_has(plan, "equal_split")) {
+        const double equal = cli_real(plan, "equal_split.cost");
+        cli_line("Gain", "%s the equal split into %s (%s)",
+                 compared(cli_real(plan, "cost"), equal).text,
+                 cli_joined(plan, "equal_split.grid", "x").text, cli_number(equal).text);
+    }
+    if (toroid_plan_has(plan, "rebalance")) {
+        print_moves(plan);
+    }
+    cli_suggest_periodic(call);
+}

@@ -1,0 +1,15 @@
+/* What the summaries of partition, score and sweep share. */
+#ifndef CLI_PARTITION_SUMMARY_H
+#define CLI_PARTITION_SUMMARY_H
+
+#include "summary.h"
+
+/* What was read, and the cost model that call->plan used. */
+void cli_print_grid_problem(const cli_call *call);
+
+/* Suggests --periodic where the file marks an axis as wrapping and the user has not chosen. */
+void cli_suggest_periodic(const cli_call *call);
+
+void cli_summarise_partition(const cli_call *call);
+
+#endif
