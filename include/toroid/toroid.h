@@ -9,6 +9,7 @@
 #include "toroid/export.h"
 #include "toroid/grid.h"
 #include "toroid/locator.h"
+#include "toroid/machine.h"
 #include "toroid/options.h"
 #include "toroid/partition.h"
 #include "toroid/plan.h"

@@ -10,6 +10,9 @@
 #define CUTTING_JOBS "partition|sweep"
 #define SEARCHING_JOBS "partition|sweep|score|shape"
 
+#define MACHINE_JOBS "place|machine"
+
+#define MACHINE "The machine"
 #define INPUT "Reading the grid"
 #define COST "The cost"
 #define CLASS "The kind of plan"
@@ -95,6 +98,32 @@ static const trd_option table[] = {
      "give the edge counts and the boxes without listing the nodes, as always above 2^20 nodes"},
     {"step", "shape", OUTPUT, TRD_INT, "N", "1", 1, 9e15,
      "in the profile, take only the sizes that are multiples of this"},
+
+    {"nodes", MACHINE_JOBS "|export", MACHINE, TRD_TEXT, "LIST", "", 0, 0,
+     "the hosts, such as n[01-04],gpu7; the program's default is the Slurm job's"},
+    {"slots", MACHINE_JOBS, MACHINE, TRD_INT, "N", "", 1, 1e6,
+     "the ranks per node; 1 by default, or all the cores or GPUs where the file lists those"},
+    {"slot-cost", MACHINE_JOBS, MACHINE, TRD_REAL, "COST", "0", 0, 1e15,
+     "the cost between two slots of one node"},
+    {"link-costs", MACHINE_JOBS, MACHINE, TRD_REALS, "LIST", "", 0, 1e15,
+     "where the file gives no costs: one per level of a tree from the top, or per class of GPU "
+     "link (SYS,NODE,PHB,PXB,PIX,NV1)"},
+    {"network-cost", MACHINE_JOBS, MACHINE, TRD_REAL, "COST", "", 0, 1e15,
+     "between hosts, where the file describes one host; by default 10 times its dearest cost"},
+    {"bandwidths", MACHINE_JOBS, MACHINE, TRD_REALS, "LIST", "", 1e-12, 1e15,
+     "of the links, for congestion: one per level of a tree from the top, or per axis; 1 by "
+     "default"},
+    {"values", MACHINE_JOBS, MACHINE, TRD_CHOICE, "auto|cost|bandwidth", "auto", 0, 0,
+     "what a file's numbers are; a bandwidth b costs 1/b, and auto follows the file's labels"},
+    {"measure", MACHINE_JOBS, MACHINE, TRD_TEXT, "NAME", "", 0, 0,
+     "where a file has several: the column of a list of pairs, or words from a matrix's title"},
+    {"repeats", MACHINE_JOBS, MACHINE, TRD_CHOICE, "refuse|least|mean|most", "refuse", 0, 0,
+     "what to do with a pair that is listed with several values"},
+    {"missing", MACHINE_JOBS, MACHINE, TRD_CHOICE, "refuse|estimate|zero", "refuse", 0, 0,
+     "for a cost that is absent: estimate takes the way back, or else the dearest cost; zero "
+     "accepts that a written 0 is a cost"},
+    {"units", MACHINE_JOBS, MACHINE, TRD_CHOICE, "auto|core|cpu|gpu", "auto", 0, 0,
+     "what the rows of a matrix are within a host: logical cores, the system's CPUs, or GPUs"},
 
     {"effort", SEARCHING_JOBS "|info", SEARCH, TRD_CHOICE, "fast|normal|thorough", "normal", 0, 0,
      "how much work to spend; counted in steps, so the plan is the same on any number of threads"},

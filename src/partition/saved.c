@@ -3,32 +3,12 @@
 #include <limits.h>
 #include <math.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/arithmetic.h"
 #include "base/number.h"
+#include "io/find_input.h"
 #include "io/npy.h"
-#include "model/topology.h"
 #include "toroid/partition.h"
-
-/* A plan and its grid are often moved together, so the plan's folder comes before the old place. */
-static const char *find_grid(const toroid_plan *plan, char *beside, size_t size)
-{
-    const char *given = trd_text_at(&plan->root, "inputs.0.path");
-    const char *absolute = trd_text_at(&plan->root, "inputs.0.absolute_path");
-    if (trd_names_topology(given) || access(given, F_OK) == 0) {
-        return given;
-    }
-    const char *name = strrchr(given, '/');
-    const char *endings[] = {given, name != NULL ? name + 1 : given};
-    for (int at = 0; at < TRD_COUNT(endings) && plan->folder != NULL; at++) {
-        trd_format(beside, size, "%s/%s", plan->folder, endings[at]);
-        if (access(beside, F_OK) == 0) {
-            return beside;
-        }
-    }
-    return access(absolute, F_OK) == 0 ? absolute : given;
-}
 
 toroid_status toroid_partition_read_grid(const toroid_plan *plan, const char *source,
                                          toroid_grid **grid, toroid_error *error)
@@ -45,7 +25,7 @@ toroid_status toroid_partition_read_grid(const toroid_plan *plan, const char *so
     char beside[PATH_MAX];
     toroid_options *options = NULL;
     TRD_TRY(trd_plan_options(plan, &options, error));
-    const char *path = source != NULL ? source : find_grid(plan, beside, sizeof beside);
+    const char *path = source != NULL ? source : trd_find_input(plan, "inputs.0", beside);
     const toroid_status status = toroid_grid_read(path, options, grid, error);
     toroid_options_free(options);
     return status;

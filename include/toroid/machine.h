@@ -1,0 +1,35 @@
+/* A machine: processors, what it costs each to send to each other, and where a launcher finds them.
+ *
+ * Processors are numbered in the order in which a launcher fills them by default. No job changes a
+ * machine, so threads may share one. Every call follows the options "nodes", "slots" and the others
+ * that describe a machine. */
+#ifndef TOROID_MACHINE_H
+#define TOROID_MACHINE_H
+
+#include "toroid/options.h"
+
+typedef struct toroid_machine toroid_machine;
+
+/* Makes a topology ("torus:8x8"), a tree ("tree:4x16:10,1"), the hosts of the option "nodes" on one
+ * switch ("nodes") or this computer ("local"); or reads a file, whose content tells its format. */
+TOROID_API toroid_status toroid_machine_read(const char *source, const toroid_options *options,
+                                             toroid_machine **machine, toroid_error *error);
+
+/* `costs[a * count + b]` is the cost of a sending to b. It is copied, without its diagonal. */
+TOROID_API toroid_status toroid_machine_from_costs(const double *costs, int64_t count,
+                                                   const toroid_options *options,
+                                                   toroid_machine **machine, toroid_error *error);
+
+/* Nodes on one switch: processor p is a slot of node `node_of[p]`. Nodes are numbered from 0
+ * without gaps; they may differ in size, and their processors may come in any order. */
+TOROID_API toroid_status toroid_machine_from_nodes(const int64_t *node_of, int64_t count,
+                                                   const toroid_options *options,
+                                                   toroid_machine **machine, toroid_error *error);
+
+TOROID_API int64_t toroid_machine_processors(const toroid_machine *machine);
+/* NaN for a processor that the machine does not have. */
+TOROID_API double toroid_machine_cost(const toroid_machine *machine, int64_t from, int64_t to);
+
+TOROID_API void toroid_machine_free(toroid_machine *machine);
+
+#endif

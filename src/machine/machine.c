@@ -1,0 +1,187 @@
+/* A machine's life, and what is common to its three kinds. */
+#include <math.h>
+#include <string.h>
+
+#include "base/arithmetic.h"
+#include "base/number.h"
+#include "base/text.h"
+#include "machine/build.h"
+
+toroid_status trd_machine_new(const toroid_options *options, toroid_machine **machine,
+                              toroid_error *error)
+{
+    trd_pool pool = {0};
+    *machine = TRD_NEW(&pool, 1, toroid_machine);
+    TRD_TRY(trd_pool_check(&pool, "the machine", error));
+    **machine = (toroid_machine){.pool = pool, .description = ""};
+    TRD_TRY(toroid_options_new(&(*machine)->options, error));
+    return trd_options_overlay((*machine)->options, options, error);
+}
+
+void toroid_machine_free(toroid_machine *machine)
+{
+    if (machine != NULL) {
+        toroid_options_free(machine->options);
+        trd_pool pool = machine->pool;
+        trd_pool_free(&pool);
+    }
+}
+
+void trd_describe_machine(toroid_machine *machine, const char *format, ...)
+{
+    char addition[512];
+    va_list arguments;
+    va_start(arguments, format);
+    trd_vformat(addition, sizeof addition, format, arguments);
+    va_end(arguments);
+    trd_text text = {.pool = &machine->pool};
+    trd_text_put(&text, machine->description);
+    trd_text_put(&text, addition);
+    machine->description = text.bytes != NULL ? text.bytes : "";
+}
+
+int32_t trd_slots_option(const toroid_machine *machine)
+{
+    const int64_t slots = trd_option_int(machine->options, "slots");
+    return slots > 0 ? (int32_t)slots : 1;
+}
+
+toroid_status trd_set_sites(toroid_machine *machine, int64_t sites, int32_t slots,
+                            toroid_error *error)
+{
+    if (sites > TRD_MOST_PROCESSORS / slots) {
+        return TRD_REFUSE(error, "the machine has %.0f processors, and the most is %d",
+                          (double)sites * slots, TRD_MOST_PROCESSORS);
+    }
+    machine->sites = (int32_t)sites;
+    machine->slots = slots;
+    machine->processors = machine->sites * slots;
+    machine->slot_cost = slots > 1 ? trd_option_real(machine->options, "slot-cost") : 0;
+    return TOROID_OK;
+}
+
+toroid_status trd_read_bandwidths(const toroid_machine *machine, int count, const char *what,
+                                  double *bandwidth, toroid_error *error)
+{
+    const trd_list given = trd_option_list(machine->options, "bandwidths");
+    if (given.count > 1 && given.count != count) {
+        return TRD_REFUSE(error, "--bandwidths has %" PRId64 " values; give 1, or %d: one per %s",
+                          given.count, count, what);
+    }
+    for (int at = 0; at < count && given.count > 0; at++) {
+        bandwidth[at] = given.values[given.count > 1 ? at : 0];
+    }
+    return TOROID_OK;
+}
+
+toroid_status trd_make_matrix(toroid_machine *machine, double *costs, int32_t sites, int32_t slots,
+                              toroid_error *error)
+{
+    machine->kind = TRD_MACHINE_MATRIX;
+    machine->matrix = costs;
+    for (int64_t site = 0; site < sites; site++) {
+        costs[site * (sites + 1)] = 0;
+    }
+    return trd_set_sites(machine, sites, slots, error);
+}
+
+static void hash_number(toroid_machine *machine, double value)
+{
+    uint64_t bits = 0;
+    if (value != 0) {
+        memcpy(&bits, &value, sizeof bits);
+    }
+    machine->hash = trd_mix(machine->hash + 1) ^ trd_mix(bits);
+}
+
+static void note_cost(toroid_machine *machine, double cost)
+{
+    hash_number(machine, cost);
+    machine->whole &= cost == floor(cost);
+    machine->dearest = fmax(machine->dearest, cost);
+}
+
+static void survey_torus(toroid_machine *machine)
+{
+    const trd_torus *torus = &machine->torus;
+    for (int axis = 0; axis < torus->topology.axes; axis++) {
+        hash_number(machine, (double)torus->topology.side[axis]);
+        hash_number(machine, torus->round[axis]);
+        hash_number(machine, torus->bandwidth[axis]);
+    }
+    note_cost(machine, machine->longest_route);
+}
+
+static void survey_tree(toroid_machine *machine)
+{
+    const trd_tree *tree = &machine->tree;
+    for (int level = 0; level < tree->levels; level++) {
+        const int32_t *start = &tree->level_start[level];
+        if (start[2] - start[1] > start[1] - start[0]) {
+            note_cost(machine, tree->cost[level]);
+        }
+        hash_number(machine, tree->bandwidth[level]);
+    }
+    for (int32_t vertex = 0; vertex < tree->level_start[tree->levels]; vertex++) {
+        hash_number(machine, tree->vertex[vertex].children);
+    }
+    for (int32_t at = 0; at < machine->processors; at++) {
+        hash_number(machine, tree->order[at]);
+    }
+}
+
+static void survey_matrix(toroid_machine *machine)
+{
+    const int64_t sites = machine->sites;
+    for (int64_t from = 0; from < sites; from++) {
+        for (int64_t to = 0; to < sites; to++) {
+            const double cost = machine->matrix[from * sites + to];
+            note_cost(machine, cost);
+            machine->symmetric = machine->symmetric && cost == machine->matrix[to * sites + from];
+        }
+    }
+}
+
+static void survey(toroid_machine *machine)
+{
+    machine->whole = true;
+    machine->symmetric = true;
+    hash_number(machine, machine->kind);
+    hash_number(machine, machine->slots);
+    note_cost(machine, machine->slot_cost);
+    if (machine->kind == TRD_MACHINE_TORUS) {
+        survey_torus(machine);
+    } else if (machine->kind == TRD_MACHINE_TREE) {
+        survey_tree(machine);
+    } else {
+        survey_matrix(machine);
+    }
+}
+
+toroid_status trd_machine_finish(toroid_machine **machine, toroid_status status,
+                                 toroid_error *error)
+{
+    if (status == TOROID_OK) {
+        status = trd_pool_check(&(*machine)->pool, "the machine", error);
+    }
+    if (status == TOROID_OK) {
+        survey(*machine);
+    } else {
+        toroid_machine_free(*machine);
+        *machine = NULL;
+    }
+    return status;
+}
+
+int64_t toroid_machine_processors(const toroid_machine *machine)
+{
+    return machine != NULL ? machine->processors : 0;
+}
+
+double toroid_machine_cost(const toroid_machine *machine, int64_t from, int64_t to)
+{
+    if (machine == NULL || TRD_MIN(from, to) < 0 || TRD_MAX(from, to) >= machine->processors) {
+        return NAN;
+    }
+    return trd_distance(machine, (int32_t)from, (int32_t)to);
+}

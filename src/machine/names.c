@@ -1,0 +1,195 @@
+#include "machine/names.h"
+
+#include <string.h>
+
+#include "base/arithmetic.h"
+#include "base/number.h"
+
+enum { MOST_NAMES = 1 << 21, LONGEST_NAME = 253, MOST_DIGITS = 15 };
+
+/* The bucket that has the name, or the empty one that would. */
+static int32_t *bucket_of(const trd_names *names, trd_span name)
+{
+    uint64_t hash = 0;
+    for (int64_t at = 0; at < name.length; at++) {
+        hash = trd_mix(hash + (unsigned char)name.start[at]);
+    }
+    for (;; hash++) {
+        int32_t *bucket = &names->bucket[hash & (uint64_t)(names->buckets - 1)];
+        if (*bucket == 0) {
+            return bucket;
+        }
+        const trd_span held = trd_span_of(names->name[*bucket - 1]);
+        if (held.length == name.length &&
+            memcmp(held.start, name.start, (size_t)name.length) == 0) {
+            return bucket;
+        }
+    }
+}
+
+int32_t trd_names_find(const trd_names *names, trd_span name)
+{
+    return names->count > 0 ? *bucket_of(names, name) - 1 : -1;
+}
+
+static toroid_status make_room(trd_names *names, toroid_error *error)
+{
+    const char **grown = (const char **)trd_pool_grow(
+        names->pool, (void *)names->name, &names->capacity, names->count + 1, sizeof *grown);
+    TRD_TRY(trd_pool_check(names->pool, "the names", error));
+    names->name = grown;
+    if (2 * (int64_t)names->count < names->buckets) {
+        return TOROID_OK;
+    }
+    const int64_t buckets = TRD_MAX(16, 4 * names->buckets);
+    int32_t *bucket = TRD_NEW(names->pool, buckets, int32_t);
+    TRD_TRY(trd_pool_check(names->pool, "the names", error));
+    trd_pool_release(names->pool, names->bucket);
+    names->bucket = bucket;
+    names->buckets = buckets;
+    for (int32_t at = 0; at < names->count; at++) {
+        *bucket_of(names, trd_span_of(names->name[at])) = at + 1;
+    }
+    return TOROID_OK;
+}
+
+toroid_status trd_names_add(trd_names *names, trd_span name, int32_t *number, toroid_error *error)
+{
+    *number = trd_names_find(names, name);
+    if (*number >= 0) {
+        return TOROID_OK;
+    }
+    if (names->count >= MOST_NAMES) {
+        return TRD_REFUSE(error, "there are more than %d names", MOST_NAMES);
+    }
+    TRD_TRY(make_room(names, error));
+    char *copy = TRD_NEW(names->pool, name.length + 1, char);
+    TRD_TRY(trd_pool_check(names->pool, "the names", error));
+    memcpy(copy, name.start, (size_t)name.length);
+    int32_t *bucket = bucket_of(names, name);
+    *number = names->count++;
+    names->name[*number] = copy;
+    *bucket = names->count;
+    return TOROID_OK;
+}
+
+typedef struct expansion {
+    trd_names *names;
+    trd_span item; /* such as "n[01-04,07]" */
+    char name[LONGEST_NAME + MOST_DIGITS + 2];
+} expansion;
+
+typedef struct range {
+    int64_t first;
+    int64_t last;
+    int width; /* of the first number, as written */
+} range;
+
+static int read_digits(trd_span item, int64_t *at, int64_t *value)
+{
+    int digits = 0;
+    for (*value = 0; *at < item.length && trd_is_digit(item.start[*at]) && digits < MOST_DIGITS;
+         digits++) {
+        *value = 10 * *value + (item.start[(*at)++] - '0');
+    }
+    return digits;
+}
+
+/* Leaves `at` on the comma or bracket that follows. */
+static toroid_status read_range(trd_span item, int64_t *at, range *found, toroid_error *error)
+{
+    found->width = read_digits(item, at, &found->first);
+    found->last = found->first;
+    bool sound = found->width > 0;
+    if (*at < item.length && item.start[*at] == '-') {
+        ++*at;
+        sound &= read_digits(item, at, &found->last) > 0;
+    }
+    if (!sound || *at == item.length || (item.start[*at] != ',' && item.start[*at] != ']')) {
+        return TRD_REFUSE(error, "\"%s\" is no list of names, as n[01-04,07] is",
+                          trd_quote(item).text);
+    }
+    if (found->last < found->first || found->last - found->first >= MOST_NAMES) {
+        return TRD_REFUSE(error, "in \"%s\", the range %" PRId64 "-%" PRId64 " %s",
+                          trd_quote(item).text, found->first, found->last,
+                          found->last < found->first ? "runs backwards" : "is too long");
+    }
+    return TOROID_OK;
+}
+
+static toroid_status add_new(expansion *e, int length, toroid_error *error)
+{
+    const trd_span name = {e->name, length};
+    int32_t number = 0;
+    if (trd_names_find(e->names, name) >= 0) {
+        return TRD_REFUSE(error, "\"%s\" is listed twice", trd_quote(name).text);
+    }
+    return trd_names_add(e->names, name, &number, error);
+}
+
+/* Continues a name of `length` characters with the item from `at` on. Each call lengthens the name,
+ * which bounds the recursion. */
+static toroid_status expand_from(expansion *e, int64_t at, int length, toroid_error *error)
+{
+    const trd_span item = e->item;
+    while (at < item.length && item.start[at] != '[' && length <= LONGEST_NAME) {
+        e->name[length++] = item.start[at++];
+    }
+    if (length > LONGEST_NAME) {
+        return TRD_REFUSE(error, "the name \"%s\" is too long", trd_quote(item).text);
+    }
+    if (at == item.length) {
+        return add_new(e, length, error);
+    }
+    const char *close = memchr(item.start + at, ']', (size_t)(item.length - at));
+    if (close == NULL) {
+        return TRD_REFUSE(error, "\"%s\" lacks a \"]\"", trd_quote(item).text);
+    }
+    while (item.start[at++] != ']') {
+        range numbers;
+        TRD_TRY(read_range(item, &at, &numbers, error));
+        for (int64_t number = numbers.first; number <= numbers.last; number++) {
+            const int digits =
+                trd_format(e->name + length, MOST_DIGITS + 1, "%0*" PRId64, numbers.width, number);
+            TRD_TRY(expand_from(e, close + 1 - item.start, length + digits, error));
+        }
+    }
+    return TOROID_OK;
+}
+
+toroid_status trd_names_expand(trd_names *names, trd_span list, toroid_error *error)
+{
+    int64_t start = 0;
+    bool inside = false;
+    for (int64_t at = 0; at <= list.length; at++) {
+        if (at < list.length && (inside || strchr(", \t\r\n", list.start[at]) == NULL)) {
+            inside = list.start[at] == '[' || (inside && list.start[at] != ']');
+            continue;
+        }
+        expansion e = {.names = names, .item = {list.start + start, at - start}};
+        if (e.item.length > 0) {
+            TRD_TRY(expand_from(&e, 0, 0, error));
+        }
+        start = at + 1;
+    }
+    return TOROID_OK;
+}
+
+bool trd_is_host_name(const char *name)
+{
+    const size_t length =
+        strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-");
+    return length > 0 && length <= LONGEST_NAME && name[length] == '\0' && name[0] != '-' &&
+           name[0] != '.';
+}
+
+toroid_status trd_check_host_name(const char *name, toroid_error *error)
+{
+    if (!trd_is_host_name(name)) {
+        return TRD_REFUSE(error,
+                          "\"%s\" is no host name: one has only letters, digits, \"_\", and after "
+                          "its start \".\" and \"-\"",
+                          trd_quote(trd_span_of(name)).text);
+    }
+    return TOROID_OK;
+}

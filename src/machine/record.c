@@ -1,0 +1,119 @@
+/* What a plan says of its machine. */
+#include <string.h>
+
+#include "base/number.h"
+#include "io/find_input.h"
+#include "machine/formats.h"
+#include "model/plan_compare.h"
+
+static void put_per_rank(trd_field *record, const char *key, const int32_t *of_processor,
+                         const int32_t *processor_of_rank, int32_t ranks)
+{
+    int64_t *values = trd_put_ints(record, key, NULL, ranks);
+    for (int32_t rank = 0; values != NULL && rank < ranks; rank++) {
+        values[rank] = of_processor[processor_of_rank[rank]];
+    }
+}
+
+static void put_seats(trd_field *record, const trd_seats *seats, const int32_t *processor_of_rank,
+                      int32_t ranks)
+{
+    static const char *const unit_names[] = {"core", "cpu", "gpu"};
+    trd_put_text(record, "unit", unit_names[seats->unit_kind]);
+    if (seats->hosts == 0) {
+        return;
+    }
+    trd_field *names = trd_put_list(record, "hosts");
+    for (int32_t host = 0; host < seats->hosts; host++) {
+        trd_put_text(names, NULL, seats->host_name[host]);
+    }
+    put_per_rank(record, "host_of_rank", seats->host, processor_of_rank, ranks);
+    put_per_rank(record, "unit_of_rank", seats->unit, processor_of_rank, ranks);
+    if (seats->cpu != NULL) {
+        put_per_rank(record, "cpu_of_rank", seats->cpu, processor_of_rank, ranks);
+    }
+}
+
+static trd_digits hash_text(const toroid_machine *machine)
+{
+    trd_digits digits;
+    trd_format(digits.text, sizeof digits.text, "%016" PRIx64, machine->hash);
+    return digits;
+}
+
+void trd_put_machine(trd_field *root, const toroid_machine *machine,
+                     const int32_t *processor_of_rank, int32_t ranks)
+{
+    static const char *const kind_names[] = {"torus", "tree", "matrix"};
+    trd_put_int(root, "processors", machine->processors);
+    trd_field *record = trd_put_record(root, "machine");
+    if (machine->source != NULL) {
+        char absolute[PATH_MAX];
+        trd_put_text(record, "path", machine->source);
+        if (trd_names_machine_file(machine->source) &&
+            realpath(machine->source, absolute) != NULL) {
+            trd_put_text(record, "absolute_path", absolute);
+        }
+    }
+    trd_put_text(record, "description", machine->description);
+    trd_put_text(record, "kind", kind_names[machine->kind]);
+    trd_put_text(record, "hash", hash_text(machine).text);
+    trd_put_options(record, machine->options, "machine");
+    put_seats(record, &machine->seats, processor_of_rank, ranks);
+}
+
+toroid_status trd_machine_of_plan(const toroid_plan *plan, toroid_machine **machine,
+                                  toroid_error *error)
+{
+    *machine = NULL;
+    const trd_field *record = trd_field_of_kind(&plan->root, "machine", TRD_FIELD_RECORD);
+    if (record == NULL) {
+        return TRD_REJECT(error, "the plan has no \"machine\"");
+    }
+    const char *source = trd_text_at(record, "path");
+    if (*source == '\0' || strcmp(source, "-") == 0) {
+        return TRD_REFUSE(error,
+                          "the plan's machine was not read from a named file, so give it too");
+    }
+    char beside[PATH_MAX];
+    if (trd_names_machine_file(source)) {
+        source = trd_find_input(plan, "machine", beside);
+    }
+    toroid_options *options = NULL;
+    TRD_TRY(trd_plan_options(&(toroid_plan){.root = *record}, &options, error));
+    const toroid_status status = toroid_machine_read(source, options, machine, error);
+    toroid_options_free(options);
+    return status;
+}
+
+static toroid_status compare_seats(const toroid_plan *plan, const toroid_plan *truth,
+                                   toroid_error *error)
+{
+    static const char *const claims[] = {"processors",           "machine.unit",
+                                         "machine.hosts",        "machine.host_of_rank",
+                                         "machine.unit_of_rank", "machine.cpu_of_rank"};
+    for (size_t at = 0; at < sizeof claims / sizeof *claims; at++) {
+        TRD_TRY(trd_compare_claim(plan, truth, claims[at], error));
+    }
+    return TOROID_OK;
+}
+
+toroid_status trd_machine_check_plan(const toroid_machine *machine, const toroid_plan *plan,
+                                     const int32_t *processor_of_rank, int32_t ranks,
+                                     toroid_error *error)
+{
+    const char *claimed = trd_text_at(&plan->root, "machine.hash");
+    if (strcmp(claimed, hash_text(machine).text) != 0) {
+        return TRD_REJECT(error,
+                          "the machine is not what the plan was made for: its hash is %s, but the "
+                          "plan has \"%.20s\"",
+                          hash_text(machine).text, claimed);
+    }
+    toroid_plan *truth = NULL;
+    TRD_TRY(trd_plan_new(NULL, &truth, error));
+    trd_put_machine(&truth->root, machine, processor_of_rank, ranks);
+    TRD_TRY(trd_plan_finish(&truth, TOROID_OK, error));
+    const toroid_status status = compare_seats(plan, truth, error);
+    toroid_plan_free(truth);
+    return status;
+}

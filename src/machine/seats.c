@@ -1,0 +1,57 @@
+/* Which host has each processor. */
+#include "machine/build.h"
+
+toroid_status trd_nodes_option(const toroid_options *options, trd_names *hosts, toroid_error *error)
+{
+    const char *list = trd_option_text(options, "nodes");
+    if (list == NULL) {
+        return TOROID_OK;
+    }
+    toroid_status status = trd_names_expand(hosts, trd_span_of(list), error);
+    if (status == TOROID_OK && hosts->count == 0) {
+        status = TRD_REFUSE(error, "the list is empty");
+    }
+    for (int32_t at = 0; at < hosts->count && status == TOROID_OK; at++) {
+        status = trd_check_host_name(hosts->name[at], error);
+    }
+    if (status != TOROID_OK) {
+        trd_prefix_message(error, "--nodes");
+    }
+    return status;
+}
+
+toroid_status trd_seat_evenly(toroid_machine *machine, const trd_names *hosts, toroid_error *error)
+{
+    trd_seats *seats = &machine->seats;
+    seats->hosts = hosts->count;
+    seats->host_name = TRD_NEW(&machine->pool, hosts->count, const char *);
+    seats->host = TRD_NEW(&machine->pool, machine->processors, int32_t);
+    seats->unit = TRD_NEW(&machine->pool, machine->processors, int32_t);
+    TRD_TRY(trd_pool_check(&machine->pool, "the hosts", error));
+    for (int32_t at = 0; at < hosts->count; at++) {
+        seats->host_name[at] = trd_pool_text(&machine->pool, hosts->name[at]);
+    }
+    const int32_t share = machine->processors / hosts->count;
+    for (int32_t processor = 0; processor < machine->processors; processor++) {
+        seats->host[processor] = processor / share;
+        seats->unit[processor] = processor % share;
+    }
+    return trd_pool_check(&machine->pool, "the hosts", error);
+}
+
+toroid_status trd_seat_by_option(toroid_machine *machine, int32_t nodes, toroid_error *error)
+{
+    trd_pool pool = {0};
+    trd_names hosts = {.pool = &pool};
+    toroid_status status = trd_nodes_option(machine->options, &hosts, error);
+    if (status == TOROID_OK && hosts.count > 0) {
+        status = nodes % hosts.count == 0
+                     ? trd_seat_evenly(machine, &hosts, error)
+                     : TRD_REFUSE(error,
+                                  "--nodes names %d hosts, which cannot have equal shares of the "
+                                  "machine's %d nodes or cores",
+                                  hosts.count, nodes);
+    }
+    trd_pool_free(&pool);
+    return status;
+}
