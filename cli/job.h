@@ -111,6 +111,10 @@ toroid_status cli_int(cli_call *call, const char *name, int64_t least, int64_t m
 /* Loads call->input_plan, and refuses an output that names one of the plan's inputs. */
 toroid_status cli_load_plan(cli_call *call, const char *path);
 
+/* Refuses an output that names a file in the plan's --mask or --edge-weights, which may lie beside
+ * the file `grid`. With a NULL plan, those of the command line. */
+toroid_status cli_protect_companions(cli_call *call, const toroid_plan *plan, const char *grid);
+
 /* Call this just before a search. From then on Ctrl-C ends it with the best plan so far, and a
  * terminal shows its progress. */
 void cli_watch(cli_call *call);

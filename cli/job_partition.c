@@ -1,7 +1,9 @@
 /* toroid partition: cuts a weighted grid into parts, afresh or from an earlier plan. */
-#include <stddef.h>
+#include <string.h>
 
 #include "partition_summary.h"
+
+enum { MOST_VALUES = 12 }; /* both ends of six axes */
 
 static toroid_status partition(cli_call *call, int64_t parts)
 {
@@ -16,14 +18,46 @@ static toroid_status partition(cli_call *call, int64_t parts)
     return toroid_partition(call->grid, parts, call->options, &call->plan, &call->error);
 }
 
+/* The library carries the other settings over, but these are needed to read the grid. An empty
+ * name, as in --mask=, stands for none. */
+static toroid_status read_as_before(cli_call *call)
+{
+    static const char *const texts[] = {"variable", "mask", "edge-weights"};
+    static const char *const lists[] = {"bins", "domain", "periodic"};
+    for (size_t at = 0; at < sizeof texts / sizeof *texts; at++) {
+        const char *given = cli_option(call, texts[at]);
+        const char *text =
+            given != NULL ? given : cli_text(call->input_plan, "options.%s", texts[at]);
+        CLI_TRY(toroid_options_set(call->options, texts[at], *text != '\0' ? text : NULL,
+                                   &call->error));
+    }
+    for (size_t at = 0; at < sizeof lists / sizeof *lists; at++) {
+        cli_words field = {""};
+        double values[MOST_VALUES];
+        int64_t count = 0;
+        cli_append(&field, "options.%s", lists[at]);
+        if (cli_option(call, lists[at]) == NULL && toroid_plan_has(call->input_plan, field.text)) {
+            CLI_TRY(toroid_plan_get_reals(call->input_plan, field.text, values, MOST_VALUES, &count,
+                                          &call->error));
+            CLI_TRY(toroid_options_set_list(call->options, lists[at], values, count, &call->error));
+        }
+    }
+    return TOROID_OK;
+}
+
 static toroid_status rebalance(cli_call *call, const char *from, int64_t parts)
 {
     CLI_TRY(cli_load_plan(call, from));
-    const double earlier_parts = cli_real(call->input_plan, "problem.parts");
-    if (parts > 0 && earlier_parts > 0 && (double)parts != earlier_parts) {
-        return CLI_REFUSE(call, "rebalancing keeps the earlier plan's %s; leave out --parts",
-                          cli_count(earlier_parts, "part", "parts").text);
+    const int64_t earlier_parts = cli_length(call->input_plan, "parts");
+    if (strcmp(cli_text(call->input_plan, "job"), "partition") != 0) {
+        return CLI_REFUSE(call, "--from: %s is no partition plan", from);
     }
+    if (parts > 0 && earlier_parts > 0 && parts != earlier_parts) {
+        return CLI_REFUSE(call, "rebalancing keeps the earlier plan's %s; leave out --parts",
+                          cli_count((double)earlier_parts, "part", "parts").text);
+    }
+    CLI_TRY(read_as_before(call));
+    CLI_TRY(cli_protect_companions(call, call->input_plan, call->operands[0]));
     CLI_TRY(toroid_grid_read(call->operands[0], call->options, &call->grid, &call->error));
     cli_watch(call);
     return toroid_rebalance(call->grid, call->input_plan, call->options, &call->plan, &call->error);
@@ -32,18 +66,10 @@ static toroid_status rebalance(cli_call *call, const char *from, int64_t parts)
 static toroid_status run(cli_call *call)
 {
     const char *from = cli_value(call, "from");
-    const char *owners = cli_value(call, "owners");
-    const char *picture = cli_value(call, "picture");
     int64_t parts = 0;
     CLI_TRY(cli_int(call, "parts", 1, INT32_MAX, &parts));
     CLI_TRY(from != NULL ? rebalance(call, from, parts) : partition(call, parts));
-    CLI_TRY(cli_deliver(call, cli_summarise_partition));
-    if (owners != NULL) {
-        CLI_TRY(toroid_partition_save_owners(call->plan, call->grid, owners, &call->error));
-    }
-    return picture != NULL
-               ? toroid_partition_draw(call->plan, call->grid, call->options, picture, &call->error)
-               : TOROID_OK;
+    return cli_deliver_partition(call);
 }
 
 static toroid_status verify(cli_call *call, const char *source)

@@ -55,28 +55,44 @@ static bool will_be_one_file(const char *a, const char *b)
            are_one_file(folder_of(a).text, folder_of(b).text);
 }
 
-/* An input may be a list of files, separated by commas. */
-static bool is_among(const char *path, const char *input)
-{
-    bool found = are_one_file(path, input);
-    while (!found && *input != '\0') {
-        const size_t length = strcspn(input, ",");
-        path_text item;
-        snprintf(item.text, sizeof item.text, "%.*s", (int)length, input);
-        found = are_one_file(path, item.text);
-        input += length + (input[length] == ',');
-    }
-    return found;
-}
-
 static toroid_status protect_input(cli_call *call, const char *input)
 {
     for (int at = 0; at < call->flag_count; at++) {
         const char *path = output_at(call, at);
-        if (path != NULL && is_among(path, input)) {
+        if (path != NULL && are_one_file(path, input)) {
             return CLI_REFUSE(call, "--%s: %s is an input, and would be overwritten",
                               call->flags[at]->name, path);
         }
+    }
+    return TOROID_OK;
+}
+
+/* Each name in the list is a FILE or FILE:VARIABLE, here or beside the grid. */
+static toroid_status protect_names(cli_call *call, const char *list, const char *grid)
+{
+    while (list != NULL && *list != '\0') {
+        const int length = (int)strcspn(list, ",");
+        for (int end = 1; end <= length; end++) {
+            path_text path = folder_of(grid);
+            const size_t used = strlen(path.text);
+            if ((end == length || list[end] == ':') && used + (size_t)end + 2 <= sizeof path.text) {
+                snprintf(path.text + used, sizeof path.text - used, "/%.*s", end, list);
+                CLI_TRY(protect_input(call, path.text));
+                CLI_TRY(protect_input(call, path.text + used + 1));
+            }
+        }
+        list += length + (list[length] == ',');
+    }
+    return TOROID_OK;
+}
+
+toroid_status cli_protect_companions(cli_call *call, const toroid_plan *plan, const char *grid)
+{
+    static const char *const names[] = {"mask", "edge-weights"};
+    for (size_t at = 0; at < sizeof names / sizeof *names && grid != NULL; at++) {
+        const char *list =
+            plan != NULL ? cli_text(plan, "options.%s", names[at]) : cli_option(call, names[at]);
+        CLI_TRY(protect_names(call, list, grid));
     }
     return TOROID_OK;
 }
@@ -141,6 +157,7 @@ toroid_status cli_check_outputs(cli_call *call)
     for (int at = 0; at < call->input_count; at++) {
         CLI_TRY(protect_input(call, call->inputs[at]));
     }
+    CLI_TRY(cli_protect_companions(call, NULL, call->operands[0]));
     for (int at = 0; at < call->flag_count; at++) {
         const char *path = output_at(call, at);
         if (path != NULL) {
@@ -158,7 +175,7 @@ toroid_status cli_load_plan(cli_call *call, const char *path)
         CLI_TRY(protect_input(call, cli_text(plan, "inputs.%d.absolute_path", (int)at)));
         CLI_TRY(protect_input(call, cli_text(plan, "inputs.%d.path", (int)at)));
     }
-    return TOROID_OK;
+    return cli_protect_companions(call, plan, cli_text(plan, "inputs.0.absolute_path"));
 }
 
 toroid_status cli_deliver(cli_call *call, void (*summarise)(const cli_call *call))

@@ -140,7 +140,7 @@ static void print_cost(const toroid_plan *plan)
     if (latency > 0) {
         cli_append(&shares, ", %s latency", cli_percent(latency / cost).text);
     }
-    cli_line("Cost", "%s, the load of the heaviest part (%.0f)%s", cli_number(cost).text,
+    cli_line("Cost", "%s, the load of part %.0f, the heaviest%s", cli_number(cost).text,
              cli_real(plan, "heaviest.part"), shares.text);
 }
 
@@ -177,19 +177,24 @@ static void print_moves(const toroid_plan *plan)
     const double earlier = cli_real(plan, "rebalance.earlier_cost");
     const double cells = cli_real(plan, "rebalance.moved_cells");
     const double weight = cli_real(plan, "rebalance.moved_weight");
-    cli_line("Rebalanced", "%s the earlier plan on these weights (%s)",
-             compared(cli_real(plan, "cost"), earlier).text, cli_number(earlier).text);
+    if (isnan(earlier)) {
+        cli_line("Rebalanced", "from a plan that leaves out some of these cells");
+    } else {
+        cli_line("Rebalanced", "%s the earlier plan on these weights (%s)",
+                 compared(cli_real(plan, "cost"), earlier).text, cli_number(earlier).text);
+    }
     if (cli_length(plan, "rebalance.moves") == 0) {
         cli_line("Moves", "none");
         return;
     }
-    cli_line("Moves", "%s, of %s and %s of the weight; the plan lists them",
-             cli_count((double)cli_length(plan, "rebalance.moves"), "transfer", "transfers").text,
-             cli_count(cells, "cell", "cells").text,
-             cli_percent(weight > 0 ? weight / cli_real(plan, "problem.total_weight") : 0).text);
+    const bool sparse = is_set(plan, "problem.sparse");
+    cli_line("Moves", "%s with %s of the weight, in %s that the plan lists",
+             cli_count(cells, sparse ? "entry" : "cell", sparse ? "entries" : "cells").text,
+             cli_percent(weight > 0 ? weight / cli_real(plan, "problem.total_weight") : 0).text,
+             cli_count((double)cli_length(plan, "rebalance.moves"), "transfer", "transfers").text);
 }
 
-void cli_summarise_partition(const cli_call *call)
+static void summarise(const cli_call *call)
 {
     const toroid_plan *plan = call->plan;
     cli_print_grid_problem(call);
@@ -210,4 +215,17 @@ void cli_summarise_partition(const cli_call *call)
         print_moves(plan);
     }
     cli_suggest_periodic(call);
+}
+
+toroid_status cli_deliver_partition(cli_call *call)
+{
+    const char *owners = cli_value(call, "owners");
+    const char *picture = cli_value(call, "picture");
+    CLI_TRY(cli_deliver(call, summarise));
+    if (owners != NULL) {
+        CLI_TRY(toroid_partition_save_owners(call->plan, call->grid, owners, &call->error));
+    }
+    return picture != NULL
+               ? toroid_partition_draw(call->plan, call->grid, call->options, picture, &call->error)
+               : TOROID_OK;
 }

@@ -38,9 +38,9 @@ toroid_status toroid_partition(const toroid_grid *grid, int64_t parts,
 static toroid_status inherit_options(const toroid_plan *earlier, const toroid_options *options,
                                      toroid_options *merged, toroid_error *error)
 {
-    static const char *const dropped[] = {"variable", "time",         "mask",   "header",
-                                          "bins",     "edge-weights", "effort", "exact",
-                                          "seed",     "time-limit",   "grid"};
+    static const char *const dropped[] = {"variable", "time", "mask",         "header",
+                                          "decimal",  "bins", "edge-weights", "effort",
+                                          "exact",    "seed", "time-limit",   "grid"};
     static const char *const of_one_method[] = {"symmetric", "drop-land", "tiles", "land-halo",
                                                 "connected"};
     const char *method = trd_text_at(&earlier->root, "method");
@@ -51,6 +51,9 @@ static toroid_status inherit_options(const toroid_plan *earlier, const toroid_op
     }
     for (int at = 0; at < TRD_COUNT(of_one_method) && !same_method; at++) {
         TRD_TRY(toroid_options_set(merged, of_one_method[at], NULL, error));
+    }
+    if (trd_option_equals(options, "method", "free")) {
+        TRD_TRY(toroid_options_set(merged, "min-width", NULL, error));
     }
     TRD_TRY(toroid_options_set(merged, "method", method, error));
     return trd_options_overlay(merged, options, error);

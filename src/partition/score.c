@@ -43,6 +43,12 @@ static toroid_status take_owner(const trd_problem *problem, const toroid_grid *o
                           trd_cell_label(&problem->geometry, cell).text,
                           trd_format_real(part).text);
     }
+    if (part >= (double)problem->existing) {
+        return TRD_REFUSE(
+            error, "the owner of cell %s is %s, which makes more parts than the %" PRId64 " cells",
+            trd_cell_label(&problem->geometry, cell).text, trd_format_real(part).text,
+            problem->existing);
+    }
     layout->owner[cell] = (int32_t)part;
     layout->parts = TRD_MAX(layout->parts, (int32_t)part + 1);
     return TOROID_OK;
@@ -113,12 +119,23 @@ static toroid_status read_cuts(const trd_geometry *geometry, const char *text, t
     return trd_pool_check(pool, "the cuts", error);
 }
 
+/* A name may have a row for each of several jobs. */
+static bool applies_to_score(const char *name)
+{
+    bool applies = false;
+    for (int row = 0; row < trd_option_count(); row++) {
+        const trd_option *option = trd_option_at(row);
+        applies |= strcmp(option->name, name) == 0 && trd_choice_index(option->jobs, "score") >= 0;
+    }
+    return applies;
+}
+
 /* Drops the options that do not apply to a score, and names the class that the bound is for. */
 static toroid_status name_class(const trd_layout *layout, int axes, toroid_options *options,
                                 toroid_error *error)
 {
     for (int row = 0; row < trd_option_count(); row++) {
-        if (trd_choice_index(trd_option_at(row)->jobs, "score") < 0) {
+        if (!applies_to_score(trd_option_at(row)->name)) {
             TRD_TRY(toroid_options_set(options, trd_option_at(row)->name, NULL, error));
         }
     }

@@ -10,6 +10,10 @@ static void put_row(trd_field *row, const trd_request *request, const trd_outcom
                    outcome->bound.method);
     trd_put_real(row, "speedup", speedup);
     trd_put_real(row, "efficiency", speedup / request->parts);
+    trd_put_bool(row, "stopped", outcome->stopped);
+    if (request->drop_land) {
+        trd_put_int(row, "parts_used", outcome->layout.parts);
+    }
     if (outcome->equal_split.fits) {
         trd_put_real(row, "equal_split_cost", outcome->equal_split.cost);
     }

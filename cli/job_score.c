@@ -1,0 +1,56 @@
+/* toroid score: the cost and the gap of a decomposition that the user already has. */
+#include <stddef.h>
+
+#include "partition_summary.h"
+
+/* With options of its own, since the grid's variable, mask and bins say nothing of this file. */
+static toroid_status read_owners(cli_call *call, const char *path)
+{
+    toroid_options *options = NULL;
+    CLI_TRY(toroid_options_new(&options, &call->error));
+    toroid_status status =
+        toroid_options_set(options, "variable", cli_value(call, "owner-variable"), &call->error);
+    if (status == TOROID_OK) {
+        status = toroid_grid_read(path, options, &call->second_grid, &call->error);
+    }
+    toroid_options_free(options);
+    return status == TOROID_OK ? status
+                               : CLI_FAIL(call, status, "the owners: %s", call->error.message);
+}
+
+static toroid_status run(cli_call *call)
+{
+    const char *owners = call->operands[1];
+    if ((owners == NULL) == (cli_option(call, "cuts") == NULL)) {
+        return CLI_REFUSE(call, "give either a file of owners after the grid, or --cuts");
+    }
+    if (owners == NULL && cli_value(call, "owner-variable") != NULL) {
+        return CLI_REFUSE(call, "--owner-variable needs a file of owners");
+    }
+    CLI_TRY(toroid_grid_read(call->operands[0], call->options, &call->grid, &call->error));
+    CLI_TRY(owners != NULL ? read_owners(call, owners) : TOROID_OK);
+    cli_watch(call);
+    CLI_TRY(toroid_score(call->grid, call->second_grid, call->options, &call->plan, &call->error));
+    return cli_deliver_partition(call);
+}
+
+static const cli_flag flags[] = {
+    {"owner-variable", "NAME", CLI_PLAIN, "the variable to read, if OWNERS is a NetCDF file"},
+    {0},
+};
+
+const cli_job cli_score_job = {
+    .name = "score",
+    .usage = "GRID [OWNERS]",
+    .purpose = "the cost and the gap of a decomposition that you already have",
+    .details = "OWNERS gives each cell's part, from 0: an array of the grid's shape (.npy, CSV or\n"
+               "NetCDF), or a list with a line for each cell or each existing cell, as in a METIS\n"
+               "part file. Or give --cuts instead. The result is a plan like any other, which\n"
+               "verify, export and partition --from accept.",
+    .least_operands = 1,
+    .most_operands = 2,
+    .flags = flags,
+    .gives_plan = true,
+    .draws = true,
+    .run = run,
+};
