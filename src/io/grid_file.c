@@ -61,7 +61,7 @@ toroid_status trd_grid_file_read(trd_input *input, const trd_netcdf_request *req
     bool matrix = false;
     TRD_TRY(trd_is_matrix_market(&tokenizer, &matrix, error));
     if (matrix) {
-        return trd_matrix_market_read(&tokenizer, grid, error);
+        return trd_matrix_market_read(&tokenizer, request->entry_values, grid, error);
     }
     const int64_t bins = request->companion ? 0 : trd_option_list(request->options, "bins").count;
     return trd_table_read(&tokenizer, request->options, (int)TRD_MIN(bins, TRD_AXES), grid, error);

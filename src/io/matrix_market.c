@@ -20,6 +20,7 @@ typedef struct header {
     symmetry symmetry;
     int64_t side[2];
     int64_t count; /* of the lines of data */
+    bool keep_values;
 } header;
 
 /* Moves `line` past the banner's first word. That may stand anywhere, since a matrix whose banner
@@ -177,7 +178,7 @@ static toroid_status next_entry(trd_tokenizer *tokenizer, const header *h, int64
 }
 
 static toroid_status read_entry(const trd_tokenizer *tokenizer, const header *h, trd_span line,
-                                int64_t *place, toroid_error *error)
+                                int64_t *place, double *value, toroid_error *error)
 {
     int found = 0;
     for (trd_span field; trd_next_field(&line, tokenizer->separator, &field);) {
@@ -194,6 +195,9 @@ static toroid_status read_entry(const trd_tokenizer *tokenizer, const header *h,
             return TRD_REFUSE_LINE(tokenizer, error, "\"%s\" is not a number",
                                    trd_quote(field).text);
         }
+        if (found == 3 && h->keep_values) {
+            *value = trd_read_numeral(field, 0).value;
+        }
     }
     if (found != 2 + h->values) {
         return TRD_REFUSE_LINE(tokenizer, error, "expected %d numbers, but found %d", 2 + h->values,
@@ -202,15 +206,19 @@ static toroid_status read_entry(const trd_tokenizer *tokenizer, const header *h,
     return TOROID_OK;
 }
 
-static toroid_status make_room(toroid_grid *grid, int64_t room, toroid_error *error)
+static toroid_status make_room(const header *h, toroid_grid *grid, int64_t room,
+                               toroid_error *error)
 {
     trd_entries *entries = &grid->entries;
     entries->row = trd_pool_resize(&grid->pool, entries->row, room, sizeof *entries->row);
     entries->column = trd_pool_resize(&grid->pool, entries->column, room, sizeof *entries->column);
+    if (h->keep_values) {
+        entries->value = trd_pool_resize(&grid->pool, entries->value, room, sizeof *entries->value);
+    }
     return trd_pool_check(&grid->pool, "the matrix", error);
 }
 
-static toroid_status mirror_entries(toroid_grid *grid, toroid_error *error)
+static toroid_status mirror_entries(const header *h, toroid_grid *grid, toroid_error *error)
 {
     trd_entries *entries = &grid->entries;
     const int64_t stored = entries->count;
@@ -221,9 +229,13 @@ static toroid_status mirror_entries(toroid_grid *grid, toroid_error *error)
     if (count > UINT32_MAX) {
         return TRD_REFUSE(error, "with both triangles it has more than 2^32 - 1 entries");
     }
-    TRD_TRY(make_room(grid, count, error));
+    TRD_TRY(make_room(h, grid, count, error));
     for (int64_t at = 0; at < stored; at++) {
         if (entries->row[at] != entries->column[at]) {
+            if (h->keep_values) {
+                entries->value[entries->count] =
+                    (h->symmetry == SKEW ? -1 : 1) * entries->value[at];
+            }
             entries->row[entries->count] = entries->column[at];
             entries->column[entries->count++] = entries->row[at];
         }
@@ -238,23 +250,27 @@ static toroid_status read_sparse(trd_tokenizer *tokenizer, const header *h, toro
     grid->sparse = true;
     int64_t room = 0;
     TRD_TRY(first_room(tokenizer, h, &room, error));
-    TRD_TRY(make_room(grid, room, error));
+    TRD_TRY(make_room(h, grid, room, error));
     trd_span line;
     for (; entries->count < h->count; entries->count++) {
         int64_t place[2] = {0};
+        double value = 0;
         TRD_TRY(next_entry(tokenizer, h, entries->count, &line, error));
-        TRD_TRY(read_entry(tokenizer, h, line, place, error));
+        TRD_TRY(read_entry(tokenizer, h, line, place, &value, error));
         if (entries->count == room) {
             room = TRD_MIN(2 * room, h->count);
-            TRD_TRY(make_room(grid, room, error));
+            TRD_TRY(make_room(h, grid, room, error));
         }
         entries->row[entries->count] = (int32_t)(place[0] - 1);
         entries->column[entries->count] = (int32_t)(place[1] - 1);
+        if (h->keep_values) {
+            entries->value[entries->count] = value;
+        }
     }
     TRD_TRY(next_entry(tokenizer, h, h->count, &line, error));
     trd_describe(grid, "Matrix Market matrix, %" PRId64 " entries", h->count);
     if (h->symmetry != GENERAL) {
-        TRD_TRY(mirror_entries(grid, error));
+        TRD_TRY(mirror_entries(h, grid, error));
         trd_describe(grid, ", %" PRId64 " with both triangles", entries->count);
     }
     return TOROID_OK;
@@ -320,12 +336,13 @@ static toroid_status read_dense(trd_tokenizer *tokenizer, header *h, toroid_grid
     return TOROID_OK;
 }
 
-toroid_status trd_matrix_market_read(trd_tokenizer *tokenizer, toroid_grid **grid,
+toroid_status trd_matrix_market_read(trd_tokenizer *tokenizer, bool keep_values, toroid_grid **grid,
                                      toroid_error *error)
 {
     header h;
     TRD_TRY(read_banner(tokenizer, &h, error));
     TRD_TRY(read_sizes(tokenizer, &h, error));
+    h.keep_values = keep_values && h.values == 1;
     TRD_TRY(trd_grid_new(2, h.side, grid, error));
     return h.dense ? read_dense(tokenizer, &h, *grid, error)
                    : read_sparse(tokenizer, &h, *grid, error);

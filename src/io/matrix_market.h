@@ -9,7 +9,7 @@
 toroid_status trd_is_matrix_market(trd_tokenizer *tokenizer, bool *found, toroid_error *error);
 
 /* The caller frees `*grid` even after a failure. */
-toroid_status trd_matrix_market_read(trd_tokenizer *tokenizer, toroid_grid **grid,
+toroid_status trd_matrix_market_read(trd_tokenizer *tokenizer, bool keep_values, toroid_grid **grid,
                                      toroid_error *error);
 
 #endif

@@ -16,6 +16,7 @@ typedef struct trd_entries {
     int64_t count; /* below 2^32; an entry listed twice weighs 2 */
     int32_t *row;
     int32_t *column;
+    double *value; /* NULL unless the reader was asked for them, and the file has real ones */
 } trd_entries;
 
 /* What the reader learnt, for the summary, the picture and the plan. Texts are NULL if unknown. */
