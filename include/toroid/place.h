@@ -1,0 +1,56 @@
+/* Places ranks on the processors of a machine, one rank to a processor.
+ *
+ * Besides the fields of every plan, a placement has:
+ *   "processor_of_rank", "processors", "ranks" and "machine";
+ *   "objective": "sum", "max" or "congestion";
+ *   "pattern": its "kind" ("summa", "stencil" or "traffic"), "source" and "description";
+ *   "grid": the rows and columns of a SUMMA grid, or the sides of a stencil; ranks are row-major;
+ *   "costs" and "default_costs": each cost that applies, by name, for the plan and for the default
+ *     order, which puts rank r on processor r; "worse" lists those that are above the default's;
+ *   "default_order": true if the plan is that order, which it is unless it costs strictly less;
+ *   "time": with the option "matrix-order", the predicted time of SUMMA. */
+#ifndef TOROID_PLACE_H
+#define TOROID_PLACE_H
+
+#include "toroid/machine.h"
+#include "toroid/plan.h"
+
+/* Who sends how much to whom. No job changes a pattern, so threads may share one. */
+typedef struct toroid_pattern toroid_pattern;
+
+/* Makes "summa:8x8", "summa:64", "stencil:64x64" or "stencil:64x64:0,1"; or reads a matrix of
+ * traffic from row to column, a QAPLIB file, Open MPI's monitoring files or a partition plan. */
+TOROID_API toroid_status toroid_pattern_read(const char *source, const toroid_options *options,
+                                             toroid_pattern **pattern, toroid_error *error);
+
+/* Rank `from[i]` sends `amount[i]` to rank `to[i]`. Repeated pairs add up, and what a rank sends to
+ * itself is free. NULL `amount` means 1 each. With NULL `from` and `to`, `amount` is a row-major
+ * matrix and `count` is the square of `ranks`. The arrays are copied. */
+TOROID_API toroid_status toroid_pattern_from_traffic(int64_t ranks, int64_t count,
+                                                     const int64_t *from, const int64_t *to,
+                                                     const double *amount, toroid_pattern **pattern,
+                                                     toroid_error *error);
+
+/* The halo traffic of a partition, whose part r becomes rank r. */
+TOROID_API toroid_status toroid_pattern_from_plan(const toroid_plan *partition,
+                                                  toroid_pattern **pattern, toroid_error *error);
+
+TOROID_API int64_t toroid_pattern_ranks(const toroid_pattern *pattern);
+
+TOROID_API void toroid_pattern_free(toroid_pattern *pattern);
+
+/* Follows the options "objective" and "broadcast". A search that is cut short still succeeds, with
+ * its best plan and a valid bound. */
+TOROID_API toroid_status toroid_place(const toroid_machine *machine, const toroid_pattern *pattern,
+                                      const toroid_options *options, toroid_plan **plan,
+                                      toroid_error *error);
+
+/* Checks a plan's claims; TOROID_BAD_PLAN names the first false one. A NULL machine or pattern is
+ * read again from where the plan says. `report`, unless NULL, receives "cost", "lower_bound" and
+ * "bound_checked", which is false where the bound rests on a search that was not run again. */
+TOROID_API toroid_status toroid_place_verify(const toroid_plan *plan, const toroid_machine *machine,
+                                             const toroid_pattern *pattern,
+                                             const toroid_options *options, toroid_plan **report,
+                                             toroid_error *error);
+
+#endif

@@ -1,0 +1,168 @@
+/* Patterns from memory. */
+#include "place/pattern/pattern.h"
+
+#include <math.h>
+
+#include "base/number.h"
+#include "machine/machine.h"
+
+toroid_status trd_pattern_new(toroid_pattern **pattern, toroid_error *error)
+{
+    if (pattern == NULL) {
+        return TRD_REFUSE(error, "`pattern` is NULL");
+    }
+    trd_pool pool = {0};
+    *pattern = TRD_NEW(&pool, 1, toroid_pattern);
+    TRD_TRY(trd_pool_check(&pool, "the pattern", error));
+    (*pattern)->pool = pool;
+    return TOROID_OK;
+}
+
+toroid_status trd_pattern_finish(toroid_pattern **pattern, toroid_status status,
+                                 toroid_error *error)
+{
+    if (status == TOROID_OK) {
+        status = trd_pool_check(&(*pattern)->pool, "the traffic", error);
+    }
+    if (status != TOROID_OK) {
+        toroid_pattern_free(*pattern);
+        *pattern = NULL;
+    }
+    return status;
+}
+
+void toroid_pattern_free(toroid_pattern *pattern)
+{
+    if (pattern != NULL) {
+        trd_pool pool = pattern->pool;
+        trd_pool_free(&pool);
+    }
+}
+
+int64_t toroid_pattern_ranks(const toroid_pattern *pattern)
+{
+    return pattern != NULL ? pattern->ranks : 0;
+}
+
+toroid_status trd_check_ranks(int64_t ranks, toroid_error *error)
+{
+    if (ranks < 1 || ranks > TRD_MOST_PROCESSORS) {
+        return TRD_REFUSE(error, "a pattern has 1 to %d ranks, not %" PRId64, TRD_MOST_PROCESSORS,
+                          ranks);
+    }
+    return TOROID_OK;
+}
+
+toroid_status trd_add_checked_message(trd_messages *messages, int64_t from, int64_t to,
+                                      double amount, toroid_error *error)
+{
+    if (from != to && !(amount >= 0 && amount <= 1e100)) {
+        return TRD_REFUSE(error,
+                          "the traffic from rank %" PRId64 " to rank %" PRId64
+                          " is %s; it must be a number from 0 to 1e100",
+                          from, to, isnan(amount) ? "missing" : trd_format_real(amount).text);
+    }
+    trd_add_message(messages, (int32_t)from, (int32_t)to, amount);
+    return trd_pool_check(messages->pool, "the traffic", error);
+}
+
+toroid_status trd_pattern_use(toroid_pattern *pattern, int64_t ranks, const trd_messages *messages,
+                              const char *description, toroid_error *error)
+{
+    TRD_TRY(trd_check_ranks(ranks, error));
+    pattern->kind = TRD_ANY_TRAFFIC;
+    pattern->ranks = (int32_t)ranks;
+    pattern->description = description;
+    pattern->traffic = trd_traffic_of_messages(messages, pattern->ranks, &pattern->pool);
+    trd_pool_release(messages->pool, messages->list);
+    TRD_TRY(trd_pool_check(&pattern->pool, "the traffic", error));
+    pattern->hash = trd_traffic_hash(&pattern->traffic);
+    return TOROID_OK;
+}
+
+static toroid_status use_arrays(toroid_pattern *pattern, int64_t ranks, int64_t count,
+                                const int64_t *from, const int64_t *to, const double *amount,
+                                toroid_error *error)
+{
+    TRD_TRY(trd_check_ranks(ranks, error));
+    const bool listed = from != NULL && to != NULL;
+    const bool square = from == NULL && to == NULL && amount != NULL && count == ranks * ranks;
+    if (count < 0 || (count > 0 && !listed && !square)) {
+        return TRD_REFUSE(error, "give `count` senders and receivers, or neither and a matrix of "
+                                 "`ranks` x `ranks` amounts");
+    }
+    trd_messages messages = {.pool = &pattern->pool};
+    for (int64_t at = 0; at < count; at++) {
+        const int64_t sender = listed ? from[at] : at / ranks;
+        const int64_t receiver = listed ? to[at] : at % ranks;
+        if (sender < 0 || sender >= ranks || receiver < 0 || receiver >= ranks) {
+            return TRD_REFUSE(error,
+                              "message %" PRId64 " goes from rank %" PRId64 " to rank %" PRId64
+                              ", but the ranks are 0 to %" PRId64,
+                              at, sender, receiver, ranks - 1);
+        }
+        TRD_TRY(trd_add_checked_message(&messages, sender, receiver,
+                                        amount != NULL ? amount[at] : 1, error));
+    }
+    return trd_pattern_use(pattern, ranks, &messages, "traffic from memory", error);
+}
+
+toroid_status toroid_pattern_from_traffic(int64_t ranks, int64_t count, const int64_t *from,
+                                          const int64_t *to, const double *amount,
+                                          toroid_pattern **pattern, toroid_error *error)
+{
+    TRD_TRY(trd_pattern_new(pattern, error));
+    return trd_pattern_finish(pattern, use_arrays(*pattern, ranks, count, from, to, amount, error),
+                              error);
+}
+
+static toroid_status add_part(trd_messages *messages, const trd_field *parts, int64_t part,
+                              const char *measure, toroid_error *error)
+{
+    const trd_field *record = parts->items[part];
+    const trd_field *neighbours = trd_field_of_kind(record, "neighbours", TRD_FIELD_INTS);
+    const trd_field *amounts = trd_field_at(record, measure);
+    if (neighbours == NULL || !trd_is_packed(amounts) || amounts->count != neighbours->count) {
+        return TRD_REFUSE(error, "part %" PRId64 " does not list its \"neighbours\" and \"%s\"",
+                          part, measure);
+    }
+    for (int64_t at = 0; at < neighbours->count; at++) {
+        const int64_t other = neighbours->ints[at];
+        if (other < 0 || other >= parts->count) {
+            return TRD_REFUSE(error, "part %" PRId64 " borders on %" PRId64 ", which is no part",
+                              part, other);
+        }
+        TRD_TRY(
+            trd_add_checked_message(messages, part, other, trd_packed_number(amounts, at), error));
+    }
+    return TOROID_OK;
+}
+
+toroid_status trd_pattern_use_plan(toroid_pattern *pattern, const toroid_plan *partition,
+                                   toroid_error *error)
+{
+    TRD_TRY(trd_plan_expect(partition, "partition", error));
+    const trd_field *parts = trd_field_of_kind(&partition->root, "parts", TRD_FIELD_LIST);
+    if (parts == NULL) {
+        return TRD_REFUSE(error, "the plan does not list its \"parts\"");
+    }
+    trd_messages messages = {.pool = &pattern->pool};
+    for (int64_t part = 0; part < parts->count; part++) {
+        TRD_TRY(add_part(&messages, parts, part, "traffic", error));
+    }
+    if (messages.count > 0) {
+        return trd_pattern_use(pattern, parts->count, &messages, "the halos of a partition", error);
+    }
+    /* A plan that gave its edges no weight still has halos to exchange. */
+    for (int64_t part = 0; part < parts->count; part++) {
+        TRD_TRY(add_part(&messages, parts, part, "edges", error));
+    }
+    return trd_pattern_use(pattern, parts->count, &messages, "the cut edges of a partition", error);
+}
+
+toroid_status toroid_pattern_from_plan(const toroid_plan *partition, toroid_pattern **pattern,
+                                       toroid_error *error)
+{
+    TRD_TRY(trd_pattern_new(pattern, error));
+    return trd_pattern_finish(pattern, trd_pattern_use_plan(*pattern, partition, error), error);
+}

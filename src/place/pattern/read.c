@@ -1,0 +1,141 @@
+/* A pattern from its name, or from a file whose content tells its format. */
+#include <string.h>
+
+#include "base/arithmetic.h"
+#include "base/number.h"
+#include "io/grid_file.h"
+#include "io/matrix_market.h"
+#include "place/pattern/monitoring.h"
+
+static const char *after(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0 ? text + strlen(start) : NULL;
+}
+
+static toroid_status read_grid(const char *sides, toroid_pattern *pattern, toroid_error *error)
+{
+    char text[256];
+    const int length = trd_format(text, sizeof text, "torus:%s", sides);
+    const bool summa = pattern->kind == TRD_SUMMA;
+    if (length >= (int)sizeof text || trd_topology_parse(text, &pattern->grid, NULL) != TOROID_OK ||
+        (summa && (pattern->grid.axes > 2 || strchr(sides, ':') != NULL))) {
+        return TRD_REFUSE(error, "cannot read the pattern \"%.80s\"; write %s", pattern->source,
+                          summa ? "summa:8x8, or summa:64 to leave the shape open"
+                                : "stencil:64x64, or stencil:64x64:0,1 to say which axes wrap");
+    }
+    TRD_TRY(trd_check_ranks(pattern->grid.nodes, error));
+    pattern->ranks = (int32_t)pattern->grid.nodes;
+    pattern->description = summa ? "broadcasts along rows and columns" : "a halo exchange";
+    pattern->hash = (uint64_t)pattern->kind;
+    for (int axis = 0; axis < pattern->grid.axes; axis++) {
+        const uint64_t side = (uint64_t)pattern->grid.side[axis];
+        pattern->hash = trd_mix(pattern->hash + 2 * side + pattern->grid.periodic[axis]);
+    }
+    if (!summa) {
+        pattern->traffic = trd_traffic_of_stencil(&pattern->grid, &pattern->pool);
+    }
+    return TOROID_OK;
+}
+
+static toroid_status use_matrix(const toroid_grid *grid, toroid_pattern *pattern,
+                                toroid_error *error)
+{
+    const int64_t ranks = grid->geometry.side[0];
+    if (grid->geometry.axes != 2 || grid->geometry.side[1] != ranks) {
+        return TRD_REFUSE(error,
+                          "traffic is a square matrix, but this has %" PRId64 " rows of %" PRId64,
+                          ranks, grid->geometry.cells / ranks);
+    }
+    TRD_TRY(trd_check_ranks(ranks, error));
+    trd_messages messages = {.pool = &pattern->pool};
+    const trd_entries *entries = &grid->entries;
+    for (int64_t at = 0; grid->sparse && at < entries->count; at++) {
+        TRD_TRY(trd_add_checked_message(&messages, entries->row[at], entries->column[at],
+                                        entries->value != NULL ? entries->value[at] : 1, error));
+    }
+    for (int64_t cell = 0; !grid->sparse && cell < grid->geometry.cells; cell++) {
+        TRD_TRY(trd_add_checked_message(&messages, cell / ranks, cell % ranks,
+                                        trd_grid_value(grid, cell), error));
+    }
+    return trd_pattern_use(pattern, ranks, &messages, "traffic from row to column", error);
+}
+
+static toroid_status read_matrix(trd_input *input, const toroid_options *options,
+                                 toroid_pattern *pattern, toroid_error *error)
+{
+    toroid_grid *grid = NULL;
+    const trd_netcdf_request request = {.options = options, .entry_values = true};
+    toroid_status status = trd_grid_file_read(input, &request, &grid, error);
+    status = status == TOROID_OK ? trd_pool_check(&grid->pool, "the traffic", error) : status;
+    status = status == TOROID_OK ? use_matrix(grid, pattern, error) : status;
+    toroid_grid_free(grid);
+    return status;
+}
+
+static bool is_json(const trd_input *input)
+{
+    int64_t at = input->start;
+    while (at < input->end && strchr(" \t\r\n\xef\xbb\xbf", input->buffer[at]) != NULL) {
+        at++;
+    }
+    return at < input->end && input->buffer[at] == '{';
+}
+
+static toroid_status read_plan(trd_input *input, toroid_pattern *pattern, toroid_error *error)
+{
+    char *bytes = NULL;
+    int64_t length = 0;
+    TRD_TRY(trd_input_take(input, INT64_MAX / 2, &input->pool, &bytes, &length, error));
+    trd_text text = {.pool = &input->pool};
+    trd_text_append(&text, bytes, length);
+    TRD_TRY(trd_pool_check(&input->pool, "the plan", error));
+    toroid_plan *plan = NULL;
+    TRD_TRY(toroid_plan_from_json(text.bytes, &plan, error));
+    const toroid_status status = trd_pattern_use_plan(pattern, plan, error);
+    toroid_plan_free(plan);
+    return status;
+}
+
+static toroid_status read_file(trd_input *input, const toroid_options *options,
+                               toroid_pattern *pattern, toroid_error *error)
+{
+    TRD_TRY(trd_input_open(pattern->source, input, error));
+    if (is_json(input)) {
+        return read_plan(input, pattern, error);
+    }
+    return read_matrix(input, options, pattern, error);
+}
+
+static toroid_status read_source(const char *source, const toroid_options *options,
+                                 toroid_pattern *pattern, toroid_error *error)
+{
+    if (source == NULL) {
+        return TRD_REFUSE(error, "toroid_pattern_read: `source` is NULL");
+    }
+    pattern->source = trd_pool_text(&pattern->pool, source);
+    TRD_TRY(trd_pool_check(&pattern->pool, "the pattern", error));
+    const char *summa = after(source, "summa:");
+    const char *stencil = after(source, "stencil:");
+    if (summa != NULL || stencil != NULL) {
+        pattern->kind = summa != NULL ? TRD_SUMMA : TRD_STENCIL;
+        return read_grid(summa != NULL ? summa : stencil, pattern, error);
+    }
+    if (trd_names_topology(source)) {
+        return TRD_REFUSE(error, "\"%.80s\" is a machine; a pattern is summa:8x8, stencil:64x64 "
+                                 "or a file", source);
+    }
+    if (trd_names_monitoring(source)) {
+        return trd_monitoring_read(source, pattern, error);
+    }
+    trd_input input;
+    const toroid_status status = read_file(&input, options, pattern, error);
+    trd_input_close(&input, status, error);
+    return status;
+}
+
+toroid_status toroid_pattern_read(const char *source, const toroid_options *options,
+                                  toroid_pattern **pattern, toroid_error *error)
+{
+    TRD_TRY(trd_pattern_new(pattern, error));
+    return trd_pattern_finish(pattern, read_source(source, options, *pattern, error), error);
+}

@@ -1,0 +1,112 @@
+#include "place/placing.h"
+
+#include <math.h>
+
+enum { MOST_SUMMA_ENTRIES = 1 << 26 };
+
+static int32_t squarest_rows(int32_t ranks)
+{
+    int32_t rows = (int32_t)sqrt(ranks);
+    while (ranks % rows != 0) {
+        rows--;
+    }
+    return rows;
+}
+
+bool trd_summa_fits(const trd_placing *placing, int32_t rows)
+{
+    const int32_t columns = placing->ranks / rows;
+    const double partners = placing->broadcast == TRD_FLAT   ? rows + columns - 2
+                            : placing->broadcast == TRD_TREE ? 2 * log2(placing->ranks) + 4
+                                                             : 4;
+    return partners * placing->ranks <= MOST_SUMMA_ENTRIES &&
+           ((double)rows + columns) * placing->ranks <= 16.0 * MOST_SUMMA_ENTRIES;
+}
+
+static toroid_status check_request(const trd_placing *placing, const toroid_options *options,
+                                   toroid_error *error)
+{
+    static const char *const summa_options[] = {"broadcast", "matrix-order", "compute-cost"};
+    const bool summa = placing->pattern->kind == TRD_SUMMA;
+    if (placing->ranks > placing->processors) {
+        return TRD_REFUSE(error,
+                          "the pattern has %d ranks, but the machine only %d processors; "
+                          "\"slots\" puts several ranks on a node",
+                          placing->ranks, placing->processors);
+    }
+    for (int at = 0; at < TRD_COUNT(summa_options) && !summa; at++) {
+        if (trd_option_is_set(options, summa_options[at])) {
+            return TRD_REFUSE(error, "the option \"%s\" needs a pattern such as summa:8x8",
+                              summa_options[at]);
+        }
+    }
+    if (trd_option_is_set(options, "compute-cost") && !trd_option_is_set(options, "matrix-order")) {
+        return TRD_REFUSE(error, "the option \"compute-cost\" needs \"matrix-order\"");
+    }
+    if (placing->goal == TRD_DEAREST && !summa) {
+        return TRD_REFUSE(error, "the objective max needs a pattern such as summa:8x8");
+    }
+    if (placing->goal == TRD_CONGESTION && placing->machine->links == 0) {
+        return TRD_REFUSE(error, "the objective congestion needs a machine with links, such as a "
+                                 "torus or a tree; this one has only costs");
+    }
+    if (summa && !trd_summa_fits(placing, placing->rows)) {
+        return TRD_REFUSE(error, "a SUMMA grid of %dx%d sends too many messages to place",
+                          placing->rows, placing->columns);
+    }
+    return TOROID_OK;
+}
+
+toroid_status trd_placing_open(const toroid_machine *machine, const toroid_pattern *pattern,
+                               const toroid_options *options, trd_placing *placing,
+                               toroid_error *error)
+{
+    if (machine == NULL || pattern == NULL) {
+        return TRD_REFUSE(error, "`machine` or `pattern` is NULL");
+    }
+    int goal = 0;
+    int broadcast = 0;
+    TRD_TRY(trd_option_choice(options, "place", "objective", &goal, error));
+    TRD_TRY(trd_option_choice(options, "place", "broadcast", &broadcast, error));
+    *placing = (trd_placing){.machine = machine,
+                             .pattern = pattern,
+                             .goal = (trd_goal)TRD_MAX(goal, 0),
+                             .broadcast = (trd_broadcast)broadcast,
+                             .ranks = pattern->ranks,
+                             .processors = machine->processors,
+                             .traffic = pattern->traffic};
+    double total = pattern->traffic.total;
+    if (pattern->kind == TRD_SUMMA) {
+        const bool open = trd_shape_is_open(placing);
+        placing->rows = open ? squarest_rows(pattern->ranks) : (int32_t)pattern->grid.side[0];
+        placing->columns = pattern->ranks / placing->rows;
+        total = (double)pattern->ranks * (open ? pattern->ranks : placing->rows + placing->columns);
+    }
+    const double most = total * machine->dearest;
+    if (!(most < 1e250)) {
+        return TRD_REFUSE(error, "traffic x cost overflows; give either in a larger unit");
+    }
+    placing->whole = machine->whole && (pattern->kind == TRD_SUMMA || pattern->traffic.whole) &&
+                     most <= TRD_EXACT_LIMIT;
+    return check_request(placing, options, error);
+}
+
+trd_placing trd_placing_shaped(const trd_placing *placing, int32_t rows, trd_pool *pool)
+{
+    trd_placing shaped = *placing;
+    if (placing->pattern->kind == TRD_SUMMA) {
+        shaped.rows = rows;
+        shaped.columns = placing->ranks / rows;
+        shaped.traffic = trd_traffic_of_summa(rows, shaped.columns, placing->broadcast, pool);
+    }
+    return shaped;
+}
+
+int32_t *trd_default_order(int32_t ranks, trd_pool *pool)
+{
+    int32_t *where = TRD_NEW(pool, ranks, int32_t);
+    for (int32_t rank = 0; rank < ranks && where != NULL; rank++) {
+        where[rank] = rank;
+    }
+    return where;
+}

@@ -1,0 +1,186 @@
+#include "place/report.h"
+
+#include <limits.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/number.h"
+
+enum { COST_KINDS = 6, FIRST_BROADCAST = 3, MOST_SAMPLED = 2048 };
+
+/* The goals come first, in their order, and then the broadcasts in theirs. */
+static const char *const cost_names[COST_KINDS] = {"sum",      "max",      "congestion",
+                                                   "flat_sum", "tree_sum", "ring_sum"};
+
+/* NaN where a cost does not apply. */
+typedef struct cost_list {
+    double of[COST_KINDS];
+} cost_list;
+
+static cost_list costs_of(const trd_placing *open, int32_t rows, const int32_t *where,
+                          trd_pool *pool)
+{
+    cost_list costs = {{NAN, NAN, NAN, NAN, NAN, NAN}};
+    trd_pool scratch = {0};
+    const trd_placing placing = trd_placing_shaped(open, rows, &scratch);
+    if (!scratch.failed) {
+        costs.of[TRD_SUM] = trd_sum_cost(&placing, where);
+    }
+    if (!scratch.failed && placing.machine->links > 0) {
+        costs.of[TRD_CONGESTION] = trd_congestion(&placing, where, &scratch);
+    }
+    for (int broadcast = TRD_FLAT; broadcast <= TRD_RING && rows > 0; broadcast++) {
+        const trd_summa_costs summa = trd_summa_costs_of(&placing, (trd_broadcast)broadcast, where);
+        if (broadcast == (int)placing.broadcast) {
+            costs.of[TRD_DEAREST] = summa.dearest;
+        } else {
+            costs.of[FIRST_BROADCAST + broadcast] = summa.sum;
+        }
+    }
+    trd_pool_close(&scratch, pool);
+    return costs;
+}
+
+static void put_costs(trd_field *root, const cost_list *costs, const cost_list *usual)
+{
+    trd_field *own = trd_put_record(root, "costs");
+    trd_field *others = trd_put_record(root, "default_costs");
+    trd_field *worse = trd_put_list(root, "worse");
+    for (int kind = 0; kind < COST_KINDS; kind++) {
+        if (!isnan(costs->of[kind])) {
+            trd_put_real(own, cost_names[kind], costs->of[kind]);
+            trd_put_real(others, cost_names[kind], usual->of[kind]);
+        }
+        if (costs->of[kind] > usual->of[kind] * (1 + 1e-9)) {
+            trd_put_text(worse, NULL, cost_names[kind]);
+        }
+    }
+}
+
+/* Over the first `ranks` processors, which the default order uses; a large machine is sampled. */
+static double mean_distance(const trd_placing *placing)
+{
+    const int32_t count = TRD_MIN(placing->ranks, MOST_SAMPLED);
+    const uint64_t ranks = (uint64_t)placing->ranks;
+    double sum = 0;
+    for (int32_t a = 0; a < count; a++) {
+        for (int32_t b = 0; b < count; b++) {
+            const uint64_t drawn = trd_mix((uint64_t)a * MOST_SAMPLED + (uint64_t)b);
+            sum += count == placing->ranks
+                       ? trd_distance(placing->machine, a, b)
+                       : trd_distance(placing->machine, (int32_t)((drawn >> 32) % ranks),
+                                      (int32_t)((drawn & UINT32_MAX) % ranks));
+        }
+    }
+    const double share_apart = 1 - 1.0 / placing->ranks;
+    return count > 1 ? sum / ((double)count * count * share_apart) : 0;
+}
+
+static void put_times(trd_field *parent, const char *key, double compute, double block, double sum,
+                      double dearest)
+{
+    trd_field *record = trd_put_record(parent, key);
+    trd_put_real(record, "serial", compute + sum * block);
+    trd_put_real(record, "parallel", compute + dearest * block);
+}
+
+/* Beaumont, Legrand and Robert's C_sum and C_max: t_c n^3 / pq + cost x n^2 / pq. */
+static void put_time(trd_field *root, const trd_placing *placing, int32_t rows,
+                     const toroid_options *options, const cost_list *costs, const cost_list *usual)
+{
+    const double order = trd_option_real(options, "matrix-order");
+    const double block = order * order / placing->ranks;
+    const double compute = trd_option_real(options, "compute-cost") * order * block;
+    const double link = mean_distance(placing);
+    const int32_t columns = placing->ranks / rows;
+    const double steps = (rows > 1 ? rows : 0) + (columns > 1 ? columns : 0);
+    trd_field *time = trd_put_record(root, "time");
+    trd_put_real(time, "compute", compute);
+    trd_put_real(time, "uniform_link", link);
+    put_times(time, "plan", compute, block, costs->of[TRD_SUM], costs->of[TRD_DEAREST]);
+    put_times(time, "default", compute, block, usual->of[TRD_SUM], usual->of[TRD_DEAREST]);
+    put_times(time, "uniform", compute, block, link * placing->ranks * (rows + columns - 2),
+              link * steps);
+}
+
+static void put_pattern(trd_field *root, const trd_placing *placing, int32_t rows)
+{
+    static const char *const kinds[] = {"summa", "stencil", "traffic"};
+    static const char *const broadcasts[] = {"flat", "tree", "ring"};
+    const toroid_pattern *pattern = placing->pattern;
+    trd_field *record = trd_put_record(root, "pattern");
+    trd_put_text(record, "kind", kinds[pattern->kind]);
+    trd_put_text(record, "description", pattern->description);
+    if (pattern->source != NULL) {
+        trd_put_text(record, "source", pattern->source);
+    }
+    if (pattern->kind == TRD_SUMMA) {
+        trd_put_text(record, "broadcast", broadcasts[placing->broadcast]);
+        trd_put_int32s(root, "grid", (int32_t[]){rows, placing->ranks / rows}, 2);
+        trd_put_int32s(root, "default_grid", (int32_t[]){placing->rows, placing->columns}, 2);
+    } else if (pattern->kind == TRD_STENCIL) {
+        trd_put_ints(root, "grid", pattern->grid.side, pattern->grid.axes);
+    }
+}
+
+static void put_input(trd_field *list, const char *role, uint64_t hash, const char *source)
+{
+    char text[PATH_MAX];
+    trd_field *record = trd_put_record(list, NULL);
+    trd_put_text(record, "role", role);
+    trd_format(text, sizeof text, "%016" PRIx64, hash);
+    trd_put_text(record, "hash", text);
+    if (source != NULL) {
+        trd_put_text(record, "path", source);
+    }
+    if (source != NULL && realpath(source, text) != NULL) {
+        trd_put_text(record, "absolute_path", text);
+    }
+}
+
+static toroid_status put_placement(trd_field *root, const trd_placing *placing,
+                                   const trd_placement *placement, const toroid_options *options,
+                                   trd_pool *pool, toroid_error *error)
+{
+    const int32_t *order = trd_default_order(placing->ranks, pool);
+    TRD_TRY(trd_pool_check(pool, "the plan", error));
+    const bool kept = placement->rows == placing->rows &&
+                      memcmp(order, placement->where, (size_t)placing->ranks * sizeof *order) == 0;
+    const cost_list usual = costs_of(placing, placing->rows, order, pool);
+    const cost_list costs =
+        kept ? usual : costs_of(placing, placement->rows, placement->where, pool);
+    TRD_TRY(trd_pool_check(pool, "the costs", error));
+    trd_put_claims(root, costs.of[placing->goal], placement->bound, trd_goal_is_whole(placing),
+                   placement->bound_method);
+    trd_put_text(root, "objective", cost_names[placing->goal]);
+    trd_put_bool(root, "default_order", kept);
+    put_costs(root, &costs, &usual);
+    if (trd_option_is_set(options, "matrix-order") && placement->rows > 0) {
+        put_time(root, placing, placement->rows, options, &costs, &usual);
+    }
+    trd_put_options(root, options, "place");
+    trd_field *search = trd_put_record(root, "search");
+    trd_put_bool(search, "stopped", placement->stopped);
+    trd_put_int(search, "nodes", placement->nodes);
+    trd_put_bool(search, "bound_from_search", placement->bound_from_search);
+    trd_put_int(root, "ranks", placing->ranks);
+    trd_field *inputs = trd_put_list(root, "inputs");
+    put_input(inputs, "machine", placing->machine->hash, placing->machine->source);
+    put_input(inputs, "pattern", placing->pattern->hash, placing->pattern->source);
+    put_pattern(root, placing, placement->rows);
+    trd_put_machine(root, placing->machine, placement->where, placing->ranks);
+    trd_put_int32s(root, "processor_of_rank", placement->where, placing->ranks);
+    return TOROID_OK;
+}
+
+toroid_status trd_plan_of_placement(const trd_placing *placing, const trd_placement *placement,
+                                    const toroid_options *options, toroid_plan **plan,
+                                    toroid_error *error)
+{
+    TRD_TRY(trd_plan_new("place", plan, error));
+    trd_pool pool = {0};
+    const toroid_status status =
+        put_placement(&(*plan)->root, placing, placement, options, &pool, error);
+    trd_pool_free(&pool);
+    return trd_plan_finish(plan, status, error);
+}
