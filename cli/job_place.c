@@ -105,7 +105,8 @@ static void print_costs(const toroid_plan *plan)
         if (!isnan(cost) && strcmp(costs[at].name, objective) != 0) {
             const bool moved = cli_real(plan, "default_order") != 1;
             cli_line(label, "%s: %s%s%s", costs[at].meaning, cli_number(cost).text,
-                     moved ? ", " : "", moved ? cost_beside_default(plan, costs[at].name).text : "");
+                     moved ? ", " : "",
+                     moved ? cost_beside_default(plan, costs[at].name).text : "");
             label = "";
         }
     }
@@ -117,11 +118,15 @@ static void print_warnings(const toroid_plan *plan)
         const char *name = cli_text(plan, "worse.%d", at);
         const int length = (int)strcspn(name, "_");
         if (name[length] == '_') {
-            cli_line("Warning", "if the program uses %.*s broadcasts, this plan is worse than the "
-                     "default order; give --broadcast %.*s", length, name, length, name);
+            cli_line("Warning",
+                     "if the program uses %.*s broadcasts, this plan is worse than the "
+                     "default order; give --broadcast %.*s",
+                     length, name, length, name);
         } else {
-            cli_line("Warning", "%s is worse than in the default order; if it limits the run, "
-                     "give --objective %s", name, name);
+            cli_line("Warning",
+                     "%s is worse than in the default order; if it limits the run, "
+                     "give --objective %s",
+                     name, name);
         }
     }
 }
@@ -181,9 +186,10 @@ const cli_job cli_place_job = {
     .name = "place",
     .usage = "--machine M --pattern X",
     .purpose = "put each rank on a processor, keeping the traffic cheap",
-    .details = "X is summa:8x8, summa:64 (any shape), stencil:64x64, stencil:64x64:0,1 (to say which\n"
-               "axes wrap), a matrix of traffic from row to column (CSV, .npy, Matrix Market,\n"
-               "QAPLIB), a folder of Open MPI monitoring files, or a saved partition plan.",
+    .details =
+        "X is summa:8x8, summa:64 (any shape), stencil:64x64, stencil:64x64:0,1 (to say which\n"
+        "axes wrap), a matrix of traffic from row to column (CSV, .npy, Matrix Market,\n"
+        "QAPLIB), a folder of Open MPI monitoring files, or a saved partition plan.",
     .flags = flags,
     .gives_plan = true,
     .run = run,

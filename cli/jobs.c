@@ -8,6 +8,7 @@ extern const cli_job cli_export_job;
 extern const cli_job cli_info_job;
 extern const cli_job cli_partition_job;
 extern const cli_job cli_score_job;
+extern const cli_job cli_place_job;
 extern const cli_job cli_shape_job;
 extern const cli_job cli_sweep_job;
 extern const cli_job cli_verify_job;
@@ -17,6 +18,7 @@ const cli_job *const cli_jobs[] = {
     &cli_partition_job,
     &cli_sweep_job,
     &cli_score_job,
+    &cli_place_job,
     &cli_shape_job,
     &cli_info_job,
     &cli_verify_job,

@@ -12,6 +12,7 @@
 #include "toroid/machine.h"
 #include "toroid/options.h"
 #include "toroid/partition.h"
+#include "toroid/place.h"
 #include "toroid/plan.h"
 #include "toroid/shape.h"
 

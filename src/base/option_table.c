@@ -8,7 +8,7 @@
 
 #define GRID_JOBS "partition|sweep|score"
 #define CUTTING_JOBS "partition|sweep"
-#define SEARCHING_JOBS "partition|sweep|score|shape"
+#define SEARCHING_JOBS "partition|sweep|score|shape|place"
 
 #define MACHINE_JOBS "place|machine"
 
@@ -125,9 +125,18 @@ static const trd_option table[] = {
     {"units", MACHINE_JOBS, MACHINE, TRD_CHOICE, "auto|core|cpu|gpu", "auto", 0, 0,
      "what the rows of a matrix are within a host: logical cores, the system's CPUs, or GPUs"},
 
+    {"objective", "place", COST, TRD_CHOICE, "sum|max|congestion", "sum", 0, 0,
+     "traffic x distance; the dearest sends of SUMMA's steps; or the load on the busiest link"},
+    {"broadcast", "place", COST, TRD_CHOICE, "flat|tree|ring", "flat", 0, 0,
+     "how SUMMA broadcasts: the root sends to each member, down a binomial tree, or round a ring"},
+    {"matrix-order", "place", OUTPUT, TRD_INT, "N", "", 1, 1e12,
+     "predict SUMMA's time for matrices of this order, with the machine's costs taken per entry"},
+    {"compute-cost", "place", OUTPUT, TRD_REAL, "TIME", "0", 0, 1e100,
+     "for that prediction, the time of one multiply-add, in the unit of the machine's costs"},
+
     {"effort", SEARCHING_JOBS "|info", SEARCH, TRD_CHOICE, "fast|normal|thorough", "normal", 0, 0,
      "how much work to spend; counted in steps, so the plan is the same on any number of threads"},
-    {"exact", "partition|shape", SEARCH, TRD_SWITCH, "", "0", 0, 1,
+    {"exact", "partition|shape|place", SEARCH, TRD_SWITCH, "", "0", 0, 1,
      "search until the plan is proven optimal"},
     {"time-limit", SEARCHING_JOBS, SEARCH, TRD_REAL, "SECONDS", "", 0, DBL_MAX,
      "end the search early, with the best plan so far and a bound that still holds"},

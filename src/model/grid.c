@@ -72,7 +72,7 @@ static toroid_status copy_entries(toroid_grid *grid, int64_t count, const int64_
     const int32_t *side = grid->geometry.side;
     grid->sparse = true;
     grid->entries = (trd_entries){count, TRD_NEW(&grid->pool, count, int32_t),
-                                  TRD_NEW(&grid->pool, count, int32_t)};
+                                  TRD_NEW(&grid->pool, count, int32_t), NULL};
     TRD_TRY(trd_pool_check(&grid->pool, "the matrix", error));
     for (int64_t at = 0; at < count; at++) {
         if (row[at] < 0 || row[at] >= side[0] || column[at] < 0 || column[at] >= side[1]) {

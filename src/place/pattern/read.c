@@ -121,8 +121,10 @@ static toroid_status read_source(const char *source, const toroid_options *optio
         return read_grid(summa != NULL ? summa : stencil, pattern, error);
     }
     if (trd_names_topology(source)) {
-        return TRD_REFUSE(error, "\"%.80s\" is a machine; a pattern is summa:8x8, stencil:64x64 "
-                                 "or a file", source);
+        return TRD_REFUSE(error,
+                          "\"%.80s\" is a machine; a pattern is summa:8x8, stencil:64x64 "
+                          "or a file",
+                          source);
     }
     if (trd_names_monitoring(source)) {
         return trd_monitoring_read(source, pattern, error);
