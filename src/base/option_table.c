@@ -138,6 +138,8 @@ static const trd_option table[] = {
      "how much work to spend; counted in steps, so the plan is the same on any number of threads"},
     {"exact", "partition|shape|place", SEARCH, TRD_SWITCH, "", "0", 0, 1,
      "search until the plan is proven optimal"},
+    {"prune", "partition", SEARCH, TRD_CHOICE, "all|no-shaving|no-faces|no-strips|no-isoperimetry",
+     "all", 0, 0, "leave one bound out of the rectilinear branch and bound, to see what it saves"},
     {"time-limit", SEARCHING_JOBS, SEARCH, TRD_REAL, "SECONDS", "", 0, DBL_MAX,
      "end the search early, with the best plan so far and a bound that still holds"},
     {"seed", SEARCHING_JOBS, SEARCH, TRD_INT, "N", "0", 0, 9e15, "the seed of the random choices"},
