@@ -9,6 +9,8 @@ static toroid_status run_method(trd_search *search, toroid_error *error)
     switch (search->request->method) {
     case TRD_BOXES:
         return trd_search_boxes(search, error);
+    case TRD_RECTILINEAR:
+        return trd_search_rectilinear(search, error);
     default:
         return TRD_REFUSE(error, "--method %s is not available",
                           trd_method_name(search->request->method));

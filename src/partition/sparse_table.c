@@ -22,14 +22,13 @@ struct trd_sparse_table {
     ordering rows;
     ordering columns;
     uint32_t *sums; /* per pair of bands, the entries before both */
+    int64_t band_entries;
     double unit;
 };
 
 /* A band closes before the line that would overfill it, so a full line has a band to itself. */
-static void make_bands(ordering *order, int32_t lines, int64_t entries)
+static void make_bands(ordering *order, int32_t lines, int64_t room)
 {
-    const int64_t wanted = TRD_MIN(MOST_BANDS, (int64_t)(4 * sqrt((double)entries)) + 1);
-    const int64_t room = entries / wanted + 1;
     int32_t band = 0;
     for (int32_t line = 0; line < lines; line++) {
         const int32_t start = order->band_start[band];
@@ -62,7 +61,6 @@ static void put_in_order(const int32_t *line, const int32_t *across, int64_t ent
         order->across[ends[line[at] + 1]++] = across[at];
     }
     order->first = ends;
-    make_bands(order, lines, entries);
 }
 
 static void sum_bands(trd_sparse_table *table)
@@ -94,6 +92,13 @@ trd_sparse_table *trd_sparse_table_new(const toroid_grid *grid, double unit, trd
     table->unit = floor(unit);
     put_in_order(entries->row, entries->column, entries->count, side[0], &table->rows, pool);
     put_in_order(entries->column, entries->row, entries->count, side[1], &table->columns, pool);
+    if (pool->failed) {
+        return NULL;
+    }
+    const int64_t wanted = TRD_MIN(MOST_BANDS, (int64_t)(4 * sqrt((double)entries->count)) + 1);
+    table->band_entries = entries->count / wanted + 1;
+    make_bands(&table->rows, side[0], table->band_entries);
+    make_bands(&table->columns, side[1], table->band_entries);
     table->sums = TRD_NEW(pool, (int64_t)table->rows.bands * table->columns.bands, uint32_t);
     if (!pool->failed) {
         sum_bands(table);
@@ -126,4 +131,15 @@ int64_t trd_entries_before(const trd_sparse_table *table, int32_t row, int32_t c
         count_in_band(&table->rows, row, column) +
         count_in_band(&table->columns, column, table->rows.band_start[band]);
     return (int64_t)(entries * table->unit);
+}
+
+int64_t trd_band_entries(const trd_sparse_table *table)
+{
+    return table->band_entries;
+}
+
+int32_t trd_band_start(const trd_sparse_table *table, int axis, int32_t line)
+{
+    const ordering *order = axis == 0 ? &table->rows : &table->columns;
+    return order->band_start[order->band[line]];
 }

@@ -12,4 +12,11 @@ trd_sparse_table *trd_sparse_table_new(const toroid_grid *grid, double unit, trd
 /* The entries that lie above `row` and left of `column`. */
 int64_t trd_entries_before(const trd_sparse_table *table, int32_t row, int32_t column);
 
+/* Counting takes one look-up where both lines start a band, and otherwise a pass over up to about
+ * this many entries for each. */
+int64_t trd_band_entries(const trd_sparse_table *table);
+
+/* The first row (axis 0) or column of the band that holds `line`. */
+int32_t trd_band_start(const trd_sparse_table *table, int axis, int32_t line);
+
 #endif
