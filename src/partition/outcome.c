@@ -8,6 +8,7 @@ static toroid_status run_method(trd_search *search, toroid_error *error)
 {
     switch (search->request->method) {
     case TRD_BOXES:
+    case TRD_JAGGED:
         return trd_search_boxes(search, error);
     case TRD_RECTILINEAR:
         return trd_search_rectilinear(search, error);

@@ -102,16 +102,21 @@ static bool is_jagged(const trd_geometry *geometry, ranged_box *boxes, int32_t c
     return left == 0;
 }
 
+bool trd_is_jagged(const trd_geometry *geometry, const trd_layout *layout, trd_pool *pool)
+{
+    ranged_box *boxes = TRD_NEW(pool, layout->parts, ranged_box);
+    for (int32_t part = 0; part < layout->parts && boxes != NULL; part++) {
+        boxes[part].box = &layout->boxes[part];
+    }
+    return boxes != NULL && is_jagged(geometry, boxes, layout->parts, (1U << geometry->axes) - 1);
+}
+
 static toroid_status check_jagged(const trd_request *request, const trd_layout *layout,
                                   trd_pool *pool, toroid_error *error)
 {
-    const trd_geometry *geometry = &request->problem.geometry;
-    ranged_box *boxes = TRD_NEW(pool, layout->parts, ranged_box);
+    const bool jagged = trd_is_jagged(&request->problem.geometry, layout, pool);
     TRD_TRY(trd_pool_check(pool, "the strips", error));
-    for (int32_t part = 0; part < layout->parts; part++) {
-        boxes[part].box = &layout->boxes[part];
-    }
-    if (!is_jagged(geometry, boxes, layout->parts, (1U << geometry->axes) - 1)) {
+    if (!jagged) {
         return TRD_REJECT(error, "the boxes do not cover the grid in strips, so are not jagged");
     }
     return TOROID_OK;

@@ -13,4 +13,7 @@ toroid_status trd_check_dropped_tiles(const trd_request *request, const trd_layo
 toroid_status trd_check_owners(const trd_request *request, const trd_layout *layout, trd_pool *pool,
                                toroid_error *error);
 
+/* Whether boxes that do not overlap cover the grid in strips. False without memory. */
+bool trd_is_jagged(const trd_geometry *geometry, const trd_layout *layout, trd_pool *pool);
+
 #endif

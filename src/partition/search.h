@@ -35,8 +35,7 @@ typedef struct trd_search {
 
 /* Each method leaves a valid plan in search->layout, even if the run has been stopped, or refuses
  * with the constraint that it could not meet. */
-toroid_status trd_search_boxes(trd_search *search, toroid_error *error);
-toroid_status trd_search_jagged(trd_search *search, toroid_error *error);
+toroid_status trd_search_boxes(trd_search *search, toroid_error *error); /* and jagged ones */
 toroid_status trd_search_rectilinear(trd_search *search, toroid_error *error);
 toroid_status trd_search_free(trd_search *search, toroid_error *error);
 

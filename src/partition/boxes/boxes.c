@@ -1,16 +1,70 @@
-/* The method "boxes". */
-#include "partition/boxes/tree.h"
+/* The methods "boxes" and "jagged". */
+#include <math.h>
+
+#include "partition/boxes/contest.h"
+#include "partition/outcome.h"
+
+/* Tiles are jagged boxes too. */
+static void enter_equal_split(trd_contest *contest)
+{
+    const trd_table *table = contest->search->table;
+    trd_pool scratch = {0};
+    trd_cuts cuts;
+    if (trd_equal_split_cuts(table, &scratch, &cuts)) {
+        const trd_layout layout = trd_layout_of_cuts(table->lattice.axes, &cuts, NULL, &scratch);
+        if (!scratch.failed) {
+            trd_enter(contest, layout.boxes, -1);
+        }
+    }
+    trd_pool_close(&scratch, contest->search->pool);
+}
+
+static void run_heuristics(trd_contest *contest)
+{
+    const trd_search *search = contest->search;
+    const trd_request *request = search->request;
+    if (search->earlier != NULL) {
+        trd_enter_slid_plans(contest);
+    }
+    enter_equal_split(contest);
+    trd_enter_fresh_plans(contest);
+    if (!isfinite(contest->cost) || trd_contest_won(contest)) {
+        return;
+    }
+    if (request->method != TRD_JAGGED && search->run->effort != TRD_FAST) {
+        trd_polish_winner(contest);
+    }
+    if (request->problem.neighbour_cost > 0) {
+        trd_enter_for_few_neighbours(contest);
+    }
+}
 
 toroid_status trd_search_boxes(trd_search *search, toroid_error *error)
 {
-    const int32_t parts = search->request->parts;
-    const trd_estimator estimator = trd_estimator_new(search->table, search->pool);
-    const trd_region whole = {trd_whole_box(&search->table->lattice), 0, parts};
-    trd_node *nodes = TRD_NEW(search->pool, parts, trd_node);
-    trd_box *boxes = TRD_NEW(search->pool, parts, trd_box);
+    const trd_request *request = search->request;
+    const bool tiny = search->table->lattice.cells <= TRD_MOST_ENUMERATED_BLOCKS;
+    const bool exact = search->run->exact && request->method != TRD_FREE;
+    if (exact && !tiny) {
+        return TRD_REFUSE(error,
+                          "--exact can prove --method %s only on grids of up to %d cells or "
+                          "blocks; try --effort thorough, or --method rectilinear",
+                          trd_method_name(request->method), TRD_MOST_ENUMERATED_BLOCKS);
+    }
+    trd_contest contest = trd_contest_new(search);
     TRD_TRY(trd_pool_check(search->pool, "the boxes", error));
-    trd_greedy_tree(&estimator, &whole, nodes);
-    trd_tree_boxes(&whole, nodes, boxes);
-    search->layout = (trd_layout){.kind = TRD_BY_BOXES, .parts = parts, .boxes = boxes};
+    run_heuristics(&contest);
+    if (tiny && !trd_contest_won(&contest) && (exact || !isfinite(contest.cost))) {
+        trd_enter_every_plan(&contest);
+    }
+    TRD_TRY(trd_pool_check(search->pool, "the search for boxes", error));
+    if (!isfinite(contest.cost)) {
+        return TRD_REFUSE(error,
+                          "found no %" PRId32
+                          " boxes that each hold a cell and keep to --min-width, "
+                          "--block, --no-cut and --max-cells; loosen one, or ask for %s parts",
+                          request->parts, isfinite(request->max_cells) ? "more" : "fewer");
+    }
+    search->layout =
+        (trd_layout){.kind = TRD_BY_BOXES, .parts = request->parts, .boxes = contest.best};
     return TOROID_OK;
 }

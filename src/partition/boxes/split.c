@@ -5,20 +5,20 @@
 
 static const trd_split no_split = {.estimate = {HUGE_VAL, HUGE_VAL}};
 
-trd_estimator trd_estimator_new(const trd_table *table, trd_pool *pool)
+trd_estimator trd_estimator_new(const trd_table *table, const double *speed, trd_pool *pool)
 {
     const trd_request *request = table->request;
     const trd_problem *problem = &request->problem;
-    trd_estimator estimator = {.table = table};
+    trd_estimator estimator = {.table = table, .speed = speed};
     const double least =
         1e-6 * fmax(1, problem->most_load * problem->scale) / (double)problem->existing;
     for (int axis = 0; axis < table->lattice.axes; axis++) {
         estimator.edge[axis] =
             fmax(problem->mean_edge[table->axis[axis].source] * problem->scale, least);
     }
-    double *sums = problem->speed != NULL ? TRD_NEW(pool, request->parts + 1, double) : NULL;
+    double *sums = speed != NULL ? TRD_NEW(pool, request->parts + 1, double) : NULL;
     for (int32_t part = 0; part < request->parts && sums != NULL; part++) {
-        sums[part + 1] = sums[part] + problem->speed[part];
+        sums[part + 1] = sums[part] + speed[part];
     }
     estimator.speed_sum = sums;
     return estimator;
@@ -67,20 +67,23 @@ typedef struct share {
     int32_t parts;
     double speed;
     double inner; /* the halo between its parts */
+    double extra;
 } share;
 
 static share share_of(const trd_estimator *estimator, int32_t first, int32_t parts)
 {
     const double *sums = estimator->speed_sum;
     const double speed = sums == NULL ? parts
-                         : parts == 1 ? estimator->table->request->problem.speed[first]
+                         : parts == 1 ? estimator->speed[first]
                                       : fmax(sums[first + parts] - sums[first], 1e-12);
-    return (share){parts, speed, 0};
+    const double *extra = estimator->extra_sum;
+    return (share){parts, speed, 0, extra != NULL ? extra[first + parts] - extra[first] : 0};
 }
 
 static inline double load_of(const trd_estimator *estimator, const share *side, trd_content content)
 {
-    const double load = content.weight / side->speed + (content.halo + side->inner) / side->parts;
+    const double load =
+        content.weight / side->speed + (content.halo + side->inner + side->extra) / side->parts;
     return estimator->cell_rate > 0 ? fmax(load, content.cells * estimator->cell_rate / side->parts)
                                     : load;
 }
@@ -179,7 +182,7 @@ static double room_of(const trd_span *span, const trd_plane *cut, int side)
     const trd_table *table = span->lane.table;
     const trd_request *request = table->request;
     const double cells = content_of(span, cut, side).cells;
-    bool plain = table->lattice.cells == request->problem.geometry.cells;
+    bool plain = table->lattice.cells == request->problem.geometry.cells && !request->may_be_empty;
     for (int axis = 0; axis < table->lattice.axes; axis++) {
         plain &= table->axis[axis].min_width == 1;
     }
@@ -190,7 +193,7 @@ static double room_of(const trd_span *span, const trd_plane *cut, int side)
                                cut_here && side == 1 ? cut->at : span->region->box.low[axis],
                                cut_here && side == 0 ? cut->at : span->region->box.high[axis]);
     }
-    return plain ? cells : fmin(room, cells);
+    return plain ? cells : request->may_be_empty ? room : fmin(room, cells);
 }
 
 static void share_out(const trd_span *span, int32_t parts, share *sides)

@@ -7,7 +7,9 @@
 /* What the estimates need. Threads may share it. */
 typedef struct trd_estimator {
     const trd_table *table;
-    const double *speed_sum; /* of the parts before each; NULL without speeds */
+    const double *speed;     /* of each part; NULL without speeds */
+    const double *speed_sum; /* of the parts before each */
+    const double *extra_sum; /* likewise of a charge on each part's load; NULL for none */
     double edge[TRD_AXES];   /* the mean weight of one, never quite 0 */
     double cell_rate;        /* a part costs at least this per cell, which enforces "max-cells" */
 } trd_estimator;
@@ -37,8 +39,9 @@ typedef struct trd_span {
     int32_t last_cut;
 } trd_span;
 
-/* Running out of memory is noted in the pool. */
-trd_estimator trd_estimator_new(const trd_table *table, trd_pool *pool);
+/* `speed` is that of each part in the order of the regions, or NULL. Running out of memory is noted
+ * in the pool. */
+trd_estimator trd_estimator_new(const trd_table *table, const double *speed, trd_pool *pool);
 
 /* False if the region is too narrow to cut along the axis. */
 bool trd_span_open(trd_span *span, const trd_estimator *estimator, const trd_region *region,
