@@ -14,12 +14,18 @@ target_link_libraries(test_support PUBLIC
   toroid_static toroid_checked toroid_features toroid_dependencies ${CMOCKA_LIBRARY})
 
 file(GLOB unit_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
+if(APPLE) # whose linker cannot wrap calls
+  list(REMOVE_ITEM unit_tests partition/test_no_memory.c)
+endif()
 foreach(source ${unit_tests})
   string(REGEX REPLACE "/test_(.*)\\.c$" "_\\1" name ${source})
   add_executable(test_${name} ${source})
   target_link_libraries(test_${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND test_${name})
 endforeach()
+if(NOT APPLE)
+  target_link_options(test_partition_no_memory PRIVATE LINKER:--wrap=calloc,--wrap=realloc)
+endif()
 # This test writes its files with libnetcdf itself.
 if(TOROID_NETCDF AND netcdf_path)
   target_link_libraries(test_io_netcdf PRIVATE ${NETCDF_LIBRARY})

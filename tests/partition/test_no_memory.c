@@ -1,0 +1,98 @@
+/* Each allocation fails in turn. The linker sends the library's calls here; see CMakeLists.txt. */
+#include <stdatomic.h>
+
+#include "base/arithmetic.h"
+#include "support/check.h"
+
+void *real_calloc(size_t count, size_t size) __asm__("__real_calloc");
+void *real_realloc(void *block, size_t size) __asm__("__real_realloc");
+void *failing_calloc(size_t count, size_t size) __asm__("__wrap_calloc");
+void *failing_realloc(void *block, size_t size) __asm__("__wrap_realloc");
+
+/* The call that brings this to 0 fails. */
+static _Atomic int64_t calls_left;
+
+void *failing_calloc(size_t count, size_t size)
+{
+    return --calls_left == 0 ? NULL : real_calloc(count, size);
+}
+
+void *failing_realloc(void *block, size_t size)
+{
+    return --calls_left == 0 ? NULL : real_realloc(block, size);
+}
+
+typedef enum job { PARTITION, REBALANCE, SWEEP, SCORE, VERIFY } job;
+
+typedef struct inputs {
+    toroid_grid *grid;
+    toroid_options *options;
+    toroid_plan *earlier;
+} inputs;
+
+static toroid_status run(job kind, const inputs *in, toroid_plan **plan, toroid_error *error)
+{
+    static const int64_t parts[] = {2, 100};
+    switch (kind) {
+    case PARTITION:
+        return toroid_partition(in->grid, 4, in->options, plan, error);
+    case REBALANCE:
+        return toroid_rebalance(in->grid, in->earlier, NULL, plan, error);
+    case SWEEP:
+        return toroid_sweep(in->grid, parts, 2, in->options, plan, error);
+    case SCORE:
+        return toroid_score(in->grid, in->grid, in->options, plan, error);
+    default:
+        return toroid_partition_verify(in->earlier, in->grid, NULL, plan, error);
+    }
+}
+
+/* A job may do without memory that would only have bettered its plan. */
+static void fail_in_turn(job kind, const inputs *in)
+{
+    int failures = 0;
+    bool reached = true;
+    /* A long search repeats itself, so its later calls are sampled. */
+    for (int64_t call = 1; reached; call += 1 + call / 200) {
+        toroid_plan *plan = NULL;
+        toroid_error found = {""};
+        calls_left = call;
+        const toroid_status status = run(kind, in, &plan, &found);
+        reached = calls_left <= 0;
+        calls_left = 0;
+        if (status != TOROID_OK && (status != TOROID_NO_MEMORY || plan != NULL || !reached)) {
+            fail_msg("job %d, call %d: %s", kind, (int)call, found.message);
+        }
+        if (status == TOROID_OK && kind != SWEEP && kind != VERIFY) {
+            assert_ok(toroid_partition_verify(plan, in->grid, NULL, NULL, &error));
+        }
+        failures += status != TOROID_OK;
+        toroid_plan_free(plan);
+    }
+    assert_true(failures > 10);
+}
+
+TEST(every_job_reports_that_memory_ran_out)
+{
+    static const char *const methods[] = {"boxes"};
+    static const int32_t values[] = {1, 2, 0, 3, 3, 1, 2, 2, 0, 1, 3, 1, 1, 1, 2, 3, 0, 2, 1, 3};
+    static const int64_t sides[] = {4, 5};
+    for (int at = 0; at < TRD_COUNT(methods); at++) {
+        inputs in = {.options =
+                         options_of("method=%s effort=fast holes periodic=0,1", methods[at])};
+        assert_ok(toroid_grid_borrow(values, TOROID_INT32, 2, sides, NULL, &in.grid, &error));
+        assert_ok(run(PARTITION, &in, &in.earlier, &error));
+        for (job kind = PARTITION; kind <= VERIFY; kind++) {
+            fail_in_turn(kind, &in);
+        }
+        toroid_plan_free(in.earlier);
+        toroid_options_free(in.options);
+        toroid_grid_free(in.grid);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_job_reports_that_memory_ran_out)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
