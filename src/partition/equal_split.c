@@ -90,7 +90,7 @@ static toroid_status cost_of(const trd_table *table, const trd_layout *layout, t
 toroid_status trd_cost_equal_split(const trd_table *table, trd_pool *pool, trd_equal_split *split,
                                    toroid_error *error)
 {
-    trd_cuts cuts;
+    trd_cuts cuts = {0};
     *split = (trd_equal_split){trd_equal_split_cuts(table, pool, &cuts), {1, 1, 1, 1, 1, 1}, 0};
     if (!split->fits) {
         return trd_pool_check(pool, "the equal split", error);
