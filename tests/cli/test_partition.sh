@@ -22,6 +22,20 @@ for threads in 1 3; do
     cmp out plan.json || fail "$threads threads gave another plan"
 done
 
+succeeds partition hill.csv --method jagged --parts 5 --effort fast
+prints '^Plan +5 boxes, jagged$'
+succeeds partition hill.csv --grid 2x3 --effort fast
+prints '^Plan +6 tiles, rectilinear, on a process grid of 2x3$'
+prints 'rectilinear plan on this process grid'
+printf '1,1,0,0\n1,1,1,1\n' >coast.csv
+succeeds partition coast.csv --holes --grid 2x2 --drop-land --tiles fms --land-halo 0
+prints '^Plan +3 tiles, .*; 1 land tile dropped$'
+printf '%%%%MatrixMarket matrix coordinate pattern general\n4 4 3\n1 1\n2 4\n4 3\n' >matrix.mtx
+succeeds partition matrix.mtx --grid 2x2 -o matrix.json
+prints '4x4: 3 entries$'
+prints '^Halo +0 per cut edge'
+succeeds verify matrix.json
+
 succeeds partition torus:4x4 --parts 1
 prints '16 cells of total weight 16; periodic along axis 0 and axis 1'
 prints 'proven optimal'

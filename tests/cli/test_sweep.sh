@@ -14,6 +14,10 @@ grep -q '</svg>' sweep.svg || fail "the plot is not whole"
 
 succeeds sweep hill.csv --parts 9,2:4,3:12:4,5:20:x3 --effort fast --json
 holds '[.rows[].parts] == [2, 3, 4, 5, 7, 9, 11, 15]'
+succeeds sweep hill.csv --cells above:5 --parts 3,4 --drop-land --effort fast --json
+holds 'all(.rows[]; .parts_used <= .parts and (.grid | length) == 2)'
+succeeds sweep mesh:8x8 --parts 4 --method rectilinear
+prints '^ +4 +24 .* 2x2$'
 
 for list in 0 4:2 2:8:0 2:8:x1 2: '2,' 2x4 -3 2.5 1:2:3:4 9999999999; do
     fails 2 '--parts: cannot read' sweep hill.csv --parts="$list"
