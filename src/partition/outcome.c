@@ -13,8 +13,7 @@ static toroid_status run_method(trd_search *search, toroid_error *error)
     case TRD_RECTILINEAR:
         return trd_search_rectilinear(search, error);
     default:
-        return TRD_REFUSE(error, "--method %s is not available",
-                          trd_method_name(search->request->method));
+        return trd_search_free(search, error);
     }
 }
 

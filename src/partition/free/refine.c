@@ -1,0 +1,227 @@
+#include "partition/free/refine.h"
+
+#include <math.h>
+
+#include "base/anneal.h"
+#include "partition/free/teams.h"
+
+/* What passes from one graph to the next. */
+typedef struct refiner {
+    trd_free_best *best;
+    trd_random *random;
+    trd_price *prices;
+    double work; /* for each graph */
+} refiner;
+
+typedef struct stage {
+    double work;
+    double hot;
+    double cold;
+    double first_stiffness;
+    double last_stiffness;
+    bool aims;
+} stage;
+
+static double mean_load(const trd_free_state *state)
+{
+    double sum = 0;
+    for (int32_t part = 0; part < state->parts; part++) {
+        sum += state->shares[part].load;
+    }
+    return fmax(sum / state->parts, 1e-300);
+}
+
+static double largest_load(const trd_free_state *state)
+{
+    double most = 0;
+    for (int32_t part = 0; part < state->parts; part++) {
+        most = fmax(most, state->shares[part].load);
+    }
+    return most;
+}
+
+/* A bias takes over the price that a part's load has been calling for, so that the load can return
+ * to the mean. It leaks back to the price at which weight costs the same everywhere. */
+static void adjust_biases(const trd_arena *arena)
+{
+    const trd_free_state *state = arena->state;
+    const double mean = mean_load(state);
+    for (int32_t part = 0; part < state->parts; part++) {
+        const trd_share *share = &state->shares[part];
+        trd_price *price = &arena->prices[part];
+        const double pull = TRD_CLAMP(arena->stiffness * (share->load - mean), -2, 2);
+        price->bias += 0.05 * pull - 0.005 * (price->bias + log(share->slowness));
+    }
+}
+
+/* A part that stays over the cap pays more and more for it. */
+static void adjust_crowding(const trd_arena *arena)
+{
+    const trd_free_state *state = arena->state;
+    const double least = (mean_load(state) + 1) / state->most_cells / 16;
+    for (int32_t part = 0; part < state->parts; part++) {
+        double *price = &arena->prices[part].crowding;
+        *price *= state->shares[part].cells > state->most_cells ? 1.25 : 0.97;
+        *price = TRD_CLAMP(*price, least, 1e9 * least);
+    }
+}
+
+/* The prices, scaled to add up to 1, are the parts' shares in the cost. A toll is the price of
+ * moving in the same measure. */
+static void adjust_tolls(const trd_arena *arena)
+{
+    const trd_free_state *state = arena->state;
+    double top = -HUGE_VAL;
+    double sum = 0;
+    for (int32_t part = 0; part < state->parts; part++) {
+        trd_price *price = &arena->prices[part];
+        price->toll = price->bias + arena->stiffness * state->shares[part].load;
+        top = fmax(top, price->toll);
+    }
+    for (int32_t part = 0; part < state->parts; part++) {
+        arena->prices[part].toll = exp(fmax(arena->prices[part].toll - top, -30));
+        sum += arena->prices[part].toll;
+    }
+    for (int32_t part = 0; part < state->parts; part++) {
+        arena->prices[part].toll = fmin(state->move_price * sum / arena->prices[part].toll, 1e9);
+    }
+}
+
+static void adjust_excess(trd_arena *arena, double progress)
+{
+    const trd_free_state *state = arena->state;
+    const trd_problem *problem = &state->graph->table->request->problem;
+    const double mean = mean_load(state);
+    const double most = largest_load(state);
+    (void)progress;
+    if (most <= arena->target) {
+        arena->target = most - TRD_MAX(problem->whole ? problem->grain : 0, (most - mean) * 0.2);
+    }
+    for (int32_t part = 0; part < state->parts; part++) {
+        double *price = &arena->prices[part].excess;
+        *price = state->shares[part].load > arena->target ? *price * 1.2 + 0.05 : *price * 0.99;
+        *price = fmin(*price, 100);
+    }
+}
+
+static void run_stage(const refiner *refine, trd_league *league, stage plan)
+{
+    trd_arena *arena = league->arena;
+    const trd_free_state *state = arena->state;
+    trd_run *run = refine->best->search->run;
+    trd_budget budget = trd_budget_new(run, plan.work);
+    trd_anneal anneal = trd_anneal_new(&budget, plan.hot, plan.cold);
+    int64_t work = 0;
+    while (trd_anneal_spend(&anneal, work) && !trd_free_solved(refine->best)) {
+        arena->temperature = anneal.temperature;
+        arena->stiffness = plan.first_stiffness * pow(plan.last_stiffness / plan.first_stiffness,
+                                                      trd_anneal_progress(&anneal));
+        adjust_biases(arena);
+        if (plan.aims) {
+            adjust_excess(arena, trd_anneal_progress(&anneal));
+        }
+        if (state->most_cells < INT32_MAX) {
+            adjust_crowding(arena);
+        }
+        if (state->graph->home != NULL) {
+            adjust_tolls(arena);
+        }
+        work = (int64_t)30 * (league->border + state->parts);
+        trd_league_play(league, run, work);
+        if (state->graph->halvings == 0) {
+            trd_free_offer(refine->best, state);
+        }
+    }
+}
+
+/* What a move typically does to a load. */
+static double typical_step(const trd_league *league)
+{
+    const trd_free_state *state = league->arena->state;
+    const trd_team *all = &league->teams[0];
+    double sum = 0;
+    for (int64_t at = 0; at < all->count; at++) {
+        const trd_clump *node = &state->graph->nodes[all->border[at]];
+        sum += node->face + node->weight * state->shares[state->owner[all->border[at]]].slowness;
+    }
+    return sum > 0 ? sum / (double)all->count : mean_load(state);
+}
+
+static void run_stages(const refiner *refine, trd_league *league, bool coarsest)
+{
+    const trd_free_state *state = league->arena->state;
+    const int axes = state->graph->table->lattice.axes;
+    const double melting = axes == 2 ? 1.1 : 1.7;
+    const double hot = melting * (coarsest ? 1 : 0.7);
+    const double cold = melting * 0.3;
+    const double step = typical_step(league);
+    const double soft = 4 / mean_load(state);
+    const double firm = fmax(soft, 0.03 / step);
+    const double work = refine->work * (coarsest ? 1 : 1);
+    run_stage(refine, league, (stage){work, hot, cold, soft, firm, false});
+    if (state->graph->halvings == 0) {
+        run_stage(refine, league,
+                  (stage){refine->work * 0.3, cold * 1, cold * 0.5, firm, 1 / step, 1});
+    }
+}
+
+static void anneal_graph(const refiner *refine, const trd_cell_graph *graph, int32_t *owner,
+                         bool coarsest, trd_pool *pool)
+{
+    const trd_search *search = refine->best->search;
+    trd_pool scratch = {0};
+    trd_free_state state = trd_free_state_new(search, graph, owner, &scratch);
+    trd_arena arena = {.state = &state,
+                       .prices = refine->prices,
+                       .grips = TRD_NEW(&scratch, graph->count, trd_grip),
+                       .marks = TRD_NEW(&scratch, graph->count, uint8_t),
+                       .connected = search->request->connected,
+                       .target = HUGE_VAL};
+    for (int at = 0; at < TRD_COUNT(arena.draws); at++) {
+        arena.draws[at] = (float)trd_exponential_of((uint32_t)trd_random_bits(refine->random));
+    }
+    trd_league league = trd_league_open(&arena, refine->random);
+    if (!scratch.failed) {
+        trd_free_measure(&state);
+        run_stages(refine, &league, coarsest);
+    }
+    trd_league_close(&league);
+    trd_pool_close(&scratch, pool);
+}
+
+static void refine_from(refiner *refine, const trd_cell_graph *graph, int32_t *owner,
+                        trd_pool *pool)
+{
+    trd_run *run = refine->best->search->run;
+    trd_pool scratch = {0};
+    trd_coarse coarse;
+    const bool coarser = !trd_run_poll(run) && trd_coarsen(graph, owner, &scratch, &coarse);
+    if (coarser) {
+        refine_from(refine, &coarse.graph, coarse.owner, &scratch);
+        for (int32_t node = 0; node < graph->count; node++) {
+            const int32_t clump = coarse.clump_of[node];
+            owner[node] = clump >= 0 ? coarse.owner[clump] : TRD_NO_PART;
+        }
+    } else {
+        refine->work /= graph->halvings + 1 + 0.3;
+    }
+    trd_pool_close(&scratch, pool);
+    if (!pool->failed && !trd_run_poll(run)) {
+        anneal_graph(refine, graph, owner, !coarser, pool);
+    }
+}
+
+void trd_free_refine(trd_free_best *best, const trd_cell_graph *lattice, int32_t *owner,
+                     double work, trd_random *random, trd_pool *pool)
+{
+    const trd_request *request = best->search->request;
+    refiner refine = {best, random, TRD_NEW(pool, request->parts, trd_price), work};
+    if (pool->failed) {
+        return;
+    }
+    for (int32_t part = 0; part < request->parts; part++) {
+        refine.prices[part].bias = log(trd_speed_of(&request->problem, part));
+    }
+    refine_from(&refine, lattice, owner, pool);
+    trd_pool_release(pool, refine.prices);
+}

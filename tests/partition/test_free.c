@@ -1,0 +1,175 @@
+/* Free parts on tiny grids, against every assignment of the cells. */
+#include <math.h>
+#include <string.h>
+
+#include "support/tiny.h"
+
+static int block_of(const tiny *problem, int cell)
+{
+    int block = 0;
+    for (int axis = 0; axis < problem->axes; axis++) {
+        block = block * (int)problem->side[axis] +
+                tiny_coordinate(problem, cell, axis) / problem->block[axis];
+    }
+    return block;
+}
+
+static void join(int *label, int cells, int a, int b)
+{
+    const int old = label[b];
+    for (int cell = 0; cell < cells; cell++) {
+        label[cell] = label[cell] == old ? label[a] : label[cell];
+    }
+}
+
+/* Labels the pieces of the parts, or without `owner` the bodies. */
+static void label_pieces(const tiny *problem, const int32_t *owner, int *label)
+{
+    for (int cell = 0; cell < problem->cells; cell++) {
+        label[cell] = block_of(problem, cell);
+    }
+    for (int cell = 0; cell < problem->cells; cell++) {
+        for (int axis = 0; axis < problem->axes; axis++) {
+            const int next = tiny_next(problem, cell, axis);
+            if (next >= 0 && (owner == NULL || owner[next] == owner[cell])) {
+                join(label, problem->cells, cell, next);
+            }
+        }
+    }
+}
+
+static bool is_connected(const tiny *problem, const int32_t *owner)
+{
+    int body[TINY_CELLS];
+    int piece[TINY_CELLS];
+    label_pieces(problem, NULL, body);
+    label_pieces(problem, owner, piece);
+    for (int a = 0; a < problem->cells; a++) {
+        for (int b = 0; b < a; b++) {
+            if (tiny_exists(problem, a) && tiny_exists(problem, b) && owner[a] == owner[b] &&
+                body[a] == body[b] && piece[a] != piece[b]) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* The least cost, or `best` if that is less, given the owners before `cell`. */
+static double enumerate(const tiny *problem, bool connected, int32_t *owner, int cell, int used,
+                        double best)
+{
+    if (cell == problem->cells) {
+        const double cost = tiny_cost(problem, owner, problem->parts, false);
+        return cost < best && (!connected || is_connected(problem, owner)) ? cost : best;
+    }
+    owner[cell] = -1;
+    for (int earlier = 0; earlier < cell && tiny_exists(problem, cell); earlier++) {
+        if (owner[earlier] >= 0 && block_of(problem, earlier) == block_of(problem, cell)) {
+            owner[cell] = owner[earlier];
+        }
+    }
+    if (owner[cell] >= 0 || !tiny_exists(problem, cell)) {
+        return enumerate(problem, connected, owner, cell + 1, used, best);
+    }
+    for (int part = 0; part < problem->parts && (part <= used || problem->has_speeds); part++) {
+        owner[cell] = part;
+        best = enumerate(problem, connected, owner, cell + 1, used + (part == used), best);
+    }
+    return best;
+}
+
+static tiny free_problem(trd_random *random, int most_cells, int most_parts)
+{
+    tiny problem = tiny_random(random, most_cells, most_parts, TINY_ALL);
+    for (int axis = 0; axis < problem.axes; axis++) {
+        problem.min_width[axis] = 1;
+    }
+    return problem;
+}
+
+static void check_against(const tiny *problem, const char *options, double optimum)
+{
+    tiny_input input = tiny_open(problem, options);
+    toroid_plan *plan = NULL;
+    if (isinf(optimum)) {
+        assert_fails(toroid_partition(input.grid, problem->parts, input.options, &plan, &error),
+                     TOROID_BAD_INPUT, "--");
+    } else {
+        assert_ok(toroid_partition(input.grid, problem->parts, input.options, &plan, &error));
+        tiny_check(problem, &input, plan, optimum);
+        assert_true(strstr(options, "exact") == NULL || number_in(plan, "optimal") == 1);
+    }
+    toroid_plan_free(plan);
+    tiny_close(&input);
+}
+
+TEST(exact_plans_equal_the_optimum)
+{
+    for (int trial = 0; trial < 2000; trial++) {
+        trd_random random = trd_random_new(1, (uint64_t)trial);
+        const tiny problem =
+            trial % 2 == 0 ? free_problem(&random, 7, 4) : free_problem(&random, 12, 2);
+        const bool connected = trial % 3 == 0;
+        int32_t owner[TINY_CELLS];
+        const double optimum = enumerate(&problem, connected, owner, 0, 0, HUGE_VAL);
+        check_against(&problem,
+                      connected ? "method=free effort=fast exact connected"
+                                : "method=free effort=fast exact",
+                      optimum);
+    }
+}
+
+TEST(no_bound_passes_the_optimum)
+{
+    for (int trial = 0; trial < 400; trial++) {
+        trd_random random = trd_random_new(2, (uint64_t)trial);
+        const tiny problem = free_problem(&random, 9, 3);
+        const bool connected = trial % 3 == 0;
+        int32_t owner[TINY_CELLS];
+        const double optimum = enumerate(&problem, connected, owner, 0, 0, HUGE_VAL);
+        check_against(&problem, connected ? "method=free connected" : "method=free", optimum);
+    }
+}
+
+/* Proves an 8x8 torus with a halo of 1 optimal, and returns its cost. */
+static double proven_cost(double first, double rest, int parts)
+{
+    tiny problem = {.axes = 2,
+                    .cells = 64,
+                    .existing = 64,
+                    .parts = parts,
+                    .side = {8, 8},
+                    .periodic = {true, true},
+                    .min_width = {1, 1},
+                    .block = {1, 1}};
+    for (int cell = 0; cell < problem.cells; cell++) {
+        problem.weight[cell] = cell == 0 ? first : rest;
+        problem.edge[0][cell] = problem.edge[1][cell] = problem.speed[cell] = 1;
+    }
+    tiny_input input = tiny_open(&problem, "method=free exact");
+    toroid_plan *plan = NULL;
+    assert_ok(toroid_partition(input.grid, parts, input.options, &plan, &error));
+    assert_true(number_in(plan, "optimal") == 1);
+    const double cost = tiny_check(&problem, &input, plan, number_in(plan, "cost"));
+    toroid_plan_free(plan);
+    tiny_close(&input);
+    return cost;
+}
+
+TEST(proves_the_examples_of_mao_and_nicol)
+{
+    assert_true(proven_cost(1, 1, 13) == 15);
+    assert_true(proven_cost(4, 4, 2) == 144);
+    assert_true(fabs(proven_cost(128, 128.0 / 63, 2) - 132) < 1e-9);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(exact_plans_equal_the_optimum),
+        cmocka_unit_test(no_bound_passes_the_optimum),
+        cmocka_unit_test(proves_the_examples_of_mao_and_nicol),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
