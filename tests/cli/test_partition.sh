@@ -24,6 +24,11 @@ done
 
 succeeds partition hill.csv --method jagged --parts 5 --effort fast
 prints '^Plan +5 boxes, jagged$'
+succeeds partition hill.csv --parts 3 --min-width 2 --effort fast -o wide.json
+succeeds partition hill.csv --from wide.json --method free --connected --effort fast
+prints '^Plan +3 parts of any shape$'
+succeeds partition mesh:3x4 --method free --parts 3 --exact
+prints 'proven optimal'
 succeeds partition hill.csv --grid 2x3 --effort fast
 prints '^Plan +6 tiles, rectilinear, on a process grid of 2x3$'
 prints 'rectilinear plan on this process grid'

@@ -74,7 +74,7 @@ static void fail_in_turn(job kind, const inputs *in)
 
 TEST(every_job_reports_that_memory_ran_out)
 {
-    static const char *const methods[] = {"boxes", "jagged", "rectilinear"};
+    static const char *const methods[] = {"boxes", "jagged", "rectilinear", "free"};
     static const int32_t values[] = {1, 2, 0, 3, 3, 1, 2, 2, 0, 1, 3, 1, 1, 1, 2, 3, 0, 2, 1, 3};
     static const int64_t sides[] = {4, 5};
     for (int at = 0; at < TRD_COUNT(methods); at++) {

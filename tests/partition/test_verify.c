@@ -85,7 +85,8 @@ static toroid_plan *reloaded(toroid_plan *plan)
 TEST(no_figure_can_be_changed)
 {
     static const char *const methods[] = {"method=boxes effort=fast", "method=jagged effort=fast",
-                                          "method=rectilinear effort=fast"};
+                                          "method=rectilinear effort=fast",
+                                          "method=free effort=fast"};
     /* The layout comes last: over holes, another may have the very same figures. */
     static const char *const claims[] = {"cost",  "gap",      "optimal",     "problem",
                                          "parts", "heaviest", "equal_split", "grid",
