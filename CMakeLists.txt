@@ -4,6 +4,7 @@ project(toroid VERSION 0.1.0 LANGUAGES C)
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" TOROID_IS_TOP)
 
 option(TOROID_NETCDF "Read and write NetCDF, if libnetcdf is found" ON)
+option(TOROID_HWLOC "Read hwloc XML and the local node, if libhwloc is found" ON)
 option(TOROID_PNG "Write PNG pictures, if libpng is found" ON)
 option(TOROID_OPENMP "Use several threads, if OpenMP is found" ON)
 option(TOROID_TESTS "Build the tests and examples, if cmocka is found" ${TOROID_IS_TOP})

@@ -27,6 +27,20 @@ if(TOROID_PNG)
   endif()
 endif()
 
+# The versioned name, which is there without the development package and fits the headers.
+function(versioned_library library result)
+  get_filename_component(path ${library} REALPATH)
+  string(REGEX REPLACE "(\\.so\\.[0-9]+)[.0-9]*$" "\\1" versioned ${path})
+  if(EXISTS ${versioned})
+    set(path ${versioned})
+  endif()
+  set(${result} ${path} PARENT_SCOPE)
+endfunction()
+
+if(TOROID_HWLOC)
+  include(${CMAKE_CURRENT_LIST_DIR}/Hwloc.cmake)
+endif()
+
 if(TOROID_NETCDF)
   include(${CMAKE_CURRENT_LIST_DIR}/NetCDF.cmake OPTIONAL)
 endif()

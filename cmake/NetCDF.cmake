@@ -7,12 +7,7 @@ if(NOT NETCDF_INCLUDE_DIR OR NOT NETCDF_LIBRARY OR NETCDF_LIBRARY MATCHES "\\.a$
   return()
 endif()
 
-# The versioned name, which is there without the development package and fits these headers.
-get_filename_component(netcdf_path ${NETCDF_LIBRARY} REALPATH)
-string(REGEX REPLACE "(\\.so\\.[0-9]+)[.0-9]*$" "\\1" netcdf_versioned ${netcdf_path})
-if(EXISTS ${netcdf_versioned})
-  set(netcdf_path ${netcdf_versioned})
-endif()
+versioned_library(${NETCDF_LIBRARY} netcdf_path)
 message(STATUS "Found NetCDF: ${netcdf_path}")
 
 target_compile_definitions(toroid_features INTERFACE

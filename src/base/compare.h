@@ -11,4 +11,11 @@ static inline int trd_compare_int32(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
+static inline int trd_compare_int64(const void *a, const void *b)
+{
+    const int64_t first = *(const int64_t *)a;
+    const int64_t second = *(const int64_t *)b;
+    return (first > second) - (first < second);
+}
+
 #endif

@@ -71,7 +71,7 @@ toroid_status trd_make_tree(toroid_machine *machine, const trd_outline *outline,
 toroid_status trd_make_network(toroid_machine *machine, trd_outline *outline, trd_pool *pool,
                                toroid_error *error);
 
-/* The hosts that the option "nodes" names; none if it is not set. */
+/* The hosts that the option "nodes" names; none if it is not set, or is "all". */
 toroid_status trd_nodes_option(const toroid_options *options, trd_names *hosts,
                                toroid_error *error);
 
@@ -80,5 +80,26 @@ toroid_status trd_seat_evenly(toroid_machine *machine, const trd_names *hosts, t
 
 /* The same for the hosts of the option "nodes", which may each have several of the `nodes`. */
 toroid_status trd_seat_by_option(toroid_machine *machine, int32_t nodes, toroid_error *error);
+
+/* The inside of one host. */
+typedef struct trd_host {
+    int32_t count;
+    double *cost;    /* count x count, with a diagonal of 0 */
+    int32_t *number; /* of each unit; NULL for 0, 1, 2... */
+    int32_t *cpu;    /* as in trd_seats */
+    trd_unit_kind unit_kind;
+} trd_host;
+
+/* Makes and seats a machine of one such host, or of one for each name of the option "nodes". It is
+ * a tree if the costs are those of a tree. */
+toroid_status trd_make_hosts(toroid_machine *machine, const trd_host *host, trd_pool *pool,
+                             toroid_error *error);
+
+/* Room for the costs among `count` units or nodes, if that is not too many. */
+toroid_status trd_new_costs(int64_t count, trd_pool *pool, double **costs, toroid_error *error);
+
+/* Lets the option "link-costs" replace the costs of `count` classes of link, named in `classes`. */
+toroid_status trd_read_class_costs(const toroid_machine *machine, int count, const char *classes,
+                                   double *costs, toroid_error *error);
 
 #endif

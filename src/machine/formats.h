@@ -2,8 +2,8 @@
 #ifndef TRD_MACHINE_FORMATS_H
 #define TRD_MACHINE_FORMATS_H
 
-#include "io/tokenizer.h"
-#include "machine/build.h"
+#include "machine/measured.h"
+#include "machine/sheet.h"
 
 /* False for a topology, a tree, "nodes" and "local". */
 bool trd_names_machine_file(const char *source);
@@ -11,5 +11,40 @@ bool trd_names_machine_file(const char *source);
 /* Reads what follows "tree:". */
 toroid_status trd_read_tree_text(toroid_machine *machine, const char *text, trd_pool *pool,
                                  toroid_error *error);
+
+bool trd_is_tleaf(const trd_sheet *sheet);
+toroid_status trd_read_tleaf(toroid_machine *machine, const trd_sheet *sheet, toroid_error *error);
+
+bool trd_is_slurm(const trd_sheet *sheet);
+toroid_status trd_read_slurm(toroid_machine *machine, const trd_sheet *sheet, toroid_error *error);
+
+bool trd_is_numactl(const trd_sheet *sheet);
+toroid_status trd_read_numactl(toroid_machine *machine, const trd_sheet *sheet,
+                               toroid_error *error);
+
+bool trd_is_nvidia_smi(const trd_sheet *sheet);
+toroid_status trd_read_nvidia_smi(toroid_machine *machine, const trd_sheet *sheet,
+                                  toroid_error *error);
+
+/* It uses up no line. */
+toroid_status trd_is_xml(trd_tokenizer *tokenizer, bool *xml, toroid_error *error);
+toroid_status trd_read_hwloc_xml(toroid_machine *machine, trd_tokenizer *tokenizer,
+                                 toroid_error *error);
+toroid_status trd_read_local(toroid_machine *machine, trd_pool *pool, toroid_error *error);
+
+/* The machine's source is a folder with a file of ping times from each host. */
+toroid_status trd_read_ping_folder(toroid_machine *machine, trd_pool *pool, toroid_error *error);
+
+/* The rest need the shapes of the rows. They describe the machine, but leave it to be made. */
+bool trd_is_qaplib(const trd_sheet *sheet);
+toroid_status trd_read_qaplib(toroid_machine *machine, const trd_sheet *sheet,
+                              trd_measured *measured, toroid_error *error);
+
+bool trd_is_pair_list(const trd_sheet *sheet);
+toroid_status trd_read_pair_list(toroid_machine *machine, const trd_sheet *sheet,
+                                 trd_measured *measured, toroid_error *error);
+
+toroid_status trd_read_matrix(toroid_machine *machine, const trd_sheet *sheet,
+                              trd_measured *measured, toroid_error *error);
 
 #endif

@@ -74,6 +74,32 @@ toroid_status trd_read_bandwidths(const toroid_machine *machine, int count, cons
     return TOROID_OK;
 }
 
+toroid_status trd_read_class_costs(const toroid_machine *machine, int count, const char *classes,
+                                   double *costs, toroid_error *error)
+{
+    const trd_list given = trd_option_list(machine->options, "link-costs");
+    if (given.count > 0 && given.count != count) {
+        return TRD_REFUSE(error, "--link-costs needs %d value%s (%s), and has %" PRId64, count,
+                          count == 1 ? "" : "s", classes, given.count);
+    }
+    for (int at = 0; at < given.count; at++) {
+        costs[at] = given.values[at];
+    }
+    return TOROID_OK;
+}
+
+toroid_status trd_new_costs(int64_t count, trd_pool *pool, double **costs, toroid_error *error)
+{
+    if (count > TRD_MOST_MATRIX_SITES) {
+        return TRD_REFUSE(error,
+                          "it needs a matrix of %" PRId64 " rows, and the most is %d; a tree "
+                          "or a torus can be larger",
+                          count, TRD_MOST_MATRIX_SITES);
+    }
+    *costs = TRD_NEW(pool, count * count, double);
+    return trd_pool_check(pool, "the costs", error);
+}
+
 toroid_status trd_make_matrix(toroid_machine *machine, double *costs, int32_t sites, int32_t slots,
                               toroid_error *error)
 {

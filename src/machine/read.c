@@ -1,7 +1,7 @@
 /* Tells what a source is, and hands it to its reader. */
 #include <string.h>
+#include <sys/stat.h>
 
-#include "io/table.h"
 #include "machine/formats.h"
 
 static const char tree_prefix[] = "tree:";
@@ -42,36 +42,44 @@ static toroid_status read_nodes(toroid_machine *machine, trd_pool *pool, toroid_
     return trd_seat_evenly(machine, &hosts, error);
 }
 
-static toroid_status copy_table(toroid_machine *machine, const toroid_grid *grid,
-                                toroid_error *error)
+static toroid_status read_sheet(toroid_machine *machine, trd_sheet *sheet, toroid_error *error)
 {
-    const int64_t sites = grid->geometry.side[0];
-    if (sites != grid->geometry.side[1] || sites > TRD_MOST_MATRIX_SITES) {
-        return TRD_REFUSE(error, "the matrix is not square");
+    if (trd_is_slurm(sheet)) {
+        return trd_read_slurm(machine, sheet, error);
     }
-    double *costs = TRD_NEW(&machine->pool, sites * sites, double);
-    TRD_TRY(trd_pool_check(&machine->pool, "the costs", error));
-    for (int64_t at = 0; at < sites * sites; at++) {
-        costs[at] = trd_grid_value(grid, at);
-        if (!(costs[at] >= 0 && costs[at] <= 1e15)) {
-            return TRD_REFUSE(error, "row %" PRId64 " has a bad cost", at / sites);
-        }
+    if (trd_is_tleaf(sheet)) {
+        return trd_read_tleaf(machine, sheet, error);
     }
-    trd_describe_machine(machine, "matrix of costs");
-    TRD_TRY(trd_make_matrix(machine, costs, (int32_t)sites, trd_slots_option(machine), error));
-    return trd_seat_by_option(machine, machine->sites, error);
+    if (trd_is_numactl(sheet)) {
+        return trd_read_numactl(machine, sheet, error);
+    }
+    if (trd_is_nvidia_smi(sheet)) {
+        return trd_read_nvidia_smi(machine, sheet, error);
+    }
+    trd_measured measured = {.labels.pool = sheet->pool};
+    trd_sheet_shape_rows(sheet);
+    if (trd_is_qaplib(sheet)) {
+        TRD_TRY(trd_read_qaplib(machine, sheet, &measured, error));
+    } else if (trd_is_pair_list(sheet)) {
+        TRD_TRY(trd_read_pair_list(machine, sheet, &measured, error));
+    } else {
+        TRD_TRY(trd_read_matrix(machine, sheet, &measured, error));
+    }
+    TRD_TRY(trd_tokenizer_finish(sheet->tokenizer, error));
+    return trd_make_measured(machine, &measured, sheet->pool, error);
 }
 
 static toroid_status read_content(toroid_machine *machine, trd_input *input, toroid_error *error)
 {
     trd_tokenizer tokenizer = trd_tokenizer_of(input, machine->options);
-    toroid_grid *grid = NULL;
-    toroid_status status = trd_table_read(&tokenizer, NULL, 0, &grid, error);
-    if (status == TOROID_OK) {
-        status = copy_table(machine, grid, error);
+    bool xml = false;
+    TRD_TRY(trd_is_xml(&tokenizer, &xml, error));
+    if (xml) {
+        return trd_read_hwloc_xml(machine, &tokenizer, error);
     }
-    toroid_grid_free(grid);
-    return status;
+    trd_sheet sheet;
+    TRD_TRY(trd_sheet_read(&tokenizer, &sheet, error));
+    return read_sheet(machine, &sheet, error);
 }
 
 static toroid_status read_file(toroid_machine *machine, toroid_error *error)
@@ -91,7 +99,13 @@ static toroid_status read_source(toroid_machine *machine, const char *source, tr
     machine->source = trd_pool_text(&machine->pool, source);
     TRD_TRY(trd_pool_check(&machine->pool, "the machine", error));
     if (trd_names_machine_file(source)) {
-        return read_file(machine, error);
+        struct stat file;
+        return stat(source, &file) == 0 && S_ISDIR(file.st_mode)
+                   ? trd_read_ping_folder(machine, pool, error)
+                   : read_file(machine, error);
+    }
+    if (strcmp(source, "local") == 0) {
+        return trd_read_local(machine, pool, error);
     }
     if (trd_names_topology(source)) {
         return read_topology(machine, error);

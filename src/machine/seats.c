@@ -1,10 +1,12 @@
 /* Which host has each processor. */
+#include <string.h>
+
 #include "machine/build.h"
 
 toroid_status trd_nodes_option(const toroid_options *options, trd_names *hosts, toroid_error *error)
 {
     const char *list = trd_option_text(options, "nodes");
-    if (list == NULL) {
+    if (list == NULL || strcmp(list, "all") == 0) {
         return TOROID_OK;
     }
     toroid_status status = trd_names_expand(hosts, trd_span_of(list), error);

@@ -44,16 +44,8 @@ void trd_outline_count_links(trd_outline *outline)
 toroid_status trd_outline_override(trd_outline *outline, const toroid_machine *machine,
                                    toroid_error *error)
 {
-    const trd_list costs = trd_option_list(machine->options, "link-costs");
-    if (costs.count > 0 && costs.count != outline->levels) {
-        return TRD_REFUSE(error,
-                          "--link-costs needs %d value%s, one per level of the tree from the top, "
-                          "and has %" PRId64,
-                          outline->levels, outline->levels == 1 ? "" : "s", costs.count);
-    }
-    for (int level = 0; level < costs.count; level++) {
-        outline->cost[level] = costs.values[level];
-    }
+    TRD_TRY(trd_read_class_costs(machine, outline->levels,
+                                 "one per level of the tree, from the top", outline->cost, error));
     return trd_read_bandwidths(machine, outline->levels, "level", outline->bandwidth, error);
 }
 

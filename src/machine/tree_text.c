@@ -1,7 +1,4 @@
 /* Regular trees, written as "tree:4x16:10,1" or as a Scotch target. */
-#include <math.h>
-#include <string.h>
-
 #include "base/number.h"
 #include "machine/formats.h"
 
@@ -74,4 +71,46 @@ toroid_status trd_read_tree_text(toroid_machine *machine, const char *text, trd_
         return TRD_REFUSE(error, "a tree is written tree:FAN-OUTS[:COSTS[:BANDWIDTHS]]");
     }
     return finish_tree(machine, &outline, pool, error);
+}
+
+bool trd_is_tleaf(const trd_sheet *sheet)
+{
+    return trd_starts_with(sheet->row[0].text, "tleaf");
+}
+
+/* Two leaves are as far apart as the sum of the costs from the level where they part down. */
+static toroid_status read_tleaf_line(trd_span rest, trd_outline *outline, trd_pool *pool,
+                                     toroid_error *error)
+{
+    trd_span field;
+    int64_t levels = 0;
+    trd_next_field(&rest, ' ', &field);
+    if (!trd_next_field(&rest, ' ', &field) ||
+        !trd_parse_int(field.start, (size_t)field.length, &levels) || levels < 1) {
+        return TRD_REFUSE(error, "\"tleaf\" is not followed by the number of levels");
+    }
+    trd_span cost;
+    while (outline->levels < levels && trd_next_field(&rest, ' ', &field) &&
+           trd_next_field(&rest, ' ', &cost)) {
+        TRD_TRY(add_level(outline, field, pool, error));
+        TRD_TRY(read_amount(cost, "cost", 0, &outline->cost[outline->levels - 1], error));
+        outline->bandwidth[outline->levels - 1] = 1;
+    }
+    if (outline->levels < levels || trd_next_field(&rest, ' ', &field)) {
+        return TRD_REFUSE(error, "it needs a fan-out and a cost for each of %" PRId64 " levels",
+                          levels);
+    }
+    for (int level = outline->levels - 2; level >= 0; level--) {
+        outline->cost[level] += outline->cost[level + 1];
+    }
+    return TOROID_OK;
+}
+
+toroid_status trd_read_tleaf(toroid_machine *machine, const trd_sheet *sheet, toroid_error *error)
+{
+    trd_outline outline = {0};
+    TRD_TRY(trd_in_row(&sheet->row[0],
+                       read_tleaf_line(sheet->row[0].text, &outline, sheet->pool, error), error));
+    trd_describe_machine(machine, "Scotch target in line %" PRId64 ": ", sheet->row[0].line);
+    return finish_tree(machine, &outline, sheet->pool, error);
 }

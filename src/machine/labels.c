@@ -1,0 +1,163 @@
+/* What the labels of a matrix say about where its rows are. */
+#include <string.h>
+
+#include "base/arithmetic.h"
+#include "machine/measured.h"
+#include "machine/sheet.h"
+
+typedef enum label_kind {
+    LABELS_CORE = TRD_UNIT_CORE, /* "core3" */
+    LABELS_CPU = TRD_UNIT_CPU,
+    LABELS_GPU = TRD_UNIT_GPU,
+    LABELS_NUMBER,
+    LABELS_SEAT, /* "host:3" */
+    LABELS_HOST,
+    LABELS_OTHER
+} label_kind;
+
+static const char *const prefixes[] = {"core", "cpu", "gpu", ""};
+
+/* The core in "host:3", or -1. */
+static int32_t split_seat(const char *label, trd_span *host)
+{
+    const char *colon = strchr(label, ':');
+    *host = colon != NULL ? (trd_span){label, colon - label} : trd_span_of(label);
+    return colon != NULL ? trd_number_after(trd_span_of(colon), ":") : -1;
+}
+
+static bool fits(const char *label, label_kind kind)
+{
+    trd_span host;
+    if (kind <= LABELS_NUMBER) {
+        return trd_number_after(trd_span_of(label), prefixes[kind]) >= 0;
+    }
+    return kind == LABELS_SEAT ? split_seat(label, &host) >= 0 : trd_is_host_name(label);
+}
+
+/* Hosts are often called gpu1 or cpu01, but a list of one host's units starts at 0. */
+static label_kind kind_of_labels(const trd_names *labels)
+{
+    for (label_kind kind = 0; kind < LABELS_OTHER && labels->count > 0; kind++) {
+        int32_t at = 0;
+        while (at < labels->count && fits(labels->name[at], kind)) {
+            at++;
+        }
+        if (at == labels->count &&
+            (kind >= LABELS_NUMBER || strcmp(labels->name[0] + strlen(prefixes[kind]), "0") == 0)) {
+            return kind;
+        }
+    }
+    return LABELS_OTHER;
+}
+
+static toroid_status keep_rows(trd_measured *measured, const int32_t *kept, int32_t count,
+                               toroid_error *error)
+{
+    const trd_measured old = *measured;
+    measured->labels = (trd_names){.pool = old.labels.pool};
+    TRD_TRY(trd_measured_start(measured, count, error));
+    for (int32_t from = 0; from < count; from++) {
+        int32_t number = 0;
+        TRD_TRY(trd_names_add(&measured->labels, trd_span_of(old.labels.name[kept[from]]), &number,
+                              error));
+        measured->line[from] = old.line[kept[from]];
+        for (int32_t to = 0; to < count; to++) {
+            measured->value[(int64_t)from * count + to] =
+                old.value[(int64_t)kept[from] * old.count + kept[to]];
+        }
+    }
+    return TOROID_OK;
+}
+
+toroid_status trd_narrow_measured(const toroid_machine *machine, trd_measured *measured,
+                                  toroid_error *error)
+{
+    const label_kind kind = kind_of_labels(&measured->labels);
+    trd_names hosts = {.pool = measured->labels.pool};
+    TRD_TRY(trd_nodes_option(machine->options, &hosts, error));
+    if (hosts.count == 0 || (kind != LABELS_HOST && kind != LABELS_SEAT) ||
+        !trd_option_equals(machine->options, "units", "auto")) {
+        return TOROID_OK;
+    }
+    int32_t *kept = TRD_NEW(hosts.pool, measured->count, int32_t);
+    TRD_TRY(trd_pool_check(hosts.pool, "the hosts", error));
+    int32_t count = 0;
+    for (int32_t wanted = 0; wanted < hosts.count; wanted++) {
+        const int32_t before = count;
+        for (int32_t row = 0; row < measured->count; row++) {
+            trd_span host;
+            split_seat(measured->labels.name[row], &host);
+            if (trd_names_find(&hosts, host) == wanted) {
+                kept[count++] = row;
+            }
+        }
+        if (count == before) {
+            return TRD_REFUSE(error, "--nodes names %s, which is not among its labels",
+                              hosts.name[wanted]);
+        }
+    }
+    return keep_rows(measured, kept, count, error);
+}
+
+static toroid_status seat_by_labels(toroid_machine *machine, const trd_names *labels,
+                                    trd_pool *pool, toroid_error *error)
+{
+    if (machine->slots > 1) {
+        return TRD_REFUSE(error, "its labels name each core, so --slots does not apply");
+    }
+    trd_names hosts = {.pool = pool};
+    trd_span host;
+    for (int32_t row = 0, number = 0; row < labels->count; row++) {
+        split_seat(labels->name[row], &host);
+        TRD_TRY(trd_names_add(&hosts, host, &number, error));
+        TRD_TRY(trd_check_host_name(hosts.name[number], error));
+    }
+    TRD_TRY(trd_seat_evenly(machine, &hosts, error));
+    for (int32_t row = 0; row < labels->count; row++) {
+        machine->seats.unit[row] = split_seat(labels->name[row], &host);
+        machine->seats.host[row] = trd_names_find(&hosts, host);
+    }
+    return TOROID_OK;
+}
+
+static toroid_status make_inside_of_host(toroid_machine *machine, const trd_measured *measured,
+                                         trd_unit_kind unit_kind, trd_pool *pool,
+                                         toroid_error *error)
+{
+    const label_kind kind = kind_of_labels(&measured->labels);
+    trd_host host = {.count = measured->count,
+                     .cost = measured->value,
+                     .number = TRD_NEW(pool, measured->count, int32_t),
+                     .unit_kind = unit_kind};
+    TRD_TRY(trd_pool_check(pool, "the units", error));
+    for (int32_t row = 0; row < host.count; row++) {
+        host.number[row] =
+            kind <= LABELS_NUMBER
+                ? trd_number_after(trd_span_of(measured->labels.name[row]), prefixes[kind])
+                : row;
+    }
+    return trd_make_hosts(machine, &host, pool, error);
+}
+
+toroid_status trd_make_labelled(toroid_machine *machine, const trd_measured *measured,
+                                trd_pool *pool, toroid_error *error)
+{
+    const label_kind kind = kind_of_labels(&measured->labels);
+    int unit_kind = trd_choice_index("core|cpu|gpu", trd_option_text(machine->options, "units"));
+    if (unit_kind < 0 && (measured->gpus || kind < LABELS_NUMBER)) {
+        unit_kind = measured->gpus ? TRD_UNIT_GPU : (int)kind;
+    }
+    if (unit_kind >= 0) {
+        return make_inside_of_host(machine, measured, (trd_unit_kind)unit_kind, pool, error);
+    }
+    double *costs = NULL;
+    TRD_TRY(trd_new_costs(measured->count, &machine->pool, &costs, error));
+    memcpy(costs, measured->value,
+           sizeof *costs * (size_t)measured->count * (size_t)measured->count);
+    TRD_TRY(trd_make_matrix(machine, costs, measured->count, trd_slots_option(machine), error));
+    if (kind == LABELS_SEAT) {
+        return seat_by_labels(machine, &measured->labels, pool, error);
+    }
+    return kind == LABELS_HOST ? trd_seat_evenly(machine, &measured->labels, error)
+                               : trd_seat_by_option(machine, machine->sites, error);
+}

@@ -1,0 +1,198 @@
+/* Turns measurements into costs, and lets none be missing unnoticed. */
+#include "machine/measured.h"
+
+#include <math.h>
+
+#include "base/number.h"
+#include "machine/sheet.h"
+
+toroid_status trd_measured_start(trd_measured *measured, int64_t count, toroid_error *error)
+{
+    trd_pool *pool = measured->labels.pool;
+    measured->line = TRD_NEW(pool, count, int64_t);
+    TRD_TRY(trd_new_costs(count, pool, &measured->value, error));
+    measured->count = (int32_t)count;
+    for (int64_t at = 0; at < count * count; at++) {
+        measured->value[at] = NAN;
+    }
+    return TOROID_OK;
+}
+
+bool trd_names_bandwidth(trd_span text)
+{
+    return trd_mentions(text, "bandwidth|throughput|b/s|bit/s|bps|_bw|bw_") ||
+           trd_word_index(text, "bw") >= 0;
+}
+
+static double *value_at(const trd_measured *measured, int64_t from, int64_t to)
+{
+    return &measured->value[from * measured->count + to];
+}
+
+static trd_quotation name_of(const trd_measured *measured, int32_t site)
+{
+    const trd_digits number = trd_format_int(site);
+    return trd_quote(
+        trd_span_of(measured->labels.count > 0 ? measured->labels.name[site] : number.text));
+}
+
+static toroid_status refuse_pair(const trd_measured *measured, int32_t from, int32_t to,
+                                 const char *fault, toroid_error *error)
+{
+    trd_set_message(error, "the value from %s to %s %s", name_of(measured, from).text,
+                    name_of(measured, to).text, fault);
+    if (measured->line[from] > 0) {
+        trd_prefix_message(error, "line %" PRId64, measured->line[from]);
+    }
+    return TOROID_BAD_INPUT;
+}
+
+/* What there is off the diagonal. */
+typedef struct census {
+    int64_t zeros[2]; /* below and above the diagonal */
+    int64_t two_way;  /* values whose way back has one too */
+    bool fractions;
+} census;
+
+static census take_census(const trd_measured *measured)
+{
+    census found = {0};
+    for (int32_t from = 0; from < measured->count; from++) {
+        for (int32_t to = 0; to < measured->count; to++) {
+            const double value = *value_at(measured, from, to);
+            if (from != to && !isnan(value)) {
+                found.zeros[to > from] += value == 0;
+                found.two_way += !isnan(*value_at(measured, to, from));
+                found.fractions |= value != floor(value);
+            }
+        }
+    }
+    return found;
+}
+
+typedef struct policy {
+    bool bandwidths;
+    bool one_way;     /* each value stands for both directions */
+    bool doubt_zeros; /* a 0 is a measurement that failed */
+    bool estimate;
+} policy;
+
+/* No clock measures 0, so among fractions a 0 marks a failure. Among whole numbers it may be meant.
+ */
+static policy choose_policy(toroid_machine *machine, const trd_measured *measured)
+{
+    const toroid_options *options = machine->options;
+    const census found = take_census(measured);
+    const int64_t half = (int64_t)measured->count * (measured->count - 1) / 2;
+    const int64_t zeros = found.zeros[0] + found.zeros[1];
+    const bool trusted = measured->exact || trd_option_equals(options, "missing", "zero");
+    const bool zero_triangle =
+        !trusted && half > 1 && zeros == half && (found.zeros[0] == 0 || found.zeros[1] == 0);
+    policy chosen = {.bandwidths =
+                         trd_option_equals(options, "values", "bandwidth") ||
+                         (measured->bandwidths && trd_option_equals(options, "values", "auto")),
+                     .one_way = half > 0 && (found.two_way == 0 || zero_triangle),
+                     .estimate = trd_option_equals(options, "missing", "estimate")};
+    chosen.doubt_zeros =
+        chosen.bandwidths || zero_triangle || (!trusted && (found.fractions || chosen.estimate));
+    if (chosen.one_way) {
+        trd_describe_machine(machine, ", each value taken for both directions");
+    }
+    if (zeros > 0 && !chosen.doubt_zeros) {
+        trd_describe_machine(machine, ", %" PRId64 " send%s at cost 0", zeros,
+                             zeros > 1 ? "s" : "");
+    }
+    return chosen;
+}
+
+static bool is_absent(double value, const policy *rules)
+{
+    return isnan(value) || (value == 0 && rules->doubt_zeros);
+}
+
+/* Leaves NaN only where a value is to be estimated. */
+static toroid_status check_value(trd_measured *measured, const policy *rules, int32_t from,
+                                 int32_t to, toroid_error *error)
+{
+    double *value = value_at(measured, from, to);
+    if (*value < 0 || *value > 1e15) {
+        return refuse_pair(measured, from, to, *value < 0 ? "is negative" : "is above 1e15", error);
+    }
+    if (!is_absent(*value, rules)) {
+        return TOROID_OK;
+    }
+    if (rules->estimate || (rules->one_way && !is_absent(*value_at(measured, to, from), rules))) {
+        *value = NAN;
+        return TOROID_OK;
+    }
+    if (isnan(*value) || rules->bandwidths) {
+        return refuse_pair(measured, from, to, "is missing; --missing estimate fills it in", error);
+    }
+    return refuse_pair(measured, from, to,
+                       "is 0, as for a measurement that failed; say --missing estimate to fill it "
+                       "in, or --missing zero if it is the cost",
+                       error);
+}
+
+static toroid_status turn_into_costs(toroid_machine *machine, trd_measured *measured,
+                                     const policy *rules, toroid_error *error)
+{
+    const double given = trd_option_real(machine->options, "message-size");
+    const double size = given > 0 ? given : 1;
+    if (rules->bandwidths) {
+        trd_describe_machine(machine, ", cost = %s / bandwidth", trd_format_real(size).text);
+    }
+    for (int32_t from = 0; from < measured->count; from++) {
+        *value_at(measured, from, from) = 0;
+        for (int32_t to = 0; to < measured->count; to++) {
+            if (to != from) {
+                TRD_TRY(check_value(measured, rules, from, to, error));
+                double *value = value_at(measured, from, to);
+                *value = rules->bandwidths ? size / *value : *value;
+                if (*value > 1e15) {
+                    return refuse_pair(measured, from, to, "gives a cost above 1e15", error);
+                }
+            }
+        }
+    }
+    return TOROID_OK;
+}
+
+static toroid_status fill_gaps(toroid_machine *machine, trd_measured *measured, const policy *rules,
+                               toroid_error *error)
+{
+    double dearest = 0;
+    for (int64_t at = 0; at < (int64_t)measured->count * measured->count; at++) {
+        dearest = measured->value[at] > dearest ? measured->value[at] : dearest;
+    }
+    int64_t estimates = 0;
+    for (int32_t from = 0; from < measured->count; from++) {
+        for (int32_t to = 0; to < from; to++) {
+            double *there = value_at(measured, from, to);
+            double *back = value_at(measured, to, from);
+            const int gaps = (isnan(*there) != 0) + (isnan(*back) != 0);
+            if (gaps > 0) {
+                *there = *back = gaps == 2 ? dearest : fmax(*there, *back);
+                estimates += gaps - rules->one_way;
+            }
+        }
+    }
+    if (estimates > 0 && dearest == 0) {
+        return TRD_REFUSE(error, "it has no value to estimate the missing ones from");
+    }
+    if (estimates > 0) {
+        trd_describe_machine(machine, ", %" PRId64 " missing value%s estimated", estimates,
+                             estimates > 1 ? "s" : "");
+    }
+    return TOROID_OK;
+}
+
+toroid_status trd_make_measured(toroid_machine *machine, trd_measured *measured, trd_pool *pool,
+                                toroid_error *error)
+{
+    TRD_TRY(trd_narrow_measured(machine, measured, error));
+    const policy rules = choose_policy(machine, measured);
+    TRD_TRY(turn_into_costs(machine, measured, &rules, error));
+    TRD_TRY(fill_gaps(machine, measured, &rules, error));
+    return trd_make_labelled(machine, measured, pool, error);
+}
