@@ -38,6 +38,8 @@ const cli_job cli_export_job = {
                "  petsc       DMDA ownership ranges           rectilinear\n"
                "  mask_table  the land tiles of MOM and FMS   --tiles fms\n"
                "  nemo        jpni and jpnj                   --tiles nemo\n"
+               "The form of a tile plan:\n"
+               "  chameleon   a custom distribution file      --blocks\n"
                "Where a plan leaves cells out, the grid is read again to be sure that they are\n"
                "holes. GRID stands in for the file that the plan names, if that has moved.",
     .least_operands = 1,

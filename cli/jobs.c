@@ -11,6 +11,7 @@ extern const cli_job cli_score_job;
 extern const cli_job cli_place_job;
 extern const cli_job cli_shape_job;
 extern const cli_job cli_sweep_job;
+extern const cli_job cli_tile_job;
 extern const cli_job cli_verify_job;
 
 /* clang-format off */
@@ -19,6 +20,7 @@ const cli_job *const cli_jobs[] = {
     &cli_sweep_job,
     &cli_score_job,
     &cli_place_job,
+    &cli_tile_job,
     &cli_shape_job,
     &cli_info_job,
     &cli_verify_job,

@@ -15,5 +15,6 @@
 #include "toroid/place.h"
 #include "toroid/plan.h"
 #include "toroid/shape.h"
+#include "toroid/tile.h"
 
 #endif

@@ -8,7 +8,7 @@
 
 #define GRID_JOBS "partition|sweep|score"
 #define CUTTING_JOBS "partition|sweep"
-#define SEARCHING_JOBS "partition|sweep|score|shape|place"
+#define SEARCHING_JOBS "partition|sweep|score|shape|place|tile"
 
 #define MACHINE_JOBS "place|machine"
 
@@ -136,9 +136,24 @@ static const trd_option table[] = {
     {"compute-cost", "place", OUTPUT, TRD_REAL, "TIME", "0", 0, 1e100,
      "for that prediction, the time of one multiply-add, in the unit of the machine's costs"},
 
+    {"speeds", "tile", COST, TRD_REALS, "LIST|FILE", "", 1e-12, 1e12,
+     "the speed of each processor; 4x35,20x1 is four of speed 35 and twenty of speed 1"},
+    {"objective", "tile", COST, TRD_CHOICE, "sum|max", "sum", 0, 0,
+     "the sum of the zones' widths and heights, or the largest width plus height"},
+    {"scheme", "tile", CLASS, TRD_CHOICE, "strips|grid|columns|recursive|rectangles|free",
+     "rectangles", 0, 0, "the shape of the zones"},
+    {"grid", "tile", CLASS, TRD_INTS, "2x3", "", 1, INT32_MAX,
+     "the rows and columns of processors in the grid scheme; by default the most compact"},
+    {"blocks", "tile", CLASS, TRD_INTS, "ROWSxCOLUMNS", "", 1, INT32_MAX,
+     "the matrix has this many blocks: give each one an owner"},
+    {"straight", "tile", CLASS, TRD_SWITCH, "", "0", 0, 1,
+     "keep each processor's blocks in a rectangle, though a step in an edge balances better"},
+    {"lu", "tile", CLASS, TRD_SWITCH, "", "0", 0, 1,
+     "for strips or a grid, deal the blocks out so that LU and QR stay balanced as they go"},
+
     {"effort", SEARCHING_JOBS "|info", SEARCH, TRD_CHOICE, "fast|normal|thorough", "normal", 0, 0,
      "how much work to spend; counted in steps, so the plan is the same on any number of threads"},
-    {"exact", "partition|shape|place", SEARCH, TRD_SWITCH, "", "0", 0, 1,
+    {"exact", "partition|shape|place|tile", SEARCH, TRD_SWITCH, "", "0", 0, 1,
      "search until the plan is proven optimal"},
     {"prune", "partition", SEARCH, TRD_CHOICE, "all|no-shaving|no-faces|no-strips|no-isoperimetry",
      "all", 0, 0, "leave one bound out of the rectilinear branch and bound, to see what it saves"},
@@ -150,8 +165,8 @@ static const trd_option table[] = {
 
     {"origin", "partition|score", OUTPUT, TRD_CHOICE, "auto|top|bottom", "auto", 0, 0,
      "where row 0 lies in the picture; auto follows the file's coordinates"},
-    {"as", "export", OUTPUT, TRD_CHOICE, "csv|netcdf|metis|lammps|petsc|mask_table|nemo", "", 0, 0,
-     "the form to write; by default csv or netcdf, where the file ends in .csv or .nc"},
+    {"as", "export", OUTPUT, TRD_CHOICE, "csv|netcdf|metis|lammps|petsc|mask_table|nemo|chameleon",
+     "", 0, 0, "the form to write; by default csv or netcdf, where the file ends in .csv or .nc"},
     {"axis-order", "export", OUTPUT, TRD_CHOICE, "auto|xyz|zyx", "auto", 0, 0,
      "whether x is the plan's first axis or its last; auto: the first for particles, or if its "
      "name is x or lon"},

@@ -14,7 +14,7 @@ typedef struct form {
     const char *name;   /* a choice of the option "as" */
     const char *ending; /* of the files that take this form by default, or NULL */
     bool binary;
-    step_fn prepare; /* reads what all the forms of the job need */
+    step_fn prepare; /* reads what all the forms of the job need; may be NULL */
     step_fn write;
 } form;
 
@@ -31,6 +31,7 @@ static const form forms[] = {
     {"partition", "petsc", NULL, false, read_layout, trd_export_petsc},
     {"partition", "mask_table", NULL, false, read_layout, trd_export_mask_table},
     {"partition", "nemo", NULL, false, read_layout, trd_export_nemo},
+    {"tile", "chameleon", NULL, false, NULL, trd_export_chameleon},
 };
 
 static bool is_wanted(const form *candidate, const char *name, const char *path)
@@ -74,7 +75,7 @@ static toroid_status make_output(trd_export *job, const char *path, toroid_error
     if (chosen->binary && path == NULL) {
         return TRD_REFUSE(error, "%s is not text, so it needs a file to go to", chosen->name);
     }
-    TRD_TRY(chosen->prepare(job, error));
+    TRD_TRY(chosen->prepare != NULL ? chosen->prepare(job, error) : TOROID_OK);
     const toroid_status status = chosen->write(job, error);
     toroid_grid_free(job->grid_read);
     if (status != TOROID_OK) {

@@ -28,6 +28,7 @@ toroid_status trd_export_lammps(trd_export *job, toroid_error *error);
 toroid_status trd_export_petsc(trd_export *job, toroid_error *error);
 toroid_status trd_export_mask_table(trd_export *job, toroid_error *error);
 toroid_status trd_export_nemo(trd_export *job, toroid_error *error);
+toroid_status trd_export_chameleon(trd_export *job, toroid_error *error);
 
 /* Whether a true-or-false field of the plan, such as "problem.holes", is there and true. */
 static inline bool trd_export_flag(const trd_export *job, const char *name)

@@ -1,0 +1,181 @@
+/* toroid tile: shares a matrix among processors of unequal speed. */
+#include <math.h>
+#include <stddef.h>
+#include <string.h>
+
+#include "summary.h"
+
+enum { MOST_ZONES_SHOWN = 8 };
+
+static bool is_scheme(const toroid_plan *plan, const char *scheme)
+{
+    return strcmp(cli_text(plan, "problem.scheme"), scheme) == 0;
+}
+
+static void print_processors(const toroid_plan *plan)
+{
+    const int count = (int)cli_length(plan, "problem.speeds");
+    double slowest = HUGE_VAL;
+    double fastest = 0;
+    for (int at = 0; at < count; at++) {
+        const double speed = cli_real(plan, "problem.speeds.%d", at);
+        slowest = fmin(slowest, speed);
+        fastest = fmax(fastest, speed);
+    }
+    cli_words words = cli_number(count);
+    cli_append(&words, ", of speed %s", cli_number(slowest).text);
+    if (fastest > slowest) {
+        cli_append(&words, " to %s", cli_number(fastest).text);
+    }
+    cli_line("Processors", "%s", words.text);
+}
+
+static cli_words zone_words(const toroid_plan *plan, int at)
+{
+    cli_words words = {""};
+    if (toroid_plan_has(plan, "blocks")) {
+        words = cli_count(cli_real(plan, "blocks.counts.%d", at), "block", "blocks");
+        cli_append(&words, " in %s and %s",
+                   cli_count(cli_real(plan, "blocks.rows.%d", at), "row", "rows").text,
+                   cli_count(cli_real(plan, "blocks.columns.%d", at), "column", "columns").text);
+        return words;
+    }
+    for (int piece = 0; !isnan(cli_real(plan, "zones.%d.%d.0", at, piece)); piece++) {
+        double box[4];
+        for (int item = 0; item < 4; item++) {
+            box[item] = cli_real(plan, "zones.%d.%d.%d", at, piece, item);
+        }
+        cli_append(&words, "%s%.4g x %.4g at (%.4g, %.4g)", piece > 0 ? " and " : "", box[2],
+                   box[3], box[0], box[1]);
+    }
+    return words;
+}
+
+static void print_zones(const toroid_plan *plan)
+{
+    const int count = (int)cli_length(plan, "zones");
+    for (int at = 0; at < count && at < MOST_ZONES_SHOWN; at++) {
+        cli_line(at == 0 ? "Zones" : "", "%d: %s", at, zone_words(plan, at).text);
+    }
+    if (count > MOST_ZONES_SHOWN) {
+        cli_line("", "and %s more; --json lists them all",
+                 cli_number(count - MOST_ZONES_SHOWN).text);
+    }
+}
+
+static void print_cost(const toroid_plan *plan)
+{
+    static const char *const classes[][2] = {
+        {"strips", "plan of strips"},         {"grid", "plan on this grid"},
+        {"columns", "plan of columns"},       {"recursive", "recursive plan"},
+        {"rectangles", "plan of rectangles"}, {"free", "plan of any shapes"}};
+    const cli_words cost = cli_number(cli_real(plan, "cost"));
+    if (is_scheme(plan, "grid")) {
+        cli_line("Cost", "%s times as long as a perfect balance", cost.text);
+    } else if (strcmp(cli_text(plan, "problem.objective"), "sum") == 0) {
+        cli_line("Cost", "%s, the sum of width + height", cost.text);
+    } else {
+        cli_line("Cost", "%s, the largest width + height; their sum is %s", cost.text,
+                 cli_number(cli_real(plan, "sum")).text);
+    }
+    for (size_t at = 0; at < sizeof classes / sizeof *classes; at++) {
+        if (is_scheme(plan, classes[at][0])) {
+            cli_print_proof(plan, classes[at][1]);
+        }
+    }
+}
+
+static void print_blocks(const toroid_plan *plan)
+{
+    const double time = cli_real(plan, "blocks.time");
+    const double least = cli_real(plan, "blocks.least_time");
+    cli_words best = {"the least possible"};
+    if (time > least * (1 + 1e-9)) {
+        best = cli_percent(least - 1);
+        cli_append(&best, " is possible with other shapes");
+    }
+    cli_line("Blocks", "%s, %s", cli_joined(plan, "problem.blocks", "x").text,
+             toroid_plan_has(plan, "blocks.boxes") ? "a rectangle each"
+             : cli_real(plan, "options.lu") == 1   ? "dealt out for LU and QR"
+                                                   : "not all in rectangles");
+    cli_line("Imbalance", "%s (%s)", cli_percent(fmax(0, time - 1)).text, best.text);
+    if (cli_real(plan, "blocks.idle") > 0) {
+        cli_line("", "%s without a block, since more would not finish sooner",
+                 cli_count(cli_real(plan, "blocks.idle"), "processor", "processors").text);
+    }
+    cli_line("Moved", "%s in each step of a matrix product",
+             cli_count(cli_real(plan, "blocks.moved"), "block", "blocks").text);
+    cli_line("Default", "block-cyclic on %s takes %.3g times as long, and moves %s",
+             cli_joined(plan, "block_cyclic.grid", "x").text,
+             cli_real(plan, "blocks.block_cyclic.time") / time,
+             cli_count(cli_real(plan, "blocks.block_cyclic.moved"), "block", "blocks").text);
+}
+
+static void summarise(const cli_call *call)
+{
+    const toroid_plan *plan = call->plan;
+    print_processors(plan);
+    if (is_scheme(plan, "grid")) {
+        cli_line("Scheme", "a grid of %s", cli_joined(plan, "grid.shape", "x").text);
+    } else {
+        cli_line("Scheme", "%s", cli_text(plan, "problem.scheme"));
+    }
+    print_zones(plan);
+    print_cost(plan);
+    if (toroid_plan_has(plan, "blocks")) {
+        print_blocks(plan);
+    } else {
+        cli_line("Default", "block-cyclic on %s takes %.3g times as long, with a sum of %s",
+                 cli_joined(plan, "block_cyclic.grid", "x").text,
+                 cli_real(plan, "block_cyclic.time") / cli_real(plan, "time"),
+                 cli_number(cli_real(plan, "block_cyclic.sum")).text);
+    }
+}
+
+static toroid_status run(cli_call *call)
+{
+    const char *owners = cli_value(call, "owners");
+    if (owners != NULL && cli_option(call, "blocks") == NULL) {
+        return CLI_REFUSE(call, "--owners needs --blocks ROWSxCOLUMNS");
+    }
+    cli_watch(call);
+    CLI_TRY(toroid_tile(NULL, 0, call->options, &call->plan, &call->error));
+    CLI_TRY(cli_deliver(call, summarise));
+    if (owners != NULL) {
+        CLI_TRY(toroid_tile_save_owners(call->plan, owners, &call->error));
+    }
+    const char *picture = cli_value(call, "picture");
+    return picture != NULL ? toroid_tile_draw(call->plan, picture, &call->error) : TOROID_OK;
+}
+
+static toroid_status verify(cli_call *call, const char *source)
+{
+    if (source != NULL) {
+        return CLI_REFUSE(call, "a tile plan holds its whole problem; leave out \"%.200s\"",
+                          source);
+    }
+    return toroid_tile_verify(call->input_plan, call->options, &call->plan, &call->error);
+}
+
+static const cli_flag flags[] = {
+    {"owners", "FILE", CLI_OUTPUT, "save the owner of each block as .npy"},
+    {0},
+};
+
+const cli_job cli_tile_job = {
+    .name = "tile",
+    .usage = "--speeds LIST|FILE",
+    .purpose = "share a matrix among processors of unequal speed",
+    .details = "Each processor gets its share of the matrix, in a zone of low width + height:\n"
+               "  strips      one full-height strip each\n"
+               "  grid        rows and columns of processors; costs the time, not the lengths\n"
+               "  columns     full-height columns, each cut across\n"
+               "  recursive   edge-to-edge cuts, one within another\n"
+               "  rectangles  any rectangles\n"
+               "  free        a fast processor may also leave a corner to slow ones",
+    .flags = flags,
+    .gives_plan = true,
+    .draws = true,
+    .run = run,
+    .verify = verify,
+};

@@ -1,0 +1,55 @@
+/* A processor finishes its k-th chunk at k / speed. The earliest n of all those times are the best
+ * way to do n chunks, whatever n is. */
+#include "tile/chunks.h"
+
+/* Fewer than `chunks` are done before chunks / total speed, and all by (chunks + count) / total
+ * speed. Only the times between those two need sorting. */
+double trd_tile_share_chunks(const double *speed, int32_t count, int32_t chunks, int32_t *taken,
+                             trd_pool *pool)
+{
+    trd_tile_entry *finishes = TRD_NEW(pool, 2 * (int64_t)count + 2, trd_tile_entry);
+    if (finishes == NULL) {
+        return HUGE_VAL;
+    }
+    double total = 0;
+    for (int32_t at = 0; at < count; at++) {
+        total += speed[at];
+    }
+    int32_t left = chunks;
+    int32_t listed = 0;
+    for (int32_t at = 0; at < count; at++) {
+        taken[at] = (int32_t)(speed[at] / total * chunks * (1 - 1e-9));
+        left -= taken[at];
+        const int32_t most = (int32_t)(speed[at] / total * (chunks + count) * (1 + 1e-9));
+        for (int32_t chunk = taken[at] + 1; chunk <= most; chunk++) {
+            finishes[listed++] = (trd_tile_entry){chunk / speed[at], at};
+        }
+    }
+    trd_tile_sort(finishes, listed);
+    for (int32_t at = 0; at < left; at++) {
+        taken[finishes[at].index]++;
+    }
+    const double time = finishes[left - 1].key;
+    trd_pool_release(pool, finishes);
+    return time;
+}
+
+void trd_tile_deal_chunks(const double *speed, int32_t count, int32_t chunks, const int32_t *taken,
+                          int32_t *owner, trd_pool *pool)
+{
+    trd_tile_entry *finishes = TRD_NEW(pool, chunks, trd_tile_entry);
+    if (finishes == NULL) {
+        return;
+    }
+    int32_t listed = 0;
+    for (int32_t at = 0; at < count; at++) {
+        for (int32_t chunk = 1; chunk <= taken[at]; chunk++) {
+            finishes[listed++] = (trd_tile_entry){chunk / speed[at], at};
+        }
+    }
+    trd_tile_sort(finishes, chunks);
+    for (int32_t at = 0; at < chunks; at++) {
+        owner[chunks - 1 - at] = finishes[at].index;
+    }
+    trd_pool_release(pool, finishes);
+}

@@ -1,0 +1,32 @@
+/* A tiling as a plan, and back. */
+#ifndef TRD_TILE_TILE_PLAN_H
+#define TRD_TILE_TILE_PLAN_H
+
+#include "model/plan.h"
+#include "tile/grid.h"
+
+typedef struct trd_tile_layout {
+    trd_tile_problem problem;
+    trd_tile_zone *zones; /* by processor */
+    trd_tile_grid grid;   /* for the grid scheme */
+    int32_t *owners;      /* NULL without whole blocks */
+} trd_tile_layout;
+
+/* From the zones alone, so that no solver vouches for itself. */
+double trd_tile_cost(const trd_tile_layout *layout);
+
+/* Puts the problem, the layout and all the figures that follow from them. */
+void trd_tile_put_layout(trd_field *root, const trd_tile_layout *layout, trd_pool *pool);
+
+/* Checks no more than that the plan has the right form. */
+toroid_status trd_tile_read_layout(const toroid_plan *plan, trd_pool *pool, trd_tile_layout *layout,
+                                   toroid_error *error);
+/* The same, but refuses a plan without whole blocks. */
+toroid_status trd_tile_read_blocks(const toroid_plan *plan, trd_pool *pool, trd_tile_layout *layout,
+                                   toroid_error *error);
+
+/* Rejects a layout that breaks a rule of its scheme. */
+toroid_status trd_tile_check_layout(const trd_tile_layout *layout, trd_pool *pool,
+                                    toroid_error *error);
+
+#endif
