@@ -32,6 +32,7 @@ static toroid_status use_table(trd_search *search, const trd_layout *earlier, bo
     const trd_request *request = search->request;
     trd_table table;
     trd_layout start;
+    TRD_TRY(trd_first_bound(search, error));
     TRD_TRY(trd_table_make(request, search->run, search->pool, &table, error));
     search->table = &table;
     TRD_TRY(trd_cost_equal_split(&table, search->pool, &outcome->equal_split, error));

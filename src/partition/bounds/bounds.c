@@ -42,12 +42,20 @@ static void add_neighbour(trd_search *search)
 
 static toroid_status run_bounds(trd_search *search, trd_pool *scratch, toroid_error *error)
 {
-    search->bound = (trd_bound){0, "no load is negative", false};
     TRD_TRY(trd_scan_bound(search, scratch, error));
     trd_heavy_cell_bound(search);
     add_neighbour(search);
     trd_note_bound(search, search->bound.value);
     return TOROID_OK;
+}
+
+toroid_status trd_first_bound(trd_search *search, toroid_error *error)
+{
+    trd_pool scratch = {0};
+    search->bound = (trd_bound){0, "no load is negative", false};
+    const toroid_status status = trd_entropy_bound(search, &scratch, error);
+    trd_pool_free(&scratch);
+    return status;
 }
 
 toroid_status trd_direct_bounds(trd_search *search, toroid_error *error)

@@ -6,7 +6,10 @@
 
 #include "partition/search.h"
 
-/* Runs all that apply. */
+/* Starts search->bound. It needs no table, and runs before there is one, to save memory. */
+toroid_status trd_first_bound(trd_search *search, toroid_error *error);
+
+/* Runs all the others that apply. */
 toroid_status trd_direct_bounds(trd_search *search, toroid_error *error);
 
 /* These hold for parts of any shape. */

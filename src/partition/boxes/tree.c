@@ -25,6 +25,9 @@ double trd_weigh_tree(const trd_estimator *estimator, const trd_region *region, 
     if (region->parts == 1) {
         return trd_whole_load(estimator, region);
     }
+    if (nodes->parts == 0) {
+        return nodes->estimate[0] = nodes->estimate[1] = trd_whole_load(estimator, region);
+    }
     for (int side = 0; side < 2; side++) {
         const trd_region half = trd_side_of(region, nodes, side);
         nodes->estimate[side] = trd_weigh_tree(estimator, &half, trd_child(nodes, side));

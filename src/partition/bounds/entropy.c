@@ -1,0 +1,325 @@
+/* The entropy bound: for parts of any shape, any weights, holes and any periodic axes.
+ *
+ * Take a plan of cost T. Let v >= 0 be any values on the cells that add up to at most C in each
+ * part; the weights do, with C = T. Let t >= 0 be any masses on the cells, 0 where v is. Choose d
+ * of the axes. Along each, the lines fall into runs of existing cells, and the plan cuts each run
+ * into segments. Write r for a segment's mass, R for a run's, and h for the run's lightest edge.
+ *
+ * In one part, of mass m, draw a cell X with probability t / m. By Han's inequality, the entropies
+ * of each coordinate of X given all the others add up to at most H(X); by Gibbs's, H(X) is at most
+ * the mean of ln(C / v). A segment has no more mass than the part has in its whole line. So
+ *
+ *     (1)  sum over the part's segments of r ln r + sum over its cells of t ln(v / (C t^d)) <= 0.
+ *
+ * The loads add up to the total weight W and twice the cut edges. Add (1) for every part. By
+ * convexity, a run in k segments has a sum of r ln r of at least R ln(R / k). So
+ *
+ *     (2)  P T >= W + sum over runs of S + sum over cells of t ln(v / (C t^d)),
+ *          where S is the least, over k, of 2h x (the cuts that k segments need) + R ln(R / k).
+ *
+ * The left side grows with T and the right side falls, so no plan costs less than where they meet.
+ * The best masses have t^d = v / C x the product of R / k over the cell's runs, which we iterate.
+ *
+ * Prices. A part's weight is below T by its halo, so v may be more than the weight. Give each run
+ * rho = min(R, 2h), and each of its cells z = t, except z = 0 within a mass of rho / 2 from either
+ * end. A segment pays h for each cut end, and r ln(r / rho) >= r - rho. So with two cut ends, one
+ * or none (r = R >= rho), its payment + r ln(r / rho) is at least r, r - rho / 2 or r - rho, and
+ * never negative, as r ln(r / rho) >= -rho / e: it is at least the segment's sum of z. On a whole
+ * ring, which has two cut ends or none, z = t min(1, ln(R / rho)) does the same; a run that cannot
+ * be cut takes rho = R and z = 0. Adding (1) shows that a part's halo is at least its sum of
+ *
+ *     y = t ln(v / (C t^d)) + sum over the cell's runs of (z + t ln rho).
+ *
+ * So v' = max(0, weight + y) will do for v, with C = T + all that the max adds. This needs a value
+ * for the first C, so it supposes that T <= T0, and proves the lesser of T0 and its result.
+ *
+ * With speeds s, a part's weight + s_min x its halo is at most s T. So h is scaled by s_min, C is
+ * s_max T, and P is the sum of the speeds.
+ *
+ * Rounding. Every value that a logarithm is taken of lies within e^-50 and e^50, so the terms that
+ * multiply one t are together off by less than `margin`, which is taken off. */
+#include "partition/bounds/entropy.h"
+
+#include <math.h>
+
+#include "base/quick_math.h"
+#include "partition/bounds/bounds.h"
+
+enum { CELLS_PER_SHARE = 1 << 16, LANES = 8, CHUNK = 512 };
+
+static const float margin = 5e-4F;
+static const float least_value = 1e-18F;
+static const float most_log_mass = 25;
+
+typedef struct entropy {
+    trd_mass_field field;
+    float *value; /* v; negative for a hole. For a single pass, the same array as the masses */
+    double unit;
+    trd_speeds speeds;
+    int axes[TRD_AXES];
+    int count;        /* d */
+    float first_gain; /* for the first masses; NaN once the field has gains */
+    double guess;     /* of C */
+    double surplus;   /* of C over s_max T */
+    double supposed;  /* the least T0 so far */
+    double sums[TRD_MOST_FIELD_SHARES][2];
+} entropy;
+
+static double sum_of(const entropy *work, int which)
+{
+    double sum = 0;
+    for (int64_t share = 0; share < work->field.shares; share++) {
+        sum += work->sums[share][which];
+    }
+    return sum;
+}
+
+static void run_shares(entropy *work, trd_task_fn task)
+{
+    trd_run_tasks(work->field.run, work->field.shares, task, work, work->field.pool);
+}
+
+/* Rounds down, since any lower value is as sound. */
+static inline float stored(double value)
+{
+    return value >= least_value ? (float)(TRD_MIN(value, 1e18) * (1 - 1e-6)) : 0;
+}
+
+TRD_VECTORISED static void store_row(const double *restrict weights, double scale, int32_t count,
+                                     float *restrict value)
+{
+    for (int32_t at = 0; at < count; at++) {
+        value[at] = weights[at] < 0 ? -1 : stored(weights[at] * scale);
+    }
+}
+
+/* Returns what the max adds. The gains become those that give the same masses for the old values.
+ */
+TRD_VECTORISED static double price_row(const entropy *work, int64_t first, int32_t count,
+                                       double *restrict weights)
+{
+    const float *restrict mass = work->field.mass + first;
+    float *restrict gain = work->field.gain + first;
+    float *restrict value = work->value + first;
+    const float log_cap = (float)log(work->supposed * work->speeds.fastest + work->surplus);
+    const float log_guess = (float)log(work->guess);
+    const float axes = (float)work->count;
+    const double scale = 1 / work->unit;
+    for (int32_t at = 0; at < count; at++) {
+        const float log_ratio = trd_quick_log(TRD_MAX(value[at], least_value)) -
+                                axes * trd_quick_log(TRD_MAX(mass[at], least_value));
+        const double price = (double)mass[at] * (log_ratio - log_cap + gain[at] - margin);
+        const double priced = weights[at] < 0 ? 0 : weights[at] * scale + price;
+        value[at] = weights[at] < 0 ? -1 : stored(priced);
+        gain[at] = mass[at] > 0 ? log_guess - log_ratio : 0;
+        weights[at] = priced;
+    }
+    double added = 0;
+    for (int32_t at = 0; at < count; at++) {
+        if (weights[at] < 0) {
+            added -= weights[at];
+        }
+    }
+    return added;
+}
+
+/* Sets the values: to the weights at first, and later to the weights and the prices. */
+static void value_share(void *context, int64_t share, trd_pool *scratch)
+{
+    entropy *work = context;
+    const trd_problem *problem = &work->field.request->problem;
+    const int32_t length = problem->geometry.row_length;
+    const int64_t end = problem->geometry.rows * (share + 1) / work->field.shares;
+    double *weights = TRD_NEW(scratch, length, double);
+    work->sums[share][0] = 0;
+    for (int64_t row = problem->geometry.rows * share / work->field.shares;
+         row < end && weights != NULL; row++) {
+        trd_problem_row(problem, row, weights);
+        if (isnan(work->first_gain)) {
+            work->sums[share][0] += price_row(work, row * length, length, weights);
+        } else {
+            store_row(weights, 1 / work->unit, length, work->value + row * length);
+        }
+    }
+}
+
+/* On a chunk, turns the values into masses and the gains into t ln(v / t^d), and sums both. */
+TRD_VECTORISED static void weigh_chunk(const entropy *work, float *restrict cells,
+                                       float *restrict gain, double *restrict sums)
+{
+    const float log_guess = (float)log(work->guess);
+    const float axes = (float)work->count;
+    for (int at = 0; at < CHUNK; at++) {
+        const float log_value = trd_quick_log(TRD_MAX(cells[at], least_value));
+        const float wanted = (log_value + gain[at] - log_guess) * (1 / axes);
+        const float log_mass = TRD_CLAMP(wanted, -most_log_mass, most_log_mass);
+        const float mass = cells[at] > 0 ? trd_quick_exp(log_mass) : 0;
+        gain[at] = mass * (log_value - axes * log_mass);
+        cells[at] = cells[at] < 0 ? -1 : mass;
+    }
+    double lanes[2][LANES] = {{0}};
+    for (int at = 0; at < CHUNK; at += LANES) {
+        for (int lane = 0; lane < LANES; lane++) {
+            lanes[0][lane] += TRD_MAX(cells[at + lane], 0);
+            lanes[1][lane] += gain[at + lane];
+        }
+    }
+    for (int lane = 0; lane < LANES; lane++) {
+        sums[0] += lanes[0][lane];
+        sums[1] += lanes[1][lane];
+    }
+}
+
+static void mass_share(void *context, int64_t share, trd_pool *scratch)
+{
+    (void)scratch;
+    entropy *work = context;
+    const trd_mass_field *field = &work->field;
+    const int64_t all = field->request->problem.geometry.cells;
+    const int64_t end = all * (share + 1) / field->shares;
+    double sums[2] = {0, 0};
+    for (int64_t first = all * share / field->shares; first < end; first += CHUNK) {
+        const size_t bytes = (size_t)TRD_MIN(CHUNK, end - first) * sizeof(float);
+        float cells[CHUNK] = {0};
+        float gain[CHUNK];
+        for (int at = 0; at < CHUNK; at++) {
+            gain[at] = isnan(work->first_gain) ? 0 : work->first_gain;
+        }
+        memcpy(cells, work->value + first, bytes);
+        if (isnan(work->first_gain)) {
+            memcpy(gain, field->gain + first, bytes);
+            memset(field->gain + first, 0, bytes);
+        }
+        weigh_chunk(work, cells, gain, sums);
+        memcpy(field->mass + first, cells, bytes);
+    }
+    memcpy(work->sums[share], sums, sizeof sums);
+}
+
+/* The largest T that fails (2), written as P T + M ln C >= `rest`. */
+static double solve(const entropy *work, double mass, double rest)
+{
+    double low = 0;
+    double high = 1e30;
+    for (int step = 0; step < 160; step++) {
+        const double cost = (low + high) / 2;
+        const double cap = cost * work->speeds.fastest + work->surplus;
+        *(work->speeds.total * cost + mass * log(cap) < rest ? &low : &high) = cost;
+    }
+    return fmin(low, work->supposed) * (1 - 1e-7);
+}
+
+/* Takes new masses from the gains, and returns their bound. */
+static double ascend(entropy *work)
+{
+    const trd_request *request = work->field.request;
+    run_shares(work, mass_share);
+    work->first_gain = NAN;
+    const double mass = sum_of(work, 0);
+    double rest = request->problem.total / work->unit + sum_of(work, 1) - margin * mass;
+    for (int at = 0; at < work->count; at++) {
+        rest += trd_split_runs(&work->field, work->axes[at]);
+    }
+    return work->field.pool->failed ? 0 : solve(work, mass, rest);
+}
+
+/* Prices raise the bound by less than the halo has so far, so T0 can be set beyond their reach. */
+static void add_prices(entropy *work, double bound)
+{
+    const trd_request *request = work->field.request;
+    const double share = request->problem.total / work->unit / work->speeds.total;
+    work->supposed = fmin(work->supposed, bound + 0.5 * fmax(bound - share, 0));
+    memset(work->field.gain, 0, (size_t)request->problem.geometry.cells * sizeof(float));
+    for (int at = 0; at < work->count; at++) {
+        trd_price_runs(&work->field, work->axes[at]);
+    }
+    run_shares(work, value_share);
+    work->surplus = sum_of(work, 0) * (1 + 1e-6);
+}
+
+/* An axis helps if its edges cost something, or if it cannot be cut. False if none costs. */
+static bool choose_axes(entropy *work)
+{
+    const trd_request *request = work->field.request;
+    const trd_problem *problem = &request->problem;
+    bool costs = false;
+    for (int axis = 0; axis < problem->geometry.axes; axis++) {
+        const bool whole = request->block[axis] == problem->geometry.side[axis];
+        if (problem->geometry.side[axis] > 1 && (whole || problem->mean_edge[axis] > 0)) {
+            work->axes[work->count++] = axis;
+            costs |= !whole;
+        }
+    }
+    return costs;
+}
+
+/* As if the weights were all alike: each segment has a mass of 2h, or is a whole line. */
+static float first_gain(const entropy *work)
+{
+    const trd_request *request = work->field.request;
+    const trd_problem *problem = &request->problem;
+    const double value = problem->total / work->unit / (double)problem->existing;
+    double mass = 1;
+    double gain = 0;
+    for (int step = 0; step < 100; step++) {
+        gain = 0;
+        for (int at = 0; at < work->count; at++) {
+            const int axis = work->axes[at];
+            const double line = mass * problem->geometry.side[axis];
+            const double edge = problem->mean_edge[axis] * work->field.edge_scale;
+            gain += log(request->block[axis] == problem->geometry.side[axis]
+                            ? line
+                            : fmin(line, fmax(2 * edge, 1e-18)));
+        }
+        mass = exp(fmax((gain + log(value / work->guess)) / work->count, -most_log_mass));
+    }
+    return (float)gain;
+}
+
+static double best_bound(entropy *work)
+{
+    trd_run *run = work->field.run;
+    const int passes = (int)trd_by_effort(run, 1, 5, 16);
+    work->first_gain = first_gain(work);
+    run_shares(work, value_share);
+    double best = 0;
+    for (int pass = 0; pass < passes && !work->field.pool->failed; pass++) {
+        if (pass > 0 && trd_run_poll(run)) {
+            break;
+        }
+        if (pass % 6 == 3 && best > 0) {
+            add_prices(work, best);
+        }
+        best = fmax(best, ascend(work));
+        work->guess = fmax(best * work->speeds.fastest, 1) + work->surplus;
+    }
+    return best;
+}
+
+toroid_status trd_entropy_bound(trd_search *search, trd_pool *scratch, toroid_error *error)
+{
+    const trd_request *request = search->request;
+    const trd_problem *problem = &request->problem;
+    const int64_t cells = problem->geometry.cells;
+    entropy work = {.field = {request, search->run, scratch,
+                              TRD_MIN(cells / CELLS_PER_SHARE + 1, TRD_MOST_FIELD_SHARES)},
+                    .unit = problem->total / request->parts,
+                    .speeds = trd_speeds_of(request),
+                    .supposed = HUGE_VAL};
+    work.guess = 1.2 * work.speeds.fastest * request->parts / work.speeds.total;
+    if (problem->grid->sparse || request->parts == 1 || work.unit < 1e-200 || !choose_axes(&work)) {
+        return TOROID_OK;
+    }
+    work.field.edge_scale = work.speeds.slowest / work.unit;
+    work.value = work.field.mass = TRD_NEW(scratch, cells, float);
+    if (search->run->effort != TRD_FAST) {
+        work.field.mass = TRD_NEW(scratch, cells, float);
+        work.field.gain = TRD_NEW(scratch, cells, float);
+    }
+    TRD_TRY(trd_pool_check(scratch, "the entropy bound", error));
+    const double bound = best_bound(&work) * work.unit * problem->scale;
+    TRD_TRY(trd_pool_check(scratch, "the entropy bound", error));
+    trd_bound_raise(&search->bound, problem, bound, "the entropy bound on the halo of any shapes",
+                    false);
+    return TOROID_OK;
+}
