@@ -3,6 +3,7 @@
 #include <stddef.h>
 #include <string.h>
 
+#include "launch.h"
 #include "summary.h"
 
 enum { MOST_RANKS_SHOWN = 64, MOST_COLUMNS_SHOWN = 16 };
@@ -149,6 +150,7 @@ static void summarise(const cli_call *call)
     print_costs(call->plan);
     print_time(call->plan);
     print_warnings(call->plan);
+    cli_print_launch(call);
 }
 
 static toroid_status place(cli_call *call, toroid_machine **machine, toroid_pattern **pattern)
@@ -159,11 +161,14 @@ static toroid_status place(cli_call *call, toroid_machine **machine, toroid_patt
         return CLI_REFUSE(call, "give --machine and --pattern, as in: --machine torus:4x4x4 "
                                 "--pattern summa:8x8");
     }
-    CLI_TRY(toroid_machine_read(machine_source, call->options, machine, &call->error));
+    CLI_TRY(cli_read_machine(call, machine_source, machine));
     CLI_TRY(toroid_pattern_read(pattern_source, call->options, pattern, &call->error));
     cli_watch(call);
     CLI_TRY(toroid_place(*machine, *pattern, call->options, &call->plan, &call->error));
-    return cli_deliver(call, summarise);
+    CLI_TRY(cli_deliver(call, summarise));
+    const char *picture = cli_value(call, "picture");
+    return picture != NULL ? toroid_place_draw(call->plan, *machine, picture, &call->error)
+                           : TOROID_OK;
 }
 
 static toroid_status run(cli_call *call)
@@ -187,10 +192,15 @@ const cli_job cli_place_job = {
     .usage = "--machine M --pattern X",
     .purpose = "put each rank on a processor, keeping the traffic cheap",
     .details =
+        "M is a topology, tree:4x16:10,1 (a fan-out and a cost per level, from the top), local\n"
+        "(this computer), nodes (--nodes on one switch), or a file: a matrix or a list of pairs\n"
+        "with costs or bandwidths, QAPLIB, Slurm's topology.conf, hwloc XML, or the output of\n"
+        "numactl -H or nvidia-smi topo -m.\n"
         "X is summa:8x8, summa:64 (any shape), stencil:64x64, stencil:64x64:0,1 (to say which\n"
         "axes wrap), a matrix of traffic from row to column (CSV, .npy, Matrix Market,\n"
         "QAPLIB), a folder of Open MPI monitoring files, or a saved partition plan.",
     .flags = flags,
     .gives_plan = true,
+    .draws = true,
     .run = run,
 };

@@ -53,4 +53,9 @@ TOROID_API toroid_status toroid_place_verify(const toroid_plan *plan, const toro
                                              const toroid_options *options, toroid_plan **report,
                                              toroid_error *error);
 
+/* Draws the costs between ranks, and where the grid's ranks are, in the default order and in the
+ * plan. `path` ends in .svg or .png. A NULL machine is read again from where the plan says. */
+TOROID_API toroid_status toroid_place_draw(const toroid_plan *plan, const toroid_machine *machine,
+                                           const char *path, toroid_error *error);
+
 #endif

@@ -165,8 +165,11 @@ static const trd_option table[] = {
 
     {"origin", "partition|score", OUTPUT, TRD_CHOICE, "auto|top|bottom", "auto", 0, 0,
      "where row 0 lies in the picture; auto follows the file's coordinates"},
-    {"as", "export", OUTPUT, TRD_CHOICE, "csv|netcdf|metis|lammps|petsc|mask_table|nemo|chameleon",
+    {"as", "export", OUTPUT, TRD_CHOICE,
+     "csv|netcdf|metis|lammps|petsc|mask_table|nemo|chameleon|rankfile|slurm|hydra|cray|blacs|cuda",
      "", 0, 0, "the form to write; by default csv or netcdf, where the file ends in .csv or .nc"},
+    {"command", "export", OUTPUT, TRD_SWITCH, "", "0", 0, 1,
+     "for a placement, give the command that starts a program with the form, not the form itself"},
     {"axis-order", "export", OUTPUT, TRD_CHOICE, "auto|xyz|zyx", "auto", 0, 0,
      "whether x is the plan's first axis or its last; auto: the first for particles, or if its "
      "name is x or lon"},

@@ -5,6 +5,7 @@
 #include "base/arithmetic.h"
 #include "base/options.h"
 #include "export/forms.h"
+#include "export/launch.h"
 #include "io/output.h"
 
 typedef toroid_status (*step_fn)(trd_export *job, toroid_error *error);
@@ -31,6 +32,12 @@ static const form forms[] = {
     {"partition", "petsc", NULL, false, read_layout, trd_export_petsc},
     {"partition", "mask_table", NULL, false, read_layout, trd_export_mask_table},
     {"partition", "nemo", NULL, false, read_layout, trd_export_nemo},
+    {"place", "rankfile", NULL, false, trd_read_launch, trd_export_rankfile},
+    {"place", "slurm", NULL, false, trd_read_launch, trd_export_slurm},
+    {"place", "hydra", NULL, false, trd_read_launch, trd_export_hydra},
+    {"place", "cray", NULL, false, trd_read_launch, trd_export_cray},
+    {"place", "blacs", NULL, false, trd_read_launch, trd_export_blacs},
+    {"place", "cuda", NULL, false, trd_read_launch, trd_export_cuda},
     {"tile", "chameleon", NULL, false, NULL, trd_export_chameleon},
 };
 

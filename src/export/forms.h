@@ -18,6 +18,8 @@ typedef struct trd_export {
     trd_layout layout;
     const toroid_grid *grid; /* NULL until a form needs it, unless the caller gave one */
     toroid_grid *grid_read;  /* the same, if it is ours to free */
+
+    struct trd_launch *launch; /* for a placement */
 } trd_export;
 
 /* Each appends to `output`, or says why the form cannot hold the plan. */

@@ -120,6 +120,7 @@ static toroid_status seat_units(toroid_machine *machine, const cluster *c, const
     trd_seats *seats = &machine->seats;
     const trd_host *host = c->host;
     seats->unit_kind = host->unit_kind;
+    seats->units_differ = true;
     seats->cpu = host->cpu != NULL ? TRD_NEW(&machine->pool, machine->processors, int32_t) : NULL;
     TRD_TRY(trd_seat_evenly(machine, names, error));
     for (int32_t processor = 0; processor < machine->processors; processor++) {

@@ -113,6 +113,7 @@ static toroid_status seat_by_labels(toroid_machine *machine, const trd_names *la
         TRD_TRY(trd_check_host_name(hosts.name[number], error));
     }
     TRD_TRY(trd_seat_evenly(machine, &hosts, error));
+    machine->seats.units_differ = true;
     for (int32_t row = 0; row < labels->count; row++) {
         machine->seats.unit[row] = split_seat(labels->name[row], &host);
         machine->seats.host[row] = trd_names_find(&hosts, host);

@@ -70,6 +70,7 @@ typedef struct trd_seats {
     int32_t *unit; /* per processor: its number in the host */
     int32_t *cpu;  /* per processor: the operating system's number for it; NULL if unknown */
     trd_unit_kind unit_kind;
+    bool units_differ; /* it matters which unit of its host a rank gets */
 } trd_seats;
 
 struct toroid_machine {
@@ -162,6 +163,13 @@ static inline int64_t trd_torus_link(const trd_torus *torus, int32_t site, int a
 static inline int64_t trd_tree_link(int32_t vertex, bool down)
 {
     return (2 * (int64_t)vertex) + down;
+}
+
+/* Where nothing says what a host's processors are. A matrix of one host was measured between CPUs.
+ */
+static inline trd_unit_kind trd_guess_unit_kind(bool matrix, int32_t hosts)
+{
+    return matrix && hosts == 1 ? TRD_UNIT_CPU : TRD_UNIT_CORE;
 }
 
 /* Puts "processors", and "machine": what it is, and where each rank runs, for export and verify. */

@@ -19,10 +19,11 @@ static void put_seats(trd_field *record, const trd_seats *seats, const int32_t *
                       int32_t ranks)
 {
     static const char *const unit_names[] = {"core", "cpu", "gpu"};
-    trd_put_text(record, "unit", unit_names[seats->unit_kind]);
     if (seats->hosts == 0) {
         return;
     }
+    trd_put_text(record, "unit", unit_names[seats->unit_kind]);
+    trd_put_bool(record, "units_differ", seats->units_differ);
     trd_field *names = trd_put_list(record, "hosts");
     for (int32_t host = 0; host < seats->hosts; host++) {
         trd_put_text(names, NULL, seats->host_name[host]);
@@ -91,7 +92,8 @@ static toroid_status compare_seats(const toroid_plan *plan, const toroid_plan *t
 {
     static const char *const claims[] = {"processors",           "machine.unit",
                                          "machine.hosts",        "machine.host_of_rank",
-                                         "machine.unit_of_rank", "machine.cpu_of_rank"};
+                                         "machine.unit_of_rank", "machine.cpu_of_rank",
+                                         "machine.units_differ"};
     for (size_t at = 0; at < sizeof claims / sizeof *claims; at++) {
         TRD_TRY(trd_compare_claim(plan, truth, claims[at], error));
     }

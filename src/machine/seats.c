@@ -47,6 +47,9 @@ toroid_status trd_seat_by_option(toroid_machine *machine, int32_t nodes, toroid_
     trd_names hosts = {.pool = &pool};
     toroid_status status = trd_nodes_option(machine->options, &hosts, error);
     if (status == TOROID_OK && hosts.count > 0) {
+        const bool measured = machine->kind == TRD_MACHINE_MATRIX && machine->slots == 1;
+        machine->seats.unit_kind = trd_guess_unit_kind(measured, hosts.count);
+        machine->seats.units_differ = nodes > hosts.count;
         status = nodes % hosts.count == 0
                      ? trd_seat_evenly(machine, &hosts, error)
                      : TRD_REFUSE(error,

@@ -1,0 +1,103 @@
+#include "launch.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "summary.h"
+
+toroid_status cli_read_machine(cli_call *call, const char *source, toroid_machine **machine)
+{
+    const char *nodes = getenv("SLURM_JOB_NODELIST");
+    const bool from_job = cli_option(call, "nodes") == NULL && nodes != NULL && *nodes != '\0' &&
+                          strcmp(source, "local") != 0;
+    if (from_job) {
+        CLI_TRY(toroid_options_set(call->options, "nodes", nodes, &call->error));
+    }
+    const toroid_status status = toroid_machine_read(source, call->options, machine, &call->error);
+    if (status != TOROID_OK && from_job && strstr(call->error.message, "--nodes") != NULL) {
+        const toroid_error cause = call->error;
+        return CLI_FAIL(call, status, "%s (the list is SLURM_JOB_NODELIST; --nodes all ignores it)",
+                        cause.message);
+    }
+    return status;
+}
+
+/* As one word of a shell command, and as no flag. The caller frees it; NULL without memory. */
+static char *quote_path(const char *path)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_+,./:@-";
+    const char *quote = path[strspn(path, plain)] == '\0' ? "" : "'";
+    char *word = malloc(4 * strlen(path) + sizeof "./''");
+    if (word == NULL) {
+        return NULL;
+    }
+    char *end = stpcpy(stpcpy(word, path[0] == '-' ? "./" : ""), quote);
+    for (; *path != '\0'; path++) {
+        end = stpcpy(end, *path == '\'' ? "'\\''" : (char[]){*path, '\0'});
+    }
+    stpcpy(end, quote);
+    return word;
+}
+
+/* NULL where the form cannot hold the plan. */
+static char *command_for(const toroid_plan *plan, const char *form)
+{
+    toroid_options *options = NULL;
+    char *command = NULL;
+    if (toroid_options_new(&options, NULL) == TOROID_OK &&
+        toroid_options_set(options, "as", form, NULL) == TOROID_OK &&
+        toroid_options_set(options, "command", "1", NULL) == TOROID_OK &&
+        toroid_export_text(plan, NULL, options, &command, NULL) == TOROID_OK) {
+        command[strcspn(command, "\n")] = '\0';
+    }
+    toroid_options_free(options);
+    return command;
+}
+
+static void print_form(const toroid_plan *plan, const char *path, const char *label,
+                       const char *form, const char *file)
+{
+    char *command = command_for(plan, form);
+    if (command != NULL) {
+        cli_line(label, "toroid export %s --as %s -o %s", path, form, file);
+        if (strcmp(form, "cuda") == 0 && cli_length(plan, "machine.hosts") > 1) {
+            cli_line("", "toroid export %s --as slurm -o hostfile", path);
+        }
+        cli_line("", "%s", command);
+    }
+    toroid_text_free(command);
+}
+
+static void print_forms(const toroid_plan *plan, const char *path)
+{
+    if (cli_length(plan, "machine.hosts") == 0) {
+        cli_line("Launch",
+                 "toroid export %s --as rankfile --nodes HOSTS; or --as slurm, hydra, cray", path);
+    } else if (strcmp(cli_text(plan, "machine.unit"), "gpu") == 0) {
+        print_form(plan, path, "Launch", "cuda", "cuda.sh");
+    } else if (cli_real(plan, "machine.units_differ") == 1) {
+        print_form(plan, path, "Launch", "rankfile", "rankfile");
+    } else {
+        print_form(plan, path, "Launch", "slurm", "hostfile");
+        print_form(plan, path, "or", "rankfile", "rankfile");
+    }
+}
+
+void cli_print_launch(const cli_call *call)
+{
+    const toroid_plan *plan = call->plan;
+    if (cli_length(plan, "machine.hosts") == 0 && cli_real(plan, "default_order") == 1) {
+        return;
+    }
+    const char *saved = cli_value(call, "output");
+    char *path = quote_path(saved != NULL ? saved : "plan.json");
+    if (path != NULL) {
+        print_forms(plan, path);
+    }
+    if (saved == NULL) {
+        cli_line("", "after saving the plan with -o plan.json");
+    }
+    free(path);
+}
