@@ -185,12 +185,83 @@ TEST(larger_plans_are_valid)
     }
 }
 
+static toroid_plan *plan_of(const tiny *problem, const toroid_plan *earlier, const char *more)
+{
+    tiny_input input = tiny_open(problem, more);
+    toroid_plan *plan = NULL;
+    toroid_error error = {""};
+    const toroid_status status =
+        earlier != NULL
+            ? toroid_rebalance(input.grid, earlier, input.options, &plan, &error)
+            : toroid_partition(input.grid, problem->parts, input.options, &plan, &error);
+    assert_true(status == TOROID_OK || status == TOROID_BAD_INPUT);
+    if (plan != NULL) {
+        tiny_check(problem, &input, plan, number_in(plan, "cost"));
+    }
+    tiny_close(&input);
+    return plan;
+}
+
+/* The weights change, holes come and go, and a new least width may rule the earlier plan out. */
+TEST(rebalanced_plans_are_valid)
+{
+    trd_random random = trd_random_new(4, 0);
+    int rebalanced = 0;
+    for (int round = 0; round < 400; round++) {
+        const char *method = round % 2 ? "method=jagged effort=fast" : "effort=fast";
+        tiny problem = tiny_random(&random, 100, 12, TINY_ALL);
+        toroid_plan *earlier = plan_of(&problem, NULL, method);
+        for (int change = 0; change < 10; change++) {
+            problem.weight[trd_random_below(&random, problem.cells)] = change;
+        }
+        problem.min_width[0] += round % 5 == 0;
+        toroid_plan *plan = earlier != NULL ? plan_of(&problem, earlier, method) : NULL;
+        rebalanced += plan != NULL;
+        toroid_plan_free(plan);
+        toroid_plan_free(earlier);
+    }
+    assert_true(rebalanced > 200);
+}
+
+TEST(threads_do_not_change_the_plan)
+{
+    enum { ROWS = 300, COLUMNS = 500 };
+    static const int64_t sides[] = {ROWS, COLUMNS};
+    uint8_t *values = test_malloc((size_t)ROWS * COLUMNS);
+    trd_random random = trd_random_new(5, 0);
+    for (int cell = 0; cell < ROWS * COLUMNS; cell++) {
+        values[cell] = (uint8_t)trd_random_below(&random, 2 + cell % COLUMNS / 20);
+    }
+    toroid_grid *grid = NULL;
+    assert_ok(toroid_grid_borrow(values, TOROID_UINT8, 2, sides, NULL, &grid, &error));
+    double found[2][2 + 40];
+    for (int run = 0; run < 2; run++) {
+        toroid_options *options = options_of("holes periodic=0,1 wrap threads=%d", 1 + 2 * run);
+        toroid_plan *plan = NULL;
+        assert_ok(toroid_partition(grid, 40, options, &plan, &error));
+        found[run][0] = number_in(plan, "cost");
+        found[run][1] = number_in(plan, "lower_bound");
+        for (int part = 0; part < 40; part++) {
+            char name[32];
+            snprintf(name, sizeof name, "parts.%d.load", part);
+            found[run][2 + part] = number_in(plan, name);
+        }
+        toroid_plan_free(plan);
+        toroid_options_free(options);
+    }
+    assert_memory_equal(found[0], found[1], sizeof found[0]);
+    toroid_grid_free(grid);
+    test_free(values);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(boxes_agree_with_enumeration),
         cmocka_unit_test(jagged_boxes_agree_with_enumeration),
         cmocka_unit_test(larger_plans_are_valid),
+        cmocka_unit_test(rebalanced_plans_are_valid),
+        cmocka_unit_test(threads_do_not_change_the_plan),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -19,6 +19,27 @@ static void enter_equal_split(trd_contest *contest)
     trd_pool_close(&scratch, contest->search->pool);
 }
 
+/* Tiles have the fewest neighbours, and their search can meet limits that defeat the others. */
+static void enter_rectilinear(trd_contest *contest)
+{
+    const trd_search *search = contest->search;
+    trd_pool scratch = {0};
+    trd_request request = *search->request;
+    request.method = TRD_RECTILINEAR;
+    request.may_be_empty = request.problem.has_holes;
+    trd_table table = *search->table;
+    table.request = &request;
+    trd_search tiles = {.request = &request,
+                        .table = &table,
+                        .run = search->run,
+                        .pool = &scratch,
+                        .bound = search->bound};
+    if (trd_search_rectilinear(&tiles, NULL) == TOROID_OK) {
+        trd_enter(contest, tiles.layout.boxes, -1);
+    }
+    trd_pool_close(&scratch, search->pool);
+}
+
 static void run_heuristics(trd_contest *contest)
 {
     const trd_search *search = contest->search;
@@ -28,6 +49,10 @@ static void run_heuristics(trd_contest *contest)
     }
     enter_equal_split(contest);
     trd_enter_fresh_plans(contest);
+    const bool wants_tiles = request->problem.neighbour_cost > 0 && search->run->effort != TRD_FAST;
+    if ((wants_tiles || !isfinite(contest->cost)) && !trd_contest_won(contest)) {
+        enter_rectilinear(contest);
+    }
     if (!isfinite(contest->cost) || trd_contest_won(contest)) {
         return;
     }

@@ -71,8 +71,8 @@ static void grow_tree(const field *all, int tree, trd_pool *scratch)
     const trd_search *search = all->contest->search;
     const trd_region root = {root_of(search, tree), 0, search->request->parts};
     const trd_outlook outlook = outlook_for(search, tree);
-    trd_budget budget = trd_budget_new(
-        search->run, work_for(search, trd_by_effort(search->run, 1.2e6, 1.2e6, 1e8)));
+    trd_budget budget =
+        trd_budget_new(search->run, work_for(search, trd_by_effort(search->run, 1.2e6, 1e6, 1e8)));
     trd_node *nodes = TRD_NEW(scratch, root.parts, trd_node);
     if (nodes != NULL) {
         trd_greedy_tree(&all->estimator, &root, nodes);
@@ -85,7 +85,7 @@ static void grow_tree(const field *all, int tree, trd_pool *scratch)
 static trd_budget hunt_budget(const trd_search *search)
 {
     /* For the method jagged, strips also get the work that the trees would have had. */
-    const double normal = search->request->method == TRD_JAGGED ? 1e7 : 2e6;
+    const double normal = search->request->method == TRD_JAGGED ? 1.5e7 : 3.5e6;
     return trd_budget_new(search->run,
                           work_for(search, trd_by_effort(search->run, 1e6, normal, 2e8)));
 }

@@ -80,13 +80,16 @@ void trd_hunt_down(const trd_estimator *estimator, double tolerance, trd_budget 
 {
     trd_strips strips = strips_for(estimator, hunt, budget, scratch);
     const int32_t parts = estimator->table->request->parts;
-    while (!scratch->failed && strips.starts <= TRD_MIN(WIDEST, WIDENING * sqrt(parts))) {
+    const double widest = fmin(WIDEST, WIDENING * sqrt(parts));
+    for (bool widening = true; widening && !scratch->failed;) {
+        /* A wider search will move the threshold anyway, so a narrow one need not be precise. */
         const int64_t before = budget->left;
+        close_in(&strips, fmax(tolerance, 5e-3 / strips.starts), hunt);
+        widening = strips.starts * WIDENING <= widest && budget->left > 2 * (before - budget->left);
+        strips.starts *= widening ? WIDENING : 1;
+        hunt->threshold = isfinite(hunt->cost) ? hunt->cost * (1 - 1e-3) : hunt->bound;
+    }
+    if (!scratch->failed) {
         close_in(&strips, tolerance, hunt);
-        if (budget->left < before - budget->left) {
-            return;
-        }
-        strips.starts *= WIDENING;
-        hunt->threshold = isfinite(hunt->cost) ? hunt->cost * (1 - tolerance) : hunt->bound;
     }
 }

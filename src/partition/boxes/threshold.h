@@ -19,8 +19,8 @@ typedef struct trd_hunt {
 void trd_hunt_once(const trd_estimator *estimator, trd_budget *budget, trd_pool *scratch,
                    trd_hunt *hunt);
 
-/* Closes in to within `tolerance` of the threshold, then again with ever wider searches while the
- * budget lasts. */
+/* Closes in on the threshold with ever wider searches while the budget lasts, and at last to within
+ * the share `tolerance` of it. */
 void trd_hunt_down(const trd_estimator *estimator, double tolerance, trd_budget *budget,
                    trd_pool *scratch, trd_hunt *hunt);
 
