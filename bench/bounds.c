@@ -3,7 +3,8 @@
 
 #include "measure.h"
 
-static const char *const prunings[] = {"all", "no-shaving", "no-faces", "no-isoperimetry"};
+static const char *const prunings[] = {"all",      "no-probing", "no-shaving",
+                                       "no-faces", "no-strips",  "no-isoperimetry"};
 
 typedef struct search {
     recipe input;

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "partition/bounds/bounds.h"
+#include "partition/exact/exact.h"
 
 static toroid_status run_method(trd_search *search, toroid_error *error)
 {
@@ -11,7 +12,7 @@ static toroid_status run_method(trd_search *search, toroid_error *error)
     case TRD_JAGGED:
         return trd_search_boxes(search, error);
     case TRD_RECTILINEAR:
-        return trd_search_rectilinear(search, error);
+        return trd_search_and_prove_rectilinear(search, error);
     default:
         return trd_search_free(search, error);
     }

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "partition/exact/exact.h"
+
 void trd_bound_raise(trd_bound *bound, const trd_problem *problem, double value, const char *method,
                      bool from_search)
 {
@@ -45,6 +47,7 @@ static toroid_status run_bounds(trd_search *search, trd_pool *scratch, toroid_er
     TRD_TRY(trd_scan_bound(search, scratch, error));
     trd_heavy_cell_bound(search);
     add_neighbour(search);
+    TRD_TRY(trd_rectilinear_bound(search, scratch, error));
     trd_note_bound(search, search->bound.value);
     return TOROID_OK;
 }
