@@ -115,7 +115,7 @@ static double sweep_line(const sweep *work, int64_t line, float *mass, float *ga
         start++;
     }
     const bool closed = start == side;
-    start %= side;
+    start = closed ? 0 : start;
     memcpy(mass + side, mass, (size_t)start * sizeof *mass);
     double sum = 0;
     for (int64_t first = start, end = start; first < start + side; first = ++end) {
