@@ -6,7 +6,7 @@
 #include "partition/rectilinear/improve.h"
 #include "partition/rectilinear/starts.h"
 
-enum { MOST_ENTRANTS = 96, FINALISTS = 4, LARGE_BAND = 256 };
+enum { MOST_ENTRANTS = 96, FINALISTS = 4, MOST_ROUNDS = 5, LARGE_BAND = 256 };
 
 typedef struct contest {
     const trd_board *board;
@@ -75,7 +75,8 @@ static double work_for(const contest *all, double start_work)
             plans *= (double)(side - cut) / (cut + 1);
         }
     }
-    const double descents = fmin(sqrt(plans) / 2, 4000) * trd_by_effort(run, 0.05, 1, 10);
+    const double descents =
+        fmin(fmin(2 * plans, 16 + sqrt(plans)), 4000) * trd_by_effort(run, 0.05, 1, 10);
     return fmin(descents * start_work, trd_by_effort(run, 1e7, 2.5e8, 2.5e9));
 }
 
@@ -111,7 +112,7 @@ static void run_entrant(void *context, int64_t index, trd_pool *scratch)
                                  .start = (int)(index / all->grid_count),
                                  .work = all->share};
     trd_improve(&attempt, entrant, scratch);
-    if (entrant->score.excess == 0) {
+    if (entrant->score.excess == 0 && !all->board->counts_cells) {
         trd_note_cost(search, entrant->score.cost);
     }
 }
@@ -205,7 +206,7 @@ void trd_hold_contest(const trd_board *board, trd_candidate *best, trd_pool *poo
     const int count = (int)TRD_CLAMP(affordable, fewest, MOST_ENTRANTS);
     enter(&all, count, best);
     const double left = work - all.count * start_work;
-    const int rounds = (int)TRD_CLAMP(left / start_work / 8, 0, 5);
+    const int rounds = (int)TRD_CLAMP(left / start_work / 8, 0, MOST_ROUNDS);
     for (bool going = run_round(&all, 0); going && all.round <= rounds;) {
         thin_out(&all, all.round == rounds);
         going = run_round(&all, left / rounds - all.count * start_work);

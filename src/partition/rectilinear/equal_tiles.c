@@ -8,6 +8,7 @@ typedef struct scan {
     trd_candidate *best;
     trd_pool *pool;
     bool compact; /* which grids this pass takes */
+    int trials;   /* how many more of them it may try; negative for all */
     bool skipped;
     trd_cuts cuts;
     int64_t capacity[TRD_AXES];
@@ -108,7 +109,7 @@ static bool try_grid(void *context, const int32_t *slabs)
         roughly *= (double)along->length / slabs[axis] + 2.0 * along->block;
     }
     if (!wanted || !holds_all(board, roughly) ||
-        (trd_oblongness(board, slabs) < 1.05) != work->compact) {
+        (trd_oblongness(board, slabs) < 1.02) != work->compact) {
         return wanted;
     }
     double largest = table->depth;
@@ -117,11 +118,12 @@ static bool try_grid(void *context, const int32_t *slabs)
     }
     if (holds_all(board, largest)) {
         work->skipped |= tiles > TRD_MOST_PARTS;
+        work->trials -= work->trials > 0;
         if (tiles <= TRD_MOST_PARTS && may_win(work, tiles)) {
             measure(work);
         }
     }
-    return !work->pool->failed;
+    return !work->pool->failed && work->trials != 0;
 }
 
 /* The widths of a rule differ by at most 2, so no slab is over 3 times the mean. Hence t tiles hold
@@ -133,6 +135,20 @@ static int64_t most_tiles(const trd_board *board)
         (double)request->problem.geometry.cells / (double)request->problem.existing;
     const double most = pow(3, board->axes) * request->parts * spread + 1;
     return (int64_t)fmin(most, (double)board->table->lattice.cells);
+}
+
+/* Samples ever larger grids, so that even a search that runs out of work comes near the best. */
+static void climb(scan *work)
+{
+    const trd_board *board = work->board;
+    const int64_t most = most_tiles(board);
+    work->compact = true;
+    for (int64_t low = board->request->parts; low <= most;) {
+        const int64_t high = low + low / 32;
+        work->trials = 2;
+        trd_each_grid(board, low, high, try_grid, work);
+        low = high + 1;
+    }
 }
 
 /* The likely winners go first, since a good plan makes the other grids quick to turn down. */
@@ -149,6 +165,10 @@ bool trd_try_equal_tiles(const trd_board *board, trd_tile_rule rule, double work
     const int64_t ranges[][2] = {{parts, parts},
                                  {parts + 1, board->wet != NULL ? most_tiles(board) : 0},
                                  {1, request->drop_land ? parts - 1 : 0}};
+    if (board->wet != NULL && !request->has_grid) {
+        climb(&all);
+    }
+    all.trials = -1;
     bool finished = true;
     for (int pass = 0; pass < 2 * TRD_COUNT(ranges) && finished; pass++) {
         const int64_t *range = ranges[pass % TRD_COUNT(ranges)];

@@ -2,13 +2,17 @@
  * good enough. */
 #include "partition/rectilinear/improve.h"
 
-#include <string.h>
-
-#include "partition/rectilinear/path.h"
 #include "partition/rectilinear/shift.h"
 #include "partition/rectilinear/starts.h"
 
-enum { DESCENT_STEPS = 24, EVENING_STEPS = 40 };
+enum { DESCENT_STEPS = 32, EVENING_STEPS = 40 };
+
+/* Tuned on ocean masks, particle counts and sparse matrices. */
+static const double first_depth = 0.2;
+static const double depth_decay = 0.866;
+static const double pressure_rise = 1.6;
+static const double pressure_decay = 0.9;
+static const double first_slack = 0.01; /* how much dearer a plan may be, and still be followed */
 
 typedef struct walker {
     trd_tiling tiling;
@@ -31,33 +35,32 @@ static void raise_pressure(walker *walk)
     const double worst = tiling->best.score.cost;
     for (int64_t tile = 0; tile < tiling->tiles; tile++) {
         const double pressure = walk->pressure[tile];
-        walk->pressure[tile] =
-            tiling->load[tile] >= worst ? pressure * (1 + 0.3) : 1 + (pressure - 1) * 0.9;
+        walk->pressure[tile] = tiling->load[tile] >= worst ? pressure * pressure_rise
+                                                           : 1 + (pressure - 1) * pressure_decay;
     }
 }
 
 /* The level starts `depth` of the cost below it, so that many tiles count and cuts move far, and
  * rises until only the heaviest tiles count. */
-static void descend(walker *walk, double depth, int steps)
+static void descend(walker *walk, double depth)
 {
     trd_tiling *tiling = &walk->tiling;
     const trd_board *board = tiling->board;
-    const double shrink = pow(0.002 / 0.2, 1.0 / steps);
     for (int64_t tile = 0; tile < tiling->tiles; tile++) {
         walk->pressure[tile] = 1;
     }
-    for (int step = 0; step < steps; step++) {
+    for (int step = 0; step < DESCENT_STEPS; step++) {
         for (int axis = 0; axis < board->axes; axis++) {
             if (!trd_budget_left(tiling->budget) || trd_meets_bound(board, &tiling->best.score)) {
                 return;
             }
             if (trd_is_cut(board, &tiling->cuts, axis)) {
                 const double cost = fmin(tiling->score.cost, tiling->best.score.cost);
-                trd_shift(walk->shifter, axis, walk->pressure, cost * (1 - depth), depth);
+                trd_shift(walk->shifter, axis, walk->pressure, cost * (1 - depth), 2 * depth);
                 raise_pressure(walk);
             }
         }
-        depth *= shrink;
+        depth *= depth_decay;
     }
 }
 
@@ -84,17 +87,23 @@ static void move_cut(walker *walk, int axis, bool at_heaviest)
     at[cut] = added;
 }
 
+static bool one_in(walker *walk, int chances)
+{
+    return trd_random_below(&walk->random, chances) == 0;
+}
+
+/* Some kicks move no cut: the descent is random too, and may end better from the same plan. */
 static void kick(walker *walk)
 {
     trd_tiling *tiling = &walk->tiling;
     const trd_board *board = tiling->board;
-    const bool at_heaviest = trd_random_real(&walk->random) < 0.3;
-    const bool all_axes = trd_random_real(&walk->random) < 0.25;
+    const bool at_heaviest = one_in(walk, 3);
+    const bool all_axes = one_in(walk, 4);
     int chosen = trd_random_below(&walk->random, board->axes);
     while (!trd_is_cut(board, &tiling->cuts, chosen)) {
         chosen = trd_random_below(&walk->random, board->axes);
     }
-    for (int axis = 0; axis < board->axes; axis++) {
+    for (int axis = 0; axis < board->axes && !one_in(walk, 3); axis++) {
         if (trd_is_cut(board, &tiling->cuts, axis) && (all_axes || axis == chosen)) {
             move_cut(walk, axis, at_heaviest);
         }
@@ -102,6 +111,9 @@ static void kick(walker *walk)
     trd_tidy(board, &tiling->cuts);
     tiling->best.score = trd_no_score();
     trd_measure(tiling);
+    if (one_in(walk, 3)) {
+        trd_even_out(tiling, EVENING_STEPS / 2, walk->pool);
+    }
 }
 
 static void start(walker *walk, int kind)
@@ -128,9 +140,9 @@ static void iterate(walker *walk, trd_candidate *best, trd_candidate *current)
         trd_cuts_copy(board->axes, &tiling->cuts, &current->cuts);
         trd_measure(tiling);
         kick(walk);
-        descend(walk, 0.2 * pow(0.1, trd_random_real(&walk->random)), DESCENT_STEPS);
+        descend(walk, first_depth / (1 << trd_random_below(&walk->random, 4)));
         trd_keep_better(board, best, &tiling->best);
-        const double slack = 0.01 * (double)tiling->budget->left / work;
+        const double slack = first_slack * (double)tiling->budget->left / work;
         const trd_score held = current->score;
         current->score.value *= 1 + 1e-12 + slack * trd_random_real(&walk->random);
         if (!trd_keep_better(board, current, &tiling->best)) {
@@ -163,7 +175,7 @@ void trd_improve(const trd_attempt *attempt, trd_candidate *candidate, trd_pool 
         trd_tidy(board, &tiling->cuts);
         trd_measure(tiling);
     }
-    descend(&walk, fresh ? 0.2 : 0.01, DESCENT_STEPS);
+    descend(&walk, fresh ? first_depth : first_depth / 20);
     trd_keep_better(board, candidate, &tiling->best);
     if (tiling->tiles > 1 && !run->stopped) {
         budget = trd_budget_new(run, attempt->work);

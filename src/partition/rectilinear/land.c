@@ -35,7 +35,7 @@ static void widen(const trd_geometry *geometry, int axis, int32_t reach, uint8_t
     trd_pool_release(pool, gap);
 }
 
-static uint8_t *mark_wet_cells(const trd_request *request, trd_pool *pool)
+static uint8_t *mark_wet_cells(const trd_request *request, int32_t reach, trd_pool *pool)
 {
     const trd_geometry *geometry = &request->problem.geometry;
     uint8_t *marks = TRD_NEW(pool, geometry->cells, uint8_t);
@@ -49,13 +49,13 @@ static uint8_t *mark_wet_cells(const trd_request *request, trd_pool *pool)
             marks[cell++] = weights[at] >= 0;
         }
     }
-    for (int axis = 0; axis < geometry->axes && request->land_halo > 0; axis++) {
-        widen(geometry, axis, request->land_halo, marks, pool);
+    for (int axis = 0; axis < geometry->axes && reach > 0; axis++) {
+        widen(geometry, axis, reach, marks, pool);
     }
     return marks;
 }
 
-toroid_status trd_make_wet_table(const trd_search *search, const trd_table **wet,
+toroid_status trd_make_wet_table(const trd_search *search, int32_t reach, const trd_table **wet,
                                  toroid_error *error)
 {
     const trd_geometry *geometry = &search->request->problem.geometry;
@@ -63,7 +63,7 @@ toroid_status trd_make_wet_table(const trd_search *search, const trd_table **wet
     toroid_grid *grid = TRD_NEW(pool, 1, toroid_grid);
     trd_request *request = TRD_NEW(pool, 1, trd_request);
     trd_table *table = TRD_NEW(pool, 1, trd_table);
-    const uint8_t *marks = mark_wet_cells(search->request, pool);
+    const uint8_t *marks = mark_wet_cells(search->request, reach, pool);
     TRD_TRY(trd_pool_check(pool, "a map of the land", error));
     grid->geometry = *geometry;
     trd_grid_use_values(grid, marks, TOROID_UINT8);
@@ -73,6 +73,7 @@ toroid_status trd_make_wet_table(const trd_search *search, const trd_table **wet
                                      .existing = geometry->cells,
                                      .total = (double)geometry->cells,
                                      .scale = 1};
+    request->max_cells = HUGE_VAL;
     *wet = table;
     return trd_table_make(request, search->run, pool, table, error);
 }

@@ -5,8 +5,8 @@
 #include "partition/rectilinear/tiling.h"
 
 /* Makes a table on the same lattice, in which a cell weighs 1 if one that exists lies within
- * "land-halo" of it, and 0 otherwise. So a tile may be dropped exactly if it weighs nothing. */
-toroid_status trd_make_wet_table(const trd_search *search, const trd_table **wet,
+ * `reach` of it, and 0 otherwise. It has a request of its own, without halo, speeds or cap. */
+toroid_status trd_make_wet_table(const trd_search *search, int32_t reach, const trd_table **wet,
                                  toroid_error *error);
 
 /* Numbers the wet tiles in order. NULL if the board drops none, or without memory. */

@@ -22,10 +22,10 @@ static toroid_status set_board(const trd_search *search, trd_board *board, toroi
             problem->neighbour_cost > 0 && problem->has_holes && table->axis[axis].halo == 0;
     }
     const bool drops = request->drop_land && problem->has_holes;
-    return drops ? trd_make_wet_table(search, &board->wet, error) : TOROID_OK;
+    return drops ? trd_make_wet_table(search, request->land_halo, &board->wet, error) : TOROID_OK;
 }
 
-static bool note_grid(void *context, const int32_t *slabs)
+static bool end_visits(void *context, const int32_t *slabs)
 {
     (void)context;
     (void)slabs;
@@ -36,30 +36,28 @@ static bool note_grid(void *context, const int32_t *slabs)
 static toroid_status refuse(const trd_board *board, bool proven, toroid_error *error)
 {
     const trd_request *request = board->request;
+    const trd_geometry *geometry = &request->problem.geometry;
     const int32_t parts = request->parts;
-    const char *verdict = proven ? "there is no" : "the search found no";
-    const bool capped = request->max_cells < HUGE_VAL;
-    if (!request->drop_land && trd_each_grid(board, parts, parts, note_grid, NULL)) {
-        const trd_geometry *geometry = &request->problem.geometry;
-        return TRD_REFUSE(error,
-                          "no %sprocess grid of %" PRId32 " tiles fits the %s cells%s; try other "
-                          "--parts%s",
-                          request->symmetric ? "square (--symmetric) " : "", parts,
-                          trd_sides_label(geometry->axes, geometry->side).text,
-                          ", under any --min-width, --block and --no-cut",
-                          request->problem.grid->sparse ? "" : ", or --method jagged");
+    bool limited = false;
+    for (int axis = 0; axis < geometry->axes; axis++) {
+        limited |= request->min_width[axis] > 1 || request->block[axis] > 1;
+    }
+    const char *limits = limited ? " under --min-width, --block and --no-cut" : "";
+    if (!request->drop_land && trd_each_grid(board, parts, parts, end_visits, NULL)) {
+        return TRD_REFUSE(
+            error, "no %sprocess grid of %" PRId32 " tiles fits %s cells%s; try other --parts",
+            request->symmetric ? "square (--symmetric) " : "", parts,
+            trd_sides_label(geometry->axes, geometry->side).text, limits);
     }
     if (!proven && board->search->run->stopped) {
         return TRD_FAIL(error, TOROID_STOPPED, "the search was stopped before it had a valid plan");
     }
-    return TRD_REFUSE(error, "%s rectilinear plan for %" PRId32 " parts%s%s%s", verdict, parts,
-                      request->tiles != TRD_TILES_UNEQUAL
-                          ? " with equal --tiles that keep to --block and --min-width"
-                          : "",
-                      request->drop_land && request->has_grid
-                          ? " that leaves so few tiles of --grid after --drop-land"
-                          : "",
-                      capped ? " within --max-cells" : "");
+    return TRD_REFUSE(error, "%s rectilinear plan%s with %s%" PRId32 " %stiles%s%s%s",
+                      proven ? "there is no" : "the search found no",
+                      request->has_grid ? " on this --grid" : "",
+                      request->drop_land ? "at most " : "", parts, request->drop_land ? "wet " : "",
+                      request->tiles != TRD_TILES_UNEQUAL ? " by the rule of --tiles" : "",
+                      request->max_cells < HUGE_VAL ? " within --max-cells" : "", limits);
 }
 
 /* Every grid that was passed over breaks a constraint, or has a tile heavier than the best plan's
@@ -77,27 +75,32 @@ static bool search_equal_tiles(trd_search *search, const trd_board *board, trd_c
     return finished;
 }
 
-/* Without cuts if the equal split is not symmetric, or has no room. */
+static trd_candidate measured(const trd_board *board, const trd_cuts *cuts, trd_pool *pool)
+{
+    trd_budget budget = trd_budget_new(board->search->run, HUGE_VAL);
+    trd_candidate candidate = {.score = trd_no_score()};
+    trd_pool scratch = {0};
+    trd_tiling tiling = trd_tiling_new(board, cuts->slabs, &budget, &scratch);
+    if (!scratch.failed) {
+        trd_cuts_copy(board->axes, &tiling.cuts, cuts);
+        trd_tidy(board, &tiling.cuts);
+        trd_measure(&tiling);
+        trd_replace(board, &candidate, &tiling.best, pool);
+    }
+    trd_pool_close(&scratch, pool);
+    return candidate;
+}
+
+/* Without cuts if the equal split has no room, or is not on a process grid that may be used. */
 static trd_candidate measure_equal_split(const trd_board *board, trd_pool *pool)
 {
     trd_cuts cuts;
-    trd_budget budget = trd_budget_new(board->search->run, HUGE_VAL);
-    trd_candidate equal = {.score = trd_no_score()};
     if (!trd_equal_split_cuts(board->table, pool, &cuts) ||
         (board->symmetric && cuts.slabs[0] != cuts.slabs[1]) ||
         (board->request->has_grid && board->request->drop_land)) {
-        return equal;
+        return (trd_candidate){.score = trd_no_score()};
     }
-    trd_pool scratch = {0};
-    trd_tiling tiling = trd_tiling_new(board, cuts.slabs, &budget, &scratch);
-    if (!scratch.failed) {
-        trd_cuts_copy(board->axes, &tiling.cuts, &cuts);
-        trd_tidy(board, &tiling.cuts);
-        trd_measure(&tiling);
-        trd_replace(board, &equal, &tiling.best, pool);
-    }
-    trd_pool_close(&scratch, pool);
-    return equal;
+    return measured(board, &cuts, pool);
 }
 
 static toroid_status true_cost(const trd_board *board, const trd_cuts *cuts, trd_pool *pool,
@@ -127,6 +130,32 @@ static toroid_status check_guess(const trd_board *board, trd_candidate *best, tr
     return TOROID_OK;
 }
 
+/* Among holes, a tight cap is easier to meet by making the most cells in a tile the cost. */
+static void meet_cap(const trd_board *board, trd_candidate *best, trd_pool *pool)
+{
+    trd_search search = *board->search;
+    trd_board counting = {.search = &search,
+                          .wet = board->wet,
+                          .axes = board->axes,
+                          .symmetric = board->symmetric,
+                          .counts_cells = true,
+                          .total = (double)board->request->problem.existing};
+    if (trd_make_wet_table(&search, 0, &counting.table, NULL) != TOROID_OK) {
+        return;
+    }
+    counting.request = counting.table->request;
+    search.earlier = NULL;
+    search.bound.value = board->request->max_cells;
+    best->score = trd_no_score();
+    trd_hold_contest(&counting, best, pool);
+    const bool met = trd_meets_bound(&counting, &best->score);
+    best->score = trd_no_score();
+    if (met) {
+        *best = measured(board, &best->cuts, pool);
+        trd_hold_contest(board, best, pool);
+    }
+}
+
 /* With land dropped, the best equal tiles of every rule are the plan to beat. */
 static bool search_unequal_tiles(const trd_board *board, trd_candidate *best, trd_pool *pool)
 {
@@ -134,10 +163,14 @@ static bool search_unequal_tiles(const trd_board *board, trd_candidate *best, tr
     const trd_run *run = board->search->run;
     *best = measure_equal_split(board, pool);
     for (int at = 0; at < TRD_COUNT(rules) && board->request->drop_land && !pool->failed; at++) {
-        trd_try_equal_tiles(board, rules[at], trd_by_effort(run, 1e7, 5e7, 1e9), best, pool);
+        trd_try_equal_tiles(board, rules[at], trd_by_effort(run, 3e6, 3e7, 1e9), best, pool);
     }
     if (!pool->failed && !trd_meets_bound(board, &best->score)) {
         trd_hold_contest(board, best, pool);
+    }
+    if (best->score.excess > 0 && board->request->max_cells < HUGE_VAL &&
+        board->request->problem.has_holes && !pool->failed) {
+        meet_cap(board, best, pool);
     }
     const double work = run->exact ? HUGE_VAL : trd_by_effort(run, 2e7, 2e8, 2e9);
     return pool->failed || best->score.excess == 0 || trd_try_all_cuts(board, work, best, pool);

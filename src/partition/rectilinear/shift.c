@@ -229,7 +229,7 @@ static void add_diagonal(trd_shifter *shifter, int32_t slab, int from, int to, d
     const double over = TRD_MAX(0, load - shifter->level);
     stage->price[from][to] +=
         shifter->scale * pressure * over * over +
-        cap_price * board->total * TRD_MAX(0, content.cells - board->request->max_cells);
+        cap_price * (board->total + 1) * TRD_MAX(0, content.cells - board->request->max_cells);
     stage->ranks[from][to] += board->wet != NULL && trd_box_content(board->wet, &box).weight > 0;
 }
 

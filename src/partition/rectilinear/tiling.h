@@ -14,7 +14,8 @@ typedef struct trd_board {
     const trd_table *table;
     const trd_table *wet; /* a tile needs a rank if it has weight here; NULL if none is dropped */
     int axes;
-    bool symmetric; /* axis 1 follows axis 0 */
+    bool symmetric;    /* axis 1 follows axis 0 */
+    bool counts_cells; /* in place of loads, to meet the cap */
     double total;
     double neighbour_cost;
     /* The table cannot see edges that weigh 0, so tiles that only might touch count as neighbours,
