@@ -218,7 +218,9 @@ static trd_anneal schedule_for(const walk *state, trd_budget *budget)
         return trd_anneal_new(budget, hot, hot / 30);
     }
     const double mean_side = problem->root_below[problem->count] / problem->count;
-    return trd_anneal_new(budget, 0.03 * state->aim->heat * mean_side, 1e-5 * mean_side);
+    /* Hot enough to move the largest zones, and at last cold enough to settle the others. */
+    const double hot = 0.1 * state->aim->heat * sqrt(problem->area[problem->count - 1]);
+    return trd_anneal_new(budget, hot, fmin(hot, 2e-4 * mean_side));
 }
 
 static void cool(walk *state, trd_tile_tree *best, trd_budget *budget)

@@ -29,12 +29,16 @@ double trd_tile_exact_max(trd_tile_tree *tree, double cost, trd_budget *budget, 
 double trd_tile_exact_columns_max(trd_tile_tree *tree, double cost, trd_budget *budget,
                                   trd_pool *scratch);
 
+/* Lowers a whole tree's sum, if it can within the budget, by grouping up to `longest` neighbouring
+ * ranks. */
+void trd_tile_runs(trd_tile_tree *tree, int32_t longest, trd_budget *budget, trd_pool *scratch);
+
 typedef struct trd_tile_aim {
     trd_tile_objective objective;
     double bound;   /* the search ends on meeting it */
     double ceiling; /* for the sum: no zone may cost more; may be infinite */
     bool corners;
-    double heat; /* the first temperature, from 1 down to about 0.01 */
+    double heat; /* the first temperature, from 1, which melts any tree, down */
 } trd_tile_aim;
 
 /* Improves a whole tree, and never leaves it worse. */

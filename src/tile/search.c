@@ -14,7 +14,7 @@ typedef enum start {
     THIRDS
 } start;
 
-enum { STARTS = THIRDS + 1, MOST_WALKS = 16, ALL_RECURSIVE = 4 };
+enum { STARTS = THIRDS + 1, MOST_WALKS = 16, ALL_RECURSIVE = 4, RUN_WORK = 120 };
 
 typedef struct search {
     const trd_tile_problem *problem;
@@ -87,10 +87,10 @@ static void try_start(search *state, start which)
 
 static void run_walk(void *context, int64_t task, trd_pool *scratch)
 {
-    static const double heats[] = {0.02, 0.3, 0.1, 1};
+    static const double heats[] = {0.4, 0.12, 1, 0.04};
     walks *set = context;
     trd_tile_aim aim = set->aim;
-    aim.heat = heats[task % TRD_COUNT(heats)];
+    aim.heat *= heats[task % TRD_COUNT(heats)];
     trd_budget budget = trd_budget_new(set->state->run, set->work);
     trd_tile_anneal(&set->trees[task], &aim, &budget, set->state->streams + (uint64_t)task,
                     scratch);
@@ -101,11 +101,11 @@ static void run_walk(void *context, int64_t task, trd_pool *scratch)
 static void anneal(search *state, trd_tile_aim aim, double effort)
 {
     const double processors = state->problem->count;
-    const double wanted =
-        trd_by_effort(state->run, 4e4, 8e5, 8e6) * processors * fmin(1, processors / 16) * effort;
+    const double wanted = trd_by_effort(state->run, 1.5e5, 1.5e6, 1.2e7) * processors *
+                          fmin(1, processors / 16) * effort;
     const double most = trd_by_effort(state->run, 1e7, 1.2e8, 1.5e9) * effort;
     const double work = fmin(wanted, most);
-    const int count = (int)TRD_CLAMP(work / (4e3 * processors * processors), 2, MOST_WALKS);
+    const int count = (int)TRD_CLAMP(work / (3e3 * processors * processors), 2, MOST_WALKS);
     walks set = {.state = state, .aim = aim, .work = work / count};
     trd_pool trees = {0};
     for (int at = 0; at < count && !trees.failed; at++) {
@@ -124,11 +124,16 @@ static void anneal(search *state, trd_tile_aim aim, double effort)
     trd_pool_close(&trees, state->pool);
 }
 
+/* Hot walks find a good outline; cooler ones then work on the best of those. */
 static void improve(search *state, trd_tile_bound bound, bool corners, double effort)
 {
+    trd_tile_aim aim = {state->problem->objective, bound.value, HUGE_VAL, corners, 1};
     if (!is_settled(state, bound)) {
-        anneal(state, (trd_tile_aim){state->problem->objective, bound.value, HUGE_VAL, corners, 0},
-               effort);
+        anneal(state, aim, 0.75 * effort);
+    }
+    aim.heat = 0.05;
+    if (!is_settled(state, bound)) {
+        anneal(state, aim, 0.25 * effort);
     }
 }
 
@@ -155,6 +160,22 @@ static void search_exactly(search *state, exact_fn exact, trd_tile_bound *bound)
     const double proven = exact(&state->trial, state->best.cost, &budget, &scratch);
     offer(state, &state->trial, "exact search");
     trd_tile_raise(bound, proven, "exact search");
+    trd_pool_close(&scratch, state->pool);
+}
+
+static void try_runs(search *state)
+{
+    const double processors = state->problem->count;
+    const double longest = fmin(processors, 14 + 1.2 * sqrt(processors));
+    const double work = trd_by_effort(state->run, 5e6, 1e8, 2e9);
+    if (RUN_WORK * processors * longest * longest > work || state->pool->failed) {
+        return;
+    }
+    trd_budget budget = trd_budget_new(state->run, work);
+    trd_pool scratch = {0};
+    trd_tile_tree_copy(&state->trial, &state->best.tree);
+    trd_tile_runs(&state->trial, (int32_t)longest, &budget, &scratch);
+    offer(state, &state->trial, "runs of like speeds");
     trd_pool_close(&scratch, state->pool);
 }
 
@@ -201,6 +222,9 @@ static void search_recursive(search *state)
         if (!sum || (which != MAX_COLUMNS && which != MAX_ROWS)) {
             try_start(state, (start)which);
         }
+    }
+    if (sum && !is_settled(state, plain)) {
+        try_runs(state);
     }
     trd_tile_bound recursive = plain;
     if (suits_exact_search(state)) {
@@ -250,7 +274,7 @@ trd_tile_found trd_tile_search(const trd_tile_problem *problem, trd_run *run, tr
     /* The max leaves most zones free to be thin, so the sum is lowered under it. */
     if (problem->objective == TRD_TILE_MAX && problem->scheme > TRD_TILE_COLUMNS && !pool->failed) {
         const double ceiling = state.best.cost * (1 + 1e-14);
-        anneal(&state, (trd_tile_aim){TRD_TILE_SUM, 0, ceiling, corners, 0}, 0.3);
+        anneal(&state, (trd_tile_aim){TRD_TILE_SUM, 0, ceiling, corners, 0.1}, 0.3);
     }
     return state.best;
 }
