@@ -13,7 +13,8 @@ static const char usage[] =
     "  peers    METIS, Scotch and Zoltan RCB beside toroid (the default)\n"
     "  scale    a large grid, a large matrix, growth with the cells, and two threads\n"
     "  bounds   what each bound saves the exact rectilinear search\n"
-    "  all      all three\n"
+    "  tile     each tiling scheme, for up to 10,000 processors\n"
+    "  all      every section\n"
     "\n"
     "  --quick               a small trial, whose figures mean little\n"
     "  --repeats N           time each run N times and keep the fastest (default 3)\n"
@@ -24,7 +25,8 @@ static const char usage[] =
 static const struct {
     const char *name;
     int (*run)(const bench_settings *settings);
-} sections[] = {{"peers", bench_peers}, {"scale", bench_scale}, {"bounds", bench_bounds}};
+} sections[] = {
+    {"peers", bench_peers}, {"scale", bench_scale}, {"bounds", bench_bounds}, {"tile", bench_tile}};
 
 void give_up(const char *format, ...)
 {
