@@ -15,7 +15,7 @@ target_link_libraries(test_support PUBLIC
 
 file(GLOB unit_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
 if(APPLE) # whose linker cannot wrap calls
-  list(REMOVE_ITEM unit_tests partition/test_no_memory.c)
+  list(REMOVE_ITEM unit_tests partition/test_no_memory.c machine/test_no_memory.c)
 endif()
 foreach(source ${unit_tests})
   string(REGEX REPLACE "/test_(.*)\\.c$" "_\\1" name ${source})
@@ -25,6 +25,7 @@ foreach(source ${unit_tests})
 endforeach()
 if(NOT APPLE)
   target_link_options(test_partition_no_memory PRIVATE LINKER:--wrap=calloc,--wrap=realloc)
+  target_link_options(test_machine_no_memory PRIVATE LINKER:--wrap=calloc,--wrap=realloc)
 endif()
 # This test writes its files with libnetcdf itself.
 if(TOROID_NETCDF AND netcdf_path)

@@ -146,15 +146,17 @@ static toroid_status find_numbered_labels(trd_matrix_block *block, toroid_error 
     return TOROID_OK;
 }
 
-/* The line above the values is a header if it has about as many names as the matrix has columns. */
-static void take_title_as_header(const trd_sheet *sheet, trd_matrix_block *block)
+/* The line above the values is a header if it has about as many names as the matrix has columns.
+ * Words between spaces are as likely a sentence, unless the user has `stated` that there is a
+ * header. */
+static void take_title_as_header(const trd_sheet *sheet, bool stated, trd_matrix_block *block)
 {
     const trd_row *above = block->title;
     if (above == NULL || block->header != NULL) {
         return;
     }
     const int64_t extra = above->shape.filled - block->rows;
-    const bool spaced_words = above->shape.separator == ' ' && !block->labelled;
+    const bool spaced_words = above->shape.separator == ' ' && !block->labelled && !stated;
     if (above->shape.numbers == 0 && (extra == 0 || extra == 1) && !spaced_words) {
         block->header = above;
         block->title = above > sheet->row ? above - 1 : NULL;
@@ -165,21 +167,17 @@ static toroid_status find_labels(const trd_sheet *sheet, trd_labels labels, trd_
                                  toroid_error *error)
 {
     if (labels == TRD_LABELS_AUTO) {
-        block->labelled =
-            block->row[block->rows - 1].shape.first == TRD_TOKEN_WORD &&
-            block->row[block->rows > 1].shape.first == TRD_TOKEN_WORD &&
-            trd_word_index(trd_field_of_row(block->row, block->row->shape.separator, 0), "x") < 0;
-        block->labelled |= block->rows > 1 && block->row->shape.first == TRD_TOKEN_WORD &&
-                           block->row[1].shape.first == TRD_TOKEN_WORD;
+        block->labelled = block->row->shape.first == TRD_TOKEN_WORD &&
+                          block->row[block->rows > 1].shape.first == TRD_TOKEN_WORD;
         if (!block->labelled) {
             TRD_TRY(find_numbered_labels(block, error));
         }
-        take_title_as_header(sheet, block);
+        take_title_as_header(sheet, false, block);
         return TOROID_OK;
     }
     block->labelled = labels == TRD_LABELS_COLUMN || labels == TRD_LABELS_BOTH;
     if (labels == TRD_LABELS_ROW || labels == TRD_LABELS_BOTH) {
-        take_title_as_header(sheet, block);
+        take_title_as_header(sheet, true, block);
         if (block->header == NULL && block->rows > 1) {
             take_first_row_as_header(block);
         }

@@ -51,6 +51,7 @@ static toroid_status refuse_pair(const trd_measured *measured, int32_t from, int
 typedef struct census {
     int64_t zeros[2]; /* below and above the diagonal */
     int64_t two_way;  /* values whose way back has one too */
+    int64_t filled[2];
     bool fractions;
 } census;
 
@@ -62,6 +63,7 @@ static census take_census(const trd_measured *measured)
             const double value = *value_at(measured, from, to);
             if (from != to && !isnan(value)) {
                 found.zeros[to > from] += value == 0;
+                found.filled[to > from] += value != 0;
                 found.two_way += !isnan(*value_at(measured, to, from));
                 found.fractions |= value != floor(value);
             }
@@ -73,6 +75,7 @@ static census take_census(const trd_measured *measured)
 typedef struct policy {
     bool bandwidths;
     bool one_way;     /* each value stands for both directions */
+    bool lower;       /* most values are below the diagonal */
     bool doubt_zeros; /* a 0 is a measurement that failed */
     bool estimate;
 } policy;
@@ -92,6 +95,7 @@ static policy choose_policy(toroid_machine *machine, const trd_measured *measure
                          trd_option_equals(options, "values", "bandwidth") ||
                          (measured->bandwidths && trd_option_equals(options, "values", "auto")),
                      .one_way = half > 0 && (found.two_way == 0 || zero_triangle),
+                     .lower = found.filled[0] > found.filled[1],
                      .estimate = trd_option_equals(options, "missing", "estimate")};
     chosen.doubt_zeros =
         chosen.bandwidths || zero_triangle || (!trusted && (found.fractions || chosen.estimate));
@@ -123,6 +127,10 @@ static toroid_status check_value(trd_measured *measured, const policy *rules, in
     }
     if (rules->estimate || (rules->one_way && !is_absent(*value_at(measured, to, from), rules))) {
         *value = NAN;
+        return TOROID_OK;
+    }
+    /* The fault of a triangle is in the half that it has. */
+    if (rules->one_way && (from > to) != rules->lower) {
         return TOROID_OK;
     }
     if (isnan(*value) || rules->bandwidths) {

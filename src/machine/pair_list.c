@@ -1,5 +1,6 @@
 /* Lists with a line per pair: from, to, and one or more measurements. */
 #include <math.h>
+#include <string.h>
 
 #include "base/arithmetic.h"
 #include "base/compare.h"
@@ -9,38 +10,68 @@
 #define SENDERS "src|source|from|sender|origin"
 #define RECEIVERS "dst|dest|destination|to|receiver|target"
 
+enum { MOST_TITLES = 16, MOST_COLUMNS = 256 };
+
 typedef struct pair_list {
     const trd_sheet *sheet;
     const trd_row *header; /* or NULL */
     const trd_row *first;
     const trd_row *end;
     char separator;
+    bool named;        /* the header names the sender and the receiver */
     int64_t column[2]; /* of the sender and the receiver */
     int64_t value;     /* the column of the measurement */
     int64_t bandwidth; /* the column of a bandwidth that adds to it, or -1 */
     double message_size;
 } pair_list;
 
-/* The first column whose name is one of `words`, alone or before more, as in "src_region"; or -1.
- */
-static int64_t column_named(const trd_row *header, char separator, const char *words)
+/* The first column whose name is one of `words`, or starts with one as "src_region" does; or -1. */
+static int64_t column_named(const trd_row *header, const char *words)
 {
     trd_span rest = header->text;
     int64_t index = 0;
-    for (trd_span name; trd_next_field(&rest, separator, &name); index++) {
-        trd_span start = {name.start, 0};
-        while (start.length < name.length &&
-               trd_choice_index("_| |-|.", (char[]){name.start[start.length], 0}) < 0) {
-            start.length++;
-        }
-        if (trd_word_index(start, words) >= 0) {
+    for (trd_span name; trd_next_field(&rest, header->shape.separator, &name); index++) {
+        const int64_t stem = (int64_t)strcspn(name.start, "_ -.");
+        if (trd_word_index((trd_span){name.start, TRD_MIN(stem, name.length)}, words) >= 0) {
             return index;
         }
     }
     return -1;
 }
 
-/* The data start at the first row that has a number and as many fields as the last. */
+static bool has_figures(const trd_row *row)
+{
+    return row->shape.numbers + row->shape.near_numbers > 0;
+}
+
+/* Two names without a value are a pair that lacks one, if the next row has the same sender. */
+static bool is_bare_pair(const pair_list *list)
+{
+    const trd_span sender = trd_field_of_row(list->first, list->separator, 0);
+    const trd_span next = trd_field_of_row(list->first + 1, list->separator, 0);
+    return sender.length > 0 && sender.length == next.length &&
+           memcmp(sender.start, next.start, (size_t)next.length) == 0;
+}
+
+static bool find_named_ends(pair_list *list)
+{
+    for (const trd_row *row = list->first; row + 1 < list->end && row < list->first + MOST_TITLES;
+         row++) {
+        const int64_t from = row->shape.numbers == 0 ? column_named(row, SENDERS) : -1;
+        const int64_t to = from >= 0 ? column_named(row, RECEIVERS) : -1;
+        if (to >= 0 && (row->shape.separator != ' ' || row->shape.filled == row[1].shape.filled)) {
+            list->column[0] = from;
+            list->column[1] = to;
+            list->header = row;
+            list->first = row + 1;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Unless a header names the ends, they are the first two columns; titles have another number of
+ * fields than the last row, and a header has no figures. */
 static pair_list lay_out(const trd_sheet *sheet)
 {
     pair_list list = {.sheet = sheet,
@@ -49,30 +80,19 @@ static pair_list lay_out(const trd_sheet *sheet)
                       .separator = sheet->tokenizer->separator,
                       .column = {0, 1},
                       .bandwidth = -1};
-    while (list.first + 1 < list.end &&
-           (list.first->shape.numbers == 0 || list.first->shape.filled < 3 ||
-            list.first->shape.words > list.first[1].shape.words + 1)) {
+    list.named = find_named_ends(&list);
+    if (list.named) {
+        return list;
+    }
+    while (list.first + 1 < list.end && list.first->shape.numbers == 0 &&
+           list.first->shape.filled != list.end[-1].shape.filled && !is_bare_pair(&list)) {
         list.first++;
     }
-    if (list.first > sheet->row && list.first[-1].shape.numbers == 0 &&
-        list.first[-1].shape.filled >= list.first->shape.filled) {
-        list.header = list.first - 1;
+    if (list.first + 1 < list.end && !has_figures(list.first) &&
+        list.first->shape.filled == list.end[-1].shape.filled) {
+        list.header = list.first++;
     }
     return list;
-}
-
-static bool names_ends(pair_list *list)
-{
-    if (list->header == NULL) {
-        return false;
-    }
-    const int64_t from = column_named(list->header, list->separator, SENDERS);
-    const int64_t to = column_named(list->header, list->separator, RECEIVERS);
-    if (from >= 0 && to >= 0) {
-        list->column[0] = from;
-        list->column[1] = to;
-    }
-    return from >= 0 && to >= 0;
 }
 
 static bool starts_with_two_names(const trd_row *row, char separator)
@@ -101,14 +121,15 @@ static bool is_numbered_pairs(const pair_list *list)
     return rows > 4 || three_pairs;
 }
 
+/* A matrix with labels has a single name in each row. */
 bool trd_is_pair_list(const trd_sheet *sheet)
 {
-    pair_list list = lay_out(sheet);
-    return list.first->shape.numbers > 0 &&
-           (names_ends(&list) || is_numbered_pairs(&list) ||
-            (starts_with_two_names(list.first, list.separator) &&
-             starts_with_two_names(list.end - 1, list.separator) && list.first->shape.numbers < 9 &&
-             list.first->shape.words == list.end[-1].shape.words));
+    const pair_list list = lay_out(sheet);
+    const trd_row *last = list.end - 1;
+    return list.named || is_numbered_pairs(&list) ||
+           (last->shape.numbers > 0 && starts_with_two_names(list.first, list.separator) &&
+            starts_with_two_names(last, list.separator) &&
+            list.first->shape.count <= last->shape.count);
 }
 
 static trd_span name_of_column(const pair_list *list, int64_t column)
@@ -117,11 +138,16 @@ static trd_span name_of_column(const pair_list *list, int64_t column)
                                 : trd_span_of("");
 }
 
+static bool has_word(const trd_row *row, int64_t column)
+{
+    return trd_read_numeral(trd_field_of_row(row, row->shape.separator, column), 0).kind ==
+           TRD_TOKEN_WORD;
+}
+
 static bool is_measurement(const pair_list *list, int64_t column)
 {
     return column != list->column[0] && column != list->column[1] &&
-           trd_read_numeral(trd_field_of_row(list->first, list->separator, column), 0).kind !=
-               TRD_TOKEN_WORD;
+           !(has_word(list->first, column) && has_word(list->end - 1, column));
 }
 
 static int merit_of_column(const pair_list *list, int64_t column, const char *measure)
@@ -144,7 +170,7 @@ static toroid_status choose_column(pair_list *list, const char *measure, toroid_
     trd_text offered = {.pool = list->sheet->pool};
     trd_text_put(&offered, "");
     const int64_t columns =
-        TRD_MIN((list->header != NULL ? list->header : list->first)->shape.filled, 256);
+        TRD_MIN((list->header != NULL ? list->header : list->first)->shape.filled, MOST_COLUMNS);
     for (int64_t column = 0; column < columns; column++) {
         if (!is_measurement(list, column)) {
             continue;
@@ -278,7 +304,6 @@ toroid_status trd_read_pair_list(toroid_machine *machine, const trd_sheet *sheet
 {
     pair_list list = lay_out(sheet);
     list.message_size = trd_option_real(machine->options, "message-size");
-    names_ends(&list);
     TRD_TRY(choose_column(&list, trd_option_text(machine->options, "measure"), error));
     TRD_TRY(collect_labels(&list, &measured->labels, error));
     TRD_TRY(trd_measured_start(measured, measured->labels.count, error));

@@ -21,9 +21,6 @@ toroid_status trd_sheet_read(trd_tokenizer *tokenizer, trd_sheet *sheet, toroid_
     trd_span line;
     TRD_TRY(trd_next_line(tokenizer, &line, error));
     while (line.start != NULL) {
-        if (memchr(line.start, 0, (size_t)line.length) != NULL) {
-            return TRD_REFUSE_LINE(tokenizer, error, "its zero bytes show that this is no text");
-        }
         if (!is_bare(line)) {
             char *copy = TRD_NEW(sheet->pool, line.length + 1, char);
             sheet->row =
@@ -38,8 +35,23 @@ toroid_status trd_sheet_read(trd_tokenizer *tokenizer, trd_sheet *sheet, toroid_
     return sheet->rows > 0 ? TOROID_OK : TRD_REFUSE(error, "it is empty");
 }
 
+/* The survey knows no rows with two names, and takes "a;b;1,5" for a label and a number. */
+static void split_names(trd_sheet *sheet)
+{
+    const trd_row *last = &sheet->row[sheet->rows - 1];
+    const trd_span label = trd_field_of_row(last, sheet->tokenizer->separator, 0);
+    for (const char *other = ";\t|,"; *other != '\0' && last->text.start[0] != '"'; other++) {
+        if (trd_shape_of_row(label, *other, 0).filled >= 3 &&
+            trd_shape_of_row(last->text, *other, 0).numbers > 0) {
+            sheet->tokenizer->separator = *other;
+            return;
+        }
+    }
+}
+
 void trd_sheet_shape_rows(trd_sheet *sheet)
 {
+    split_names(sheet);
     for (trd_row *row = sheet->row; row < sheet->row + sheet->rows; row++) {
         row->shape = trd_shape_of_row(row->text, sheet->tokenizer->separator, 0);
     }

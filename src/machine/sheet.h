@@ -5,7 +5,7 @@
 #include "io/survey.h"
 
 typedef struct trd_row {
-    trd_span text;
+    trd_span text; /* a NUL follows it */
     int64_t line;
     trd_row_shape shape; /* once the rows are shaped */
 } trd_row;

@@ -1,0 +1,65 @@
+/* Each allocation fails in turn. The linker sends the library's calls here; see CMakeLists.txt. */
+#include "base/arithmetic.h"
+#include "support/machines.h"
+
+void *real_calloc(size_t count, size_t size) __asm__("__real_calloc");
+void *real_realloc(void *block, size_t size) __asm__("__real_realloc");
+void *failing_calloc(size_t count, size_t size) __asm__("__wrap_calloc");
+void *failing_realloc(void *block, size_t size) __asm__("__wrap_realloc");
+
+/* The call that brings this to 0 fails. */
+static int64_t calls_left;
+
+void *failing_calloc(size_t count, size_t size)
+{
+    return --calls_left == 0 ? NULL : real_calloc(count, size);
+}
+
+void *failing_realloc(void *block, size_t size)
+{
+    return --calls_left == 0 ? NULL : real_realloc(block, size);
+}
+
+static void fail_in_turn(const char *source, const char *settings)
+{
+    toroid_options *options = options_of("%s", settings);
+    int64_t failures = 0;
+    for (bool reached = true; reached; failures++) {
+        toroid_machine *machine = NULL;
+        calls_left = failures + 1;
+        const toroid_status status = toroid_machine_read(source, options, &machine, NULL);
+        reached = calls_left <= 0;
+        calls_left = 0;
+        assert_int_equal(status, reached ? TOROID_NO_MEMORY : TOROID_OK);
+        assert_true((machine == NULL) == reached);
+        toroid_machine_free(machine);
+    }
+    assert_true(failures > 5);
+    toroid_options_free(options);
+}
+
+TEST(every_reader_reports_that_memory_ran_out)
+{
+    static const char *const files[] = {slurm_sample,
+                                        numactl_sample,
+                                        nvidia_smi_sample,
+                                        "Title\n,a1,b1\na1,0,1\nb1,2,0\n",
+                                        "from,to,us\n2,1,5\n",
+                                        "a1:0 b1:0 5\n",
+                                        "2\n0 1 1 0\n0 2 2 0\n",
+                                        "tleaf 1 2 1\n"};
+    for (int at = 0; at < TRD_COUNT(files); at++) {
+        fail_in_turn(save_text("machine", files[at]), "nodes=a1,b1");
+    }
+    fail_in_turn("torus:2x2", "nodes=n[1-4]");
+    fail_in_turn("tree:2x2", "slots=2");
+    fail_in_turn("nodes", "nodes=n[1-20]");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_reader_reports_that_memory_ran_out),
+    };
+    return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
+}
