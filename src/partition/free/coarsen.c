@@ -31,7 +31,7 @@ static bool limit_weights(const merger *merge, trd_pool *scratch)
             merge->most_weight[merge->owner[node]] += fine->nodes[node].weight;
         }
     }
-    const double least_nodes = pow(axes == 2 ? 12 : 8, axes);
+    const double least_nodes = pow(axes == 2 ? 8 : 5, axes);
     int64_t merging = 0;
     for (int32_t part = 0; part < parts; part++) {
         const bool large = nodes[part] >= least_nodes;

@@ -135,7 +135,7 @@ static void try_one_huge_part(solver *solve, double work)
 static double annealing_work(const solver *solve)
 {
     const double nodes = solve->graph.existing;
-    const double usual = TRD_CLAMP(6e8, 100 * nodes, nodes * fmin(200 * nodes, 3e4));
+    const double usual = TRD_CLAMP(2.2e8, 100 * nodes, nodes * fmin(200 * nodes, 1e4));
     return usual * trd_by_effort(solve->search->run, 0.1, 1, 8);
 }
 

@@ -2,26 +2,10 @@
 
 #include <math.h>
 
-/* In units of work. Passing over a node costs 1. */
-enum { LOOK_WORK = 10, MOVE_WORK = 10, PIECE_WORK = 30 };
-enum { MOST_VISITED = 48, MOST_TOUCHED = 32 };
+enum { MOST_VISITED = 48 };
 
-/* A draw above this gets a node looked at however firmly it is held, since prices may move it. */
-static const float sure_draw = 4;
-
-typedef struct move {
-    int32_t node;
-    int32_t from;
-    int32_t to;
-    double from_change; /* of the load, apart from the neighbours */
-    double to_change;
-} move;
-
-/* Another team may be changing the owner, but only from one of its parts to another. */
-static inline int32_t owner_of(const trd_arena *arena, int32_t node)
-{
-    return __atomic_load_n(&arena->state->owner[node], __ATOMIC_RELAXED);
-}
+/* Quicker than a branch that cannot be foreseen. */
+static const double one_if[] = {0, 1};
 
 bool trd_set_grip(const trd_arena *arena, int32_t node)
 {
@@ -52,7 +36,7 @@ void trd_team_list(trd_team *team, int32_t node)
     team->border[team->count++] = node;
 }
 
-static inline void list_once(const trd_arena *arena, trd_team *team, int32_t node)
+void trd_list_once(const trd_arena *arena, trd_team *team, int32_t node)
 {
     if (arena->marks[node] == 0) {
         arena->marks[node] = TRD_LISTED;
@@ -62,7 +46,7 @@ static inline void list_once(const trd_arena *arena, trd_team *team, int32_t nod
 
 /* Whether the node's neighbours in its part reach each other without it. The search is short, so it
  * may miss a long way round; it never says yes wrongly. */
-static bool leaves_one_piece(const trd_arena *arena, const move *step)
+static bool leaves_one_piece(const trd_arena *arena, const trd_move *step)
 {
     const trd_cell_graph *graph = arena->state->graph;
     const trd_link *around = trd_links_of(graph, step->node);
@@ -76,14 +60,14 @@ static bool leaves_one_piece(const trd_arena *arena, const move *step)
         const int32_t most = head == 0 ? 2 : MOST_VISITED;
         for (int32_t at = 0; at < graph->nodes[visited[head]].degree && count < most; at++) {
             const int32_t next = visited[head] + links[at].offset;
-            if (owner_of(arena, next) == step->from && !(arena->marks[next] & TRD_VISITED)) {
+            if (trd_owner_of(arena, next) == step->from && !(arena->marks[next] & TRD_VISITED)) {
                 arena->marks[next] |= TRD_VISITED;
                 visited[count++] = next;
             }
         }
         for (; unreached < degree; unreached++) {
             const int32_t next = step->node + around[unreached].offset;
-            if (owner_of(arena, next) == step->from && !(arena->marks[next] & TRD_VISITED)) {
+            if (trd_owner_of(arena, next) == step->from && !(arena->marks[next] & TRD_VISITED)) {
                 break;
             }
         }
@@ -97,19 +81,19 @@ static bool leaves_one_piece(const trd_arena *arena, const move *step)
 /* Adds to `changes` what the move does to the neighbours' share of the loads: of the part that
  * gives, of the one that takes, and of all others. A node that touches very many parts is judged by
  * the first of them. */
-static void price_contacts(const trd_arena *arena, const move *step, double *changes)
+static void price_contacts(const trd_arena *arena, const trd_move *step, double *changes)
 {
     const trd_free_state *state = arena->state;
     const trd_link *links = trd_links_of(state->graph, step->node);
-    trd_contact touched[MOST_TOUCHED] = {{step->from, 0}, {step->to, 0}};
+    trd_contact touched[TRD_MOST_TOUCHED] = {{step->from, 0}, {step->to, 0}};
     int32_t count = 2;
     for (int32_t link = 0; link < state->graph->nodes[step->node].degree; link++) {
-        const int32_t part = owner_of(arena, step->node + links[link].offset);
+        const int32_t part = trd_owner_of(arena, step->node + links[link].offset);
         int32_t at = 0;
         while (at < count && touched[at].part != part) {
             at++;
         }
-        if (at < MOST_TOUCHED) {
+        if (at < TRD_MOST_TOUCHED) {
             touched[at] = (trd_contact){part, touched[at].links + 1};
             count += at == count;
         }
@@ -133,7 +117,7 @@ static inline double overrun(double amount, double change, double limit)
     return TRD_MAX(amount + change, limit) - TRD_MAX(amount, limit);
 }
 
-static inline double rise_of(const trd_arena *arena, const move *step)
+static inline double rise_of(const trd_arena *arena, const trd_move *step)
 {
     const trd_free_state *state = arena->state;
     const trd_share *from = &state->shares[step->from];
@@ -147,12 +131,8 @@ static inline double rise_of(const trd_arena *arena, const move *step)
     /* The prices halfway through the move are as 1 + tilt to 1 - tilt; this is nearly a tanh. */
     const double gap = giver->bias - taker->bias +
                        arena->stiffness * (from->load - to->load + (changes[0] - changes[1]) / 2);
-    const double tilt = gap / sqrt(4 + gap * gap);
+    const double tilt = (float)gap / sqrtf(4 + (float)gap * (float)gap);
     double rise = (1 + tilt) * changes[0] + (1 - tilt) * changes[1] + changes[2];
-    if (arena->target < HUGE_VAL) {
-        rise += giver->excess * overrun(from->load, changes[0], arena->target) +
-                taker->excess * overrun(to->load, changes[1], arena->target);
-    }
     if (state->most_cells < INT32_MAX) {
         const int32_t cells = state->graph->nodes[step->node].cells;
         rise += giver->crowding * overrun(from->cells, -cells, state->most_cells) +
@@ -166,11 +146,11 @@ static inline double rise_of(const trd_arena *arena, const move *step)
     return rise;
 }
 
-static void move_contacts(const trd_arena *arena, const move *step)
+static void move_contacts(const trd_arena *arena, const trd_move *step)
 {
     const trd_link *links = trd_links_of(arena->state->graph, step->node);
     for (int32_t at = 0; at < arena->state->graph->nodes[step->node].degree; at++) {
-        const int32_t part = owner_of(arena, step->node + links[at].offset);
+        const int32_t part = trd_owner_of(arena, step->node + links[at].offset);
         if (part != step->from) {
             trd_add_contact(arena->state, step->from, part, -1);
         }
@@ -180,7 +160,7 @@ static void move_contacts(const trd_arena *arena, const move *step)
     }
 }
 
-static inline void make_move(const trd_arena *arena, trd_team *team, const move *step)
+void trd_make_move(const trd_arena *arena, trd_team *team, const trd_move *step)
 {
     const trd_cell_graph *graph = arena->state->graph;
     const trd_clump *node = &graph->nodes[step->node];
@@ -200,116 +180,36 @@ static inline void make_move(const trd_arena *arena, trd_team *team, const move 
     arena->grips[step->node].hold = (float)(node->weight * to->slowness - step->to_change);
     for (int32_t at = 0; at < node->degree; at++) {
         const int32_t next = step->node + links[at].offset;
-        const int32_t part = owner_of(arena, next);
+        const int32_t part = trd_owner_of(arena, next);
         if (part == step->from || part == step->to) {
             arena->grips[next].hold += (float)((4 * (part == step->to) - 2) * links[at].weight);
-            list_once(arena, team, next);
+            trd_list_once(arena, team, next);
         }
     }
 }
 
-/* Makes the move if the draw allows it. Returns the work of doing so. */
-static inline int try_move(const trd_arena *arena, trd_team *team, move step, double draw)
+double trd_judge_move(const trd_arena *arena, trd_move *step)
 {
     const trd_free_state *state = arena->state;
-    const trd_clump *node = &state->graph->nodes[step.node];
-    const trd_link *links = trd_links_of(state->graph, step.node);
+    const trd_clump *node = &state->graph->nodes[step->node];
+    const trd_link *links = trd_links_of(state->graph, step->node);
     double all = 0;
     double own = 0;
     double theirs = 0;
     for (int32_t at = 0; at < node->degree; at++) {
-        const int32_t part = owner_of(arena, step.node + links[at].offset);
+        const int32_t part = trd_owner_of(arena, step->node + links[at].offset);
         all += links[at].weight;
-        own += links[at].weight * (part == step.from);
-        theirs += links[at].weight * (part == step.to);
+        own += links[at].weight * one_if[part == step->from];
+        theirs += links[at].weight * one_if[part == step->to];
     }
-    step.from_change = 2 * own - all - node->weight * state->shares[step.from].slowness;
-    step.to_change = all - 2 * theirs + node->weight * state->shares[step.to].slowness;
-    if (rise_of(arena, &step) > arena->temperature * node->face * draw ||
-        state->shares[step.from].cells == node->cells) {
-        return 0;
-    }
-    if (arena->connected && !leaves_one_piece(arena, &step)) {
-        return PIECE_WORK;
-    }
-    make_move(arena, team, &step);
-    return MOVE_WORK + (arena->connected ? PIECE_WORK : 0);
+    step->from_change = 2 * own - all - node->weight * state->shares[step->from].slowness;
+    step->to_change = all - 2 * theirs + node->weight * state->shares[step->to].slowness;
+    return rise_of(arena, step);
 }
 
-/* Offers the node at a place in the list to a random neighbour in the team. A node that no longer
- * touches another part is struck out. */
-static inline int look_at(const trd_arena *arena, trd_team *team, int64_t place, double draw)
+bool trd_may_move(const trd_arena *arena, const trd_move *step)
 {
-    const int32_t node = team->border[place];
-    const trd_link *links = trd_links_of(arena->state->graph, node);
-    const int32_t degree = arena->state->graph->nodes[node].degree;
-    const int32_t from = owner_of(arena, node);
-    int32_t others[MOST_TOUCHED];
-    int32_t count = 0;
-    for (int32_t at = 0; at < degree; at++) {
-        others[count % MOST_TOUCHED] = owner_of(arena, node + links[at].offset);
-        count += others[count % MOST_TOUCHED] != from;
-    }
-    if (count == 0) {
-        arena->marks[node] = 0;
-        team->border[place] = -1;
-        return LOOK_WORK / 2;
-    }
-    const int32_t to = others[trd_random_below(&team->random, count) % MOST_TOUCHED];
-    if (to == from || arena->prices[to].team != team->number) {
-        return LOOK_WORK / 2;
-    }
-    return LOOK_WORK + try_move(arena, team, (move){node, from, to, 0, 0}, draw);
-}
-
-/* A move adds about twice the node's hold to the loads, or more, so most draws rule it out. */
-static int64_t sweep_batch(const trd_arena *arena, trd_team *team, int64_t first, int32_t count)
-{
-    const float *draws = &arena->draws[trd_random_below(&team->random, TRD_DRAWS)];
-    const float half = (float)(arena->temperature / 2);
-    int32_t chosen[TRD_BATCH + 1];
-    int32_t found = 0;
-    for (int32_t at = 0; at < count; at++) {
-        const trd_grip grip = arena->grips[team->border[first + at]];
-        chosen[found] = at;
-        found += (grip.hold <= half * grip.heat * draws[at]) | (draws[at] > sure_draw);
-    }
-    int64_t work = count;
-    for (int32_t at = 0; at < found; at++) {
-        work += look_at(arena, team, first + chosen[at], draws[chosen[at]]);
-    }
-    return work;
-}
-
-/* Offers any node to any part. That moves islands, and heavy nodes where edges are light. */
-static int try_jump(const trd_arena *arena, trd_team *team)
-{
-    const trd_cell_graph *graph = arena->state->graph;
-    const int32_t node = trd_random_below(&team->random, graph->count);
-    const int32_t from = owner_of(arena, node);
-    const int32_t to = team->parts[trd_random_below(&team->random, team->part_count)];
-    if (from == TRD_NO_PART || arena->prices[from].team != team->number || from == to ||
-        (arena->connected && graph->nodes[node].degree > 0)) {
-        return LOOK_WORK;
-    }
-    const double draw = arena->draws[trd_random_below(&team->random, TRD_DRAWS)];
-    list_once(arena, team, node);
-    return LOOK_WORK + try_move(arena, team, (move){node, from, to, 0, 0}, draw);
-}
-
-void trd_team_work(const trd_arena *arena, trd_team *team, int64_t work)
-{
-    while (work > 0) {
-        const int64_t count = team->count;
-        for (int64_t first = 0; first < count; first += TRD_BATCH) {
-            work -= sweep_batch(arena, team, first, (int32_t)TRD_MIN(TRD_BATCH, count - first));
-        }
-        int64_t kept = 0;
-        for (int64_t at = 0; at < team->count; at++) {
-            team->border[kept] = team->border[at];
-            kept += team->border[at] >= 0;
-        }
-        team->count = kept;
-        work -= try_jump(arena, team);
-    }
+    const trd_free_state *state = arena->state;
+    return state->shares[step->from].cells > state->graph->nodes[step->node].cells &&
+           (!arena->connected || leaves_one_piece(arena, step));
 }

@@ -12,13 +12,12 @@
 #include "base/random.h"
 #include "partition/free/state.h"
 
-enum { TRD_DRAWS = 2048, TRD_BATCH = 256 };
+enum { TRD_DRAWS = 2048, TRD_BATCH = 256, TRD_MOST_TOUCHED = 32 };
 
 typedef struct trd_price {
     double bias;
     double crowding; /* per cell over the cap */
     double toll;     /* per unit of weight away from home */
-    double excess;   /* per unit of load over the target */
     int32_t team;
 } trd_price;
 
@@ -39,7 +38,6 @@ typedef struct trd_arena {
     bool connected;
     double temperature;
     double stiffness;
-    double target;
     float draws[TRD_DRAWS + TRD_BATCH]; /* exponential variates */
 } trd_arena;
 
@@ -52,6 +50,8 @@ typedef struct trd_team {
     int32_t *border; /* every node of its parts that touches another part, and some that did */
     int64_t count;
     int64_t room;
+    int64_t credit; /* of work; what one round overspends, the next goes without */
+    int64_t peel_credit;
 } trd_team;
 
 /* Sets a node's grip. True if it touches another part. */
@@ -60,7 +60,30 @@ bool trd_set_grip(const trd_arena *arena, int32_t node);
 /* Puts a node on the team's border list. Running out of memory is noted in the team's pool. */
 void trd_team_list(trd_team *team, int32_t node);
 
-/* Sweeps the team's border until about `work` is done. */
-void trd_team_work(const trd_arena *arena, trd_team *team, int64_t work);
+/* The same, unless it is on the list already. */
+void trd_list_once(const trd_arena *arena, trd_team *team, int32_t node);
+
+/* Another team may be changing the owner, but only from one of its parts to another. */
+static inline int32_t trd_owner_of(const trd_arena *arena, int32_t node)
+{
+    return __atomic_load_n(&arena->state->owner[node], __ATOMIC_RELAXED);
+}
+
+typedef struct trd_move {
+    int32_t node;
+    int32_t from;
+    int32_t to;
+    double from_change; /* of the load, apart from the neighbours */
+    double to_change;
+} trd_move;
+
+/* Fills in the changes, and returns what the move would cost at the present prices. */
+double trd_judge_move(const trd_arena *arena, trd_move *step);
+
+/* False if the move would empty its part, or might split one that must stay connected. */
+bool trd_may_move(const trd_arena *arena, const trd_move *step);
+
+/* The move must have been judged, and its node must be on the list. */
+void trd_make_move(const trd_arena *arena, trd_team *team, const trd_move *step);
 
 #endif

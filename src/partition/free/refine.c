@@ -10,7 +10,8 @@ typedef struct refiner {
     trd_free_best *best;
     trd_random *random;
     trd_price *prices;
-    double work; /* for each graph */
+    double work;  /* for each graph */
+    int coarsest; /* the halvings of the coarsest graph */
 } refiner;
 
 typedef struct stage {
@@ -19,7 +20,6 @@ typedef struct stage {
     double cold;
     double first_stiffness;
     double last_stiffness;
-    bool aims;
 } stage;
 
 static double mean_load(const trd_free_state *state)
@@ -50,7 +50,7 @@ static void adjust_biases(const trd_arena *arena)
         const trd_share *share = &state->shares[part];
         trd_price *price = &arena->prices[part];
         const double pull = TRD_CLAMP(arena->stiffness * (share->load - mean), -2, 2);
-        price->bias += 0.05 * pull - 0.005 * (price->bias + log(share->slowness));
+        price->bias += 0.2 * pull - 0.005 * (price->bias + log(share->slowness));
     }
 }
 
@@ -87,23 +87,6 @@ static void adjust_tolls(const trd_arena *arena)
     }
 }
 
-static void adjust_excess(trd_arena *arena, double progress)
-{
-    const trd_free_state *state = arena->state;
-    const trd_problem *problem = &state->graph->table->request->problem;
-    const double mean = mean_load(state);
-    const double most = largest_load(state);
-    (void)progress;
-    if (most <= arena->target) {
-        arena->target = most - TRD_MAX(problem->whole ? problem->grain : 0, (most - mean) * 0.2);
-    }
-    for (int32_t part = 0; part < state->parts; part++) {
-        double *price = &arena->prices[part].excess;
-        *price = state->shares[part].load > arena->target ? *price * 1.2 + 0.05 : *price * 0.99;
-        *price = fmin(*price, 100);
-    }
-}
-
 static void run_stage(const refiner *refine, trd_league *league, stage plan)
 {
     trd_arena *arena = league->arena;
@@ -117,9 +100,6 @@ static void run_stage(const refiner *refine, trd_league *league, stage plan)
         arena->stiffness = plan.first_stiffness * pow(plan.last_stiffness / plan.first_stiffness,
                                                       trd_anneal_progress(&anneal));
         adjust_biases(arena);
-        if (plan.aims) {
-            adjust_excess(arena, trd_anneal_progress(&anneal));
-        }
         if (state->most_cells < INT32_MAX) {
             adjust_crowding(arena);
         }
@@ -127,6 +107,7 @@ static void run_stage(const refiner *refine, trd_league *league, stage plan)
             adjust_tolls(arena);
         }
         work = (int64_t)30 * (league->border + state->parts);
+        work = TRD_CLAMP((int64_t)(plan.work / 24), work / 6, work);
         trd_league_play(league, run, work);
         if (state->graph->halvings == 0) {
             trd_free_offer(refine->best, state);
@@ -151,17 +132,17 @@ static void run_stages(const refiner *refine, trd_league *league, bool coarsest)
 {
     const trd_free_state *state = league->arena->state;
     const int axes = state->graph->table->lattice.axes;
-    const double melting = axes == 2 ? 1.1 : 1.7;
-    const double hot = melting * (coarsest ? 1 : 0.7);
+    const double melting = axes == 2 ? 1.2 : 1.9;
+    const double hot = melting * fmax(pow(0.65, refine->coarsest - state->graph->halvings), 0.4);
     const double cold = melting * 0.3;
     const double step = typical_step(league);
-    const double soft = 4 / mean_load(state);
-    const double firm = fmax(soft, 0.03 / step);
+    const double soft = 25 / mean_load(state);
+    const double firm = fmax(soft, 0.15 / step);
     const double work = refine->work * (coarsest ? 1 : 1);
-    run_stage(refine, league, (stage){work, hot, cold, soft, firm, false});
+    run_stage(refine, league, (stage){work, hot, cold, soft, firm});
     if (state->graph->halvings == 0) {
         run_stage(refine, league,
-                  (stage){refine->work * 0.3, cold * 1, cold * 0.5, firm, 1 / step, 1});
+                  (stage){refine->work * 1, cold * 1.3, cold * 0.5, firm, 1 / step});
     }
 }
 
@@ -175,8 +156,7 @@ static void anneal_graph(const refiner *refine, const trd_cell_graph *graph, int
                        .prices = refine->prices,
                        .grips = TRD_NEW(&scratch, graph->count, trd_grip),
                        .marks = TRD_NEW(&scratch, graph->count, uint8_t),
-                       .connected = search->request->connected,
-                       .target = HUGE_VAL};
+                       .connected = search->request->connected};
     for (int at = 0; at < TRD_COUNT(arena.draws); at++) {
         arena.draws[at] = (float)trd_exponential_of((uint32_t)trd_random_bits(refine->random));
     }
@@ -203,7 +183,8 @@ static void refine_from(refiner *refine, const trd_cell_graph *graph, int32_t *o
             owner[node] = clump >= 0 ? coarse.owner[clump] : TRD_NO_PART;
         }
     } else {
-        refine->work /= graph->halvings + 1 + 0.3;
+        refine->coarsest = graph->halvings;
+        refine->work /= graph->halvings + 1 + 1;
     }
     trd_pool_close(&scratch, pool);
     if (!pool->failed && !trd_run_poll(run)) {
@@ -215,7 +196,7 @@ void trd_free_refine(trd_free_best *best, const trd_cell_graph *lattice, int32_t
                      double work, trd_random *random, trd_pool *pool)
 {
     const trd_request *request = best->search->request;
-    refiner refine = {best, random, TRD_NEW(pool, request->parts, trd_price), work};
+    refiner refine = {best, random, TRD_NEW(pool, request->parts, trd_price), work, 0};
     if (pool->failed) {
         return;
     }

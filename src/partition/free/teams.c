@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "partition/free/sweep.h"
+
 enum { LEAST_BORDER_OF_TEAM = 400 };
 
 typedef struct trd_seat {
@@ -16,7 +18,7 @@ static int32_t count_teams(const trd_free_state *state, int64_t border)
 {
     int32_t count = 1;
     while (count < TRD_MOST_TEAMS && state->neighbour_cost == 0 &&
-           state->parts >= (count == 1 ? 6 : 32 * count) &&
+           state->parts >= (count == 1 ? 6 : 128 * count) &&
            border >= 2 * (int64_t)count * LEAST_BORDER_OF_TEAM) {
         count *= 2;
     }
