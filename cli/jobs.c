@@ -4,6 +4,7 @@
 
 #include "job.h"
 
+extern const cli_job cli_decycle_job;
 extern const cli_job cli_export_job;
 extern const cli_job cli_info_job;
 extern const cli_job cli_partition_job;
@@ -21,6 +22,7 @@ const cli_job *const cli_jobs[] = {
     &cli_score_job,
     &cli_place_job,
     &cli_tile_job,
+    &cli_decycle_job,
     &cli_shape_job,
     &cli_info_job,
     &cli_verify_job,

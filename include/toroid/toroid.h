@@ -6,7 +6,9 @@
 #define TOROID_TOROID_H
 
 #include "toroid/base.h"
+#include "toroid/decycle.h"
 #include "toroid/export.h"
+#include "toroid/graph.h"
 #include "toroid/grid.h"
 #include "toroid/locator.h"
 #include "toroid/machine.h"

@@ -8,12 +8,13 @@
 
 #define GRID_JOBS "partition|sweep|score"
 #define CUTTING_JOBS "partition|sweep"
-#define SEARCHING_JOBS "partition|sweep|score|shape|place|tile"
+#define SEARCHING_JOBS "partition|sweep|score|shape|place|tile|decycle"
 
 #define MACHINE_JOBS "place|machine"
 
 #define MACHINE "The machine"
 #define INPUT "Reading the grid"
+#define GRAPH "Reading the graph"
 #define COST "The cost"
 #define CLASS "The kind of plan"
 #define LIMITS "Constraints"
@@ -151,9 +152,28 @@ static const trd_option table[] = {
     {"lu", "tile", CLASS, TRD_SWITCH, "", "0", 0, 1,
      "for strips or a grid, deal the blocks out so that LU and QR stay balanced as they go"},
 
+    {"format", "decycle", GRAPH, TRD_CHOICE, "auto|edges|metis|dimacs|mtx", "auto", 0, 0,
+     "the format of the file; auto tells it from the content"},
+    {"repeats", "decycle", GRAPH, TRD_CHOICE, "auto|cycle|merge", "auto", 0, 0,
+     "whether an edge that is listed twice is a cycle or one edge; auto says a cycle, but refuses "
+     "an edge list that has every edge in both directions"},
+    {"failed", "decycle", LIMITS, TRD_INTS, "LIST|FILE", "", 0, 9e15,
+     "vertices that are gone already, and cost nothing"},
+    {"failed-links", "decycle", LIMITS, TRD_INTS, "LIST|FILE", "", 0, 9e15,
+     "edges that are gone, each as its two ends: 0,1,8,16 is two of them"},
+    {"keep", "decycle", LIMITS, TRD_INTS, "LIST|FILE", "", 0, 9e15,
+     "vertices that may not be removed"},
+    {"keep-names", "decycle", LIMITS, TRD_TEXT, "NAME,...", "", 0, 0,
+     "the same, for vertices whose names are no numbers"},
+    {"method", "decycle", SEARCH, TRD_CHOICE, "best|bossard|random", "best", 0, 0,
+     "the smallest set that can be found, Bossard's construction for torus:KxKxK, or the "
+     "randomised algorithm of Becker, Bar-Yehuda and Geiger"},
+    {"runs", "decycle", SEARCH, TRD_INT, "N", "1000", 1, 1e9,
+     "how often to run the randomised algorithm"},
+
     {"effort", SEARCHING_JOBS "|info", SEARCH, TRD_CHOICE, "fast|normal|thorough", "normal", 0, 0,
      "how much work to spend; counted in steps, so the plan is the same on any number of threads"},
-    {"exact", "partition|shape|place|tile", SEARCH, TRD_SWITCH, "", "0", 0, 1,
+    {"exact", "partition|shape|place|tile|decycle", SEARCH, TRD_SWITCH, "", "0", 0, 1,
      "search until the plan is proven optimal"},
     {"prune", "partition", SEARCH, TRD_CHOICE,
      "all|no-probing|no-shaving|no-faces|no-strips|no-isoperimetry", "all", 0, 0,

@@ -74,8 +74,9 @@ static toroid_status read_list(trd_input *input, toroid_options *options, const 
     trd_tokenizer tokenizer = trd_tokenizer_of(input, options);
     list numbers = {0};
     TRD_TRY(read_numbers(&tokenizer, &numbers, error));
-    /* A scheduler that lists its busy nodes may have none to list. */
-    if (numbers.count == 0 && !numbers.titled && strcmp(option->name, "busy") == 0) {
+    /* A scheduler that lists its busy or failed nodes may have none to list. */
+    if (numbers.count == 0 && !numbers.titled &&
+        trd_choice_index("busy|failed|failed-links", option->name) >= 0) {
         return toroid_options_set(options, option->name, NULL, error);
     }
     if (numbers.count == 0) {

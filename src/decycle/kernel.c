@@ -1,0 +1,196 @@
+/* Any graph: reductions, then rounds of annealing and search on each component. */
+#include <math.h>
+#include <string.h>
+
+#include "base/arithmetic.h"
+#include "decycle/annealing.h"
+#include "decycle/forest.h"
+#include "decycle/methods.h"
+#include "decycle/search.h"
+
+enum { ATTEMPTS = 4, ROUNDS = 4, GROWTH = 6 };
+
+typedef struct piece {
+    trd_multigraph *graph;
+    trd_frozen frozen;
+    uint8_t *set;
+    int32_t size;
+    int32_t bound;
+} piece;
+
+typedef struct kernel {
+    trd_decycling *job;
+    trd_pool *pool;
+    bool improves; /* the job's set, and not just its bound */
+    trd_multigraph graph;
+    trd_searcher searcher;
+    piece *pieces;
+    int32_t count;
+    uint8_t *set;   /* for the whole network */
+    int32_t *names; /* of a set that the search found */
+    int32_t *place; /* of each name in its piece */
+} kernel;
+
+static void start_piece(kernel *k, trd_multigraph *graph, piece *p)
+{
+    *p = (piece){graph, .set = TRD_NEW(k->pool, graph->count, uint8_t)};
+    if (!trd_freeze(graph, k->pool, &p->frozen)) {
+        return;
+    }
+    for (int32_t vertex = 0; vertex < graph->count; vertex++) {
+        p->set[vertex] = k->job->set[graph->vertex[vertex].name];
+        k->place[graph->vertex[vertex].name] = vertex;
+    }
+    p->size = trd_grow_forest(&p->frozen.network, 2, p->set, k->pool);
+    p->bound = trd_packing_bound(&k->searcher.packing, graph, INT32_MAX);
+    graph->work = 0;
+}
+
+static void anneal_piece(kernel *k, piece *p, double work, uint64_t stream)
+{
+    const int32_t count = p->graph->count;
+    trd_pool scratch = {0};
+    trd_attempt attempts[ATTEMPTS];
+    for (int at = 0; at < ATTEMPTS && !scratch.failed; at++) {
+        attempts[at] = (trd_attempt){TRD_NEW(&scratch, count, uint8_t), p->size,
+                                     at % 2 == 0 ? 0.3 : 0.2, work / ATTEMPTS};
+        if (attempts[at].set != NULL) {
+            memcpy(attempts[at].set, p->set, (size_t)count);
+        }
+    }
+    if (!scratch.failed) {
+        const trd_attempt *best = &attempts[trd_anneal_forests(
+            &p->frozen, attempts, ATTEMPTS, p->bound, stream, k->job->run, &scratch)];
+        memcpy(p->set, best->set, (size_t)count);
+        p->size = best->size;
+    }
+    trd_pool_close(&scratch, k->pool);
+}
+
+static void search_below(kernel *k, piece *p, int32_t limit)
+{
+    const trd_finding found = trd_search(&k->searcher, p->graph, limit, k->names);
+    p->bound = TRD_MAX(p->bound, found.bound);
+    if (found.size < limit && !k->pool->failed) {
+        memset(p->set, 0, (size_t)p->graph->count);
+        for (int32_t at = 0; at < found.size; at++) {
+            p->set[k->place[k->names[at]]] = 1;
+        }
+        p->size = found.size;
+    }
+}
+
+/* One step at a time, so that a search that cannot finish still raises the bound. Each step costs
+ * several times the one before, so little is lost. */
+static void raise_bound(kernel *k, piece *p, double work)
+{
+    k->searcher.budget = trd_budget_new(k->job->run, work);
+    while (p->bound < p->size && trd_spend(&k->searcher.budget, 1) && !k->pool->failed) {
+        search_below(k, p, p->bound + 1);
+    }
+}
+
+static void report(kernel *k, bool searched)
+{
+    if (k->pool->failed) {
+        return;
+    }
+    int32_t bound = k->graph.taken.count;
+    int32_t size = bound;
+    memset(k->set, 0, (size_t)k->job->network->vertices);
+    for (int32_t at = 0; at < k->graph.taken.count; at++) {
+        k->set[k->graph.taken.items[at]] = 1;
+    }
+    for (const piece *p = k->pieces; p < k->pieces + k->count; p++) {
+        for (int32_t vertex = 0; vertex < p->graph->count; vertex++) {
+            k->set[p->graph->vertex[vertex].name] = p->set[vertex];
+        }
+        bound += p->bound;
+        size += p->size;
+    }
+    trd_offer_bound(k->job, bound,
+                    searched       ? "branch and reduce"
+                    : k->count > 0 ? "reductions, then degrees, cliques and disjoint cycles"
+                                   : "reductions",
+                    searched);
+    if (size < k->job->size && k->improves) {
+        trd_offer_set(k->job, k->set, trd_grow_forest(k->job->network, 2, k->set, k->pool));
+    }
+}
+
+static bool goes_on(const kernel *k)
+{
+    return k->job->bound < k->job->size && !k->pool->failed && !trd_run_poll(k->job->run);
+}
+
+/* The pieces that are still open share the work by their size. */
+static void play_round(kernel *k, double annealing, double searching, int round)
+{
+    double open = 0;
+    for (const piece *p = k->pieces; p < k->pieces + k->count; p++) {
+        open += p->bound < p->size ? p->graph->count : 0;
+    }
+    for (int32_t at = 0; at < k->count && goes_on(k); at++) {
+        piece *p = &k->pieces[at];
+        if (p->bound < p->size && annealing > 0) {
+            anneal_piece(k, p, annealing * p->graph->count / open,
+                         (uint64_t)at * ROUNDS + (uint64_t)round);
+        }
+        if (p->bound < p->size && searching > 0) {
+            raise_bound(k, p, searching * p->graph->count / open);
+        }
+    }
+    report(k, true);
+}
+
+static void search_to_the_end(kernel *k)
+{
+    k->searcher.too_deep = false;
+    for (piece *p = k->pieces; p < k->pieces + k->count && goes_on(k); p++) {
+        if (p->bound < p->size) {
+            k->searcher.budget = trd_budget_new(k->job->run, HUGE_VAL);
+            search_below(k, p, p->size);
+        }
+    }
+    report(k, true);
+    k->job->too_large = k->searcher.too_deep;
+}
+
+static bool make_kernel(kernel *k, double work)
+{
+    const trd_network *network = k->job->network;
+    k->set = TRD_NEW(k->pool, network->vertices, uint8_t);
+    k->names = TRD_NEW(k->pool, network->vertices, int32_t);
+    k->place = TRD_NEW(k->pool, network->vertices, int32_t);
+    if (!trd_multigraph_of(network, network->role, k->pool, &k->graph) ||
+        !trd_searcher_new(k->graph.count, k->pool, &k->searcher)) {
+        return false;
+    }
+    k->searcher.budget = trd_budget_new(k->job->run, work + 100 * (double)k->graph.arcs_used);
+    trd_reduce(&k->searcher, &k->graph);
+    k->count = k->searcher.components.count;
+    trd_multigraph *parts = trd_split(&k->searcher.components, &k->graph, k->pool);
+    k->pieces = TRD_NEW(k->pool, k->count, piece);
+    for (int32_t at = 0; at < k->count && !k->pool->failed; at++) {
+        start_piece(k, &parts[at], &k->pieces[at]);
+    }
+    return !k->pool->failed;
+}
+
+void trd_decycle_kernel(trd_decycling *job, trd_allowance allowance)
+{
+    trd_pool pool = {0};
+    kernel k = {job, &pool,
+                .improves = allowance.annealing > 0 || allowance.searching > 0 || allowance.exact};
+    if (make_kernel(&k, allowance.reducing)) {
+        report(&k, false);
+        for (int round = 0; round < ROUNDS && k.improves && goes_on(&k); round++) {
+            const double share = pow(GROWTH, round - ROUNDS) * (GROWTH - 1);
+            play_round(&k, allowance.annealing * share, allowance.searching * share, round);
+        }
+        if (allowance.exact && goes_on(&k)) {
+            search_to_the_end(&k);
+        }
+    }
+    trd_pool_close(&pool, job->pool);
+}

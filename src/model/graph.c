@@ -1,0 +1,228 @@
+#include "model/graph.h"
+
+#include <string.h>
+
+#include "base/arithmetic.h"
+
+toroid_status trd_graph_new(toroid_graph **graph, toroid_error *error)
+{
+    trd_pool pool = {0};
+    toroid_graph *made = TRD_NEW(&pool, 1, toroid_graph);
+    *graph = made;
+    TRD_TRY(trd_pool_check(&pool, "the graph", error));
+    made->pool = pool;
+    made->names.text.pool = &made->pool;
+    return TOROID_OK;
+}
+
+void toroid_graph_free(toroid_graph *graph)
+{
+    if (graph != NULL) {
+        trd_pool pool = graph->pool;
+        trd_pool_free(&pool);
+    }
+}
+
+toroid_status trd_graph_set_size(toroid_graph *graph, int64_t vertices, toroid_error *error)
+{
+    if (vertices < 0 || vertices > TRD_MOST_VERTICES) {
+        return TRD_REFUSE(error, "a graph may have 0 to 2^29 vertices, not %" PRId64, vertices);
+    }
+    graph->vertices = (int32_t)vertices;
+    return TOROID_OK;
+}
+
+toroid_status trd_graph_add_edge(toroid_graph *graph, int32_t a, int32_t b, toroid_error *error)
+{
+    if (graph->edge_count == TRD_MOST_EDGES) {
+        return TRD_REFUSE(error, "a graph may have up to 2^28 edges");
+    }
+    graph->edges = trd_pool_grow(&graph->pool, graph->edges, &graph->edge_capacity,
+                                 graph->edge_count + 1, sizeof *graph->edges);
+    TRD_TRY(trd_pool_check(&graph->pool, "the edges", error));
+    graph->edges[graph->edge_count++] = (trd_edge){a, b};
+    return TOROID_OK;
+}
+
+static uint64_t hash_text(const char *text, int64_t length)
+{
+    uint64_t hash = 0;
+    for (int64_t at = 0; at < length; at++) {
+        hash = (hash + (unsigned char)text[at]) * 0x9e3779b97f4a7c15U;
+    }
+    return trd_mix(hash);
+}
+
+/* The slot that holds the name, or the empty one where it belongs. */
+static int32_t *slot_of(const trd_names *names, const char *name, int64_t length)
+{
+    for (uint64_t at = hash_text(name, length);; at++) {
+        int32_t *slot = &names->slots[at & (uint64_t)(names->slot_count - 1)];
+        if (*slot == 0) {
+            return slot;
+        }
+        const char *held = names->text.bytes + names->start[*slot - 1];
+        if (strlen(held) == (size_t)length && memcmp(held, name, (size_t)length) == 0) {
+            return slot;
+        }
+    }
+}
+
+static toroid_status grow_slots(toroid_graph *graph, toroid_error *error)
+{
+    trd_names *names = &graph->names;
+    trd_pool_release(&graph->pool, names->slots);
+    names->slot_count = TRD_MAX(64, 2 * names->slot_count);
+    names->slots = TRD_NEW(&graph->pool, names->slot_count, int32_t);
+    TRD_TRY(trd_pool_check(&graph->pool, "the names", error));
+    for (int32_t vertex = 0; vertex < graph->vertices; vertex++) {
+        const char *name = names->text.bytes + names->start[vertex];
+        *slot_of(names, name, (int64_t)strlen(name)) = vertex + 1;
+    }
+    return TOROID_OK;
+}
+
+/* True if JSON would hold the number exactly, and write it with the same characters. */
+static bool is_plain_number(const char *name, int64_t length, int64_t *number)
+{
+    if (length > 15 || !trd_parse_int(name, (size_t)length, number)) {
+        return false;
+    }
+    const trd_digits digits = trd_format_int(*number);
+    return strlen(digits.text) == (size_t)length && memcmp(digits.text, name, (size_t)length) == 0;
+}
+
+toroid_status trd_graph_intern(toroid_graph *graph, const char *name, int64_t length,
+                               int32_t *vertex, toroid_error *error)
+{
+    trd_names *names = &graph->names;
+    if (2 * (int64_t)graph->vertices >= names->slot_count) {
+        TRD_TRY(grow_slots(graph, error));
+    }
+    int32_t *slot = slot_of(names, name, length);
+    if (*slot == 0) {
+        TRD_TRY(trd_graph_set_size(graph, graph->vertices + 1, error));
+        const int64_t start = names->text.length;
+        names->start = trd_pool_grow(&graph->pool, names->start, &names->capacity, graph->vertices,
+                                     sizeof *names->start);
+        trd_text_append(&names->text, name, length);
+        trd_text_append(&names->text, "", 1);
+        TRD_TRY(trd_pool_check(&graph->pool, "the names", error));
+        int64_t number = 0;
+        names->words += !is_plain_number(name, length, &number);
+        names->start[graph->vertices - 1] = start;
+        *slot = graph->vertices;
+    }
+    *vertex = *slot - 1;
+    return TOROID_OK;
+}
+
+static int32_t vertex_in_range(const toroid_graph *graph, int64_t number)
+{
+    const bool exists =
+        number >= graph->first_number && number - graph->first_number < graph->vertices;
+    return exists ? (int32_t)(number - graph->first_number) : -1;
+}
+
+int32_t trd_vertex_named(const toroid_graph *graph, const char *name, int64_t length)
+{
+    if (graph->names.slots != NULL) {
+        return *slot_of(&graph->names, name, length) - 1;
+    }
+    int64_t number = 0;
+    return is_plain_number(name, length, &number) ? vertex_in_range(graph, number) : -1;
+}
+
+int32_t trd_vertex_numbered(const toroid_graph *graph, int64_t number)
+{
+    if (graph->names.slots == NULL) {
+        return vertex_in_range(graph, number);
+    }
+    const trd_digits digits = trd_format_int(number);
+    return trd_vertex_named(graph, digits.text, (int64_t)strlen(digits.text));
+}
+
+const char *trd_vertex_name(const toroid_graph *graph, int32_t vertex, trd_digits *digits)
+{
+    if (graph->names.slots != NULL) {
+        return graph->names.text.bytes + graph->names.start[vertex];
+    }
+    *digits = trd_format_int(vertex + graph->first_number);
+    return digits->text;
+}
+
+int64_t trd_vertex_number(const toroid_graph *graph, int32_t vertex)
+{
+    int64_t number = vertex + graph->first_number;
+    if (graph->names.slots != NULL) {
+        const char *name = graph->names.text.bytes + graph->names.start[vertex];
+        (void)trd_parse_int(name, strlen(name), &number);
+    }
+    return number;
+}
+
+static uint64_t hash_vertex(const toroid_graph *graph, int32_t vertex)
+{
+    trd_digits digits;
+    const char *name = trd_vertex_name(graph, vertex, &digits);
+    return hash_text(name, (int64_t)strlen(name));
+}
+
+uint64_t trd_graph_hash(const toroid_graph *graph)
+{
+    const trd_topology *topology = &graph->topology;
+    uint64_t hash = trd_mix((uint64_t)graph->vertices);
+    for (int axis = 0; axis < topology->axes; axis++) {
+        hash = trd_mix(hash + (uint64_t)(2 * topology->side[axis] + topology->periodic[axis]));
+    }
+    for (int64_t at = 0; at < graph->edge_count; at++) {
+        const trd_edge edge = graph->edges[at];
+        hash += trd_mix(hash_vertex(graph, edge.a) + hash_vertex(graph, edge.b));
+    }
+    return hash;
+}
+
+int trd_compare_edges(const void *first, const void *second)
+{
+    const trd_edge *x = first;
+    const trd_edge *y = second;
+    return x->a != y->a ? TRD_COMPARE(x->a, y->a) : TRD_COMPARE(x->b, y->b);
+}
+
+static toroid_status copy_edges(toroid_graph *graph, int64_t edges, const int64_t *ends,
+                                toroid_error *error)
+{
+    if (edges < 0 || edges > TRD_MOST_EDGES) {
+        return TRD_REFUSE(error, "a graph may have 0 to 2^28 edges, not %" PRId64, edges);
+    }
+    for (int64_t at = 0; at < edges; at++) {
+        const int32_t a = vertex_in_range(graph, ends[2 * at]);
+        const int32_t b = vertex_in_range(graph, ends[2 * at + 1]);
+        if (a < 0 || b < 0) {
+            return TRD_REFUSE(error,
+                              "edge %" PRId64 " ends at %" PRId64 ", but the vertices are 0 to %d",
+                              at, ends[2 * at + (a >= 0)], graph->vertices - 1);
+        }
+        TRD_TRY(trd_graph_add_edge(graph, a, b, error));
+    }
+    return TOROID_OK;
+}
+
+toroid_status toroid_graph_from_edges(int64_t vertices, int64_t edges, const int64_t *ends,
+                                      toroid_graph **graph, toroid_error *error)
+{
+    if (graph != NULL) {
+        *graph = NULL;
+    }
+    if (graph == NULL || (ends == NULL && edges > 0)) {
+        return TRD_REFUSE(error, "toroid_graph_from_edges: `ends` or `graph` is NULL");
+    }
+    TRD_TRY(trd_graph_new(graph, error));
+    toroid_status status = trd_graph_set_size(*graph, vertices, error);
+    status = status == TOROID_OK ? copy_edges(*graph, edges, ends, error) : status;
+    if (status != TOROID_OK) {
+        toroid_graph_free(*graph);
+        *graph = NULL;
+    }
+    return status;
+}
