@@ -31,15 +31,6 @@ static double mean_load(const trd_free_state *state)
     return fmax(sum / state->parts, 1e-300);
 }
 
-static double largest_load(const trd_free_state *state)
-{
-    double most = 0;
-    for (int32_t part = 0; part < state->parts; part++) {
-        most = fmax(most, state->shares[part].load);
-    }
-    return most;
-}
-
 /* A bias takes over the price that a part's load has been calling for, so that the load can return
  * to the mean. It leaks back to the price at which weight costs the same everywhere. */
 static void adjust_biases(const trd_arena *arena)
