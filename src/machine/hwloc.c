@@ -221,6 +221,9 @@ toroid_status trd_read_hwloc_xml(toroid_machine *machine, trd_tokenizer *tokeniz
         TRD_TRY(trd_lines_next(&tokenizer->lines, &line, error));
     }
     TRD_TRY(trd_pool_check(xml.pool, "the XML", error));
+    if (line.start != NULL || xml.bytes == NULL) {
+        return TRD_REFUSE(error, "the XML is too long for hwloc");
+    }
     return read_node(machine, &xml, xml.pool, error);
 }
 

@@ -136,14 +136,15 @@ static inline double trd_site_distance(const toroid_machine *machine, int32_t fr
 /* The cost of one processor sending to another. */
 static inline double trd_distance(const toroid_machine *machine, int32_t from, int32_t to)
 {
-    if (machine->slots > 1 && from != to) {
-        from /= machine->slots;
-        to /= machine->slots;
-        if (from == to) {
-            return machine->slot_cost;
-        }
+    if (machine->slots == 1) {
+        return trd_site_distance(machine, from, to);
     }
-    return trd_site_distance(machine, from, to);
+    const int32_t from_site = from / machine->slots;
+    const int32_t to_site = to / machine->slots;
+    if (from_site == to_site) {
+        return from == to ? 0 : machine->slot_cost;
+    }
+    return trd_site_distance(machine, from_site, to_site);
 }
 
 /* Lists the links that a message crosses, at most `longest_route`, and returns how many. On a torus
