@@ -26,13 +26,16 @@ struct trd_sparse_table {
     double unit;
 };
 
-/* A band closes before the line that would overfill it, so a full line has a band to itself. */
-static void make_bands(ordering *order, int32_t lines, int64_t room)
+/* A band closes before the line that would overfill it, so a full line has a band to itself. A
+ * line's entries are the mean of those in `order` and in `twin`, which may be the same. */
+static void make_bands(ordering *order, const ordering *twin, int32_t lines, int64_t room)
 {
     int32_t band = 0;
     for (int32_t line = 0; line < lines; line++) {
         const int32_t start = order->band_start[band];
-        if (line > start && order->first[line + 1] - order->first[start] > room) {
+        const int64_t twice = (int64_t)(order->first[line + 1] - order->first[start]) +
+                              (twin->first[line + 1] - twin->first[start]);
+        if (line > start && twice > 2 * room) {
             order->band_start[++band] = line;
         }
         order->band[line] = (uint16_t)band;
@@ -97,8 +100,10 @@ trd_sparse_table *trd_sparse_table_new(const toroid_grid *grid, double unit, trd
     }
     const int64_t wanted = TRD_MIN(MOST_BANDS, (int64_t)(4 * sqrt((double)entries->count)) + 1);
     table->band_entries = entries->count / wanted + 1;
-    make_bands(&table->rows, side[0], table->band_entries);
-    make_bands(&table->columns, side[1], table->band_entries);
+    const bool square = side[0] == side[1];
+    make_bands(&table->rows, square ? &table->columns : &table->rows, side[0], table->band_entries);
+    make_bands(&table->columns, square ? &table->rows : &table->columns, side[1],
+               table->band_entries);
     table->sums = TRD_NEW(pool, (int64_t)table->rows.bands * table->columns.bands, uint32_t);
     if (!pool->failed) {
         sum_bands(table);

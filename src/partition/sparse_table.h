@@ -16,7 +16,8 @@ int64_t trd_entries_before(const trd_sparse_table *table, int32_t row, int32_t c
  * this many entries for each. */
 int64_t trd_band_entries(const trd_sparse_table *table);
 
-/* The first row (axis 0) or column of the band that holds `line`. */
+/* The first row (axis 0) or column of the band that holds `line`. A square matrix has the
+ * same bands on both axes. */
 int32_t trd_band_start(const trd_sparse_table *table, int axis, int32_t line);
 
 #endif

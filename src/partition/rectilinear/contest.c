@@ -183,8 +183,7 @@ static bool is_coarse(const trd_board *board)
 {
     const trd_table *table = board->table;
     return table->sparse != NULL && trd_band_entries(table->sparse) >= LARGE_BAND &&
-           table->axis[0].block == 1 && table->axis[1].block == 1 && !board->symmetric &&
-           board->search->earlier == NULL;
+           table->axis[0].block == 1 && table->axis[1].block == 1 && board->search->earlier == NULL;
 }
 
 void trd_hold_contest(const trd_board *board, trd_candidate *best, trd_pool *pool)

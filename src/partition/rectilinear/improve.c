@@ -123,7 +123,11 @@ static void start(walker *walk, int kind)
     const bool fixed = kind < TRD_COUNT(blends);
     trd_start_blended(tiling, fixed ? blends[kind] : trd_random_real(&walk->random),
                       fixed ? NULL : &walk->random);
-    if (kind % 4 >= 2) {
+    bool one_lane = false; /* where Nicol's method is all but exact */
+    for (int axis = 0; axis < tiling->board->axes; axis++) {
+        one_lane |= tiling->cuts.slabs[axis] == tiling->tiles;
+    }
+    if (kind % 4 >= 2 || one_lane) {
         trd_recut_axes(tiling, walk->pool);
     } else if (kind % 4 == 0) {
         trd_even_out(tiling, EVENING_STEPS, walk->pool);

@@ -151,9 +151,10 @@ static void recut_in(trd_tiling *tiling, int axis, trd_pool *pool)
 
 void trd_recut_axes(trd_tiling *tiling, trd_pool *pool)
 {
+    enum { MOST_PASSES = 8 };
     const trd_board *board = tiling->board;
     trd_score before = trd_no_score();
-    while (trd_better(&tiling->score, &before) && trd_budget_left(tiling->budget)) {
+    for (int pass = 0; pass < MOST_PASSES && trd_better(&tiling->score, &before); pass++) {
         before = tiling->score;
         for (int axis = 0; axis < board->axes; axis++) {
             if (trd_is_cut(board, &tiling->cuts, axis)) {

@@ -42,7 +42,7 @@ int64_t trd_plane_work(const trd_board *board, bool coarse)
     }
     const int64_t corners = INT64_C(1) << (board->axes - 1);
     const bool quick = board->axes == 2 || board->axes == 3;
-    return (quick ? 2 + corners * table->detailed / 2 : 4 * corners) + 2 * (board->wet != NULL);
+    return (quick ? 2 + corners * table->detailed / 2 : 4 * corners) + (board->wet != NULL ? 2 : 0);
 }
 
 int32_t trd_snap(const trd_tiling *tiling, int axis, int32_t at)
