@@ -181,6 +181,18 @@ static toroid_status run(cli_call *call)
     return status;
 }
 
+static toroid_status verify(cli_call *call, const char *source)
+{
+    toroid_pattern *pattern = NULL;
+    if (source != NULL) {
+        CLI_TRY(toroid_pattern_read(source, call->options, &pattern, &call->error));
+    }
+    const toroid_status status =
+        toroid_place_verify(call->input_plan, NULL, pattern, &call->plan, &call->error);
+    toroid_pattern_free(pattern);
+    return status;
+}
+
 static const cli_flag flags[] = {
     {"machine", "M", CLI_INPUT, "a topology, a tree, or a file that describes the machine"},
     {"pattern", "X", CLI_INPUT, "who sends how much to whom"},
@@ -203,4 +215,5 @@ const cli_job cli_place_job = {
     .gives_plan = true,
     .draws = true,
     .run = run,
+    .verify = verify,
 };

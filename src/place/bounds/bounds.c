@@ -1,0 +1,48 @@
+#include "place/bounds/bounds.h"
+
+static trd_place_bound sum_bound(const trd_placing *placing, trd_run *run, trd_pool *pool)
+{
+    const double processors = placing->processors;
+    trd_place_bound bound = {trd_nearest_bound(placing, pool), "nearest partners"};
+    trd_raise_bound(&bound, trd_isoperimetric_bound(placing, pool), "isoperimetric");
+    if (processors <= trd_by_effort(run, 256, 1024, 2048) && !trd_run_poll(run)) {
+        const double most = trd_by_effort(run, 2e7, 3e8, 3e9);
+        trd_budget budget = trd_budget_new(run, most);
+        const trd_lawler_bounds lawler = trd_lawler_bound(placing, &budget, pool);
+        trd_raise_bound(&bound, lawler.plain, "Gilmore-Lawler");
+        trd_raise_bound(&bound, lawler.priced, "Gilmore-Lawler with flow prices");
+    }
+    if (processors <= trd_by_effort(run, 256, 768, 2048) && !trd_run_poll(run)) {
+        trd_raise_bound(&bound, trd_spectral_bound(placing, run, pool), "spectral");
+    }
+    return bound;
+}
+
+trd_place_bound trd_placement_bound(const trd_placing *placing, trd_run *run, trd_pool *pool)
+{
+    if (placing->traffic.total == 0) {
+        return (trd_place_bound){0, "nothing is sent"};
+    }
+    trd_pool scratch = {0};
+    trd_place_bound bound = sum_bound(placing, run, &scratch);
+    if (placing->goal == TRD_DEAREST) {
+        bound = trd_dearest_bound(placing, bound.value, &scratch);
+    } else if (placing->goal == TRD_CONGESTION) {
+        bound = trd_congestion_bound(placing, bound.value, &scratch);
+    }
+    trd_pool_close(&scratch, pool);
+    return bound;
+}
+
+/* Any broadcast sends one message to each other member of its line. */
+trd_place_bound trd_message_count_bound(const trd_placing *placing, int32_t rows, double cheapest)
+{
+    const int32_t columns = placing->ranks / rows;
+    const double messages = (double)placing->ranks * (rows + columns - 2);
+    const double steps = (rows > 1 ? rows : 0) + (columns > 1 ? columns : 0);
+    const double value = cheapest * (placing->goal == TRD_SUM       ? messages
+                                     : placing->goal == TRD_DEAREST ? steps
+                                                                    : 0);
+    return (trd_place_bound){trd_safe_bound(placing, value, 1e-12 * value),
+                             "the number of messages"};
+}
