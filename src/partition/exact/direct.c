@@ -87,11 +87,11 @@ toroid_status trd_rectilinear_bound(trd_search *search, trd_pool *scratch, toroi
         return trd_pool_check(scratch, "the process grids", error);
     }
     TRD_TRY(trd_setting_make(search, TRD_PRUNE_ALL, scratch, &work.setting, error));
-    work.budget = trd_budget_new(search->run, trd_by_effort(search->run, 1e7, 5e7, 3e8));
+    work.budget = trd_budget_new(search->run, trd_by_effort(search->run, 1e7, 2e7, 3e8));
     trd_bound_raise(&search->bound, &request->problem, climb(&work, 1e-11),
                     "the slabs of an axis, with the edges that any cuts sever", false);
     work.probing = true;
-    work.budget = trd_budget_new(search->run, trd_by_effort(search->run, 3e6, 3e7, 3e8));
+    work.budget = trd_budget_new(search->run, trd_by_effort(search->run, 3e6, 2e7, 3e8));
     trd_bound_raise(&search->bound, &request->problem, climb(&work, 1e-4),
                     "the slabs of an axis, each cut on its own", false);
     return trd_pool_check(scratch, "the rectilinear bound", error);

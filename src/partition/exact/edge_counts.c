@@ -65,7 +65,7 @@ static double largest_share(trd_node *node)
             }
         }
     }
-    return share * (1 - 0x1p-48);
+    return share * (1 - 0x1p-36);
 }
 
 bool trd_edge_counts_fit(trd_node *node)

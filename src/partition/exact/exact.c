@@ -8,6 +8,7 @@
 
 #include <math.h>
 
+#include "partition/exact/finer.h"
 #include "partition/exact/hunt.h"
 #include "partition/exact/prospects.h"
 
@@ -171,12 +172,14 @@ static void climb(proof *work, double until)
 
 static void prove(proof *work, double allowed)
 {
+    /* The climber's work over the closer's. On a budget, the closer seldom ends with many tiles. */
+    const trd_search *search = work->search;
+    const double share = search->run->exact ? 0.3 : search->request->parts <= 128 ? 1 : 6;
     double climbed = 0;
-    work->step = (work->cost - work->search->bound.value) / 4;
+    work->step = (work->cost - search->bound.value) / 4;
     for (double turn = FIRST_TURN; may_go_on(work, allowed);) {
         close_gap(work, fmin(allowed, work->spent + turn));
         const double before = work->spent;
-        const double share = work->search->run->exact ? 0.3 : 2;
         climb(work, fmin(allowed, before + share * (before - climbed) - climbed));
         climbed += work->spent - before;
         turn *= 1.5;
@@ -197,7 +200,7 @@ static toroid_status branch_and_bound(proof *work, toroid_error *error)
 {
     trd_search *search = work->search;
     const trd_run *run = search->run;
-    const double allowed = run->exact ? HUGE_VAL : trd_by_effort(run, 0, 2e8, 3e9);
+    const double allowed = run->exact ? HUGE_VAL : trd_by_effort(run, 0, 1.6e8, 3e9);
     const int64_t most = run->exact ? INT64_MAX : (int64_t)(allowed / 1e4);
     const int axes = search->table->lattice.axes;
     int pruning = 0;
@@ -237,6 +240,28 @@ static toroid_status refuse(const proof *work, toroid_error *error)
                : TOROID_BAD_INPUT; /* with the local search's reason */
 }
 
+static toroid_status prove_from(trd_search *search, bool has_plan, trd_pool *pool,
+                                toroid_error *error)
+{
+    proof work = {.search = search,
+                  .problem = &search->request->problem,
+                  .pool = pool,
+                  .has_plan = has_plan,
+                  .cost = HUGE_VAL};
+    TRD_TRY(branch_and_bound(&work, error));
+    return work.has_plan ? TOROID_OK : refuse(&work, error);
+}
+
+static toroid_status prove_finely(trd_search *search, bool has_plan, trd_pool *pool,
+                                  toroid_error *error)
+{
+    trd_search fine;
+    TRD_TRY(trd_enter_finer_units(search, pool, &fine, error));
+    TRD_TRY(prove_from(&fine, has_plan, pool, error));
+    trd_leave_finer_units(&fine, search);
+    return TOROID_OK;
+}
+
 toroid_status trd_search_and_prove_rectilinear(trd_search *search, toroid_error *error)
 {
     const trd_request *request = search->request;
@@ -252,12 +277,9 @@ toroid_status trd_search_and_prove_rectilinear(trd_search *search, toroid_error 
         return first;
     }
     trd_pool pool = {0};
-    proof work = {.search = search,
-                  .problem = &request->problem,
-                  .pool = &pool,
-                  .has_plan = first == TOROID_OK,
-                  .cost = HUGE_VAL};
-    const toroid_status status = branch_and_bound(&work, error);
+    const toroid_status status = search->run->exact && trd_needs_finer_units(request)
+                                     ? prove_finely(search, first == TOROID_OK, &pool, error)
+                                     : prove_from(search, first == TOROID_OK, &pool, error);
     trd_pool_free(&pool);
-    return status == TOROID_OK && !work.has_plan ? refuse(&work, error) : status;
+    return status;
 }

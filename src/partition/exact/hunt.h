@@ -28,11 +28,15 @@ void trd_hunt_close(trd_hunt *hunt);
 /* Infinite if the cuts break "max-cells", or without memory. */
 double trd_cost_of_cuts(const trd_frame *frame, const trd_cuts *cuts, trd_run *run, trd_pool *pool);
 
-/* The largest limit that keeps out a plan of this cost. Loads in units are whole unless there are
- * speeds; then the gap is far below the 1e-9 that "optimal" allows, and far above rounding. */
+/* The largest limit that keeps out a plan of this cost. Loads are multiples of the grain unless
+ * there are speeds. Then the gap is far below the 1e-9 that "optimal" allows and far above
+ * rounding, and the grain is 1 but in the units of finer.h. */
 static inline double trd_limit_below(const trd_problem *problem, double cost)
 {
-    return problem->speed == NULL ? cost - problem->grain : cost > 0 ? cost * (1 - 1e-11) : -1;
+    if (problem->speed == NULL || cost <= 0) {
+        return cost - problem->grain;
+    }
+    return cost * (1 - 1e-11) - (problem->grain - 1);
 }
 
 /* The bound that holds once no plan is within the limit, which must be a multiple of the grain. */
