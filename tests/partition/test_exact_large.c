@@ -49,7 +49,7 @@ static double proven_cost(const double *weights, const int64_t *sides, toroid_op
 }
 
 static const int64_t small_sea[] = {60, 90};
-#define SMALL_SEA "holes periodic=0,1 halo=12 grid=10x10 "
+#define SMALL_SEA "holes periodic=0,1 halo=12 grid=9x9 wrap "
 
 TEST(threads_change_nothing)
 {

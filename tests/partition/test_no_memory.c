@@ -91,8 +91,27 @@ TEST(every_job_reports_that_memory_ran_out)
     }
 }
 
+TEST(so_does_branch_and_bound)
+{
+    static const int64_t sides[] = {7, 8};
+    int32_t values[7 * 8];
+    for (int at = 0; at < TRD_COUNT(values); at++) {
+        values[at] = (int32_t)(trd_mix((uint64_t)at) % 4);
+    }
+    inputs in = {.options = options_of("grid=2x2 effort=fast exact holes halo=0 neighbour-cost=3 "
+                                       "periodic=1,1 wrap")};
+    assert_ok(toroid_grid_borrow(values, TOROID_INT32, 2, sides, NULL, &in.grid, &error));
+    assert_ok(run(PARTITION, &in, &in.earlier, &error));
+    assert_true(number_in(in.earlier, "search.nodes") > 0);
+    fail_in_turn(PARTITION, &in);
+    toroid_plan_free(in.earlier);
+    toroid_options_free(in.options);
+    toroid_grid_free(in.grid);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_job_reports_that_memory_ran_out)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_job_reports_that_memory_ran_out),
+                                       cmocka_unit_test(so_does_branch_and_bound)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
