@@ -5,6 +5,7 @@
 
 #include "base/arithmetic.h"
 #include "base/random.h"
+#include "partition/outcome.h"
 #include "support/check.h"
 
 /* Rolling depths, with land where they run out. Each weight is a whole number of `unit`. */
@@ -49,7 +50,7 @@ static double proven_cost(const double *weights, const int64_t *sides, toroid_op
 }
 
 static const int64_t small_sea[] = {60, 90};
-#define SMALL_SEA "holes periodic=0,1 halo=12 grid=9x9 wrap "
+#define SMALL_SEA "holes periodic=0,1 halo=12 exact effort=fast "
 
 TEST(threads_change_nothing)
 {
@@ -58,7 +59,7 @@ TEST(threads_change_nothing)
     char *json[2];
     for (int at = 0; at < 2; at++) {
         plans[at] = plan_for(weights, small_sea,
-                             options_of(SMALL_SEA "exact effort=fast threads=%d", 1 + 2 * at));
+                             options_of(SMALL_SEA "grid=11x11 wrap threads=%d", 1 + 2 * at));
         assert_ok(toroid_plan_to_json(plans[at], &json[at], &error));
         assert_non_null(strstr(json[at], "\"search\""));
     }
@@ -76,11 +77,52 @@ TEST(searches_that_prune_otherwise_agree)
 {
     static const char *const prunings[] = {"no-probing", "no-strips"};
     double *weights = new_sea(small_sea, 1);
-    const double cost = proven_cost(weights, small_sea, options_of(SMALL_SEA "exact effort=fast"));
+    const double cost = proven_cost(weights, small_sea, options_of(SMALL_SEA "grid=7x7"));
     for (int at = 0; at < TRD_COUNT(prunings); at++) {
-        toroid_options *options = options_of(SMALL_SEA "exact effort=fast prune=%s", prunings[at]);
+        toroid_options *options = options_of(SMALL_SEA "grid=7x7 prune=%s", prunings[at]);
         assert_true(proven_cost(weights, small_sea, options) == cost);
     }
+    free(weights);
+}
+
+typedef struct node_limit {
+    trd_run *run;
+    int64_t nodes;
+} node_limit;
+
+static int stop_at_limit(const toroid_progress *progress, void *user)
+{
+    const node_limit *limit = user;
+    limit->run->next_report = 0; /* so that every poll comes here */
+    return toroid_progress_nodes(progress) >= limit->nodes;
+}
+
+/* On a tiny grid the direct bound leaves no search to stop. */
+TEST(a_search_stopped_among_its_workers_keeps_a_true_bound)
+{
+    double *weights = new_sea(small_sea, 1);
+    const double optimum = proven_cost(weights, small_sea, options_of(SMALL_SEA "grid=8x12 wrap"));
+    toroid_options *options = options_of(SMALL_SEA "grid=8x12 wrap");
+    toroid_grid *grid = NULL;
+    assert_ok(toroid_grid_borrow(weights, TOROID_DOUBLE, 2, small_sea, NULL, &grid, &error));
+    for (int64_t nodes = 1; nodes < 30; nodes *= 3) {
+        trd_pool pool = {0};
+        trd_run run;
+        trd_request request;
+        trd_outcome outcome;
+        node_limit limit = {&run, nodes};
+        toroid_options_set_progress(options, stop_at_limit, &limit);
+        trd_run_start(&run, options);
+        assert_ok(trd_problem_make(grid, options, &run, &request.problem, &error));
+        assert_ok(trd_request_complete(&request, 0, options, &error));
+        assert_ok(trd_outcome_by_search(&request, NULL, &run, &pool, &outcome, &error));
+        assert_true(outcome.stopped && outcome.nodes >= nodes);
+        assert_true(outcome.bound.value <= optimum && optimum <= outcome.loads.cost);
+        assert_true(run.bound == outcome.bound.value);
+        trd_pool_free(&pool);
+    }
+    toroid_options_free(options);
+    toroid_grid_free(grid);
     free(weights);
 }
 
@@ -184,6 +226,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_change_nothing),
         cmocka_unit_test(searches_that_prune_otherwise_agree),
+        cmocka_unit_test(a_search_stopped_among_its_workers_keeps_a_true_bound),
         cmocka_unit_test(a_million_real_weights_are_proven_optimal),
         cmocka_unit_test(the_examples_of_the_paper),
         cmocka_unit_test(dropping_land_keeps_the_bound_but_not_the_exact_search),

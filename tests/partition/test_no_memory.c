@@ -98,7 +98,7 @@ TEST(so_does_branch_and_bound)
     for (int at = 0; at < TRD_COUNT(values); at++) {
         values[at] = (int32_t)(trd_mix((uint64_t)at) % 4);
     }
-    inputs in = {.options = options_of("grid=2x2 effort=fast exact holes halo=0 neighbour-cost=3 "
+    inputs in = {.options = options_of("grid=2x2 effort=fast exact holes halo=0 neighbour-cost=0.3 "
                                        "periodic=1,1 wrap")};
     assert_ok(toroid_grid_borrow(values, TOROID_INT32, 2, sides, NULL, &in.grid, &error));
     assert_ok(run(PARTITION, &in, &in.earlier, &error));

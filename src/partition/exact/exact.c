@@ -160,7 +160,7 @@ static void climb(proof *work, double until)
             refute_all(work, trd_limit_at(work->problem, aim), fmin(until, before + allowance));
         const double took = work->spent - before;
         if (refuted) {
-            const double growth = took / fmax(work->step_work, FIRST_TURN / 8);
+            const double growth = took / fmax(work->step_work, FIRST_TURN / 8.0);
             work->step *= growth < 1.5 ? 2 : growth < 3 ? 1 : 0.6;
             work->step_work = took;
         } else {

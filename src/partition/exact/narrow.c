@@ -47,7 +47,8 @@ static void mark_move(trd_node *node, int axis, int32_t grown, int end)
 {
     const trd_frame *frame = node->frame;
     const int32_t slabs = frame->slabs[axis];
-    const int32_t beyond = (grown + (end == LOW_END ? slabs - 1 : 1)) % slabs;
+    const int32_t before = (grown > 0 ? grown : slabs) - 1;
+    const int32_t beyond = end == LOW_END ? before : grown + 1 < slabs ? grown + 1 : 0;
     const bool arms_differ =
         frame->setting->table->detailed || frame->setting->pruning == TRD_NO_FACES;
     for (int twin = 0; twin <= frame->symmetric; twin++) {
@@ -82,7 +83,7 @@ static bool lower_cut(trd_node *node, int axis, int32_t cut, int32_t high)
             cut = last;
         }
         if (range[cut].high - high >= least_change(node, range[cut])) {
-            mark_move(node, axis, cut % last, LOW_END);
+            mark_move(node, axis, cut < last ? cut : 0, LOW_END);
         }
         range[cut].high = high;
         high = trd_last_start(table, axis, high);
@@ -107,7 +108,7 @@ static bool raise_cut(trd_node *node, int axis, int32_t cut, int32_t low)
             cut = 0;
         }
         if (low - range[cut].low >= least_change(node, range[cut])) {
-            mark_move(node, axis, (cut + last - 1) % last, HIGH_END);
+            mark_move(node, axis, (cut > 0 ? cut : last) - 1, HIGH_END);
         }
         range[cut].low = low;
         low = trd_first_end(table, axis, low);

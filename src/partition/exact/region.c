@@ -18,6 +18,9 @@ typedef struct arm {
 
 static bool is_linked(const arm *reach, const trd_plane *plane)
 {
+    if (reach->links == NULL) {
+        return false;
+    }
     const bool apart = reach->links->table != reach->lane->table;
     return (apart ? trd_plane_at(reach->links, plane->at).face : plane->face) > 0;
 }
