@@ -15,18 +15,17 @@ target_link_libraries(test_support PUBLIC
 
 file(GLOB unit_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
 if(APPLE) # whose linker cannot wrap calls
-  list(REMOVE_ITEM unit_tests partition/test_no_memory.c machine/test_no_memory.c)
+  list(FILTER unit_tests EXCLUDE REGEX "/test_no_memory")
 endif()
 foreach(source ${unit_tests})
   string(REGEX REPLACE "/test_(.*)\\.c$" "_\\1" name ${source})
   add_executable(test_${name} ${source})
   target_link_libraries(test_${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND test_${name})
+  if(source MATCHES "/test_no_memory")
+    target_link_options(test_${name} PRIVATE LINKER:--wrap=calloc,--wrap=realloc)
+  endif()
 endforeach()
-if(NOT APPLE)
-  target_link_options(test_partition_no_memory PRIVATE LINKER:--wrap=calloc,--wrap=realloc)
-  target_link_options(test_machine_no_memory PRIVATE LINKER:--wrap=calloc,--wrap=realloc)
-endif()
 # This test writes its files with libnetcdf itself.
 if(TOROID_NETCDF AND netcdf_path)
   target_link_libraries(test_io_netcdf PRIVATE ${NETCDF_LIBRARY})
