@@ -100,7 +100,7 @@ static void print_blocks(const toroid_plan *plan)
                                                    : "not all in rectangles");
     cli_line("Imbalance", "%s (%s)", cli_percent(fmax(0, time - 1)).text, best.text);
     if (cli_real(plan, "blocks.idle") > 0) {
-        cli_line("", "%s without a block, since more would not finish sooner",
+        cli_line("", "%s left without a block",
                  cli_count(cli_real(plan, "blocks.idle"), "processor", "processors").text);
     }
     cli_line("Moved", "%s in each step of a matrix product",

@@ -31,7 +31,7 @@ succeeds export lu.json --as chameleon
 fails 2 'make it with --blocks' export plan.json --as chameleon
 fails 2 'with --as: chameleon' export lu.json --as metis
 succeeds tile --speeds 1000,1 --blocks 4
-prints '1 processor without a block'
+prints '1 processor left without a block'
 succeeds tile --speeds 3,1 --blocks 4 --straight -o straight.json
 holds '.blocks | .time == 1 and .moved == 4 and .counts == [12, 4] and (.boxes | length) == 2' \
     straight.json
