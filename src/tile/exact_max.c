@@ -6,6 +6,7 @@
  * is a lower bound. */
 #include <string.h>
 
+#include "model/plan.h"
 #include "tile/bounds.h"
 #include "tile/groups.h"
 #include "tile/methods.h"
@@ -13,6 +14,8 @@
 enum { SPLIT_WORK = 4, RANGE_WORK = 4 };
 
 static const double widening = 1e-14;
+/* A little less than the gap at which a plan counts as optimal. */
+static const double closeness = 9e-10;
 
 typedef struct lengths {
     int64_t start;
@@ -168,19 +171,30 @@ static int32_t build(search *state, trd_tile_tree *tree, int32_t group, double w
     return trd_tile_join(tree, parts[0], parts[1], stacked);
 }
 
-/* The known plan is often the best, so a limit just under it takes turns with bisection. */
+/* The known plan is often the best, so a limit just under it takes turns with bisection. That is on
+ * the logarithm of the distance from the first bound, which the best often meets or nearly so. */
+static double next_limit(int round, double first, double bound, double cost)
+{
+    const double between = first + sqrt(fmax(bound - first, closeness * cost) * (cost - first));
+    return fmin(round % 2 == 0 ? cost : between, cost * (1 - closeness));
+}
+
 double trd_tile_exact_max(trd_tile_tree *tree, double cost, trd_budget *budget, trd_pool *scratch)
 {
     const trd_tile_problem *problem = tree->problem;
     search state = {.groups = trd_tile_groups_new(problem, scratch),
                     .pool = scratch,
-                    .longest = fmax(problem->width, problem->height)};
+                    .longest = fmax(problem->width, problem->height),
+                    .ranges = TRD_NEW(scratch, 1, trd_tile_range),
+                    .capacity = 1};
     state.of_group = TRD_NEW(scratch, state.groups.count, lengths);
     trd_tile_visit *stack = TRD_NEW(scratch, problem->count, trd_tile_visit);
     const int32_t all = state.groups.count - 1;
-    double bound = trd_tile_rectangle_bound(problem).value;
-    for (int round = 0; !scratch->failed && bound < cost * (1 - 8e-10); round++) {
-        const double limit = round % 2 == 0 ? cost * (1 - 4e-10) : (bound + cost) / 2;
+    const double first = trd_tile_rectangle_bound(problem).value;
+    double bound = first;
+    for (int round = 0; !scratch->failed && !trd_bound_meets(cost * (1 + 1e-11), bound, false);
+         round++) {
+        const double limit = next_limit(round, first, bound, cost);
         state.used = 0;
         for (int32_t group = 1; group <= all; group++) {
             if (!find_lengths(&state, group, limit, budget)) {

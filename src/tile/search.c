@@ -227,15 +227,21 @@ static void search_recursive(search *state)
         try_runs(state);
     }
     trd_tile_bound recursive = plain;
-    if (suits_exact_search(state)) {
-        /* A good plan in hand prunes the exact search. */
-        improve(state, recursive, false, 0.2);
+    /* A rough plan is enough to prune the exact search for the sum; for the max, a good one saves
+     * whole rounds. */
+    const bool rough = sum && suits_exact_search(state);
+    improve(state, recursive, false, rough ? 0.2 : 1);
+    /* The smallest tiling that no cut crosses is the pinwheel, of five rectangles. */
+    const bool proves =
+        problem->scheme == TRD_TILE_RECURSIVE || (!free_shapes && problem->count <= ALL_RECURSIVE);
+    /* The last digits are the dearest to search for, and worth it only for a proof. */
+    if (proves || state->best.cost > plain.value * (1 + 1e-6)) {
         search_exactly(state, sum ? trd_tile_exact_sum : trd_tile_exact_max, &recursive);
     }
-    improve(state, recursive, false, 1);
-    /* The smallest tiling that no cut crosses is the pinwheel, of five rectangles. */
-    if (problem->scheme == TRD_TILE_RECURSIVE ||
-        (!free_shapes && problem->count <= ALL_RECURSIVE)) {
+    if (rough) {
+        improve(state, recursive, false, 1);
+    }
+    if (proves) {
         state->best.bound = recursive;
         state->best.bound_from_search = recursive.value > plain.value;
     }
