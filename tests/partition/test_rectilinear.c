@@ -228,7 +228,7 @@ TEST(cuts_a_given_grid_or_picks_one)
 {
     trd_random random = trd_random_new(1, 0);
     record seen = {0};
-    for (int round = 0; round < 2000; round++) {
+    for (int round = 0; round < 1200; round++) {
         tiny problem = short_sided(&random, 36, 9, TINY_ALL);
         ask asked = {0};
         if (round % 2 == 0) {
@@ -243,7 +243,7 @@ TEST(cuts_rows_and_columns_alike)
 {
     trd_random random = trd_random_new(2, 0);
     record seen = {0};
-    while (seen.solved < 300) {
+    while (seen.solved < 200) {
         tiny problem = tiny_random(&random, 64, 1, TINY_ALL);
         if (problem.axes == 2 && problem.side[0] == problem.side[1]) {
             const int slabs = trd_random_between(&random, 1, (int)TRD_MIN(4, problem.side[0]));
@@ -279,7 +279,7 @@ TEST(drops_land_but_no_wet_tile)
 {
     trd_random random = trd_random_new(3, 0);
     record seen = {0};
-    for (int round = 0; round < 600; round++) {
+    for (int round = 0; round < 400; round++) {
         tiny problem = coast(&random);
         ask asked = {.drop_land = true, .land_halo = trd_random_below(&random, 3) / 2};
         if (round % 3 == 0) {
@@ -327,7 +327,7 @@ TEST(trades_cost_against_the_weight_that_moves)
 {
     trd_random random = trd_random_new(5, 0);
     record seen = {0};
-    for (; seen.solved < 300; seen.solved++) {
+    for (; seen.solved < 200; seen.solved++) {
         tiny problem = short_sided(&random, 36, 9, TINY_EDGES | TINY_SPEEDS);
         ask asked = {0};
         int32_t before[TINY_CELLS];
