@@ -1,28 +1,42 @@
-/* After Qin and Zhou, "Solving the undirected feedback vertex set problem by local search" (2014).
- *
- * Each kept vertex has a height, and at most one kept neighbour that is not higher, its parent. So
- * they are a forest. A move keeps a removed vertex, just above its lowest neighbour, and removes
- * the other neighbours that have a parent already. Heights go stale and block good moves, so every
- * tree is often hung again from a random root. */
+/* A move keeps a removed vertex, and removes those of its neighbours that would close a cycle with
+ * it, as in Qin and Zhou, "Solving the undirected feedback vertex set problem by local search"
+ * (2014). They order the vertices to rule cycles out, which also rules out many good moves. Here
+ * each vertex knows its tree, so a move is judged exactly; when trees split or join, all but the
+ * largest are relabelled. */
 #include "decycle/annealing.h"
-
-#include <string.h>
 
 #include "base/anneal.h"
 #include "decycle/forest.h"
 
-/* A mark is twice the height, plus 1 for a vertex that has a parent. */
-enum { REMOVED = INT32_MAX - 1, UNHUNG = -2, SMALL_GRAPH = 4096 };
+enum { REMOVED = 0, NOBODY = -1 };
+static const double coldest = 0.13;
+
+typedef struct tree {
+    int64_t seen; /* the last look round a vertex that met it */
+    int32_t size;
+    int32_t witness; /* the neighbour by which it did */
+} tree;
+
+/* A breadth-first relabelling. Its vertices are linked by `next`. */
+typedef struct flood {
+    int32_t first;
+    int32_t head;
+    int32_t tail;
+} flood;
 
 typedef struct annealer {
     const trd_network *network;
     const int32_t *pairs;
-    trd_random random;
-    int32_t *mark;
-    trd_stack removed;
-    int32_t *queue;
-    int64_t work;
     trd_attempt *best;
+    trd_random random;
+    int32_t *label; /* of each vertex's tree */
+    int32_t *next;
+    tree *trees;
+    flood *floods;
+    trd_stack spare; /* labels */
+    trd_stack removed;
+    int64_t look;
+    int64_t work;
 } annealer;
 
 bool trd_freeze(const trd_multigraph *graph, trd_pool *pool, trd_frozen *frozen)
@@ -51,47 +65,138 @@ bool trd_freeze(const trd_multigraph *graph, trd_pool *pool, trd_frozen *frozen)
     return !pool->failed;
 }
 
-static void hang_tree(annealer *a, int32_t root, int32_t widest_step)
+static flood start_flood(annealer *a, int32_t vertex, int32_t label)
 {
-    const int32_t *first = a->network->first;
-    int32_t *mark = a->mark;
-    int32_t *queue = a->queue;
-    mark[root] = 2 * trd_random_below(&a->random, widest_step);
-    queue[0] = root;
-    for (int32_t head = 0, tail = 1; head < tail; head++) {
-        const int32_t vertex = queue[head];
-        const int32_t known = tail;
-        for (int32_t at = first[vertex]; at < first[vertex + 1]; at++) {
-            queue[tail] = a->network->neighbour[at];
-            tail += mark[queue[tail]] == UNHUNG;
+    a->label[vertex] = label;
+    a->next[vertex] = NOBODY;
+    a->trees[label].size++;
+    return (flood){vertex, vertex, vertex};
+}
+
+static inline void spread(annealer *a, flood *f, int32_t old)
+{
+    const int32_t *first = &a->network->first[f->head];
+    const int32_t label = a->label[f->head];
+    for (int32_t at = first[0]; at < first[1]; at++) {
+        const int32_t other = a->network->neighbour[at];
+        if (a->label[other] == old) {
+            a->label[other] = label;
+            a->next[other] = NOBODY;
+            a->next[f->tail] = other;
+            f->tail = other;
+            a->trees[label].size++;
         }
-        for (int32_t child = known; child < tail; child++) {
-            mark[queue[child]] =
-                (mark[vertex] | 1) + 2 + 2 * trd_random_below(&a->random, widest_step);
-        }
-        a->work += 6 + first[vertex + 1] - first[vertex];
+    }
+    f->head = a->next[f->head];
+    a->work += 10 + first[1] - first[0];
+}
+
+static void relabel(annealer *a, int32_t vertex, int32_t label)
+{
+    const int32_t old = a->label[vertex];
+    for (flood f = start_flood(a, vertex, label); f.head != NOBODY;) {
+        spread(a, &f, old);
     }
 }
 
-static void hang_forest(annealer *a)
+static int32_t new_label(annealer *a)
 {
-    const int32_t count = a->network->vertices;
-    const int32_t widest_step = TRD_CLAMP((1 << 28) / count, 1, 256);
-    for (int32_t vertex = 0; vertex < count; vertex++) {
-        a->mark[vertex] = a->mark[vertex] == REMOVED ? REMOVED : UNHUNG;
-    }
-    /* Random darts find the large trees, and a sweep the rest. */
-    const int32_t darts = count / 8 + 8;
-    const int32_t offset = trd_random_below(&a->random, count);
-    for (int32_t at = -darts; at < count; at++) {
-        const int32_t vertex = at < 0                ? trd_random_below(&a->random, count)
-                               : at < count - offset ? at + offset
-                                                     : at + offset - count;
-        if (a->mark[vertex] == UNHUNG) {
-            hang_tree(a, vertex, widest_step);
+    const int32_t label = a->spare.items[--a->spare.count];
+    a->trees[label].size = 0;
+    return label;
+}
+
+/* The branches are flooded in turns, so that the largest need not be flooded to its end. */
+static void remove_vertex(annealer *a, int32_t vertex)
+{
+    const int32_t old = a->label[vertex];
+    a->label[vertex] = REMOVED;
+    a->trees[old].size--;
+    trd_push(&a->removed, vertex);
+    int32_t open = 0;
+    for (int32_t at = a->network->first[vertex]; at < a->pairs[vertex]; at++) {
+        if (a->label[a->network->neighbour[at]] == old) {
+            a->floods[open++] = start_flood(a, a->network->neighbour[at], new_label(a));
         }
     }
-    a->work += 2 * (int64_t)count;
+    a->work += 12 + a->pairs[vertex] - a->network->first[vertex];
+    for (int32_t turn = 0; open > 1; turn = turn > 0 ? turn - 1 : open - 1) {
+        flood *f = &a->floods[turn];
+        spread(a, f, old);
+        if (f->head == NOBODY) {
+            a->trees[old].size -= a->trees[a->label[f->first]].size;
+            *f = a->floods[--open];
+        }
+    }
+    trd_push(&a->spare, open == 0 ? old : a->label[a->floods[0].first]);
+    for (int32_t at = open == 0 ? NOBODY : a->floods[0].first; at != NOBODY; at = a->next[at]) {
+        a->label[at] = old;
+    }
+}
+
+/* For a vertex whose kept neighbours are all in different trees. */
+static void keep_vertex(annealer *a, int32_t vertex)
+{
+    const trd_network *network = a->network;
+    int32_t largest = REMOVED;
+    for (int32_t at = network->first[vertex]; at < a->pairs[vertex]; at++) {
+        const int32_t label = a->label[network->neighbour[at]];
+        largest = a->trees[label].size > a->trees[largest].size ? label : largest;
+    }
+    largest = largest != REMOVED ? largest : new_label(a);
+    for (int32_t at = network->first[vertex]; at < a->pairs[vertex]; at++) {
+        const int32_t label = a->label[network->neighbour[at]];
+        if (label != REMOVED && label != largest) {
+            relabel(a, network->neighbour[at], largest);
+            trd_push(&a->spare, label);
+        }
+    }
+    a->label[vertex] = largest;
+    a->trees[largest].size++;
+    a->work += 12 + 2 * (int64_t)(a->pairs[vertex] - network->first[vertex]);
+}
+
+/* The most neighbours that must make way for a vertex; with `pinned_only`, those that cannot. */
+static inline int32_t count_obstacles(annealer *a, int32_t vertex, bool pinned_only)
+{
+    const trd_network *network = a->network;
+    const int64_t look = ++a->look;
+    int32_t count = 0;
+    for (int32_t at = network->first[vertex]; at < network->first[vertex + 1]; at++) {
+        const int32_t other = network->neighbour[at];
+        const int32_t label =
+            pinned_only && network->role[other] != TRD_PINNED ? REMOVED : a->label[other];
+        if (at < a->pairs[vertex]) {
+            count += 2 * ((label != REMOVED) & (a->trees[label].seen == look));
+            a->trees[label].seen = look;
+        } else {
+            count += label != REMOVED;
+        }
+    }
+    a->work += 8 + network->first[vertex + 1] - network->first[vertex];
+    return count / 2;
+}
+
+/* One of two neighbours that are in the same tree, at random; or NOBODY. */
+static int32_t pick_obstacle(annealer *a, int32_t vertex)
+{
+    const trd_network *network = a->network;
+    const int64_t look = ++a->look;
+    const int32_t count = a->pairs[vertex] - network->first[vertex];
+    const int32_t start = trd_random_below(&a->random, 2 * count);
+    a->work += 8 + count;
+    for (int32_t step = 0, at = start / 2; step < count; step++, at = at + 1 < count ? at + 1 : 0) {
+        const int32_t other = network->neighbour[network->first[vertex] + at];
+        tree *own = &a->trees[a->label[other]];
+        if (own->seen == look && a->label[other] != REMOVED) {
+            const bool earlier = network->role[other] == TRD_PINNED ||
+                                 (start % 2 == 0 && network->role[own->witness] != TRD_PINNED);
+            return earlier ? own->witness : other;
+        }
+        own->seen = look;
+        own->witness = other;
+    }
+    return NOBODY;
 }
 
 static void save_if_best(annealer *a)
@@ -99,54 +204,10 @@ static void save_if_best(annealer *a)
     if (a->removed.count < a->best->size) {
         a->best->size = a->removed.count;
         for (int32_t vertex = 0; vertex < a->network->vertices; vertex++) {
-            a->best->set[vertex] = a->mark[vertex] == REMOVED;
+            a->best->set[vertex] = a->label[vertex] == REMOVED;
         }
         a->work += a->network->vertices / 4;
     }
-}
-
-static void evict(annealer *a, int32_t vertex)
-{
-    const int32_t *first = a->network->first;
-    const int32_t own = a->mark[vertex];
-    for (int32_t at = first[vertex]; at < first[vertex + 1]; at++) {
-        int32_t *other = &a->mark[a->network->neighbour[at]];
-        *other -= *other & (*other > own);
-    }
-    a->mark[vertex] = REMOVED;
-    trd_push(&a->removed, vertex);
-    a->work += 8 + first[vertex + 1] - first[vertex];
-}
-
-/* Lists in the queue the vertices that the move would evict, and returns how many; or -1 if the
- * move cannot be made. `lowest` is the mark of the parent. */
-static int32_t list_evictions(annealer *a, int32_t vertex, int32_t parent, int32_t lowest)
-{
-    const trd_network *network = a->network;
-    int32_t count = 0;
-    bool blocked = false;
-    for (int32_t at = network->first[vertex]; at < a->pairs[vertex]; at++) {
-        const int32_t other = network->neighbour[at];
-        const int32_t mark = a->mark[other];
-        const bool has_parent = mark & 1;
-        a->queue[count] = other;
-        count += has_parent & (other != parent);
-        blocked |= !has_parent & (other != parent) & (mark <= (lowest | 1) + 2);
-    }
-    for (int32_t at = a->pairs[vertex]; at < network->first[vertex + 1]; at++) {
-        const int32_t other = network->neighbour[at];
-        bool known = a->mark[other] == REMOVED;
-        for (int32_t earlier = TRD_MAX(count - 4, 0); earlier < count; earlier++) {
-            known |= a->queue[earlier] == other;
-        }
-        a->queue[count] = other;
-        count += !known;
-        blocked |= count > 4;
-    }
-    for (int32_t at = 0; at < count && network->pinned > 0; at++) {
-        blocked |= network->role[a->queue[at]] == TRD_PINNED;
-    }
-    return blocked ? -1 : count;
 }
 
 static void try_move(annealer *a, const trd_anneal *anneal)
@@ -154,31 +215,44 @@ static void try_move(annealer *a, const trd_anneal *anneal)
     const trd_network *network = a->network;
     const int32_t place = trd_random_below(&a->random, a->removed.count);
     const int32_t vertex = a->removed.items[place];
-    int32_t lowest = REMOVED;
-    int32_t parent = -1;
-    for (int32_t at = network->first[vertex]; at < a->pairs[vertex]; at++) {
-        const int32_t mark = a->mark[network->neighbour[at]];
-        parent = mark < lowest ? network->neighbour[at] : parent;
-        lowest = TRD_MIN(lowest, mark);
-    }
-    a->work += 10 + 2 * (int64_t)(network->first[vertex + 1] - network->first[vertex]);
-    const int32_t count = list_evictions(a, vertex, parent, parent >= 0 ? lowest : 0);
-    if (count < 0 || !trd_anneal_accepts(anneal, &a->random, count - 1)) {
+    const int32_t obstacles = count_obstacles(a, vertex, false);
+    if (!trd_anneal_accepts(anneal, &a->random, obstacles - 1) ||
+        (network->pinned > 0 && count_obstacles(a, vertex, true) > 0)) {
         return;
     }
-    if (count > 1 && network->vertices <= SMALL_GRAPH) {
+    if (obstacles > 1) {
         save_if_best(a);
     }
     a->removed.items[place] = a->removed.items[--a->removed.count];
-    for (int32_t at = 0; at < count; at++) {
-        evict(a, a->queue[at]);
+    for (int32_t at = a->pairs[vertex]; at < network->first[vertex + 1]; at++) {
+        if (a->label[network->neighbour[at]] != REMOVED) {
+            remove_vertex(a, network->neighbour[at]);
+        }
     }
-    for (int32_t at = network->first[vertex]; at < a->pairs[vertex]; at++) {
-        const int32_t other = network->neighbour[at];
-        a->mark[other] |= (other != parent) & (a->mark[other] != REMOVED);
+    for (int32_t left = obstacles, other; left > 0 && (other = pick_obstacle(a, vertex)) != NOBODY;
+         left--) {
+        remove_vertex(a, other);
     }
-    a->mark[vertex] = parent >= 0 ? (lowest | 1) + 2 : 0;
-    a->work += 10;
+    keep_vertex(a, vertex);
+}
+
+static void plant(annealer *a, const uint8_t *set)
+{
+    const int32_t count = a->network->vertices;
+    const int32_t unknown = count + 2;
+    for (int32_t label = count + 1; label > REMOVED; label--) {
+        trd_push(&a->spare, label);
+    }
+    for (int32_t vertex = 0; vertex < count; vertex++) {
+        a->label[vertex] = set[vertex] ? REMOVED : unknown;
+    }
+    for (int32_t vertex = 0; vertex < count; vertex++) {
+        if (set[vertex]) {
+            trd_push(&a->removed, vertex);
+        } else if (a->label[vertex] == unknown) {
+            relabel(a, vertex, new_label(a));
+        }
+    }
 }
 
 typedef struct race {
@@ -197,34 +271,26 @@ static void make_attempt(void *context, int64_t task, trd_pool *scratch)
     trd_attempt *attempt = &r->attempts[task];
     annealer a = {network,
                   r->graph->pairs,
+                  attempt,
                   trd_random_new(r->run->seed, trd_mix(r->stream) + (uint64_t)task),
-                  TRD_NEW(scratch, count, int32_t),
-                  {TRD_NEW(scratch, count, int32_t), 0},
-                  TRD_NEW(scratch, 2 * (int64_t)count + 1, int32_t),
-                  .best = attempt};
+                  .label = TRD_NEW(scratch, count, int32_t),
+                  .next = TRD_NEW(scratch, count, int32_t),
+                  .trees = TRD_NEW(scratch, count + 2, tree),
+                  .floods = TRD_NEW(scratch, count, flood),
+                  .spare.items = TRD_NEW(scratch, count + 1, int32_t),
+                  .removed.items = TRD_NEW(scratch, count, int32_t)};
     if (scratch->failed) {
         return;
     }
-    for (int32_t vertex = 0; vertex < count; vertex++) {
-        if (attempt->set[vertex]) {
-            a.mark[vertex] = REMOVED;
-            trd_push(&a.removed, vertex);
-        }
-    }
+    plant(&a, attempt->set);
     attempt->size = a.removed.count;
-    const double sweeps = 2;
     trd_budget budget = trd_budget_new(r->run, attempt->work);
-    trd_anneal anneal = trd_anneal_new(&budget, attempt->hot, 0.08);
-    const int32_t goal = TRD_MAX(r->goal, 0);
-    while (a.removed.count > goal && trd_anneal_spend(&anneal, a.work)) {
+    trd_anneal anneal = trd_anneal_new(&budget, attempt->hot, coldest);
+    while (a.removed.count > TRD_MAX(r->goal, 0) && trd_anneal_spend(&anneal, a.work)) {
         a.work = 0;
-        hang_forest(&a);
-        for (int64_t moves = (int64_t)(sweeps * a.removed.count);
-             moves > 0 && a.removed.count > goal; moves--) {
-            try_move(&a, &anneal);
-        }
-        save_if_best(&a);
+        try_move(&a, &anneal);
     }
+    save_if_best(&a);
     attempt->size = trd_grow_forest(network, 2, attempt->set, scratch);
 }
 

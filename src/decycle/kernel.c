@@ -5,10 +5,11 @@
 #include "base/arithmetic.h"
 #include "decycle/annealing.h"
 #include "decycle/forest.h"
+#include "decycle/greedy.h"
 #include "decycle/methods.h"
 #include "decycle/search.h"
 
-enum { ATTEMPTS = 4, ROUNDS = 4, GROWTH = 6 };
+enum { ATTEMPTS = 4, ROUNDS = 4, GROWTH = 6, WORK_OF_GREED = 100 /* for each arc */ };
 
 typedef struct piece {
     trd_multigraph *graph;
@@ -46,14 +47,45 @@ static void start_piece(kernel *k, trd_multigraph *graph, piece *p)
     graph->work = 0;
 }
 
+static void mark_names(const kernel *k, const piece *p, trd_stack names, uint8_t *set)
+{
+    memset(set, 0, (size_t)p->graph->count);
+    for (int32_t at = 0; at < names.count; at++) {
+        set[k->place[names.items[at]]] = 1;
+    }
+}
+
+/* On a large graph of low degree, this beats what annealing can afford. */
+static void try_greed(kernel *k, piece *p, double work, uint64_t stream)
+{
+    trd_random random = trd_random_new(k->job->run->seed, stream);
+    trd_budget budget = trd_budget_new(k->job->run, work);
+    do {
+        trd_pool scratch = {0};
+        trd_multigraph copy;
+        uint8_t *set = TRD_NEW(&scratch, p->graph->count, uint8_t);
+        if (set != NULL && trd_multigraph_copy(p->graph, &scratch, &copy)) {
+            trd_take_greedily(&copy, TRD_BY_DEGREE, &random);
+            mark_names(k, p, copy.taken, set);
+            const int32_t size = trd_grow_forest(&p->frozen.network, 2, set, &scratch);
+            if (size < p->size && !scratch.failed) {
+                memcpy(p->set, set, (size_t)p->graph->count);
+                p->size = size;
+            }
+        }
+        trd_pool_close(&scratch, k->pool);
+    } while (p->bound < p->size && trd_spend(&budget, WORK_OF_GREED * p->graph->arcs_used));
+}
+
 static void anneal_piece(kernel *k, piece *p, double work, uint64_t stream)
 {
+    static const double hot[ATTEMPTS] = {0.45, 0.3, 0.25, 0.16};
     const int32_t count = p->graph->count;
     trd_pool scratch = {0};
     trd_attempt attempts[ATTEMPTS];
     for (int at = 0; at < ATTEMPTS && !scratch.failed; at++) {
-        attempts[at] = (trd_attempt){TRD_NEW(&scratch, count, uint8_t), p->size,
-                                     at % 2 == 0 ? 0.3 : 0.2, work / ATTEMPTS};
+        attempts[at] =
+            (trd_attempt){TRD_NEW(&scratch, count, uint8_t), p->size, hot[at], work / ATTEMPTS};
         if (attempts[at].set != NULL) {
             memcpy(attempts[at].set, p->set, (size_t)count);
         }
@@ -72,10 +104,7 @@ static void search_below(kernel *k, piece *p, int32_t limit)
     const trd_finding found = trd_search(&k->searcher, p->graph, limit, k->names);
     p->bound = TRD_MAX(p->bound, found.bound);
     if (found.size < limit && !k->pool->failed) {
-        memset(p->set, 0, (size_t)p->graph->count);
-        for (int32_t at = 0; at < found.size; at++) {
-            p->set[k->place[k->names[at]]] = 1;
-        }
+        mark_names(k, p, (trd_stack){k->names, found.size}, p->set);
         p->size = found.size;
     }
 }
@@ -132,12 +161,16 @@ static void play_round(kernel *k, double annealing, double searching, int round)
     }
     for (int32_t at = 0; at < k->count && goes_on(k); at++) {
         piece *p = &k->pieces[at];
+        const double share = p->graph->count / open;
+        const uint64_t stream = (uint64_t)at * ROUNDS + (uint64_t)round;
         if (p->bound < p->size && annealing > 0) {
-            anneal_piece(k, p, annealing * p->graph->count / open,
-                         (uint64_t)at * ROUNDS + (uint64_t)round);
+            try_greed(k, p, annealing * share / 8, stream);
+        }
+        if (p->bound < p->size && annealing > 0) {
+            anneal_piece(k, p, annealing * share, stream);
         }
         if (p->bound < p->size && searching > 0) {
-            raise_bound(k, p, searching * p->graph->count / open);
+            raise_bound(k, p, searching * share);
         }
     }
     report(k, true);

@@ -10,12 +10,16 @@
 enum {
     WORK_OF_A_CELL = 40,   /* to lay a pattern */
     WORK_TO_ANNEAL = 4000, /* the least that does a cell any good */
-    MOST_ANNEALED_WHOLE = 1 << 16,
     MOST_TILE_CELLS = 1800,
     MOST_MELTED = 3000, /* a larger mesh freezes into grains that cost more than the seams */
     SEAM_DEPTH = 2,
     ATTEMPTS = 4
 };
+
+/* Temperatures to start from. */
+static const double mild = 0.16;
+static const double warm = 0.19;
+static const double hot = 0.28;
 
 /* The best start of each kind. */
 typedef enum start_kind { FLAT, SLANTED, COPIES, START_KINDS } start_kind;
@@ -143,13 +147,13 @@ static bool open_window(const trd_network *network, const uint8_t *role, window 
     return trd_freeze(&w->graph, pool, &w->frozen);
 }
 
-static void load_attempt(window *w, int at, const uint8_t *set, double hot, double work)
+static void load_attempt(window *w, int at, const uint8_t *set, double temperature, double work)
 {
     trd_attempt *attempt = &w->attempts[at];
     for (int32_t vertex = 0; vertex < w->graph.count; vertex++) {
         attempt->set[vertex] = set[w->graph.vertex[vertex].name];
     }
-    attempt->hot = hot;
+    attempt->hot = temperature;
     attempt->work = work;
 }
 
@@ -172,7 +176,6 @@ static void run_attempts(trd_decycling *job, window *w, int count, int32_t goal,
 /* First every start gets its chance, and then the winner alone. */
 static void anneal_whole(trd_decycling *job, const starts *s, double work, trd_pool *pool)
 {
-    const double warm = 0.15, hot = 0.22;
     const bool melts = job->network->vertices <= MOST_MELTED;
     window w;
     if (!goes_on(job, pool) || !open_window(job->network, job->network->role, &w, pool)) {
@@ -192,7 +195,7 @@ static void anneal_whole(trd_decycling *job, const starts *s, double work, trd_p
     if (goes_on(job, pool)) {
         const double left = work * (12 - count) / 12;
         load_attempt(&w, 0, job->set, warm, left / 2);
-        load_attempt(&w, 1, job->set, melts ? hot : 0.12, left / 2);
+        load_attempt(&w, 1, job->set, melts ? hot : mild, left / 2);
         run_attempts(job, &w, 2, job->bound, s->trial, pool);
     }
 }
@@ -207,7 +210,7 @@ static bool is_on_seam(const trd_decycling *job, trd_walker *walker, int32_t cel
     int32_t degree = 0;
     for (int axis = 0; axis < mesh->axes; axis++) {
         const bool rim = position[axis] == 0 || position[axis] == mesh->side[axis] - 1;
-        seam |= rim && mesh->side[axis] > 4 * SEAM_DEPTH;
+        seam |= rim;
         degree += rim && !mesh->ring[axis] ? 1 : 2;
     }
     for (int32_t at = 0; at < around.count; at++) {
@@ -257,9 +260,19 @@ static void anneal_seams(trd_decycling *job, uint8_t *set, double work, trd_pool
     window w;
     if (open_window(network, role, &w, pool) && w.graph.count > 0) {
         memcpy(set, job->set, (size_t)network->vertices);
-        load_attempt(&w, 0, set, 0.11, work);
+        load_attempt(&w, 0, set, mild, work);
         run_attempts(job, &w, 1, 0, set, pool);
     }
+}
+
+/* Whether enough of the mesh lies away from the seams to be worth leaving alone. */
+static bool has_bulk(const trd_network *network)
+{
+    bool thick = network->vertices > 1 << 13;
+    for (int axis = 0; axis < network->mesh.axes; axis++) {
+        thick &= network->mesh.side[axis] > 8 * SEAM_DEPTH;
+    }
+    return thick || network->vertices > 1 << 16;
 }
 
 void trd_decycle_mesh(trd_decycling *job, double work)
@@ -268,14 +281,15 @@ void trd_decycle_mesh(trd_decycling *job, double work)
     trd_pool pool = {0};
     starts s = {.trial = TRD_NEW(&pool, job->network->vertices, uint8_t)};
     if (s.trial != NULL) {
-        lay_patterns(job, work / 4, &s, &pool);
+        lay_patterns(job, work / 8, &s, &pool);
     }
-    if (work > 4 * WORK_OF_A_CELL * cells) {
-        work -= try_tiles(job, work, &s, &pool);
-        if (cells <= MOST_ANNEALED_WHOLE) {
-            anneal_whole(job, &s, work, &pool);
+    if (work > 8 * WORK_OF_A_CELL * cells) {
+        /* Copies of a small tile do not beat a pattern that is this near the bound. */
+        work -= job->size > 1.01 * job->bound ? try_tiles(job, work, &s, &pool) : 0;
+        if (!has_bulk(job->network)) {
+            anneal_whole(job, &s, work * (cells > 1 << 13 ? 0.75 : 1), &pool);
         } else if (goes_on(job, &pool)) {
-            anneal_seams(job, s.trial, work / 2, &pool);
+            anneal_seams(job, s.trial, work * 0.4, &pool);
         }
     }
     trd_pool_close(&pool, job->pool);

@@ -92,7 +92,7 @@ toroid_status trd_decycle_network(trd_decycling *job, trd_decycling_method metho
     if (mesh) {
         trd_bound_by_blocks(job);
     }
-    const double work = trd_by_effort(job->run, 6e7, 1.6e9, 2e10);
+    const double work = trd_by_effort(job->run, 5e7, 1.3e9, 1.6e10);
     const double size = network->vertices;
     /* The search is the better use of time on a tiny mesh, and hopeless on a large one. */
     trd_allowance allowance = {.reducing = work / 4};

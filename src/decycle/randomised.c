@@ -2,7 +2,7 @@
  * the graph, remove a vertex with a chance in proportion to its degree, and repeat. */
 #include <string.h>
 
-#include "base/random.h"
+#include "decycle/greedy.h"
 #include "decycle/methods.h"
 #include "decycle/reduce.h"
 
@@ -22,32 +22,6 @@ typedef struct lottery {
     int64_t runs;
     lane lanes[LANES];
 } lottery;
-
-typedef struct ticket {
-    int32_t vertex;
-    int32_t arc;
-} ticket;
-
-/* Each arc has a ticket. No degree grows, so a ticket that has lost its arc can be thrown away. */
-static void draw_vertices(trd_multigraph *graph, trd_random *random, ticket *tickets)
-{
-    int32_t count = 0;
-    for (int32_t vertex = 0; vertex < graph->count; vertex++) {
-        for (int32_t arc = 0; arc < graph->vertex[vertex].degree && trd_is_loose(graph, vertex);
-             arc++) {
-            tickets[count++] = (ticket){vertex, arc};
-        }
-    }
-    while (count > 0 && graph->alive > 0) {
-        const int32_t place = trd_random_below(random, count);
-        const ticket drawn = tickets[place];
-        tickets[place] = tickets[--count];
-        if (drawn.arc < graph->vertex[drawn.vertex].degree) {
-            trd_take_vertex(graph, drawn.vertex);
-            trd_apply_cheap_rules(graph);
-        }
-    }
-}
 
 static void note_run(const lottery *l, const trd_multigraph *graph, lane *own)
 {
@@ -69,7 +43,6 @@ static void note_run(const lottery *l, const trd_multigraph *graph, lane *own)
 static void run_lane(void *context, int64_t task, trd_pool *scratch)
 {
     lottery *l = context;
-    ticket *tickets = TRD_NEW(scratch, l->reduced.arcs_used, ticket);
     for (int64_t run = task; run < l->runs && !scratch->failed; run += LANES) {
         if (run > 0 && trd_run_poll(l->job->run)) {
             return;
@@ -78,7 +51,7 @@ static void run_lane(void *context, int64_t task, trd_pool *scratch)
         trd_multigraph graph;
         trd_random random = trd_random_new(l->job->run->seed, (uint64_t)run);
         if (trd_multigraph_copy(&l->reduced, &pool, &graph)) {
-            draw_vertices(&graph, &random, tickets);
+            trd_take_greedily(&graph, TRD_BY_LOT, &random);
             note_run(l, &graph, &l->lanes[task]);
         }
         trd_pool_close(&pool, scratch);
