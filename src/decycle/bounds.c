@@ -76,7 +76,7 @@ void trd_bound_by_counting(trd_decycling *job)
     trd_pool scratch = {0};
     const int64_t counted = degree_bound(network, &scratch);
     trd_pool_close(&scratch, job->pool);
-    trd_offer_bound(job, counted, "counting degrees (Beineke and Vandell)", false);
+    trd_offer_bound(job, counted, "Beineke and Vandell's count of degrees", false);
     for (int a = 0; a < mesh->axes; a++) {
         for (int b = 0; b < a && mesh->ring[a]; b++) {
             const int64_t slices = network->vertices / mesh->side[a] / mesh->side[b];

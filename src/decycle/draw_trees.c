@@ -5,7 +5,7 @@
 #include "base/arithmetic.h"
 #include "decycle/picture.h"
 
-enum { MOST_DRAWN = 20000, MOST_NAMED = 60, MOST_FAINT_EDGES = 4000 };
+enum { MOST_DRAWN = 20000, MOST_NAMED = 60, MOST_ALL_NAMED = 24, MOST_FAINT_EDGES = 4000 };
 
 typedef struct spot {
     double angle;
@@ -55,7 +55,7 @@ static void place_trees(const trd_forest_scene *scene, spot *spots)
     }
     for (int32_t at = 0; at < scene->kept; at++) {
         spot *own = &spots[scene->order[at]];
-        own->at = polar(&scene->frame, own->angle, 0.3 + 0.56 * own->depth / deepest);
+        own->at = polar(&scene->frame, own->angle, 0.14 + 0.74 * own->depth / deepest);
     }
 }
 
@@ -136,7 +136,7 @@ void trd_draw_trees(const trd_forest_scene *scene, trd_text *note, trd_pool *poo
     const double radius = TRD_CLAMP(60 / sqrt(vertices + 1), 1.2, 6);
     for (int32_t vertex = 0; vertex < vertices; vertex++) {
         trd_draw_vertex(scene, vertex, spots[vertex].at, radius);
-        if (vertices <= MOST_NAMED || (scene->tree[vertex] == 0 && removed <= MOST_NAMED)) {
+        if (vertices <= MOST_ALL_NAMED || (scene->tree[vertex] == 0 && removed <= MOST_NAMED)) {
             draw_name(scene, vertex, &spots[vertex]);
         }
     }

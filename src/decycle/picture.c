@@ -11,7 +11,7 @@ enum { PAGE_WIDTH = 1000, PAGE_HEIGHT = 800, FOOT = 2 * TRD_LEGEND_ROW + 8 };
 trd_colour trd_tree_colour(int32_t tree)
 {
     static const trd_colour colours[] = {0x1f6fb4, 0x2e9e6b, 0x7a5cc0,
-                                         0x12a0b8, 0x8a9a22, 0x34495e};
+                                         0x12a0b8, 0x8a9a22, 0xa8703a};
     return colours[tree % (int)(sizeof colours / sizeof *colours)];
 }
 
