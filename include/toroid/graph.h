@@ -15,7 +15,7 @@ TOROID_API toroid_status toroid_graph_from_edges(int64_t vertices, int64_t edges
                                                  toroid_error *error);
 
 /* Reads an edge list or a METIS, DIMACS or Matrix Market file, following the options "format" and
- * "repeats"; or makes a topology such as "torus:8x8". */
+ * "duplicates"; or makes a topology such as "torus:8x8". */
 TOROID_API toroid_status toroid_graph_read(const char *source, const toroid_options *options,
                                            toroid_graph **graph, toroid_error *error);
 

@@ -154,7 +154,7 @@ static const trd_option table[] = {
 
     {"format", "decycle", GRAPH, TRD_CHOICE, "auto|edges|metis|dimacs|mtx", "auto", 0, 0,
      "the format of the file; auto tells it from the content"},
-    {"repeats", "decycle", GRAPH, TRD_CHOICE, "auto|cycle|merge", "auto", 0, 0,
+    {"duplicates", "decycle", GRAPH, TRD_CHOICE, "auto|cycle|merge", "auto", 0, 0,
      "whether an edge that is listed twice is a cycle or one edge; auto says a cycle, but refuses "
      "an edge list that has every edge in both directions"},
     {"failed", "decycle", LIMITS, TRD_INTS, "LIST|FILE", "", 0, 9e15,

@@ -44,6 +44,27 @@ static toroid_status start_again(trd_tokenizer *tokenizer, toroid_graph **graph,
     return trd_graph_new(graph, error);
 }
 
+/* Among numbers, a lone word such as "NA" is more likely a slip than a name. */
+static toroid_status check_stray_words(const toroid_graph *graph, toroid_error *error)
+{
+    enum { MOST_STRAYS = 3 };
+    const int32_t words = graph->names.words;
+    const bool few = words > 0 && words <= MOST_STRAYS && 2 * words < graph->vertices;
+    for (int32_t vertex = 0; vertex < graph->vertices && few; vertex++) {
+        trd_digits digits;
+        const trd_span name = trd_span_of(trd_vertex_name(graph, vertex, &digits));
+        int64_t number = 0;
+        if (!trd_parse_int(name.start, (size_t)name.length, &number) ||
+            strcmp(name.start, trd_format_int(number).text) != 0) {
+            return TRD_REFUSE(error,
+                              "most vertices are plain numbers, but one is \"%s\"; say --format "
+                              "edges if that is a name",
+                              trd_quote(name).text);
+        }
+    }
+    return TOROID_OK;
+}
+
 static toroid_status read_edge_list(trd_tokenizer *tokenizer, const toroid_options *options,
                                     toroid_graph **graph, toroid_error *error)
 {
@@ -63,15 +84,19 @@ static toroid_status read_edge_list(trd_tokenizer *tokenizer, const toroid_optio
     if ((*graph)->edge_count == 0) {
         return TRD_REFUSE(error, "it holds no edges");
     }
+    if (!trd_option_equals(options, "format", "edges")) {
+        TRD_TRY(check_stray_words(*graph, error));
+    }
     trd_edge edge;
     int64_t links = 0;
     for (int64_t at = 0; at < (*graph)->edge_count; at++) {
         links += (*graph)->edges[at].a != (*graph)->edges[at].b;
     }
     if (!trd_find_one_way_edge(*graph, &edge) && links > 2 &&
-        trd_option_equals(options, "repeats", "auto")) {
-        return TRD_REFUSE(error, "every edge is listed in both directions; say --repeats merge if "
-                                 "each pair is one edge, or --repeats cycle if it is two");
+        trd_option_equals(options, "duplicates", "auto")) {
+        return TRD_REFUSE(error,
+                          "every edge is listed in both directions; say --duplicates merge if "
+                          "each pair is one edge, or --duplicates cycle if it is two");
     }
     return TOROID_OK;
 }
@@ -133,7 +158,7 @@ static toroid_status read_file(const char *path, const toroid_options *options, 
                                  "or a METIS, DIMACS or Matrix Market file, plain or in gzip");
     }
     TRD_TRY(read_text(&tokenizer, options, graph, error));
-    if (trd_option_equals(options, "repeats", "merge")) {
+    if (trd_option_equals(options, "duplicates", "merge")) {
         trd_merge_repeats(*graph);
     }
     return TOROID_OK;

@@ -1,0 +1,114 @@
+/* The graph readers. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "model/graph.h"
+#include "support/reading.h"
+
+static int compare_texts(const void *a, const void *b)
+{
+    return strcmp(a, b);
+}
+
+/* `expected` is the number of vertices and the sorted edges, as "3: a-b b-c"; or part of a refusal.
+ */
+static void check_graph(const char *text, const char *settings, toroid_status status,
+                        const char *expected)
+{
+    toroid_options *options = options_of("%s", settings);
+    toroid_graph *graph = NULL;
+    assert_fails(toroid_graph_read(save_text("graph", text), options, &graph, &error), status,
+                 status == TOROID_OK ? "" : expected);
+    toroid_options_free(options);
+    if (graph == NULL) {
+        return;
+    }
+    char edges[16][48];
+    for (int64_t at = 0; at < graph->edge_count; at++) {
+        trd_digits digits[2];
+        const char *a = trd_vertex_name(graph, graph->edges[at].a, &digits[0]);
+        const char *b = trd_vertex_name(graph, graph->edges[at].b, &digits[1]);
+        const bool swap = strcmp(a, b) > 0;
+        trd_format(edges[at], sizeof edges[at], " %s-%s", swap ? b : a, swap ? a : b);
+    }
+    qsort(edges, (size_t)graph->edge_count, sizeof *edges, compare_texts);
+    trd_text found = {.pool = &graph->pool};
+    trd_text_printf(&found, "%d:", graph->vertices);
+    for (int64_t at = 0; at < graph->edge_count; at++) {
+        trd_text_put(&found, edges[at]);
+    }
+    assert_string_equal(found.bytes, expected);
+    toroid_graph_free(graph);
+}
+
+#define assert_graph(text, settings, expected) check_graph(text, settings, TOROID_OK, expected)
+#define assert_no_graph(text, settings, words) check_graph(text, settings, TOROID_BAD_INPUT, words)
+
+TEST(edge_lists_come_in_many_forms)
+{
+    assert_graph("# names\na b\n\nb\tc # last\n", "", "3: a-b b-c");
+    assert_graph("c d\np q\n", "", "4: c-d p-q");
+    assert_graph("Source,Target,Weight\nNew York,Oslo,2\nOslo,\"Rome\",3\n", "",
+                 "3: New York-Oslo Oslo-Rome");
+    assert_graph("My little graph\nleft;right\n7;8\n8;9\n9;7\n", "", "3: 7-8 7-9 8-9");
+    assert_graph("0 1 {}\n1 2 {'weight': 2, 'hue': 1}\n2 0 {}\n", "", "3: 0-1 0-2 1-2");
+    assert_graph("1.000e+00 2.0\n2 3\n", "", "3: 1-2 2-3");
+    assert_graph("3 4\n0 1\n1 2\n2 0\n0 0\n", "", "3: 0-0 0-1 0-2 1-2");
+}
+
+TEST(repeated_edges_are_cycles_unless_merged)
+{
+    assert_graph("a b\nb a\nb c\nc c\n", "", "3: a-b a-b b-c c-c");
+    assert_graph("a b\nb a\nb c\n", "duplicates=merge", "3: a-b b-c");
+    assert_no_graph("a b\nb a\nb c\nc b\n", "", "--duplicates merge");
+    assert_graph("a b\nb a\nb c\nc b\n", "duplicates=cycle", "3: a-b a-b b-c b-c");
+}
+
+TEST(doubtful_edge_lists_are_refused)
+{
+    assert_no_graph("# nothing\n", "", "no edges");
+    assert_no_graph("a b\nc\n", "", "line 2: an edge needs");
+    assert_no_graph("a b\nb c d\n", "", "line 2: it has 3 columns");
+    assert_no_graph("a -- b\n", "", "without \"--\"");
+    assert_no_graph("a b\xff\n", "", "not printable");
+    assert_no_graph("1 2\n2 3\n3 NA\n", "", "one is \"NA\"");
+    assert_graph("1 2\n2 3\n3 NA\n", "format=edges", "4: 1-2 2-3 3-NA");
+    assert_no_graph("4 4\n1 2\n2 3\n3 4\n1 3\n", "", "could be an edge, or the numbers");
+}
+
+TEST(metis_files_are_told_from_edge_lists)
+{
+    assert_graph("% four\n4 2\n2 4\n1\n\n1\n", "", "4: 1-2 1-4");
+    assert_graph("3 3\n2 3\n1 3\n1 2\n", "", "3: 1-2 1-3 2-3");
+    assert_graph("3 3\n2 3\n1 3\n1 2\n", "format=edges", "3: 1-2 1-3 2-3 3-3");
+    assert_graph("3 2 011 2\n5 5 2 9\n6 6 1 9 3 8\n7 7 2 8\n", "", "3: 1-2 2-3");
+    assert_no_graph("4 3\n2 3 4\n1\n1\n2\n", "", "vertex 1 lists 4, but 4 does not list 1");
+    assert_no_graph("4 9\n2 3 4\n1\n1\n1\n", "", "promises 9 edges");
+    assert_no_graph("4 3\n2 3 4\n1\n1\n", "", "cut short");
+    assert_no_graph("4 3\n2 3 5\n1\n1\n1\n", "", "line 2: \"5\" is not a vertex from 1 to 4");
+}
+
+TEST(dimacs_and_matrix_market_files_are_read)
+{
+    assert_graph("c hello\np edge 4 2\ne 1 2\nc\nn 1 7\ne 2 4\n", "", "4: 1-2 2-4");
+    assert_graph("p tw 3 2\n1 2\n2 3\n", "", "3: 1-2 2-3");
+    assert_graph("p sp 2 2\na 1 2 5\na 2 1 5\n", "", "2: 1-2");
+    assert_no_graph("p edge 3 3\ne 1 2\n", "", "promises 3 edges, but there are 1");
+    assert_no_graph("p edge 3 1\ne 1 0\n", "", "line 2: \"0\" is not a vertex");
+    assert_graph("%%MatrixMarket matrix coordinate pattern general\n3 3 4\n1 1\n1 2\n2 1\n3 2\n",
+                 "", "3: 1-2 2-3");
+    assert_no_graph("%%MatrixMarket matrix coordinate pattern general\n2 3 1\n1 3\n", "", "square");
+    assert_no_graph("1 2\n", "format=mtx", "no Matrix Market banner");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(edge_lists_come_in_many_forms),
+        cmocka_unit_test(repeated_edges_are_cycles_unless_merged),
+        cmocka_unit_test(doubtful_edge_lists_are_refused),
+        cmocka_unit_test(metis_files_are_told_from_edge_lists),
+        cmocka_unit_test(dimacs_and_matrix_market_files_are_read),
+    };
+    return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
+}
