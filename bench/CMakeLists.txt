@@ -16,7 +16,10 @@ endforeach()
 file(GLOB bench_sources CONFIGURE_DEPENDS *.c)
 add_executable(toroid-bench ${bench_sources})
 target_compile_definitions(toroid-bench PRIVATE
+  BENCH_OUTPUT="${PROJECT_BINARY_DIR}"
   BENCH_OCEAN="${PROJECT_SOURCE_DIR}/examples/ocean.nc")
+# For the library's own plots.
+target_include_directories(toroid-bench PRIVATE ../src)
 target_include_directories(toroid-bench SYSTEM PRIVATE
   ${METIS_INCLUDE_DIR} ${SCOTCH_INCLUDE_DIR} ${ZOLTAN_INCLUDE_DIR} ${JANSSON_INCLUDE_DIR})
 target_link_libraries(toroid-bench PRIVATE toroid_static toroid_strict

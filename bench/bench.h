@@ -32,6 +32,7 @@ int bench_peers(const bench_settings *settings);
 int bench_scale(const bench_settings *settings);
 int bench_bounds(const bench_settings *settings);
 int bench_tile(const bench_settings *settings);
+int bench_decycle(const bench_settings *settings);
 
 /* Ends the program with status 2. */
 _Noreturn void give_up(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -14,6 +14,7 @@ static const char usage[] =
     "  scale    a large grid, a large matrix, growth with the cells, and two threads\n"
     "  bounds   what each bound saves the exact rectilinear search\n"
     "  tile     each tiling scheme, for up to 10,000 processors\n"
+    "  decycle  Bossard's comparison on k x k x k tori, with our sets added\n"
     "  all      every section\n"
     "\n"
     "  --quick               a small trial, whose figures mean little\n"
@@ -25,8 +26,11 @@ static const char usage[] =
 static const struct {
     const char *name;
     int (*run)(const bench_settings *settings);
-} sections[] = {
-    {"peers", bench_peers}, {"scale", bench_scale}, {"bounds", bench_bounds}, {"tile", bench_tile}};
+} sections[] = {{"peers", bench_peers},
+                {"scale", bench_scale},
+                {"bounds", bench_bounds},
+                {"tile", bench_tile},
+                {"decycle", bench_decycle}};
 
 void give_up(const char *format, ...)
 {
