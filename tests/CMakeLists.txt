@@ -15,7 +15,7 @@ target_link_libraries(test_support PUBLIC
 
 file(GLOB unit_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
 if(APPLE) # whose linker cannot wrap calls
-  list(FILTER unit_tests EXCLUDE REGEX "/test_no_memory")
+  list(FILTER unit_tests EXCLUDE REGEX "/test_no_memory|^differential/")
 endif()
 foreach(source ${unit_tests})
   string(REGEX REPLACE "/test_(.*)\\.c$" "_\\1" name ${source})
@@ -26,6 +26,12 @@ foreach(source ${unit_tests})
     target_link_options(test_${name} PRIVATE LINKER:--wrap=calloc,--wrap=realloc)
   endif()
 endforeach()
+if(TARGET test_differential_jobs)
+  file(GLOB trials CONFIGURE_DEPENDS differential/*.c)
+  target_sources(test_differential_jobs PRIVATE ${trials})
+  target_link_options(test_differential_jobs PRIVATE
+    LINKER:--wrap=trd_run_poll,--wrap=trd_budget_poll)
+endif()
 # This test writes its files with libnetcdf itself.
 if(TOROID_NETCDF AND netcdf_path)
   target_link_libraries(test_io_netcdf PRIVATE ${NETCDF_LIBRARY})

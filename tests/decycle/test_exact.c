@@ -6,75 +6,7 @@
 #include "base/random.h"
 #include "decycle/search.h"
 #include "plans.h"
-
-enum { MOST_VERTICES = 16, MOST_EDGES = 72, NO_SET = 99 };
-
-typedef struct sample {
-    int vertices;
-    int64_t edges;
-    int64_t ends[2 * MOST_EDGES];
-    unsigned pinned;
-} sample;
-
-/* Sparse and dense, simple or not, with hubs, or with two sides, which makes twins. */
-static sample make_sample(int seed)
-{
-    trd_random random = trd_random_new((uint64_t)seed, 0);
-    sample s = {.vertices = trd_random_between(&random, 4, MOST_VERTICES - 2)};
-    const int wanted = trd_random_between(&random, s.vertices, (2 + seed % 4) * s.vertices);
-    const int kind = trd_random_below(&random, 6);
-    const int few = trd_random_between(&random, 2, 4);
-    bool joined[MOST_VERTICES][MOST_VERTICES] = {{false}};
-    for (int at = 0; at < wanted; at++) {
-        const bool narrow = kind == 1 || (kind == 2 && at % 2 == 0);
-        const int a = trd_random_below(&random, narrow ? few : s.vertices);
-        const int b = trd_random_below(&random, s.vertices);
-        if (kind == 0 || (a != b && (!joined[a][b] || (kind == 3 && at % 3 == 0)))) {
-            joined[a][b] = joined[b][a] = true;
-            s.ends[2 * s.edges] = a;
-            s.ends[2 * s.edges++ + 1] = b;
-        }
-    }
-    for (int count = seed % 3 == 0 ? trd_random_below(&random, 5) : 0; count > 0; count--) {
-        s.pinned |= 1U << trd_random_below(&random, s.vertices);
-    }
-    return s;
-}
-
-static int top_of(const int *above, int64_t vertex)
-{
-    return above[vertex] < 0 ? (int)vertex : top_of(above, above[vertex]);
-}
-
-static bool leaves_forest(const sample *s, unsigned removed)
-{
-    int above[MOST_VERTICES];
-    memset(above, -1, sizeof above);
-    for (const int64_t *ends = s->ends; ends < s->ends + 2 * s->edges; ends += 2) {
-        if ((removed >> ends[0] | removed >> ends[1]) & 1) {
-            continue;
-        }
-        const int a = top_of(above, ends[0]);
-        const int b = top_of(above, ends[1]);
-        if (a == b) {
-            return false;
-        }
-        above[a] = b;
-    }
-    return true;
-}
-
-static int optimum_of(const sample *s, unsigned pinned)
-{
-    int best = NO_SET;
-    for (unsigned removed = 0; removed < 1U << s->vertices; removed++) {
-        if (!(removed & pinned) && __builtin_popcount(removed) < best &&
-            leaves_forest(s, removed)) {
-            best = __builtin_popcount(removed);
-        }
-    }
-    return best;
-}
+#include "support/best_decycling.h"
 
 typedef struct bench {
     trd_pool pool;
@@ -83,7 +15,7 @@ typedef struct bench {
     trd_searcher searcher;
 } bench;
 
-static void set_up(const sample *s, bench *b)
+static void set_up(const small_graph *s, bench *b)
 {
     toroid_graph *graph = NULL;
     trd_network network;
@@ -101,7 +33,7 @@ static void set_up(const sample *s, bench *b)
 }
 
 /* Without the annealer to hand it the optimum, the search must find it. */
-static void check_search(const sample *s, int optimum, bool reduced)
+static void check_search(const small_graph *s, int optimum, bool reduced)
 {
     bench b;
     set_up(s, &b);
@@ -145,8 +77,8 @@ static void check_search(const sample *s, int optimum, bool reduced)
 TEST(the_search_agrees_with_enumeration)
 {
     for (int seed = 0; seed < 3000; seed++) {
-        const sample s = make_sample(seed);
-        const int optimum = optimum_of(&s, s.pinned);
+        const small_graph s = small_graph_of(seed);
+        const int optimum = best_decycling(&s, s.pinned);
         if (optimum != NO_SET) {
             check_search(&s, optimum, true);
             check_search(&s, optimum, false);
@@ -158,11 +90,12 @@ TEST(the_relaxation_bounds_the_sets_that_keep_its_source)
 {
     int tight = 0;
     for (int seed = 1; seed < 900; seed += 3) {
-        const sample s = make_sample(seed);
+        const small_graph s = small_graph_of(seed);
         bench b;
         set_up(&s, &b);
         if (b.graph.vertex[0].role != TRD_ABSENT) {
-            const int optimum = optimum_of(&s, 1U << b.graph.vertex[0].name) - b.graph.taken.count;
+            const int optimum =
+                best_decycling(&s, 1U << b.graph.vertex[0].name) - b.graph.taken.count;
             bool changed = false;
             const int bound =
                 trd_relax(&b.searcher.relaxation, &b.graph, 0, &b.searcher.budget, &changed);
@@ -174,7 +107,7 @@ TEST(the_relaxation_bounds_the_sets_that_keep_its_source)
     assert_true(tight > 50);
 }
 
-static void check_plans(const sample *s, const toroid_graph *graph)
+static void check_plans(const small_graph *s, const toroid_graph *graph)
 {
     char keep[128] = "";
     for (int vertex = 0; vertex < s->vertices; vertex++) {
@@ -183,7 +116,7 @@ static void check_plans(const sample *s, const toroid_graph *graph)
             snprintf(keep + used, sizeof keep - used, "%s%d", used == 0 ? "keep=" : ",", vertex);
         }
     }
-    const int optimum = optimum_of(s, s->pinned);
+    const int optimum = best_decycling(s, s->pinned);
     if (optimum == NO_SET) {
         toroid_options *options = options_of("%s", keep);
         toroid_plan *plan = NULL;
@@ -205,7 +138,7 @@ static void check_plans(const sample *s, const toroid_graph *graph)
 TEST(plans_agree_with_enumeration)
 {
     for (int seed = 5000; seed < 5150; seed++) {
-        const sample s = make_sample(seed);
+        const small_graph s = small_graph_of(seed);
         toroid_graph *graph = NULL;
         assert_ok(toroid_graph_from_edges(s.vertices, s.edges, s.ends, &graph, &error));
         check_plans(&s, graph);

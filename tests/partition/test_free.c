@@ -2,82 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "support/tiny.h"
-
-static int block_of(const tiny *problem, int cell)
-{
-    int block = 0;
-    for (int axis = 0; axis < problem->axes; axis++) {
-        block = block * (int)problem->side[axis] +
-                tiny_coordinate(problem, cell, axis) / problem->block[axis];
-    }
-    return block;
-}
-
-static void join(int *label, int cells, int a, int b)
-{
-    const int old = label[b];
-    for (int cell = 0; cell < cells; cell++) {
-        label[cell] = label[cell] == old ? label[a] : label[cell];
-    }
-}
-
-/* Labels the pieces of the parts, or without `owner` the bodies. */
-static void label_pieces(const tiny *problem, const int32_t *owner, int *label)
-{
-    for (int cell = 0; cell < problem->cells; cell++) {
-        label[cell] = block_of(problem, cell);
-    }
-    for (int cell = 0; cell < problem->cells; cell++) {
-        for (int axis = 0; axis < problem->axes; axis++) {
-            const int next = tiny_next(problem, cell, axis);
-            if (next >= 0 && (owner == NULL || owner[next] == owner[cell])) {
-                join(label, problem->cells, cell, next);
-            }
-        }
-    }
-}
-
-static bool is_connected(const tiny *problem, const int32_t *owner)
-{
-    int body[TINY_CELLS];
-    int piece[TINY_CELLS];
-    label_pieces(problem, NULL, body);
-    label_pieces(problem, owner, piece);
-    for (int a = 0; a < problem->cells; a++) {
-        for (int b = 0; b < a; b++) {
-            if (tiny_exists(problem, a) && tiny_exists(problem, b) && owner[a] == owner[b] &&
-                body[a] == body[b] && piece[a] != piece[b]) {
-                return false;
-            }
-        }
-    }
-    return true;
-}
-
-/* The least cost, or `best` if that is less, given the owners before `cell`. */
-static double enumerate(const tiny *problem, bool connected, int32_t *owner, int cell, int used,
-                        double best)
-{
-    if (cell == problem->cells) {
-        const double cost = tiny_cost(problem, owner, problem->parts, false);
-        return cost < best && (!connected || is_connected(problem, owner)) ? cost : best;
-    }
-    owner[cell] = -1;
-    for (int earlier = 0; earlier < cell && tiny_exists(problem, cell); earlier++) {
-        if (owner[earlier] >= 0 && block_of(problem, earlier) == block_of(problem, cell)) {
-            owner[cell] = owner[earlier];
-        }
-    }
-    if (owner[cell] >= 0 || !tiny_exists(problem, cell)) {
-        return enumerate(problem, connected, owner, cell + 1, used, best);
-    }
-    for (int part = 0; part < problem->parts && (part <= used || problem->has_speeds); part++) {
-        owner[cell] = part;
-        best = enumerate(problem, connected, owner, cell + 1, used + (part == used), best);
-    }
-    return best;
-}
+#include "support/best_parts.h"
 
 static tiny free_problem(trd_random *random, int most_cells, int most_parts)
 {
@@ -111,8 +36,7 @@ TEST(exact_plans_equal_the_optimum)
         const tiny problem =
             trial % 2 == 0 ? free_problem(&random, 7, 4) : free_problem(&random, 12, 2);
         const bool connected = trial % 3 == 0;
-        int32_t owner[TINY_CELLS];
-        const double optimum = enumerate(&problem, connected, owner, 0, 0, HUGE_VAL);
+        const double optimum = best_free_parts(&problem, connected);
         check_against(&problem,
                       connected ? "method=free effort=fast exact connected"
                                 : "method=free effort=fast exact",
@@ -126,8 +50,7 @@ TEST(no_bound_passes_the_optimum)
         trd_random random = trd_random_new(2, (uint64_t)trial);
         const tiny problem = free_problem(&random, 9, 3);
         const bool connected = trial % 3 == 0;
-        int32_t owner[TINY_CELLS];
-        const double optimum = enumerate(&problem, connected, owner, 0, 0, HUGE_VAL);
+        const double optimum = best_free_parts(&problem, connected);
         check_against(&problem, connected ? "method=free connected" : "method=free", optimum);
     }
 }

@@ -21,15 +21,7 @@ static uint64_t random_busy(const trd_topology *topology, uint64_t seed)
 
 static toroid_options *with_busy(toroid_options *options, uint64_t busy)
 {
-    double nodes[64];
-    int count = 0;
-    for (int node = 63; node >= 0; node--) {
-        nodes[count] = node;
-        count += (int)(busy >> node & 1);
-    }
-    if (count > 0) {
-        assert_ok(toroid_options_set_list(options, "busy", nodes, count, &error));
-    }
+    set_members(options, "busy", busy);
     return options;
 }
 

@@ -40,3 +40,16 @@ double number_in(const toroid_plan *plan, const char *name)
     assert_ok(toroid_plan_get_real(plan, name, &value, &error));
     return value;
 }
+
+void set_members(toroid_options *options, const char *name, uint64_t set)
+{
+    double members[64];
+    int count = 0;
+    for (int member = 63; member >= 0; member--) {
+        members[count] = member;
+        count += (int)(set >> member & 1);
+    }
+    if (count > 0) {
+        assert_ok(toroid_options_set_list(options, name, members, count, &error));
+    }
+}

@@ -34,6 +34,9 @@ void check_status(toroid_status found, toroid_status expected, const toroid_erro
 /* Options from "name=value name=value switch". The caller frees them. */
 toroid_options *options_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* Sets a list option to the places of the bits of `set`, unless there are none. */
+void set_members(toroid_options *options, const char *name, uint64_t set);
+
 /* A number that the plan must have. */
 double number_in(const toroid_plan *plan, const char *name);
 

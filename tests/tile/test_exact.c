@@ -6,52 +6,6 @@
 static const char *const objectives[] = {"sum", "max"};
 static const trd_tile_shape matrices[] = {{12, 12}, {12, 12}, {12, 18}, {40, 8}};
 
-static double combine(int objective, double a, double b)
-{
-    return objective == TRD_TILE_SUM ? a + b : fmax(a, b);
-}
-
-static double area_in(const sample *input, unsigned set)
-{
-    double area = 0;
-    for (int at = 0; at < input->count; at++) {
-        area += (set >> at & 1) != 0 ? input->area[at] : 0;
-    }
-    return area;
-}
-
-static double best_cuts(const sample *input, int objective, unsigned set, double width,
-                        double height)
-{
-    double best = (set & (set - 1)) == 0 ? width + height : HUGE_VAL;
-    for (unsigned half = (set - 1) & set; half > (set ^ half); half = (half - 1) & set) {
-        const double a = area_in(input, half);
-        const double b = area_in(input, set ^ half);
-        for (int turn = 0; turn < 2; turn++) {
-            const double side = turn == 1 ? width : height;
-            best = fmin(best, combine(objective, best_cuts(input, objective, half, a / side, side),
-                                      best_cuts(input, objective, set ^ half, b / side, side)));
-        }
-    }
-    return best;
-}
-
-static double best_columns(const sample *input, int objective, unsigned set, double height)
-{
-    double best = set == 0 ? 0 : HUGE_VAL;
-    for (unsigned column = set; column > (set ^ column); column = (column - 1) & set) {
-        const double width = area_in(input, column) / height;
-        double cost = best_columns(input, objective, set ^ column, height);
-        for (int at = 0; at < input->count; at++) {
-            if ((column >> at & 1) != 0) {
-                cost = combine(objective, cost, width + input->area[at] / width);
-            }
-        }
-        best = fmin(best, cost);
-    }
-    return best;
-}
-
 static trd_tile_problem problem_of(const sample *input, int objective, trd_tile_shape blocks,
                                    trd_pool *pool)
 {
@@ -82,8 +36,8 @@ TEST(the_exact_searches_find_the_best_cuts)
         trd_pool pool = {0};
         const trd_tile_problem problem =
             problem_of(&input, objective, matrices[seed / 12 % 4], &pool);
-        const double best =
-            best_cuts(&input, objective, (1U << input.count) - 1, problem.width, problem.height);
+        const double best = best_recursive(&input, objective, (1U << input.count) - 1,
+                                           problem.width, problem.height);
         trd_tile_tree tree = trd_tile_tree_new(&problem, &pool);
         trd_tile_thirds(&tree, false);
         trd_budget budget = trd_budget_new(&run, HUGE_VAL);
@@ -105,7 +59,7 @@ TEST(plans_of_cuts_and_of_columns_are_proven_optimal)
         const trd_tile_shape blocks = matrices[seed / 12 % 4];
         const double height = sqrt((double)blocks.rows / blocks.columns);
         const unsigned all = (1U << input.count) - 1;
-        const double best[] = {best_cuts(&input, objective, all, 1 / height, height),
+        const double best[] = {best_recursive(&input, objective, all, 1 / height, height),
                                best_columns(&input, objective, all, height)};
         for (int scheme = 0; scheme < 2; scheme++) {
             const claims found =
@@ -207,36 +161,6 @@ TEST(no_map_of_owners_beats_the_bound_for_any_shape)
     for (int code = 0; code < 2187; code++) {
         check_map((trd_tile_shape){2, 4}, code);
     }
-}
-
-/* With two rows, of shares 1 and t, the throughput is greatest where some column is tight in both.
- */
-static double two_row_throughput(const double *cells, int columns)
-{
-    double best = 0;
-    for (int tight = 0; tight < columns; tight++) {
-        const double t = cells[columns + tight] / cells[tight];
-        double widths = 0;
-        for (int column = 0; column < columns; column++) {
-            widths += fmin(cells[column], cells[columns + column] / t);
-        }
-        best = fmax(best, (1 + t) * widths);
-    }
-    return best;
-}
-
-static double best_arrangement(double *cells, int count, int fixed)
-{
-    double best = fixed == count ? two_row_throughput(cells, count / 2) : 0;
-    for (int at = fixed; at < count; at++) {
-        const double held = cells[fixed];
-        cells[fixed] = cells[at];
-        cells[at] = held;
-        best = fmax(best, best_arrangement(cells, count, fixed + 1));
-        cells[at] = cells[fixed];
-        cells[fixed] = held;
-    }
-    return best;
 }
 
 TEST(a_grid_of_two_lines_is_the_best_of_all_arrangements)

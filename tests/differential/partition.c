@@ -1,0 +1,80 @@
+#include "support/best_parts.h"
+#include "trial.h"
+
+typedef struct opened {
+    const tiny *problem;
+    tiny_input input;
+} opened;
+
+static toroid_status solve(const trial *trial, toroid_plan **plan, toroid_error *error)
+{
+    const opened *in = trial->problem;
+    return toroid_partition(in->input.grid, in->problem->parts, trial->options, plan, error);
+}
+
+static double measure(const trial *trial, const toroid_plan *plan)
+{
+    const opened *in = trial->problem;
+    return tiny_check(in->problem, &in->input, plan, trial->least);
+}
+
+static void try_method(const tiny *problem, tiny_input input, double optimum, bool provable,
+                       trd_random *random)
+{
+    opened in = {problem, input};
+    run_trial(&(trial){&in, input.options, solve, measure, optimum, optimum, provable, NULL},
+              random);
+    tiny_close(&in.input);
+}
+
+void try_boxes(trd_random *random)
+{
+    const tiny problem = tiny_random(random, 10, 4, TINY_ALL);
+    try_method(&problem, tiny_open(&problem, "method=boxes"), best_boxes(&problem, false), true,
+               random);
+}
+
+void try_jagged(trd_random *random)
+{
+    const tiny problem = tiny_random(random, 10, 4, TINY_ALL);
+    try_method(&problem, tiny_open(&problem, "method=jagged"), best_boxes(&problem, true), true,
+               random);
+}
+
+void try_free(trd_random *random)
+{
+    const bool halves = one_in(random, 2);
+    const bool connected = one_in(random, 3);
+    tiny problem = tiny_random(random, halves ? 12 : 8, halves ? 2 : 4, TINY_ALL);
+    for (int axis = 0; axis < problem.axes; axis++) {
+        problem.min_width[axis] = 1;
+    }
+    try_method(&problem, tiny_open(&problem, connected ? "method=free connected" : "method=free"),
+               best_free_parts(&problem, connected), true, random);
+}
+
+static bool can_be_symmetric(const tiny *problem)
+{
+    return problem->axes == 2 && problem->side[0] == problem->side[1] &&
+           problem->block[0] == problem->block[1] && problem->min_width[0] == problem->min_width[1];
+}
+
+void try_rectilinear(trd_random *random)
+{
+    ask asked = {.drop_land = one_in(random, 4)};
+    tiny problem = asked.drop_land ? coast(random) : short_sided(random, 36, 9, TINY_ALL);
+    if (one_in(random, 5)) {
+        asked.tiles = one_in(random, 2) ? TRD_TILES_NEMO : TRD_TILES_FMS;
+        problem.wrap = false;
+    } else if (can_be_symmetric(&problem) && one_in(random, 2)) {
+        const int slabs = trd_random_between(random, 1, (int)TRD_MIN(3, problem.side[0]));
+        asked.symmetric = true;
+        problem.parts = slabs * slabs;
+    } else if (one_in(random, 2)) {
+        choose_grid(random, &problem, &asked);
+    }
+    asked.land_halo = asked.drop_land ? trd_random_below(random, 3) : 0;
+    const bool provable = !asked.drop_land || asked.tiles != TRD_TILES_UNEQUAL;
+    try_method(&problem, open_with(&problem, &asked), best_cuts(&problem, &asked), provable,
+               random);
+}

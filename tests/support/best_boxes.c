@@ -1,0 +1,127 @@
+#include <math.h>
+
+#include "support/best_parts.h"
+
+enum { MOST_BOXES = 1024 };
+
+typedef struct shape {
+    unsigned cells;
+    int low[TINY_AXES];
+    int width[TINY_AXES];
+} shape;
+
+typedef struct census {
+    const tiny *problem;
+    bool jagged;
+    shape shapes[MOST_BOXES];
+    int count;
+    const shape *chosen[TINY_PARTS];
+    double best;
+} census;
+
+static void add_shape(census *all, shape box)
+{
+    const tiny *problem = all->problem;
+    for (int cell = 0; cell < problem->cells; cell++) {
+        bool inside = true;
+        for (int axis = 0; axis < problem->axes; axis++) {
+            const int side = (int)problem->side[axis];
+            inside &= (tiny_coordinate(problem, cell, axis) - box.low[axis] + side) % side <
+                      box.width[axis];
+        }
+        box.cells |= (unsigned)inside << cell;
+    }
+    assert_true(all->count < MOST_BOXES);
+    all->shapes[all->count++] = box;
+}
+
+static void list_shapes(census *all, int axis, shape box)
+{
+    const tiny *problem = all->problem;
+    if (axis == TINY_AXES || axis == problem->axes) {
+        add_shape(all, box);
+        return;
+    }
+    const int side = (int)problem->side[axis];
+    const int block = problem->block[axis];
+    for (int low = 0; low < side; low += block) {
+        const int most =
+            problem->wrap && problem->periodic[axis] && low > 0 ? side - 1 : side - low;
+        for (int width = TRD_MIN(problem->min_width[axis], side); width <= most; width++) {
+            box.low[axis] = low;
+            box.width[axis] = width;
+            if ((low + width) % side % block == 0) {
+                list_shapes(all, axis + 1, box);
+            }
+        }
+    }
+}
+
+/* Boxes that fill a strip are jagged if, along some axis, any two have the same range or share no
+ * position, and those of each range are jagged along the other axes. */
+static bool in_strips(const census *all, unsigned parts, unsigned axes)
+{
+    const tiny *problem = all->problem;
+    for (int axis = 0; axis < problem->axes; axis++) {
+        int covered = 0;
+        bool good = axes >> axis & 1;
+        for (unsigned left = parts; left != 0 && good;) {
+            const shape *first = all->chosen[__builtin_ctz(left)];
+            unsigned strip = 0;
+            for (int part = 0; part < problem->parts; part++) {
+                const shape *box = all->chosen[part];
+                strip |= (unsigned)(box->low[axis] == first->low[axis] &&
+                                    box->width[axis] == first->width[axis])
+                         << part;
+            }
+            good = in_strips(all, strip & left, axes & ~(1U << axis));
+            covered += first->width[axis];
+            left &= ~strip;
+        }
+        if (good && covered == problem->side[axis]) {
+            return true;
+        }
+    }
+    return axes == 0;
+}
+
+static void weigh_choice(census *all)
+{
+    const tiny *problem = all->problem;
+    int32_t owner[TINY_CELLS];
+    for (int cell = 0; cell < problem->cells; cell++) {
+        owner[cell] = -1;
+        for (int part = 0; part < problem->parts; part++) {
+            owner[cell] = all->chosen[part]->cells >> cell & 1 ? part : owner[cell];
+        }
+        if (owner[cell] < 0 && (all->jagged || tiny_exists(problem, cell))) {
+            return;
+        }
+    }
+    if (!all->jagged || in_strips(all, (1U << problem->parts) - 1, (1U << problem->axes) - 1)) {
+        all->best = fmin(all->best, tiny_cost(problem, owner, problem->parts, all->jagged));
+    }
+}
+
+static void choose(census *all, int part, int first, unsigned taken)
+{
+    if (part == all->problem->parts) {
+        weigh_choice(all);
+        return;
+    }
+    for (int at = first; at < all->count; at++) {
+        if ((all->shapes[at].cells & taken) == 0) {
+            all->chosen[part] = &all->shapes[at];
+            choose(all, part + 1, all->problem->has_speeds ? 0 : at + 1,
+                   taken | all->shapes[at].cells);
+        }
+    }
+}
+
+double best_boxes(const tiny *problem, bool jagged)
+{
+    census all = {.problem = problem, .jagged = jagged, .best = HUGE_VAL};
+    list_shapes(&all, 0, (shape){0});
+    choose(&all, 0, 0, 0);
+    return all.best;
+}
