@@ -37,6 +37,9 @@ toroid_status trd_read_ping_folder(toroid_machine *machine, trd_pool *pool, toro
 
 /* The rest need the shapes of the rows. They describe the machine, but leave it to be made. */
 bool trd_is_qaplib(const trd_sheet *sheet);
+/* Matrix 0 or 1 of the file. The other holds the traffic. */
+toroid_status trd_qaplib_matrix(const trd_sheet *sheet, int which, trd_measured *measured,
+                                toroid_error *error);
 toroid_status trd_read_qaplib(toroid_machine *machine, const trd_sheet *sheet,
                               trd_measured *measured, toroid_error *error);
 

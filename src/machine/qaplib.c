@@ -32,8 +32,8 @@ bool trd_is_qaplib(const trd_sheet *sheet)
            (sheet->row[1].shape.filled > first->filled + 1 && sheet->rows > size + 1);
 }
 
-toroid_status trd_read_qaplib(toroid_machine *machine, const trd_sheet *sheet,
-                              trd_measured *measured, toroid_error *error)
+toroid_status trd_qaplib_matrix(const trd_sheet *sheet, int which, trd_measured *measured,
+                                toroid_error *error)
 {
     const int64_t size = stated_size(sheet);
     if (count_fields(sheet) != 2 * size * size) {
@@ -41,11 +41,6 @@ toroid_status trd_read_qaplib(toroid_machine *machine, const trd_sheet *sheet,
                               "QAPLIB's two matrices of size %" PRId64 " have %" PRId64
                               " numbers, but %" PRId64 " follow",
                               size, 2 * size * size, count_fields(sheet));
-    }
-    const char *measure = trd_option_text(machine->options, "measure");
-    const int which = measure != NULL ? trd_choice_index("first|second", measure) : 0;
-    if (which < 0) {
-        return TRD_REFUSE(error, "for a QAPLIB file, --measure is first or second");
     }
     TRD_TRY(trd_measured_start(measured, size, error));
     measured->exact = true;
@@ -63,6 +58,18 @@ toroid_status trd_read_qaplib(toroid_machine *machine, const trd_sheet *sheet,
             }
         }
     }
+    return TOROID_OK;
+}
+
+toroid_status trd_read_qaplib(toroid_machine *machine, const trd_sheet *sheet,
+                              trd_measured *measured, toroid_error *error)
+{
+    const char *measure = trd_option_text(machine->options, "measure");
+    const int which = measure != NULL ? trd_choice_index("first|second", measure) : 0;
+    if (which < 0) {
+        return TRD_REFUSE(error, "for a QAPLIB file, --measure is first or second");
+    }
+    TRD_TRY(trd_qaplib_matrix(sheet, which, measured, error));
     trd_describe_machine(machine, "QAPLIB file, its %s matrix", which == 0 ? "first" : "second");
     return TOROID_OK;
 }

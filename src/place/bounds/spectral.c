@@ -4,9 +4,7 @@
  * of the distances. A permutation is ee'/n + VYV', where V spans the vectors of sum 0 and Y is
  * orthogonal. So <A, XBX'> = <V'AV, YV'BVY'> + (2/n) <Ae, XBe> - (e'Ae)(e'Be)/n^2. The first term
  * is least when the eigenvalues meet in opposite orders, and the second when the row sums do. The
- * skew parts add at least minus the product of their norms (Cauchy and Schwarz).
- *
- * The diagonal of A is 0, so that of B may be anything. Several are tried. */
+ * skew parts add at least minus the product of their norms (Cauchy and Schwarz). */
 #include "place/bounds/bounds.h"
 #include "place/bounds/eigen.h"
 
@@ -18,9 +16,7 @@ typedef struct spectrum {
     double skew_norm;
 } spectrum;
 
-/* With `evening` 1, the diagonal makes all the row sums equal. */
-static spectrum spectrum_of(double *matrix, int32_t order, double evening, trd_run *run,
-                            trd_pool *pool)
+static spectrum spectrum_of(double *matrix, int32_t order, trd_run *run, trd_pool *pool)
 {
     spectrum s = {.row_sum = TRD_NEW(pool, order, double)};
     if (pool->failed) {
@@ -36,12 +32,6 @@ static spectrum spectrum_of(double *matrix, int32_t order, double evening, trd_r
             s.sum += 2 * mean;
             s.norm += 2 * mean * mean;
         }
-    }
-    for (int64_t a = 0; a < order; a++) {
-        const double diagonal = evening * (s.sum / order - s.row_sum[a]);
-        matrix[a * order + a] = diagonal;
-        s.row_sum[a] += diagonal;
-        s.norm += diagonal * diagonal;
     }
     s.norm = sqrt(s.norm);
     s.skew_norm = sqrt(s.skew_norm);
@@ -91,7 +81,6 @@ static double fill_traffic(const trd_traffic *traffic, int64_t order, double *ma
 
 double trd_spectral_bound(const trd_placing *placing, trd_run *run, trd_pool *pool)
 {
-    static const double evenings[] = {0, 0.03, 0.1, 0.25};
     const toroid_machine *machine = placing->machine;
     const int32_t order = placing->processors;
     double *matrix = TRD_NEW(pool, (int64_t)order * order, double);
@@ -99,14 +88,10 @@ double trd_spectral_bound(const trd_placing *placing, trd_run *run, trd_pool *po
         return 0;
     }
     const double unit = fill_traffic(&placing->traffic, order, matrix) * machine->dearest;
-    const spectrum traffic = spectrum_of(matrix, order, 0, run, pool);
-    double best = 0;
-    for (int at = 0; at < (order <= 256 ? TRD_COUNT(evenings) : 1); at++) {
-        for (int32_t pair = 0; pair < order * order; pair++) {
-            matrix[pair] = trd_distance(machine, pair / order, pair % order) / machine->dearest;
-        }
-        const spectrum distances = spectrum_of(matrix, order, evenings[at], run, pool);
-        best = fmax(best, bound_of(placing, &traffic, &distances, unit));
+    const spectrum traffic = spectrum_of(matrix, order, run, pool);
+    for (int32_t pair = 0; pair < order * order; pair++) {
+        matrix[pair] = trd_distance(machine, pair / order, pair % order) / machine->dearest;
     }
-    return best;
+    const spectrum distances = spectrum_of(matrix, order, run, pool);
+    return bound_of(placing, &traffic, &distances, unit);
 }

@@ -4,7 +4,7 @@
 #include "base/arithmetic.h"
 #include "base/number.h"
 #include "io/grid_file.h"
-#include "io/matrix_market.h"
+#include "machine/formats.h"
 #include "place/pattern/monitoring.h"
 
 static const char *after(const char *text, const char *start)
@@ -72,6 +72,54 @@ static toroid_status read_matrix(trd_input *input, const toroid_options *options
     return status;
 }
 
+/* QAPLIB's size stands on a short line of its own, which no row of a matrix of traffic is: that
+ * starts with its diagonal of 0. */
+static bool may_be_qaplib(const trd_input *input)
+{
+    trd_span line = {input->buffer + input->start, 0};
+    while (input->start + line.length < input->end &&
+           strchr(" \t\r\n", line.start[line.length]) != NULL) {
+        line.length++;
+    }
+    while (input->start + line.length < input->end && line.start[line.length] != '\n') {
+        line.length++;
+    }
+    int numbers = 0;
+    for (int64_t at = 0; at < line.length; at++) {
+        const bool digit = trd_is_digit(line.start[at]);
+        const bool starts = digit && (at == 0 || !trd_is_digit(line.start[at - 1]));
+        if ((!digit && strchr(" \t\r\n", line.start[at]) == NULL) ||
+            (starts && numbers == 0 && line.start[at] == '0')) {
+            return false;
+        }
+        numbers += starts;
+    }
+    return numbers == 1 || numbers == 2;
+}
+
+/* It takes the matrix that the machine leaves. */
+static toroid_status read_qaplib(trd_input *input, const toroid_options *options,
+                                 toroid_pattern *pattern, toroid_error *error)
+{
+    trd_tokenizer tokenizer = trd_tokenizer_of(input, options);
+    trd_sheet sheet;
+    TRD_TRY(trd_sheet_read(&tokenizer, &sheet, error));
+    trd_sheet_shape_rows(&sheet);
+    if (!trd_is_qaplib(&sheet)) {
+        return TRD_REFUSE(error, "it starts like a QAPLIB file, but two matrices do not follow; a "
+                                 "plain matrix of traffic starts with 0");
+    }
+    trd_measured flows = {.labels.pool = sheet.pool};
+    TRD_TRY(
+        trd_qaplib_matrix(&sheet, !trd_option_equals(options, "measure", "second"), &flows, error));
+    const int64_t ranks = flows.count;
+    trd_messages messages = {.pool = &pattern->pool};
+    for (int64_t at = 0; at < ranks * ranks; at++) {
+        TRD_TRY(trd_add_checked_message(&messages, at / ranks, at % ranks, flows.value[at], error));
+    }
+    return trd_pattern_use(pattern, ranks, &messages, "the flows of a QAPLIB file", error);
+}
+
 static bool is_json(const trd_input *input)
 {
     int64_t at = input->start;
@@ -103,7 +151,8 @@ static toroid_status read_file(trd_input *input, const toroid_options *options,
     if (is_json(input)) {
         return read_plan(input, pattern, error);
     }
-    return read_matrix(input, options, pattern, error);
+    return may_be_qaplib(input) ? read_qaplib(input, options, pattern, error)
+                                : read_matrix(input, options, pattern, error);
 }
 
 static toroid_status read_source(const char *source, const toroid_options *options,

@@ -29,7 +29,7 @@ typedef struct dearest {
     double above_best;
 } dearest;
 
-static const double weight_of_roots = 1;
+static double weight_of_roots = 1;
 
 static void set(dearest *d, double *value, double to)
 {
@@ -158,6 +158,8 @@ void trd_price_dearest(trd_swaps *swaps, trd_pool *pool)
         return;
     }
     *d = made;
+    if (getenv("PW"))
+        weight_of_roots = atof(getenv("PW"));
     for (const direction *way = d->way; way < d->way + 2; way++) {
         for (int32_t line = 0; line < way->lines; line++) {
             d->logged = 0;

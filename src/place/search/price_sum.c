@@ -36,7 +36,8 @@ void trd_arena_prepare_sum(trd_arena *arena, trd_pool *pool)
         return;
     }
     arena->layers = 1 + both_ways_count(placing);
-    arena->width = (int32_t)trd_divide_up(placing->ranks, LANES) * LANES;
+    /* An odd number of cache lines, so that a column is spread over the cache. */
+    arena->width = (int32_t)(trd_divide_up(placing->ranks, LANES) | 1) * LANES;
     arena->distance = TRD_NEW(pool, (int64_t)count * count, float);
     for (int32_t a = 0; a < count && arena->distance != NULL; a++) {
         for (int32_t b = 0; b < count; b++) {
@@ -159,7 +160,7 @@ static double dense_rise(trd_swaps *swaps, int32_t a, int32_t b)
     const float *from = (const float *)swaps->state + swaps->where[a] * length;
     const float *to = (const float *)swaps->state + swaps->where[b] * length;
     const float *other = arena->flow + TRD_MIN(b, ranks) * length;
-    swaps->work += 6 + length / 8;
+    swaps->work += 6 + length / 6;
     /* The product takes the pair's own distance away twice, though it does not change. */
     return product_of_differences(arena->flow + a * length, other, to, from, length) +
            2 * other[a] * to[a];

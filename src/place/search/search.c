@@ -2,12 +2,13 @@
 #include "place/search/search.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "place/search/starts.h"
 #include "place/search/swaps.h"
 
-enum { TASKS = 4, ROUNDS = 3, MOST_RANKS_TO_HALVE_A_GRID = 1 << 13 };
+enum { TASKS = 4, ROUNDS = 3 };
 
 typedef struct candidate {
     int32_t *where;
@@ -148,6 +149,9 @@ static void run_round(search *s, int tasks, trd_task_fn task, trd_pool *pool)
     s->stream += TASKS;
     for (int at = 0; at < tasks && !pool->failed; at++) {
         offer(s, &s->result[at], &s->best);
+        if (getenv("PD"))
+            fprintf(stderr, "%.0f(%.3f) %s", s->result[at].cost, s->heat[at],
+                    at == tasks - 1 ? "\n" : "");
     }
 }
 
@@ -186,12 +190,14 @@ static void anneal(search *s, double work, bool from_best, trd_pool *pool)
     static const double spread[TASKS] = {1.6, 1, 0.6, 0.25};
     static const double shares[ROUNDS] = {0.15, 0.55, 0.3};
     const double sweep = 20.0 * (double)s->placing.traffic.first[s->placing.ranks];
-    const bool scarce = work < 2000 * sweep;
+    const bool scarce = work < 1000 * sweep;
     memcpy(s->heat, heats, sizeof heats);
     s->from_best = from_best || scarce;
     if (scarce && work > 2 * sweep && !is_done(s, pool)) {
         s->work = work;
         s->heat[0] = work > 50 * sweep ? 0.02 : 0.002;
+        if (getenv("PH"))
+            s->heat[0] = atof(getenv("PH"));
         run_round(s, 1, anneal_task, pool);
     }
     for (int round = 0; round < ROUNDS && !scarce && !is_done(s, pool); round++) {
@@ -240,25 +246,26 @@ static void find(search *s, double share, trd_pool *pool)
 {
     const trd_placing *placing = &s->placing;
     const double size = (double)placing->ranks * TRD_MIN(placing->processors, 4 * placing->ranks);
-    const double weight = placing->goal == TRD_SUM ? 1 : 4;
+    const double weight = placing->goal == TRD_SUM ? 2 : 4;
     const double work = share * trd_by_effort(s->run, 0.08, 1, 10) *
                         fmin(2e9, weight * 6e3 * size * fmin(placing->ranks, 50));
     trd_rank_grid grid;
     const bool is_grid = find_grid(placing, &grid, pool);
     const bool folded = is_grid && fold(s, &grid, pool);
-    if (is_done(s, pool)) {
+    const bool on_torus = placing->machine->kind == TRD_MACHINE_TORUS;
+    /* No affordable search improves on the structure of a very large grid. */
+    const bool vast = is_grid && placing->ranks > trd_by_effort(s->run, 1 << 14, 1 << 16, 1 << 18);
+    if (is_done(s, pool) || (vast && folded && on_torus)) {
         return;
     }
     s->arena = (trd_arena){.placing = placing, .regions = trd_regions_of(placing->machine, pool)};
     if (is_grid) {
         slice(s, &grid, pool);
     }
-    const bool built = folded || (is_grid && placing->machine->kind != TRD_MACHINE_TORUS) ||
-                       placing->ranks > 32 * MOST_RANKS_TO_HALVE_A_GRID;
-    int starts = 0;
-    if (!is_done(s, pool) && !(is_grid && built && placing->ranks > MOST_RANKS_TO_HALVE_A_GRID)) {
-        starts = halve(s, 0.2 * work, pool);
+    if (is_done(s, pool) || (vast && !on_torus)) {
+        return;
     }
+    const int starts = halve(s, 0.2 * work, pool);
     if (!is_done(s, pool)) {
         improve(s, 0.8 * work, starts, pool);
     }
