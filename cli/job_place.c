@@ -187,8 +187,8 @@ static toroid_status verify(cli_call *call, const char *source)
     if (source != NULL) {
         CLI_TRY(toroid_pattern_read(source, call->options, &pattern, &call->error));
     }
-    const toroid_status status =
-        toroid_place_verify(call->input_plan, NULL, pattern, &call->plan, &call->error);
+    const toroid_status status = toroid_place_verify(call->input_plan, NULL, pattern, call->options,
+                                                     &call->plan, &call->error);
     toroid_pattern_free(pattern);
     return status;
 }

@@ -1,14 +1,15 @@
 /* Checks a placement by making its plan again, and comparing the two. */
 #include <string.h>
-#include <unistd.h>
 
 #include "base/number.h"
+#include "io/find_input.h"
 #include "model/plan_compare.h"
 #include "place/report.h"
 #include "place/shapes.h"
 
 /* What a check has made, to be freed at its end. */
 typedef struct check {
+    const toroid_options *given;
     trd_pool pool;
     toroid_options *options;
     toroid_machine *machine;
@@ -16,15 +17,15 @@ typedef struct check {
     toroid_plan *again;
 } check;
 
-static toroid_status read_pattern(const trd_field *root, check *c, toroid_error *error)
+static toroid_status read_pattern(const toroid_plan *plan, check *c, toroid_error *error)
 {
-    const char *source = trd_text_at(root, "inputs.1.path");
-    const char *absolute = trd_text_at(root, "inputs.1.absolute_path");
+    const char *source = trd_text_at(&plan->root, "inputs.1.path");
     if (*source == '\0' || strcmp(source, "-") == 0) {
         return TRD_REFUSE(error, "the plan's traffic came from no file, so it must be given again");
     }
-    return toroid_pattern_read(access(absolute, F_OK) == 0 ? absolute : source, c->options,
-                               &c->pattern, error);
+    char beside[PATH_MAX];
+    return toroid_pattern_read(trd_find_input(plan, "inputs.1", beside), c->options, &c->pattern,
+                               error);
 }
 
 static toroid_status read_placement(const trd_field *root, const trd_placing *placing,
@@ -109,12 +110,16 @@ static toroid_status verify(const toroid_plan *plan, const toroid_machine *machi
     }
     TRD_TRY(trd_plan_options(plan, &c->options, error));
     TRD_TRY(toroid_options_set(c->options, "time-limit", NULL, error));
+    if (trd_option_is_set(c->given, "threads")) {
+        TRD_TRY(toroid_options_set_int(c->options, "threads", trd_option_int(c->given, "threads"),
+                                       error));
+    }
     if (machine == NULL) {
         TRD_TRY(trd_machine_of_plan(plan, &c->machine, error));
         machine = c->machine;
     }
     if (pattern == NULL) {
-        TRD_TRY(read_pattern(root, c, error));
+        TRD_TRY(read_pattern(plan, c, error));
         pattern = c->pattern;
     }
     trd_placing placing;
@@ -127,18 +132,18 @@ static toroid_status verify(const toroid_plan *plan, const toroid_machine *machi
 }
 
 toroid_status toroid_place_verify(const toroid_plan *plan, const toroid_machine *machine,
-                                  const toroid_pattern *pattern, toroid_plan **report,
-                                  toroid_error *error)
+                                  const toroid_pattern *pattern, const toroid_options *options,
+                                  toroid_plan **report, toroid_error *error)
 {
     if (report != NULL) {
         *report = NULL;
     }
     TRD_TRY(trd_plan_expect(plan, "place", error));
-    check c = {.again = NULL};
+    check c = {.given = options};
     bool checked = false;
     toroid_status status = verify(plan, machine, pattern, &c, &checked, error);
     if (status == TOROID_OK && report != NULL) {
-        status = trd_plan_new(NULL, report, error);
+        status = trd_plan_new("verify", report, error);
     }
     if (status == TOROID_OK && report != NULL) {
         trd_put_real(&(*report)->root, "cost", trd_number_at(&c.again->root, "cost"));

@@ -110,8 +110,7 @@ trd_symmetry trd_symmetry_of(const trd_placing *placing, trd_pool *pool)
         return s;
     }
     if (placing->rows > 0) {
-        if (!getenv("PR"))
-            order_summa(placing, s.order);
+        order_summa(placing, s.order);
     } else {
         order_by_traffic(&placing->traffic, s.order, pull);
     }

@@ -29,8 +29,6 @@ typedef struct dearest {
     double above_best;
 } dearest;
 
-static double weight_of_roots = 1;
-
 static void set(dearest *d, double *value, double to)
 {
     d->log[d->logged++] = (change){value, *value};
@@ -114,7 +112,7 @@ static double rise(trd_swaps *swaps, int32_t a, int32_t b)
         }
     }
     trd_exchange(swaps->where, a, b);
-    return d->rise + weight_of_roots * d->root_rise;
+    return d->rise + d->root_rise;
 }
 
 static void note_best(trd_swaps *swaps)
@@ -158,8 +156,6 @@ void trd_price_dearest(trd_swaps *swaps, trd_pool *pool)
         return;
     }
     *d = made;
-    if (getenv("PW"))
-        weight_of_roots = atof(getenv("PW"));
     for (const direction *way = d->way; way < d->way + 2; way++) {
         for (int32_t line = 0; line < way->lines; line++) {
             d->logged = 0;

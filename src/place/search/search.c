@@ -2,7 +2,6 @@
 #include "place/search/search.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "place/search/starts.h"
@@ -149,9 +148,6 @@ static void run_round(search *s, int tasks, trd_task_fn task, trd_pool *pool)
     s->stream += TASKS;
     for (int at = 0; at < tasks && !pool->failed; at++) {
         offer(s, &s->result[at], &s->best);
-        if (getenv("PD"))
-            fprintf(stderr, "%.0f(%.3f) %s", s->result[at].cost, s->heat[at],
-                    at == tasks - 1 ? "\n" : "");
     }
 }
 
@@ -196,8 +192,6 @@ static void anneal(search *s, double work, bool from_best, trd_pool *pool)
     if (scarce && work > 2 * sweep && !is_done(s, pool)) {
         s->work = work;
         s->heat[0] = work > 50 * sweep ? 0.02 : 0.002;
-        if (getenv("PH"))
-            s->heat[0] = atof(getenv("PH"));
         run_round(s, 1, anneal_task, pool);
     }
     for (int round = 0; round < ROUNDS && !scarce && !is_done(s, pool); round++) {

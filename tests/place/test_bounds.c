@@ -1,0 +1,124 @@
+/* Every bound against enumeration. Each must also be reached now and then, or 0 would pass. */
+#include "place/bounds/bounds.h"
+#include "samples.h"
+
+static bool reaches(const sample *s, const char *name, double bound, double best)
+{
+    expect_at_most(s, name, bound, best);
+    return best > 0 && bound >= best * (1 - 1e-9);
+}
+
+static double best_for(const sample *s, small_goal goal)
+{
+    small_placing small = s->small;
+    small.goal = goal;
+    return best_placement_with_rows(&small, s->placing.rows);
+}
+
+static int32_t size_of_case(int number)
+{
+    return number % 200 == 0 ? 9 : number % 20 == 0 ? 8 : 6;
+}
+
+TEST(no_bound_on_the_sum_exceeds_the_optimum)
+{
+    static const char *const names[] = {"nearest partners", "isoperimetric", "spectral",
+                                        "Gilmore-Lawler", "flow prices"};
+    int reached[TRD_COUNT(names)] = {0};
+    for (int number = 0; number < 800; number++) {
+        sample s;
+        open_sample(&s, number, size_of_case(number));
+        trd_budget budget = trd_budget_new(&s.run, 1e6);
+        const trd_lawler_bounds lawler = trd_lawler_bound(&s.placing, &budget, &s.pool);
+        const double bounds[] = {
+            trd_nearest_bound(&s.placing, &s.pool), trd_isoperimetric_bound(&s.placing, &s.pool),
+            trd_spectral_bound(&s.placing, &s.run, &s.pool), lawler.plain, lawler.priced};
+        const double best = best_for(&s, SMALL_SUM);
+        for (int at = 0; at < TRD_COUNT(names); at++) {
+            reached[at] += reaches(&s, names[at], bounds[at], best);
+        }
+        close_sample(&s);
+    }
+    for (int at = 0; at < TRD_COUNT(names); at++) {
+        assert_in_range(reached[at], 50, 800);
+    }
+}
+
+/* These bounds build on one on the sum, so they are given the strongest that there can be. */
+TEST(no_bound_on_a_maximum_exceeds_the_optimum)
+{
+    int reached[2] = {0};
+    for (int number = 1000; number < 1800; number++) {
+        sample s;
+        open_sample(&s, number, size_of_case(number));
+        const double sum = best_for(&s, SMALL_SUM) * (s.placing.whole ? 1 : 1 - 1e-14);
+        if (s.placing.rows > 0) {
+            const trd_place_bound bound = trd_dearest_bound(&s.placing, sum, &s.pool);
+            reached[0] += reaches(&s, bound.method, bound.value, best_for(&s, SMALL_MAX));
+        }
+        if (s.small.machine->links > 0) {
+            const trd_place_bound bound = trd_congestion_bound(&s.placing, sum, &s.pool);
+            reached[1] += reaches(&s, bound.method, bound.value, best_for(&s, SMALL_CONGESTION));
+        }
+        close_sample(&s);
+    }
+    assert_in_range(reached[0], 150, 800);
+    assert_in_range(reached[1], 150, 800);
+}
+
+TEST(counting_messages_bounds_every_shape)
+{
+    int reached = 0;
+    for (int number = 0; number < 200; number++) {
+        sample s;
+        open_sample(&s, number, 6);
+        const double cheapest = *trd_nearest_anywhere(s.small.machine, true, 1, &s.pool);
+        for (int32_t rows = 1; rows <= s.placing.ranks && s.placing.rows > 0; rows++) {
+            if (s.placing.ranks % rows == 0) {
+                reached += reaches(&s, "the count",
+                                   trd_message_count_bound(&s.placing, rows, cheapest).value,
+                                   best_placement_with_rows(&s.small, rows));
+            }
+        }
+        close_sample(&s);
+    }
+    assert_in_range(reached, 10, 800);
+}
+
+static double inflow_of_set(const trd_traffic *traffic, uint32_t set)
+{
+    double sum = 0;
+    for (int32_t rank = 0; rank < traffic->ranks; rank++) {
+        for (int64_t at = traffic->first[rank]; at < traffic->first[rank + 1]; at++) {
+            const bool enters = (set >> rank & 1U) == 0 && (set >> traffic->partner[at] & 1U) != 0;
+            sum += enters ? traffic->sent[at] : 0;
+        }
+    }
+    return sum;
+}
+
+/* Sets can be enumerated on larger grids than placements can. */
+TEST(no_set_of_ranks_receives_less_than_the_least_inflow)
+{
+    for (int number = 0; number < 60; number++) {
+        sample s;
+        open_sample(&s, number, 16);
+        const trd_inflow inflow = trd_inflow_of(&s.placing, &s.pool);
+        for (uint32_t set = 1; inflow.of_size != NULL && set < 1U << s.placing.ranks; set += 2) {
+            expect_at_most(&s, "the inflow", inflow.of_size[__builtin_popcount(set)],
+                           inflow_of_set(&s.placing.traffic, set));
+        }
+        close_sample(&s);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(no_bound_on_the_sum_exceeds_the_optimum),
+        cmocka_unit_test(no_bound_on_a_maximum_exceeds_the_optimum),
+        cmocka_unit_test(counting_messages_bounds_every_shape),
+        cmocka_unit_test(no_set_of_ranks_receives_less_than_the_least_inflow),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
