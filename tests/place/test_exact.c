@@ -43,7 +43,7 @@ TEST(exact_plans_are_optimal_and_verify)
         open_sample(&s, number, 7);
         const small_placing *small = &s.small;
         toroid_plan *plan = NULL;
-        assert_ok(toroid_options_set(s.options, "exact", "true", &error));
+        assert_ok(toroid_options_set(s.options, "exact", "1", &error));
         assert_ok(toroid_place(small->machine, small->pattern, s.options, &plan, &error));
         const double best = best_placement(small);
         expect_equal(&s, "the plan's cost", cost_of_placement_plan(small, plan), best);
