@@ -178,6 +178,8 @@ static const trd_option table[] = {
     {"prune", "partition", SEARCH, TRD_CHOICE,
      "all|no-probing|no-shaving|no-faces|no-strips|no-isoperimetry", "all", 0, 0,
      "leave one bound out of the rectilinear branch and bound, to see what it saves"},
+    {"gather", "mpi", SEARCH, TRD_INT, "BLOCKS", "", 1, 1e7,
+     "the size of the coarse grid that rank 0 gathers; by default it follows the parts and effort"},
     {"time-limit", SEARCHING_JOBS, SEARCH, TRD_REAL, "SECONDS", "", 0, DBL_MAX,
      "end the search early, with the best plan so far and a bound that still holds"},
     {"seed", SEARCHING_JOBS, SEARCH, TRD_INT, "N", "0", 0, 9e15, "the seed of the random choices"},

@@ -160,7 +160,7 @@ TRD_VECTORISED static void convert(const char *data, toroid_type type, int64_t s
     }
 }
 
-static void read_cells(const toroid_grid *grid, int64_t first, int64_t count, double *values)
+void trd_grid_span(const toroid_grid *grid, int64_t first, int64_t count, double *values)
 {
     const trd_array *array = &grid->values;
     int64_t offset = 0;
@@ -173,13 +173,13 @@ static void read_cells(const toroid_grid *grid, int64_t first, int64_t count, do
 
 void trd_grid_row(const toroid_grid *grid, int64_t row, double *values)
 {
-    read_cells(grid, row * grid->geometry.row_length, grid->geometry.row_length, values);
+    trd_grid_span(grid, row * grid->geometry.row_length, grid->geometry.row_length, values);
 }
 
 double trd_grid_value(const toroid_grid *grid, int64_t cell)
 {
     double value = 0;
-    read_cells(grid, cell, 1, &value);
+    trd_grid_span(grid, cell, 1, &value);
     return value;
 }
 

@@ -51,6 +51,8 @@ void trd_grid_use_values(toroid_grid *grid, const void *data, toroid_type type);
 
 /* Reads one row of a dense grid. */
 void trd_grid_row(const toroid_grid *grid, int64_t row, double *values);
+/* The same for `count` cells of one row, from `first` on. */
+void trd_grid_span(const toroid_grid *grid, int64_t first, int64_t count, double *values);
 double trd_grid_value(const toroid_grid *grid, int64_t cell);
 
 #endif

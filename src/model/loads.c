@@ -1,7 +1,6 @@
 #include "model/loads.h"
 
 #include "base/arithmetic.h"
-#include "model/tally.h"
 
 /* Marks the holes in a row of owners and, unless `parts` is NULL, adds each cell to its part.
  * Returns the place of a cell without an owner, or -1. */
@@ -207,13 +206,9 @@ static void add_up(const trd_problem *problem, trd_loads *loads)
     }
 }
 
-static toroid_status work_out(const trd_problem *problem, const trd_layout *layout, trd_tally *cut,
-                              trd_pool *pool, trd_loads *loads, toroid_error *error)
+toroid_status trd_loads_finish(const trd_problem *problem, trd_tally *cut, trd_pool *pool,
+                               trd_loads *loads, toroid_error *error)
 {
-    *loads = (trd_loads){.parts = TRD_NEW(pool, layout->parts, trd_part), .count = layout->parts};
-    TRD_TRY(trd_pool_check(pool, "the loads", error));
-    TRD_TRY(problem->grid->sparse ? take_matrix(problem, layout, loads->parts, cut, error)
-                                  : take_grid(problem, layout, loads->parts, cut, error));
     trd_border *borders = TRD_NEW(pool, 2 * cut->used, trd_border);
     TRD_TRY(trd_pool_check(cut->pool, "the neighbours", error));
     TRD_TRY(trd_pool_check(pool, "the neighbours", error));
@@ -221,6 +216,16 @@ static toroid_status work_out(const trd_problem *problem, const trd_layout *layo
     list_borders(cut, borders, loads);
     add_up(problem, loads);
     return TOROID_OK;
+}
+
+static toroid_status work_out(const trd_problem *problem, const trd_layout *layout, trd_tally *cut,
+                              trd_pool *pool, trd_loads *loads, toroid_error *error)
+{
+    *loads = (trd_loads){.parts = TRD_NEW(pool, layout->parts, trd_part), .count = layout->parts};
+    TRD_TRY(trd_pool_check(pool, "the loads", error));
+    TRD_TRY(problem->grid->sparse ? take_matrix(problem, layout, loads->parts, cut, error)
+                                  : take_grid(problem, layout, loads->parts, cut, error));
+    return trd_loads_finish(problem, cut, pool, loads, error);
 }
 
 toroid_status trd_loads_of_layout(const trd_problem *problem, const trd_layout *layout,

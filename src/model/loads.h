@@ -5,6 +5,7 @@
 
 #include "model/layout.h"
 #include "model/problem.h"
+#include "model/tally.h"
 
 /* The edges between a part and one of its neighbours. */
 typedef struct trd_border {
@@ -37,6 +38,11 @@ toroid_status trd_owners_of_layout(const trd_problem *problem, const trd_layout 
 /* Rejects the same. A sparse matrix takes only a layout by cuts. */
 toroid_status trd_loads_of_layout(const trd_problem *problem, const trd_layout *layout,
                                   trd_pool *pool, trd_loads *loads, toroid_error *error);
+
+/* Completes loads whose parts have only their weights and cells, given the edges that are cut
+ * between each pair of parts, the lower first. */
+toroid_status trd_loads_finish(const trd_problem *problem, trd_tally *cut, trd_pool *pool,
+                               trd_loads *loads, toroid_error *error);
 
 /* The tile that holds a cell. */
 int64_t trd_tile_of(int axes, const trd_cuts *cuts, const int32_t *place);

@@ -140,7 +140,7 @@ static void read_speeds(const toroid_options *options, trd_problem *problem)
     }
 }
 
-toroid_status trd_problem_make(const toroid_grid *grid, const toroid_options *options, trd_run *run,
+toroid_status trd_problem_open(const toroid_grid *grid, const toroid_options *options,
                                trd_problem *problem, toroid_error *error)
 {
     if (grid == NULL) {
@@ -152,9 +152,12 @@ toroid_status trd_problem_make(const toroid_grid *grid, const toroid_options *op
     TRD_TRY(read_periodic(options, &problem->geometry, error));
     TRD_TRY(read_weighting(grid, options, &problem->weighting, error));
     read_speeds(options, problem);
+    return TOROID_OK;
+}
 
-    trd_survey survey;
-    TRD_TRY(trd_survey_cells(problem, run, &survey, error));
+toroid_status trd_problem_settle(trd_problem *problem, trd_survey survey,
+                                 const toroid_options *options, toroid_error *error)
+{
     if (survey.count == 0) {
         return TRD_REFUSE(error, "the grid has no cell: every value is missing or masked, or is "
                                  "left out by --cells or --holes");
@@ -168,4 +171,13 @@ toroid_status trd_problem_make(const toroid_grid *grid, const toroid_options *op
     problem->hash = survey.hash;
     TRD_TRY(read_edges(options, problem, &survey, error));
     return choose_units(problem, &survey, error);
+}
+
+toroid_status trd_problem_make(const toroid_grid *grid, const toroid_options *options, trd_run *run,
+                               trd_problem *problem, toroid_error *error)
+{
+    trd_survey survey;
+    TRD_TRY(trd_problem_open(grid, options, problem, error));
+    TRD_TRY(trd_survey_cells(problem, run, &survey, error));
+    return trd_problem_settle(problem, survey, options, error);
 }

@@ -38,13 +38,22 @@ static uint64_t hash_of_sides(const trd_geometry *geometry)
     return hash;
 }
 
-static uint64_t hash_of_row(const toroid_grid *grid, int64_t row, const double *values)
+trd_survey trd_survey_of_no_piece(const trd_geometry *whole)
+{
+    trd_survey survey = nothing;
+    survey.hash = hash_of_sides(whole);
+    return survey;
+}
+
+/* `number` is that of the row's first cell in the whole grid. */
+static uint64_t hash_of_row(const toroid_grid *grid, int64_t row, int64_t number,
+                            const double *values)
 {
     const int64_t first = row * grid->geometry.row_length;
     uint64_t hash = 0;
     for (int32_t at = 0; at < grid->geometry.row_length; at++) {
         const bool absent = grid->absent != NULL && grid->absent[first + at];
-        hash += absent ? 0 : hash_of(first + at, values[at]);
+        hash += absent ? 0 : hash_of(number + at, values[at]);
     }
     return hash;
 }
@@ -78,26 +87,42 @@ static int32_t take_weights(trd_survey *survey, const double *weights, int32_t c
     return -1;
 }
 
-static void merge(trd_survey *survey, const trd_survey *share)
+void trd_survey_merge(trd_survey *survey, const trd_survey *piece)
 {
-    survey->count += share->count;
-    survey->total += share->total;
-    survey->lightest = fmin(survey->lightest, share->lightest);
-    if (share->heaviest > survey->heaviest) {
-        survey->heaviest = share->heaviest;
-        survey->heaviest_cell = share->heaviest_cell;
+    survey->count += piece->count;
+    survey->total += piece->total;
+    survey->lightest = fmin(survey->lightest, piece->lightest);
+    if (piece->heaviest > survey->heaviest) {
+        survey->heaviest = piece->heaviest;
+        survey->heaviest_cell = piece->heaviest_cell;
     }
-    survey->whole &= share->whole;
-    survey->divisor = trd_common_divisor(survey->divisor, share->divisor);
-    survey->hash += share->hash;
+    survey->whole &= piece->whole;
+    survey->divisor = trd_common_divisor(survey->divisor, piece->divisor);
+    survey->hash += piece->hash;
 }
 
 typedef struct shares {
     const trd_problem *problem;
+    const trd_geometry *whole;
+    const int32_t *low;
     int64_t count;
     trd_survey survey[MOST_SHARES];
     int64_t bad_cell[MOST_SHARES];
 } shares;
+
+static int64_t cell_in_whole(const shares *all, int64_t cell)
+{
+    const trd_geometry *geometry = &all->problem->geometry;
+    if (all->whole == geometry) {
+        return cell;
+    }
+    int64_t number = 0;
+    for (int axis = 0; axis < geometry->axes; axis++) {
+        number +=
+            (all->low[axis] + trd_coordinate(geometry, cell, axis)) * all->whole->stride[axis];
+    }
+    return number;
+}
 
 static void survey_share(void *context, int64_t share, trd_pool *scratch)
 {
@@ -111,17 +136,19 @@ static void survey_share(void *context, int64_t share, trd_pool *scratch)
     int64_t bad_cell = -1;
     for (int64_t row = share * rows; row < end && values != NULL && bad_cell < 0; row++) {
         trd_grid_row(problem->grid, row, values);
-        survey.hash += hash_of_row(problem->grid, row, values);
+        const int64_t number = cell_in_whole(all, row * length);
+        survey.hash += hash_of_row(problem->grid, row, number, values);
         trd_problem_weigh(problem, row * length, length, values);
-        const int32_t bad = take_weights(&survey, values, length, row * length);
+        const int32_t bad = take_weights(&survey, values, length, number);
         bad_cell = bad < 0 ? -1 : row * length + bad;
     }
     all->survey[share] = survey;
     all->bad_cell[share] = bad_cell;
 }
 
-static toroid_status refuse_cell(const trd_problem *problem, int64_t cell, toroid_error *error)
+static toroid_status refuse_cell(const shares *all, int64_t cell, toroid_error *error)
 {
+    const trd_problem *problem = all->problem;
     const double value = trd_grid_value(problem->grid, cell);
     const char *help = "--cells finite makes such cells holes";
     if (isfinite(value) && problem->weighting.formula) {
@@ -133,8 +160,8 @@ static toroid_status refuse_cell(const trd_problem *problem, int64_t cell, toroi
                "them as A + B x |value| with --weight A,B";
     }
     return TRD_REFUSE(error, "cell %s holds %s, which is no weight: %s",
-                      trd_cell_label(&problem->geometry, cell).text, trd_format_real(value).text,
-                      help);
+                      trd_cell_label(all->whole, cell_in_whole(all, cell)).text,
+                      trd_format_real(value).text, help);
 }
 
 /* Every cell of a matrix exists, and most weigh 0. An entry listed twice makes its cell heavier
@@ -154,21 +181,23 @@ static trd_survey survey_entries(const toroid_grid *grid)
     return survey;
 }
 
-static toroid_status survey_values(const trd_problem *problem, trd_run *run, trd_survey *survey,
-                                   toroid_error *error)
+toroid_status trd_survey_piece(const trd_problem *problem, const trd_geometry *whole,
+                               const int32_t *low, trd_run *run, trd_survey *survey,
+                               toroid_error *error)
 {
     const trd_geometry *geometry = &problem->geometry;
     const int64_t wanted = TRD_MIN(geometry->cells / CELLS_PER_SHARE, geometry->rows);
-    shares all = {.problem = problem, .count = TRD_CLAMP(wanted, 1, MOST_SHARES)};
+    shares all = {
+        .problem = problem, .whole = whole, .low = low, .count = TRD_CLAMP(wanted, 1, MOST_SHARES)};
     trd_pool pool = {0};
     trd_run_tasks(run, all.count, survey_share, &all, &pool);
     TRD_TRY(trd_pool_check(&pool, "a row of the grid", error));
     *survey = nothing;
     for (int64_t share = 0; share < all.count; share++) {
         if (all.bad_cell[share] >= 0) {
-            return refuse_cell(problem, all.bad_cell[share], error);
+            return refuse_cell(&all, all.bad_cell[share], error);
         }
-        merge(survey, &all.survey[share]);
+        trd_survey_merge(survey, &all.survey[share]);
     }
     return TOROID_OK;
 }
@@ -179,7 +208,8 @@ toroid_status trd_survey_cells(const trd_problem *problem, trd_run *run, trd_sur
     if (problem->grid->sparse) {
         *survey = survey_entries(problem->grid);
     } else {
-        TRD_TRY(survey_values(problem, run, survey, error));
+        TRD_TRY(trd_survey_piece(problem, &problem->geometry, (int32_t[TRD_AXES]){0}, run, survey,
+                                 error));
     }
     survey->hash += hash_of_sides(&problem->geometry);
     return TOROID_OK;
@@ -195,7 +225,7 @@ static toroid_status survey_edge_row(const trd_problem *problem, int axis, int64
     double *weights = room + length;
     double *next = room + 2 * length;
     trd_grid_row(grid, row, edges);
-    survey->hash += hash_of_row(grid, row, edges);
+    survey->hash += hash_of_row(grid, row, row * length, edges);
     trd_problem_row(problem, row, weights);
     if (!trd_problem_next_row(problem, axis, row, weights, next)) {
         return TOROID_OK;

@@ -21,6 +21,20 @@ toroid_status trd_survey_cells(const trd_problem *problem, trd_run *run, trd_sur
 toroid_status trd_survey_edges(const trd_problem *problem, int axis, trd_survey *survey,
                                toroid_error *error);
 
+/* For a grid that is one piece of `whole`, from position `low` on. Merged into the survey of no
+ * piece, those of all the pieces give that of the whole. */
+toroid_status trd_survey_piece(const trd_problem *problem, const trd_geometry *whole,
+                               const int32_t *low, trd_run *run, trd_survey *survey,
+                               toroid_error *error);
+trd_survey trd_survey_of_no_piece(const trd_geometry *whole);
+void trd_survey_merge(trd_survey *survey, const trd_survey *piece);
+
+/* The steps of trd_problem_make before and after the survey of the cells. */
+toroid_status trd_problem_open(const toroid_grid *grid, const toroid_options *options,
+                               trd_problem *problem, toroid_error *error);
+toroid_status trd_problem_settle(trd_problem *problem, trd_survey survey,
+                                 const toroid_options *options, toroid_error *error);
+
 /* Takes one more weight into `whole` and `divisor`. */
 void trd_survey_divide(trd_survey *survey, double weight);
 

@@ -67,7 +67,7 @@ static toroid_status with_table(const trd_request *request, const trd_layout *ea
 }
 
 /* Sums of real weights round, so a bound that meets the cost may pass it by a hair. */
-static toroid_status settle_bound(trd_outcome *outcome, toroid_error *error)
+toroid_status trd_settle_bound(trd_outcome *outcome, toroid_error *error)
 {
     if (outcome->bound.value > outcome->loads.cost * (1 + 1e-9)) {
         return TRD_REJECT(error,
@@ -93,7 +93,7 @@ toroid_status trd_outcome_by_search(const trd_request *request, const trd_layout
     if (status == TOROID_BAD_PLAN) {
         trd_prefix_message(error, "a fault in toroid, please report it");
     }
-    return status == TOROID_OK ? settle_bound(outcome, error) : status;
+    return status == TOROID_OK ? trd_settle_bound(outcome, error) : status;
 }
 
 toroid_status trd_outcome_of_layout(trd_request *request, trd_run *run, trd_pool *pool,
@@ -105,5 +105,5 @@ toroid_status trd_outcome_of_layout(trd_request *request, trd_run *run, trd_pool
     }
     TRD_TRY(trd_check_rules(request, &outcome->layout, &outcome->loads, error));
     TRD_TRY(with_table(request, NULL, false, run, pool, outcome, error));
-    return settle_bound(outcome, error);
+    return trd_settle_bound(outcome, error);
 }

@@ -28,10 +28,22 @@ toroid_status trd_outcome_by_search(const trd_request *request, const trd_layout
                                     trd_run *run, trd_pool *pool, trd_outcome *outcome,
                                     toroid_error *error);
 
+/* The options that carry over from an earlier plan, under those that are given. The caller frees
+ * them, even after a failure. */
+toroid_status trd_rebalance_options(const toroid_plan *earlier, const toroid_options *options,
+                                    toroid_options **merged, toroid_error *error);
+
+/* Gives the earlier layout the kind that the method works on, and `options` its process grid. */
+toroid_status trd_rebalance_recast(trd_layout *start, const trd_geometry *geometry,
+                                   toroid_options *options, trd_pool *pool, toroid_error *error);
+
 /* Works out the rest for `outcome->layout`, with the direct bounds. A plan that breaks a rule is
  * rejected. For a scored plan with an empty part, the request comes to allow those. */
 toroid_status trd_outcome_of_layout(trd_request *request, trd_run *run, trd_pool *pool,
                                     trd_outcome *outcome, toroid_error *error);
+
+/* Rejects a bound above the cost, unless rounding alone put it there. */
+toroid_status trd_settle_bound(trd_outcome *outcome, toroid_error *error);
 
 toroid_status trd_plan_of_outcome(const trd_request *request, const trd_outcome *outcome,
                                   toroid_plan **plan, toroid_error *error);

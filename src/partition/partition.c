@@ -59,6 +59,14 @@ static toroid_status inherit_options(const toroid_plan *earlier, const toroid_op
     return trd_options_overlay(merged, options, error);
 }
 
+toroid_status trd_rebalance_options(const toroid_plan *earlier, const toroid_options *options,
+                                    toroid_options **merged, toroid_error *error)
+{
+    TRD_TRY(trd_plan_expect(earlier, "partition", error));
+    TRD_TRY(trd_plan_options(earlier, merged, error));
+    return inherit_options(earlier, options, *merged, error);
+}
+
 static toroid_status keep_process_grid(const trd_layout *start, int axes, toroid_options *options,
                                        toroid_error *error)
 {
@@ -74,9 +82,8 @@ static toroid_status keep_process_grid(const trd_layout *start, int axes, toroid
     return toroid_options_set_list(options, "grid", slabs, axes, error);
 }
 
-/* Gives the earlier layout the kind that the method works on. */
-static toroid_status recast(trd_layout *start, const trd_geometry *geometry,
-                            toroid_options *options, trd_pool *pool, toroid_error *error)
+toroid_status trd_rebalance_recast(trd_layout *start, const trd_geometry *geometry,
+                                   toroid_options *options, trd_pool *pool, toroid_error *error)
 {
     const char *method = trd_option_text(options, "method");
     if (strcmp(method, "free") == 0) {
@@ -120,7 +127,7 @@ static toroid_status rebalance(const toroid_grid *grid, const toroid_plan *earli
                       : "a plan with --drop-land cannot be rebalanced, since its tiles would "
                         "change ranks");
     }
-    TRD_TRY(recast(&start, &geometry, options, pool, error));
+    TRD_TRY(trd_rebalance_recast(&start, &geometry, options, pool, error));
     TRD_TRY(trd_request_complete(&request, start.parts, options, error));
 
     trd_outcome outcome;
@@ -141,11 +148,7 @@ toroid_status toroid_rebalance(const toroid_grid *grid, const toroid_plan *earli
     *plan = NULL;
     toroid_options *merged = NULL;
     trd_pool pool = {0};
-    TRD_TRY(trd_plan_expect(earlier, "partition", error));
-    toroid_status status = trd_plan_options(earlier, &merged, error);
-    if (status == TOROID_OK) {
-        status = inherit_options(earlier, options, merged, error);
-    }
+    toroid_status status = trd_rebalance_options(earlier, options, &merged, error);
     if (status == TOROID_OK) {
         status = rebalance(grid, earlier, merged, &pool, plan, error);
     }

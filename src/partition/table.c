@@ -277,11 +277,17 @@ static toroid_status fill_table(trd_table *table, trd_run *run, trd_pool *pool, 
     return trd_pool_check(pool, "the table of sums", error);
 }
 
+trd_table trd_table_outline(const trd_request *request)
+{
+    trd_table table = {.request = request, .depth = 1};
+    lay_out_lattice(&table);
+    return table;
+}
+
 toroid_status trd_table_make(const trd_request *request, trd_run *run, trd_pool *pool,
                              trd_table *table, toroid_error *error)
 {
-    *table = (trd_table){.request = request, .depth = 1};
-    lay_out_lattice(table);
+    *table = trd_table_outline(request);
     if (request->problem.grid->sparse) {
         table->sparse = trd_sparse_table_new(request->problem.grid, request->problem.scale, pool);
         return trd_pool_check(pool, "the index of the matrix", error);

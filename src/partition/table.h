@@ -42,6 +42,9 @@ typedef struct trd_table {
 toroid_status trd_table_make(const trd_request *request, trd_run *run, trd_pool *pool,
                              trd_table *table, toroid_error *error);
 
+/* The lattice alone, without sums: it gives positions and widths, but no loads. */
+trd_table trd_table_outline(const trd_request *request);
+
 /* The cell at which block x starts. x may run on to twice the side, for a box that wraps. */
 static inline int64_t trd_position(const trd_table *table, int axis, int32_t x)
 {
