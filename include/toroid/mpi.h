@@ -1,0 +1,110 @@
+/* toroid inside a running MPI program. Link libtoroid_mpi, which holds all of libtoroid too.
+ *
+ * Every call that takes a communicator is collective. Every rank returns the same status, message
+ * and plan, so bad input on one rank never hangs the others. Rank 0 does the searching: only its
+ * options for the search and its progress callback count. A fault in MPI itself ends the job. */
+#ifndef TOROID_MPI_H
+#define TOROID_MPI_H
+
+#include <mpi.h>
+
+#include "toroid/toroid.h"
+
+/* Marks what libtoroid itself does not have. */
+#define TOROID_MPI_API TOROID_API
+
+/* Partitions a grid that is spread over the ranks, into boxes, jagged boxes or rectilinear cuts.
+ *
+ * The whole grid has these `sides`. Each rank gives one box of it: `piece`, which begins at
+ * `start`; or NULL for both. No two pieces overlap, and only holes may lie in none. With 0 `parts`,
+ * and no option "grid", there is one part for each rank.
+ *
+ * The plan is that of toroid_partition, with a bound that is proven for the whole grid. It also
+ * lists "transfers": for each box that a piece shares with a part, the rank that it comes "from",
+ * the part that it goes "to", and its "start" and "size". */
+TOROID_MPI_API toroid_status toroid_mpi_partition(MPI_Comm comm, int32_t axes, const int64_t *sides,
+                                                  const toroid_grid *piece, const int64_t *start,
+                                                  int64_t parts, const toroid_options *options,
+                                                  toroid_plan **plan, toroid_error *error);
+
+/* The same for new weights, starting from an earlier plan as toroid_rebalance does. The pieces need
+ * not be that plan's boxes. */
+TOROID_MPI_API toroid_status toroid_mpi_rebalance(MPI_Comm comm, const toroid_grid *piece,
+                                                  const int64_t *start, const toroid_plan *earlier,
+                                                  const toroid_options *options, toroid_plan **plan,
+                                                  toroid_error *error);
+
+/* Measures latency and bandwidth between all ranks, in rounds of disjoint pairs, with messages of
+ * "message-size" bytes (1 MiB by default). Rank 0 writes them to its `path`, unless that is NULL,
+ * for `toroid place --machine`. Its `machine`, unless NULL, receives the seconds that one such
+ * message takes between each pair; that of every other rank receives NULL. */
+TOROID_MPI_API toroid_status toroid_mpi_probe(MPI_Comm comm, const char *path,
+                                              const toroid_options *options,
+                                              toroid_machine **machine, toroid_error *error);
+
+/* As MPI_Dims_create, and not collective: fills in each 0 of `dims`, so that the largest tile of a
+ * domain with these `sides` has the smallest halo. NULL `sides` are all alike, and NULL `periods`
+ * all 0. */
+TOROID_MPI_API toroid_status toroid_mpi_dims_create(int ranks, int axes, const int64_t *sides,
+                                                    const int *periods, int *dims,
+                                                    toroid_error *error);
+
+/* Makes a communicator whose rank r runs where toroid places rank r of `pattern`. A rank to spare
+ * gets MPI_COMM_NULL.
+ *
+ * Only rank 0's `machine` and `pattern` count. Processor p is rank p of `comm`; a NULL machine
+ * stands for the ranks' nodes on one switch. Unless the option "objective" is set, each one that
+ * applies is tried. The placement with the least predicted time wins, and the order stays as it is
+ * unless that is clearly less. `plan`, unless NULL, receives the placement with "predicted_time",
+ * as a share of the default order's. */
+TOROID_MPI_API toroid_status toroid_mpi_reorder(MPI_Comm comm, const toroid_machine *machine,
+                                                const toroid_pattern *pattern,
+                                                const toroid_options *options, MPI_Comm *placed,
+                                                toroid_plan **plan, toroid_error *error);
+
+/* As MPI_Cart_create, with the ranks reordered for a halo exchange on a domain with these `sides`.
+ * With NULL `sides`, the faces of a tile are all alike. */
+TOROID_MPI_API toroid_status toroid_mpi_cart_create(MPI_Comm comm, int axes, const int *dims,
+                                                    const int *periods, const int64_t *sides,
+                                                    const toroid_machine *machine,
+                                                    const toroid_options *options, MPI_Comm *cart,
+                                                    toroid_plan **plan, toroid_error *error);
+
+/* A Cartesian grid for SUMMA, reordered for the option "broadcast". `map`, unless NULL, receives at
+ * [i + j * rows] the rank in `comm` of row i and column j, as Cblacs_gridmap takes it. */
+TOROID_MPI_API toroid_status toroid_mpi_summa_create(MPI_Comm comm, int rows, int columns,
+                                                     const toroid_machine *machine,
+                                                     const toroid_options *options, MPI_Comm *cart,
+                                                     int *map, toroid_plan **plan,
+                                                     toroid_error *error);
+
+/* The same calls for the communicators of Fortran, or of mpi4py's py2f(). */
+TOROID_MPI_API toroid_status toroid_mpi_partition_f(MPI_Fint comm, int32_t axes,
+                                                    const int64_t *sides, const toroid_grid *piece,
+                                                    const int64_t *start, int64_t parts,
+                                                    const toroid_options *options,
+                                                    toroid_plan **plan, toroid_error *error);
+TOROID_MPI_API toroid_status toroid_mpi_rebalance_f(MPI_Fint comm, const toroid_grid *piece,
+                                                    const int64_t *start,
+                                                    const toroid_plan *earlier,
+                                                    const toroid_options *options,
+                                                    toroid_plan **plan, toroid_error *error);
+TOROID_MPI_API toroid_status toroid_mpi_probe_f(MPI_Fint comm, const char *path,
+                                                const toroid_options *options,
+                                                toroid_machine **machine, toroid_error *error);
+TOROID_MPI_API toroid_status toroid_mpi_reorder_f(MPI_Fint comm, const toroid_machine *machine,
+                                                  const toroid_pattern *pattern,
+                                                  const toroid_options *options, MPI_Fint *placed,
+                                                  toroid_plan **plan, toroid_error *error);
+TOROID_MPI_API toroid_status toroid_mpi_cart_create_f(MPI_Fint comm, int axes, const int *dims,
+                                                      const int *periods, const int64_t *sides,
+                                                      const toroid_machine *machine,
+                                                      const toroid_options *options, MPI_Fint *cart,
+                                                      toroid_plan **plan, toroid_error *error);
+TOROID_MPI_API toroid_status toroid_mpi_summa_create_f(MPI_Fint comm, int rows, int columns,
+                                                       const toroid_machine *machine,
+                                                       const toroid_options *options,
+                                                       MPI_Fint *cart, int *map, toroid_plan **plan,
+                                                       toroid_error *error);
+
+#endif

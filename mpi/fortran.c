@@ -1,0 +1,72 @@
+/* The calls with Fortran's handles. */
+#include "team.h"
+
+/* No handle may be converted before MPI_Init or after MPI_Finalize, where each call refuses. */
+static MPI_Comm from_handle(MPI_Fint comm)
+{
+    return trd_mpi_is_running() ? MPI_Comm_f2c(comm) : MPI_COMM_NULL;
+}
+
+static toroid_status hand_back(toroid_status status, const MPI_Comm *made, MPI_Fint *handle)
+{
+    if (handle != NULL && trd_mpi_is_running()) {
+        *handle = MPI_Comm_c2f(*made);
+    }
+    return status;
+}
+
+toroid_status toroid_mpi_partition_f(MPI_Fint comm, int32_t axes, const int64_t *sides,
+                                     const toroid_grid *piece, const int64_t *start, int64_t parts,
+                                     const toroid_options *options, toroid_plan **plan,
+                                     toroid_error *error)
+{
+    return toroid_mpi_partition(from_handle(comm), axes, sides, piece, start, parts, options, plan,
+                                error);
+}
+
+toroid_status toroid_mpi_rebalance_f(MPI_Fint comm, const toroid_grid *piece, const int64_t *start,
+                                     const toroid_plan *earlier, const toroid_options *options,
+                                     toroid_plan **plan, toroid_error *error)
+{
+    return toroid_mpi_rebalance(from_handle(comm), piece, start, earlier, options, plan, error);
+}
+
+toroid_status toroid_mpi_probe_f(MPI_Fint comm, const char *path, const toroid_options *options,
+                                 toroid_machine **machine, toroid_error *error)
+{
+    return toroid_mpi_probe(from_handle(comm), path, options, machine, error);
+}
+
+toroid_status toroid_mpi_reorder_f(MPI_Fint comm, const toroid_machine *machine,
+                                   const toroid_pattern *pattern, const toroid_options *options,
+                                   MPI_Fint *placed, toroid_plan **plan, toroid_error *error)
+{
+    MPI_Comm made = MPI_COMM_NULL;
+    const toroid_status status = toroid_mpi_reorder(from_handle(comm), machine, pattern, options,
+                                                    placed != NULL ? &made : NULL, plan, error);
+    return hand_back(status, &made, placed);
+}
+
+toroid_status toroid_mpi_cart_create_f(MPI_Fint comm, int axes, const int *dims, const int *periods,
+                                       const int64_t *sides, const toroid_machine *machine,
+                                       const toroid_options *options, MPI_Fint *cart,
+                                       toroid_plan **plan, toroid_error *error)
+{
+    MPI_Comm made = MPI_COMM_NULL;
+    const toroid_status status =
+        toroid_mpi_cart_create(from_handle(comm), axes, dims, periods, sides, machine, options,
+                               cart != NULL ? &made : NULL, plan, error);
+    return hand_back(status, &made, cart);
+}
+
+toroid_status toroid_mpi_summa_create_f(MPI_Fint comm, int rows, int columns,
+                                        const toroid_machine *machine,
+                                        const toroid_options *options, MPI_Fint *cart, int *map,
+                                        toroid_plan **plan, toroid_error *error)
+{
+    MPI_Comm made = MPI_COMM_NULL;
+    const toroid_status status =
+        toroid_mpi_summa_create(from_handle(comm), rows, columns, machine, options,
+                                cart != NULL ? &made : NULL, map, plan, error);
+    return hand_back(status, &made, cart);
+}

@@ -1,0 +1,240 @@
+/* The calls that partition a grid that is spread over the ranks. */
+#include <string.h>
+
+#include "spread/search.h"
+
+typedef struct call {
+    trd_team team;
+    trd_piece piece;
+    trd_run run;
+    toroid_grid shape;   /* of the whole grid, without values */
+    trd_request request; /* complete on the root alone */
+    toroid_options *options;
+    int64_t parts;
+    bool rebalancing;
+    trd_layout earlier;
+    bool holes_expected;
+} call;
+
+static toroid_status check_offered(const toroid_options *options, toroid_error *error)
+{
+    static const char *const switches[] = {"wrap", "symmetric", "drop-land", "exact"};
+    const char *lacking = NULL;
+    for (int at = 0; at < TRD_COUNT(switches); at++) {
+        lacking = trd_option_switch(options, switches[at]) ? switches[at] : lacking;
+    }
+    lacking = trd_option_is_set(options, "max-cells") ? "max-cells" : lacking;
+    lacking = trd_option_equals(options, "tiles", "unequal") ? lacking : "tiles";
+    lacking = trd_option_equals(options, "method", "free") ? "method free" : lacking;
+    if (lacking != NULL) {
+        return TRD_REFUSE(
+            error, "--%s needs the whole grid in one place, as toroid_partition has it", lacking);
+    }
+    return TOROID_OK;
+}
+
+static toroid_status read_request(call *work, int32_t axes, const int64_t *sides,
+                                  const toroid_options *options)
+{
+    toroid_error *error = &work->team.error;
+    if (sides == NULL) {
+        return TRD_REFUSE(error, "`sides` is NULL");
+    }
+    TRD_TRY(trd_geometry_make(axes, sides, &work->shape.geometry, error));
+    TRD_TRY(toroid_options_new(&work->options, error));
+    TRD_TRY(trd_options_overlay(work->options, options, error));
+    if (work->parts == 0 && !trd_option_is_set(options, "grid")) {
+        work->parts = work->team.size;
+    }
+    return check_offered(work->options, error);
+}
+
+static toroid_status check_earlier(call *work)
+{
+    const trd_geometry *geometry = &work->shape.geometry;
+    const trd_boxes boxes = {work->earlier.boxes, work->earlier.parts};
+    toroid_error *error = &work->team.error;
+    for (int64_t part = 0; part < boxes.count; part++) {
+        for (int axis = 0; axis < geometry->axes; axis++) {
+            if (boxes.box[part].high[axis] > geometry->side[axis]) {
+                return TRD_REFUSE(error, "box %" PRId64 " of the earlier plan wraps round", part);
+            }
+        }
+    }
+    const trd_overlaps shared =
+        trd_overlaps_between(geometry->axes, boxes, boxes, &work->team.pool);
+    TRD_TRY(trd_pool_check(&work->team.pool, "the earlier plan", error));
+    if (shared.count > boxes.count || work->earlier.part_of_tile != NULL) {
+        return TRD_REJECT(error, "the earlier plan's boxes overlap, or it drops tiles");
+    }
+    return TOROID_OK;
+}
+
+static toroid_status read_earlier(call *work, const toroid_plan *earlier,
+                                  const toroid_options *options)
+{
+    trd_pool *pool = &work->team.pool;
+    toroid_error *error = &work->team.error;
+    trd_geometry *geometry = &work->shape.geometry;
+    TRD_TRY(trd_rebalance_options(earlier, options, &work->options, error));
+    TRD_TRY(check_offered(work->options, error));
+    TRD_TRY(trd_layout_of_plan(earlier, pool, geometry, &work->earlier, error));
+    TRD_TRY(trd_rebalance_recast(&work->earlier, geometry, work->options, pool, error));
+    work->parts = work->earlier.parts;
+    work->holes_expected = trd_number_at(&earlier->root, "problem.holes") == 1;
+    return work->team.rank == TRD_ROOT ? check_earlier(work) : TOROID_OK;
+}
+
+static uint64_t mix_real(uint64_t hash, double value)
+{
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return trd_mix(hash + bits + 1);
+}
+
+/* Of all that a rank needs in order to weigh its cells and find their edges. */
+static uint64_t hash_of_problem(const trd_problem *problem)
+{
+    const trd_weighting *rule = &problem->weighting;
+    const double numbers[] = {rule->test, rule->threshold, rule->formula,
+                              rule->base, rule->slope,     rule->zero_is_hole};
+    uint64_t hash = 0;
+    for (int at = 0; at < TRD_COUNT(numbers); at++) {
+        hash = mix_real(hash, numbers[at]);
+    }
+    for (int axis = 0; axis < problem->geometry.axes; axis++) {
+        hash =
+            mix_real(hash, 2.0 * problem->geometry.side[axis] + problem->geometry.periodic[axis]);
+    }
+    return hash;
+}
+
+static toroid_status open_piece(call *work, const toroid_grid *grid, const int64_t *start)
+{
+    trd_team *team = &work->team;
+    const trd_problem *problem = &work->request.problem;
+    if (!trd_same_as_root(team, hash_of_problem(problem))) {
+        return TRD_REFUSE(&team->error,
+                          "the sides of the whole grid, or the options \"periodic\", "
+                          "\"cells\", \"weight\" and \"holes\", are not those of rank 0");
+    }
+    work->piece = (trd_piece){.team = team, .whole = problem->geometry};
+    trd_run_start(&work->run, work->options);
+    return trd_piece_open(&work->piece, grid, start, work->options, &work->run);
+}
+
+/* Where nothing speaks of holes, a cell that no rank gives is more likely a slip. */
+static toroid_status check_cover(const call *work, toroid_error *error)
+{
+    const trd_piece *piece = &work->piece;
+    const trd_weighting *rule = &work->request.problem.weighting;
+    int64_t given = 0;
+    for (int rank = 0; rank < work->team.size; rank++) {
+        given += trd_box_cells(&piece->whole, &piece->box_of[rank]);
+    }
+    if (given < piece->whole.cells && given == piece->survey.count && !work->holes_expected &&
+        rule->test == TRD_ANY_VALUE && !rule->zero_is_hole) {
+        return TRD_REFUSE(error,
+                          "the pieces hold %" PRId64 " of the grid's %" PRId64
+                          " cells; with the option \"holes\" or \"cells\", the rest are holes",
+                          given, piece->whole.cells);
+    }
+    return TOROID_OK;
+}
+
+static void put_transfers(trd_field *root, const trd_piece *piece, const trd_layout *layout,
+                          trd_pool *pool)
+{
+    const int axes = piece->whole.axes;
+    const trd_overlaps shared =
+        trd_overlaps_between(axes, (trd_boxes){piece->box_of, piece->team->size},
+                             (trd_boxes){layout->boxes, layout->parts}, pool);
+    trd_field *list = trd_put_list(root, "transfers");
+    for (int64_t at = 0; at < shared.count; at++) {
+        const trd_overlap *transfer = &shared.list[at];
+        int32_t size[TRD_AXES];
+        for (int axis = 0; axis < axes; axis++) {
+            size[axis] = transfer->shared.high[axis] - transfer->shared.low[axis];
+        }
+        trd_field *record = trd_put_record(list, NULL);
+        trd_put_int(record, "from", transfer->first);
+        trd_put_int(record, "to", transfer->second);
+        trd_put_int32s(record, "start", transfer->shared.low, axes);
+        trd_put_int32s(record, "size", size, axes);
+    }
+}
+
+static toroid_status lead(call *work, toroid_plan **plan)
+{
+    trd_pool *pool = &work->team.pool;
+    toroid_error *error = &work->team.error;
+    TRD_TRY(check_cover(work, error));
+    TRD_TRY(trd_problem_settle(&work->request.problem, work->piece.survey, work->options, error));
+    TRD_TRY(trd_request_complete(&work->request, work->parts, work->options, error));
+    trd_spread_search search = {.piece = &work->piece,
+                                .request = &work->request,
+                                .run = &work->run,
+                                .pool = pool,
+                                .error = error,
+                                .earlier = work->rebalancing ? &work->earlier : NULL};
+    trd_outcome outcome;
+    TRD_TRY(trd_search_spread(&search, &outcome));
+    TRD_TRY(trd_plan_of_outcome(&work->request, &outcome, plan, error));
+    put_transfers(&(*plan)->root, &work->piece, &outcome.layout, pool);
+    return trd_plan_finish(plan, trd_pool_check(pool, "the transfers", error), error);
+}
+
+/* `status` is that of reading this rank's request. */
+static toroid_status partition(call *work, toroid_status status, const toroid_grid *grid,
+                               const int64_t *start, toroid_plan **plan)
+{
+    trd_team *team = &work->team;
+    if (plan == NULL) {
+        return trd_agree(team, TRD_REFUSE(&team->error, "`plan` is NULL"));
+    }
+    if (status == TOROID_OK) {
+        status =
+            trd_problem_open(&work->shape, work->options, &work->request.problem, &team->error);
+    }
+    TRD_TRY(trd_agree(team, status));
+    TRD_TRY(trd_agree(team, open_piece(work, grid, start)));
+    TRD_TRY(trd_pieces_join(&work->piece));
+    if (team->rank == TRD_ROOT) {
+        status = lead(work, plan);
+        trd_dismiss_ranks(&work->piece);
+    } else {
+        trd_serve_root(&work->piece);
+    }
+    return trd_share_plan(team, status, plan);
+}
+
+toroid_status toroid_mpi_partition(MPI_Comm comm, int32_t axes, const int64_t *sides,
+                                   const toroid_grid *piece, const int64_t *start, int64_t parts,
+                                   const toroid_options *options, toroid_plan **plan,
+                                   toroid_error *error)
+{
+    call work = {.parts = parts};
+    if (plan != NULL) {
+        *plan = NULL;
+    }
+    TRD_TRY(trd_team_open(comm, &work.team, error));
+    const toroid_status status =
+        partition(&work, read_request(&work, axes, sides, options), piece, start, plan);
+    toroid_options_free(work.options);
+    return trd_team_close(&work.team, status, error);
+}
+
+toroid_status toroid_mpi_rebalance(MPI_Comm comm, const toroid_grid *piece, const int64_t *start,
+                                   const toroid_plan *earlier, const toroid_options *options,
+                                   toroid_plan **plan, toroid_error *error)
+{
+    call work = {.rebalancing = true};
+    if (plan != NULL) {
+        *plan = NULL;
+    }
+    TRD_TRY(trd_team_open(comm, &work.team, error));
+    const toroid_status status =
+        partition(&work, read_earlier(&work, earlier, options), piece, start, plan);
+    toroid_options_free(work.options);
+    return trd_team_close(&work.team, status, error);
+}

@@ -1,0 +1,181 @@
+/* Times round trips between all pairs of ranks. */
+#include <math.h>
+#include <string.h>
+
+#include "base/options.h"
+#include "io/output.h"
+#include "machine/machine.h"
+#include "team.h"
+
+/* The first trip sets up the connection. Noise only adds time, so the shortest trip counts. */
+enum { EMPTY_TRIPS = 8, FULL_TRIPS = 3, USUAL_BYTES = 1 << 20, MOST_BYTES = 1 << 30 };
+
+/* One way, in seconds. */
+typedef struct timing {
+    double empty;
+    double full;
+} timing;
+
+typedef struct probe {
+    trd_team team;
+    int bytes;
+    char *message;
+    timing *own; /* to each higher rank */
+    timing *all; /* on the root: every rank's */
+    char (*hosts)[MPI_MAX_PROCESSOR_NAME];
+} probe;
+
+/* A round-robin tournament: on a ring of an odd number of seats, ranks meet whose sum is the round.
+ * The one left over meets the rank that has no seat, if there is one. */
+static int partner_in_round(int rank, int seats, int round)
+{
+    if (rank == seats) {
+        return round * ((seats + 1) / 2) % seats;
+    }
+    const int partner = (round - rank + seats) % seats;
+    return partner == rank ? seats : partner;
+}
+
+static double time_trips(const probe *work, int partner, int bytes, int trips)
+{
+    MPI_Comm comm = work->team.comm;
+    const bool leads = work->team.rank < partner;
+    double shortest = HUGE_VAL;
+    for (int trip = 0; trip < trips; trip++) {
+        const double start = MPI_Wtime();
+        if (leads) {
+            MPI_Send(work->message, bytes, MPI_BYTE, partner, 0, comm);
+        }
+        MPI_Recv(work->message, bytes, MPI_BYTE, partner, 0, comm, MPI_STATUS_IGNORE);
+        if (!leads) {
+            MPI_Send(work->message, bytes, MPI_BYTE, partner, 0, comm);
+        }
+        shortest = fmin(shortest, MPI_Wtime() - start);
+    }
+    /* In a machine file, a time of 0 is a measurement that failed. */
+    return fmax(shortest / 2, 1e-9);
+}
+
+/* The barriers keep other pairs' large messages out of the way of the empty ones. */
+static void play_rounds(const probe *work)
+{
+    const trd_team *team = &work->team;
+    const int seats = team->size - 1 + team->size % 2;
+    for (int round = 0; round < seats; round++) {
+        const int partner = partner_in_round(team->rank, seats, round);
+        MPI_Barrier(team->comm);
+        if (partner < team->size) {
+            work->own[partner].empty = time_trips(work, partner, 0, EMPTY_TRIPS);
+        }
+        MPI_Barrier(team->comm);
+        if (partner < team->size) {
+            work->own[partner].full = time_trips(work, partner, work->bytes, FULL_TRIPS);
+        }
+    }
+}
+
+/* Noise must not make a full message seem quicker than an empty one. */
+static timing timing_of(const probe *work, int a, int b)
+{
+    timing pair =
+        work->all[a < b ? (int64_t)a * work->team.size + b : (int64_t)b * work->team.size + a];
+    pair.full = fmax(pair.full, 1.001 * pair.empty);
+    return pair;
+}
+
+static toroid_status write_pairs(probe *work, const char *path)
+{
+    trd_team *team = &work->team;
+    int *slot = TRD_NEW(&team->pool, team->size, int);
+    TRD_TRY(trd_pool_check(&team->pool, "the hosts", &team->error));
+    for (int rank = 0; rank < team->size; rank++) {
+        for (int earlier = 0; earlier < rank; earlier++) {
+            slot[rank] += strcmp(work->hosts[earlier], work->hosts[rank]) == 0;
+        }
+    }
+    trd_text text = {.pool = &team->pool};
+    trd_text_put(&text, "from,to,latency_seconds,bandwidth_bytes_per_second\n");
+    if (team->size == 1) {
+        trd_text_printf(&text, "%s:0,%s:0,0,0\n", work->hosts[0], work->hosts[0]);
+    }
+    for (int from = 0; from < team->size; from++) {
+        for (int to = from + 1; to < team->size; to++) {
+            const timing pair = timing_of(work, from, to);
+            trd_text_printf(&text, "%s:%d,%s:%d,%.6g,%.6g\n", work->hosts[from], slot[from],
+                            work->hosts[to], slot[to], pair.empty,
+                            work->bytes / (pair.full - pair.empty));
+        }
+    }
+    return trd_write_text(path, &text, &team->error);
+}
+
+static toroid_status make_machine(probe *work, toroid_machine **machine)
+{
+    trd_team *team = &work->team;
+    double *costs = TRD_NEW(&team->pool, (int64_t)team->size * team->size, double);
+    TRD_TRY(trd_pool_check(&team->pool, "the costs", &team->error));
+    for (int from = 0; from < team->size; from++) {
+        for (int to = 0; to < team->size; to++) {
+            costs[(int64_t)from * team->size + to] = timing_of(work, from, to).full;
+        }
+    }
+    return toroid_machine_from_costs(costs, team->size, NULL, machine, &team->error);
+}
+
+static toroid_status prepare(probe *work, const toroid_options *options)
+{
+    trd_team *team = &work->team;
+    double bytes = trd_option_is_set(options, "message-size")
+                       ? trd_option_real(options, "message-size")
+                       : USUAL_BYTES;
+    MPI_Bcast(&bytes, 1, MPI_DOUBLE, TRD_ROOT, team->comm);
+    if (bytes > MOST_BYTES || bytes != floor(bytes)) {
+        return TRD_REFUSE(&team->error,
+                          "the probe's \"message-size\" must be a whole number of bytes, up to %d",
+                          MOST_BYTES);
+    }
+    if (team->size > TRD_MOST_MATRIX_SITES) {
+        return TRD_REFUSE(&team->error,
+                          "the probe takes up to %d ranks, not %d; run one on each node",
+                          TRD_MOST_MATRIX_SITES, team->size);
+    }
+    const int64_t gathered = team->rank == TRD_ROOT ? team->size : 0;
+    work->bytes = (int)bytes;
+    work->message = TRD_NEW(&team->pool, work->bytes, char);
+    work->own = TRD_NEW(&team->pool, team->size, timing);
+    work->all = TRD_NEW(&team->pool, gathered * team->size, timing);
+    work->hosts = trd_pool_alloc(&team->pool, gathered, sizeof *work->hosts);
+    return trd_pool_check(&team->pool, "the probe", &team->error);
+}
+
+static toroid_status run(probe *work, const char *path, const toroid_options *options,
+                         toroid_machine **machine)
+{
+    trd_team *team = &work->team;
+    TRD_TRY(trd_agree(team, prepare(work, options)));
+    play_rounds(work);
+    char host[MPI_MAX_PROCESSOR_NAME] = {0};
+    int length = 0;
+    MPI_Get_processor_name(host, &length);
+    MPI_Gather(host, sizeof host, MPI_CHAR, work->hosts, sizeof host, MPI_CHAR, TRD_ROOT,
+               team->comm);
+    MPI_Gather(work->own, 2 * team->size, MPI_DOUBLE, work->all, 2 * team->size, MPI_DOUBLE,
+               TRD_ROOT, team->comm);
+    toroid_status status =
+        team->rank == TRD_ROOT && path != NULL ? write_pairs(work, path) : TOROID_OK;
+    if (team->rank == TRD_ROOT && status == TOROID_OK && machine != NULL) {
+        status = make_machine(work, machine);
+    }
+    return trd_follow_root(team, status);
+}
+
+toroid_status toroid_mpi_probe(MPI_Comm comm, const char *path, const toroid_options *options,
+                               toroid_machine **machine, toroid_error *error)
+{
+    probe work = {0};
+    if (machine != NULL) {
+        *machine = NULL;
+    }
+    TRD_TRY(trd_team_open(comm, &work.team, error));
+    return trd_team_close(&work.team, run(&work, path, options, machine), error);
+}

@@ -1,0 +1,126 @@
+#include "recommend.h"
+
+#include <math.h>
+
+#include "base/options.h"
+#include "place/report.h"
+#include "predict.h"
+
+/* A smaller gain is within the error of the prediction. */
+static const double clear_gain = 0.97;
+
+typedef struct contest {
+    trd_placing placing;
+    toroid_options *options;
+    trd_pool pool;
+    toroid_error *error;
+    int32_t *where;
+    toroid_plan *best;
+    double time; /* of the best */
+} contest;
+
+static double predict(contest *work, int32_t rows)
+{
+    trd_pool scratch = {0};
+    const trd_placing shaped = trd_placing_shaped(&work->placing, rows, &scratch);
+    const double time =
+        scratch.failed ? HUGE_VAL : trd_predict_time(&shaped, work->where, &scratch);
+    trd_pool_close(&scratch, &work->pool);
+    return time;
+}
+
+static toroid_status try_objective(contest *work, const char *objective)
+{
+    const trd_placing *placing = &work->placing;
+    toroid_plan *plan = NULL;
+    TRD_TRY(toroid_options_set(work->options, "objective", objective, work->error));
+    TRD_TRY(toroid_place(placing->machine, placing->pattern, work->options, &plan, work->error));
+    const trd_field *processors = trd_field_at(&plan->root, "processor_of_rank");
+    for (int32_t rank = 0; rank < placing->ranks; rank++) {
+        work->where[rank] = (int32_t)processors->ints[rank];
+    }
+    const int64_t rows = placing->rows > 0 ? trd_field_at(&plan->root, "grid")->ints[0] : 0;
+    const double time = predict(work, (int32_t)rows);
+    if (work->best == NULL || time < work->time) {
+        toroid_plan_free(work->best);
+        work->best = plan;
+        work->time = time;
+    } else {
+        toroid_plan_free(plan);
+    }
+    return trd_pool_check(&work->pool, "the predicted time", work->error);
+}
+
+static toroid_status try_objectives(contest *work, const toroid_options *options)
+{
+    if (trd_option_is_set(options, "objective")) {
+        return try_objective(work, trd_option_text(options, "objective"));
+    }
+    const char *objectives[3] = {"sum"};
+    int count = 1;
+    if (work->placing.rows > 0) {
+        objectives[count++] = "max";
+    }
+    if (work->placing.machine->links > 0) {
+        objectives[count++] = "congestion";
+    }
+    if (trd_option_is_set(options, "time-limit")) {
+        const double share = trd_option_real(options, "time-limit") / count;
+        TRD_TRY(toroid_options_set_real(work->options, "time-limit", share, work->error));
+    }
+    for (int at = 0; at < count; at++) {
+        TRD_TRY(try_objective(work, objectives[at]));
+    }
+    return TOROID_OK;
+}
+
+/* The default order, under the objective and the bound of the best plan. */
+static toroid_status plan_default(contest *work, int32_t *order, toroid_plan **plan)
+{
+    const trd_field *best = &work->best->root;
+    const trd_placement placement = {.rows = work->placing.rows,
+                                     .where = order,
+                                     .bound = trd_number_at(best, "lower_bound"),
+                                     .bound_method = trd_text_at(best, "bound_method"),
+                                     .bound_from_search =
+                                         trd_number_at(best, "search.bound_from_search") == 1,
+                                     .stopped = trd_number_at(best, "search.stopped") == 1};
+    trd_placing placing;
+    TRD_TRY(toroid_options_set(work->options, "objective", trd_text_at(best, "objective"),
+                               work->error));
+    TRD_TRY(trd_placing_open(work->placing.machine, work->placing.pattern, work->options, &placing,
+                             work->error));
+    return trd_plan_of_placement(&placing, &placement, work->options, plan, work->error);
+}
+
+static toroid_status recommend(contest *work, const toroid_options *options, toroid_plan **plan)
+{
+    TRD_TRY(toroid_options_new(&work->options, work->error));
+    TRD_TRY(trd_options_overlay(work->options, options, work->error));
+    int32_t *order = trd_default_order(work->placing.ranks, &work->pool);
+    work->where = trd_default_order(work->placing.ranks, &work->pool);
+    TRD_TRY(trd_pool_check(&work->pool, "the placement", work->error));
+    const double usual = predict(work, work->placing.rows);
+    TRD_TRY(try_objectives(work, options));
+    const bool gains = work->time < clear_gain * usual;
+    if (gains) {
+        *plan = work->best;
+        work->best = NULL;
+    } else {
+        TRD_TRY(plan_default(work, order, plan));
+    }
+    trd_put_real(&(*plan)->root, "predicted_time", gains ? work->time / usual : 1);
+    return trd_plan_finish(plan, TOROID_OK, work->error);
+}
+
+toroid_status trd_recommend(const toroid_machine *machine, const toroid_pattern *pattern,
+                            const toroid_options *options, toroid_plan **plan, toroid_error *error)
+{
+    contest work = {.error = error};
+    TRD_TRY(trd_placing_open(machine, pattern, options, &work.placing, error));
+    const toroid_status status = recommend(&work, options, plan);
+    toroid_plan_free(work.best);
+    toroid_options_free(work.options);
+    trd_pool_free(&work.pool);
+    return status;
+}
