@@ -12,8 +12,8 @@
  *    speed x T, so W + slowest x (E + 2 X) <= T x (the sum of their speeds); and the same holds for
  *    the later parts alone, with what they are known to get. One of the two fails.
  * 3. A part of m cells has at least m times the lightest weight, and C(m) edges. Let M be the
- * largest m for which that fits T and the cap. This part has more than M, or leaves the later parts
- * more than M each, or less than a node each.
+ *    largest m for which that fits T and the cap. This part has more than M, or leaves the later
+ *    parts more than M each, or less than a node each.
  *
  * A complete plan is measured afresh, with its neighbours and pieces. */
 #include "partition/free/enumerate.h"

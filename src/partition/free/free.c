@@ -90,13 +90,14 @@ static void offer_within_cap(solver *solve)
 }
 
 /* Anneals the state's plan. */
-static void refine(solver *solve, double work)
+static void refine(solver *solve, double work, double warmth)
 {
     trd_pool *pool = solve->search->pool;
     if (pool->failed || trd_free_solved(&solve->best)) {
         return;
     }
-    trd_free_refine(&solve->best, &solve->graph, solve->state.owner, work, &solve->random, pool);
+    trd_free_refine(&solve->best, &solve->graph, solve->state.owner, work, warmth, &solve->random,
+                    pool);
     if (solve->state.most_cells < INT32_MAX) {
         trd_free_measure(&solve->state);
         offer_within_cap(solve);
@@ -127,7 +128,7 @@ static void try_one_huge_part(solver *solve, double work)
     trd_free_mend(state);
     if (!state->pool->failed) {
         offer_within_cap(solve);
-        refine(solve, work);
+        refine(solve, work, 0);
     }
 }
 
@@ -141,9 +142,11 @@ static double annealing_work(const solver *solve)
 
 static void search_with(solver *solve, double work)
 {
-    refine(solve, work);
+    refine(solve, work, 1);
     if (solve->graph.existing <= TRD_MOST_ENUMERATED && !solve->search->pool->failed) {
-        trd_free_enumerate(solve->search, &solve->graph, &solve->best, work);
+        /* Enough to settle a dozen cells, which need next to no annealing. */
+        const double least = trd_by_effort(solve->search->run, 2e5, 4e6, 3e7);
+        trd_free_enumerate(solve->search, &solve->graph, &solve->best, fmax(work, least));
     }
 }
 

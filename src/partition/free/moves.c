@@ -111,10 +111,13 @@ static void price_contacts(const trd_arena *arena, const trd_move *step, double 
     changes[2] += state->neighbour_cost * (gained - lost);
 }
 
-/* How much further over a limit a change takes an amount. */
-static inline double overrun(double amount, double change, double limit)
+/* What a part pays to gain cells, or earns by losing them, under the cap. */
+static double price_cells(const trd_arena *arena, int32_t part, int32_t change)
 {
-    return TRD_MAX(amount + change, limit) - TRD_MAX(amount, limit);
+    const trd_price *price = &arena->prices[part];
+    const double over = (double)arena->state->shares[part].cells - arena->state->most_cells;
+    const double rent = price->rent + arena->cell_stiffness * (over + change / 2.0);
+    return TRD_MAX(rent, 0) * change + price->fine * (TRD_MAX(over + change, 0) - TRD_MAX(over, 0));
 }
 
 static inline double rise_of(const trd_arena *arena, const trd_move *step)
@@ -135,8 +138,7 @@ static inline double rise_of(const trd_arena *arena, const trd_move *step)
     double rise = (1 + tilt) * changes[0] + (1 - tilt) * changes[1] + changes[2];
     if (state->most_cells < INT32_MAX) {
         const int32_t cells = state->graph->nodes[step->node].cells;
-        rise += giver->crowding * overrun(from->cells, -cells, state->most_cells) +
-                taker->crowding * overrun(to->cells, cells, state->most_cells);
+        rise += price_cells(arena, step->from, -cells) + price_cells(arena, step->to, cells);
     }
     if (state->graph->home != NULL) {
         rise += TRD_MIN(giver->toll, taker->toll) *

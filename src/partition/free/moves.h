@@ -16,8 +16,9 @@ enum { TRD_DRAWS = 2048, TRD_BATCH = 256, TRD_MOST_TOUCHED = 32 };
 
 typedef struct trd_price {
     double bias;
-    double crowding; /* per cell over the cap */
-    double toll;     /* per unit of weight away from home */
+    double rent; /* per cell, for a part at the cap */
+    double fine; /* per cell over the cap */
+    double toll; /* per unit of weight away from home */
     int32_t team;
 } trd_price;
 
@@ -38,6 +39,7 @@ typedef struct trd_arena {
     bool connected;
     double temperature;
     double stiffness;
+    double cell_stiffness;              /* how the rent rises with each cell */
     float draws[TRD_DRAWS + TRD_BATCH]; /* exponential variates */
 } trd_arena;
 

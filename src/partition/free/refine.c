@@ -5,12 +5,15 @@
 #include "base/anneal.h"
 #include "partition/free/teams.h"
 
+enum { MOST_TRIES = 6 };
+
 /* What passes from one graph to the next. */
 typedef struct refiner {
     trd_free_best *best;
     trd_random *random;
     trd_price *prices;
-    double work;  /* for each graph */
+    double work; /* for each stage */
+    double warmth;
     int coarsest; /* the halvings of the coarsest graph */
 } refiner;
 
@@ -20,6 +23,7 @@ typedef struct stage {
     double cold;
     double first_stiffness;
     double last_stiffness;
+    bool last;
 } stage;
 
 static double mean_load(const trd_free_state *state)
@@ -45,15 +49,22 @@ static void adjust_biases(const trd_arena *arena)
     }
 }
 
-/* A part that stays over the cap pays more and more for it. */
-static void adjust_crowding(const trd_arena *arena)
+/* The rent does for the cap what the bias does for the load, and lets a part be a little over. At
+ * the end, a part that stays over pays an ever higher fine. */
+static void adjust_rents(trd_arena *arena, bool strict)
 {
     const trd_free_state *state = arena->state;
-    const double least = (mean_load(state) + 1) / state->most_cells / 16;
+    const double cell = mean_load(state) / state->most_cells;
+    arena->cell_stiffness = 2 * arena->stiffness * cell * cell;
     for (int32_t part = 0; part < state->parts; part++) {
-        double *price = &arena->prices[part].crowding;
-        *price *= state->shares[part].cells > state->most_cells ? 1.25 : 0.97;
-        *price = TRD_CLAMP(*price, least, 1e9 * least);
+        trd_price *price = &arena->prices[part];
+        const double over = (double)state->shares[part].cells - state->most_cells;
+        const double pull = TRD_CLAMP(arena->cell_stiffness * over, -2 * cell, 2 * cell);
+        price->rent = fmax(0, price->rent + 0.2 * pull);
+        if (strict) {
+            const double raised = 1.15 * fmin(price->fine, 1e3 * cell) + cell / 16;
+            price->fine = over > 0 ? raised : 0.97 * price->fine;
+        }
     }
 }
 
@@ -92,7 +103,7 @@ static void run_stage(const refiner *refine, trd_league *league, stage plan)
                                                       trd_anneal_progress(&anneal));
         adjust_biases(arena);
         if (state->most_cells < INT32_MAX) {
-            adjust_crowding(arena);
+            adjust_rents(arena, plan.last && trd_anneal_progress(&anneal) > 0.1);
         }
         if (state->graph->home != NULL) {
             adjust_tolls(arena);
@@ -119,26 +130,40 @@ static double typical_step(const trd_league *league)
     return sum > 0 ? sum / (double)all->count : mean_load(state);
 }
 
-static void run_stages(const refiner *refine, trd_league *league, bool coarsest)
+/* Near this temperature, in faces, borders turn rough and parts slide past each other. */
+static double melting_point(const trd_geometry *lattice)
+{
+    int axes = 0;
+    for (int axis = 0; axis < lattice->axes; axis++) {
+        axes += lattice->side[axis] > 2;
+    }
+    return 0.7 * TRD_MAX(axes, 1) - 0.2;
+}
+
+static void run_stages(const refiner *refine, trd_league *league)
 {
     const trd_free_state *state = league->arena->state;
-    const int axes = state->graph->table->lattice.axes;
-    const double melting = axes == 2 ? 1.2 : 1.9;
-    const double hot = melting * fmax(pow(0.65, refine->coarsest - state->graph->halvings), 0.4);
+    const double melting = melting_point(&state->graph->table->lattice);
+    /* Each finer graph starts cooler, to keep what the coarser ones have found. */
+    const int finer = refine->coarsest - state->graph->halvings;
+    const double hot = melting * fmax(refine->warmth * pow(0.65, finer), 0.4);
     const double cold = melting * 0.3;
     const double step = typical_step(league);
     const double soft = 25 / mean_load(state);
     const double firm = fmax(soft, 0.15 / step);
-    const double work = refine->work * (coarsest ? 1 : 1);
-    run_stage(refine, league, (stage){work, hot, cold, soft, firm});
-    if (state->graph->halvings == 0) {
-        run_stage(refine, league,
-                  (stage){refine->work * 1, cold * 1.3, cold * 0.5, firm, 1 / step});
+    run_stage(refine, league, (stage){refine->work, hot, cold, soft, firm, false});
+    if (state->graph->halvings > 0) {
+        return;
+    }
+    const stage last = {refine->work, 1.3 * cold, cold * 0.5, firm, 1 / step, true};
+    /* A tight cap may take several tries. */
+    for (int tries = 0; tries == 0 || (tries < MOST_TRIES && isinf(refine->best->value)); tries++) {
+        run_stage(refine, league, last);
     }
 }
 
 static void anneal_graph(const refiner *refine, const trd_cell_graph *graph, int32_t *owner,
-                         bool coarsest, trd_pool *pool)
+                         trd_pool *pool)
 {
     const trd_search *search = refine->best->search;
     trd_pool scratch = {0};
@@ -154,7 +179,7 @@ static void anneal_graph(const refiner *refine, const trd_cell_graph *graph, int
     trd_league league = trd_league_open(&arena, refine->random);
     if (!scratch.failed) {
         trd_free_measure(&state);
-        run_stages(refine, &league, coarsest);
+        run_stages(refine, &league);
     }
     trd_league_close(&league);
     trd_pool_close(&scratch, pool);
@@ -166,8 +191,7 @@ static void refine_from(refiner *refine, const trd_cell_graph *graph, int32_t *o
     trd_run *run = refine->best->search->run;
     trd_pool scratch = {0};
     trd_coarse coarse;
-    const bool coarser = !trd_run_poll(run) && trd_coarsen(graph, owner, &scratch, &coarse);
-    if (coarser) {
+    if (!trd_run_poll(run) && trd_coarsen(graph, owner, &scratch, &coarse)) {
         refine_from(refine, &coarse.graph, coarse.owner, &scratch);
         for (int32_t node = 0; node < graph->count; node++) {
             const int32_t clump = coarse.clump_of[node];
@@ -175,19 +199,19 @@ static void refine_from(refiner *refine, const trd_cell_graph *graph, int32_t *o
         }
     } else {
         refine->coarsest = graph->halvings;
-        refine->work /= graph->halvings + 1 + 1;
+        refine->work /= graph->halvings + 2; /* the lattice has two stages */
     }
     trd_pool_close(&scratch, pool);
     if (!pool->failed && !trd_run_poll(run)) {
-        anneal_graph(refine, graph, owner, !coarser, pool);
+        anneal_graph(refine, graph, owner, pool);
     }
 }
 
 void trd_free_refine(trd_free_best *best, const trd_cell_graph *lattice, int32_t *owner,
-                     double work, trd_random *random, trd_pool *pool)
+                     double work, double warmth, trd_random *random, trd_pool *pool)
 {
     const trd_request *request = best->search->request;
-    refiner refine = {best, random, TRD_NEW(pool, request->parts, trd_price), work, 0};
+    refiner refine = {best, random, TRD_NEW(pool, request->parts, trd_price), work, warmth, 0};
     if (pool->failed) {
         return;
     }

@@ -6,8 +6,9 @@
 #include "partition/free/state.h"
 
 /* Changes `owner`, and offers what it finds to `best`. The plan must have no empty part and keep to
- * "connected", but parts may be over the cap. Running out of memory is noted in the pool. */
+ * "connected", but parts may be over the cap. A `warmth` of 1 melts the plan, and 0 keeps its
+ * layout. Running out of memory is noted in the pool. */
 void trd_free_refine(trd_free_best *best, const trd_cell_graph *lattice, int32_t *owner,
-                     double work, trd_random *random, trd_pool *pool);
+                     double work, double warmth, trd_random *random, trd_pool *pool);
 
 #endif

@@ -2,7 +2,7 @@
 
 /* In units of work. Passing over a node costs 1. */
 enum { LOOK_WORK = 10, MOVE_WORK = 10, PIECE_WORK = 15 };
-enum { MOST_PEELED = 2048, PEEL_CANDIDATES = 128 };
+enum { MOST_PEELED = 2048, MOST_BITTEN = 256, PEEL_CANDIDATES = 128, WORK_PER_PEELING = 6 };
 
 /* A draw above this gets a node looked at however firmly it is held, since prices may move it. */
 static const float sure_draw = 4.5F;
@@ -106,19 +106,22 @@ static bool touches(const trd_arena *arena, int32_t node, int32_t part)
     return false;
 }
 
-/* Lists the giver's nodes along the taker's border, outwards from the move's node. */
-static int32_t find_layer(const trd_arena *arena, const trd_move *first, int32_t *layer)
+/* Lists the giver's nodes outwards from the move's node: a bite of that many, or with a bite of 0
+ * those along the taker's border. */
+static int32_t find_layer(const trd_arena *arena, const trd_move *first, int32_t bite,
+                          int32_t *layer)
 {
+    const int32_t most = bite > 0 ? bite : MOST_PEELED;
     const trd_cell_graph *graph = arena->state->graph;
     int32_t count = 1;
     layer[0] = first->node;
     arena->marks[first->node] |= TRD_VISITED;
     for (int32_t head = 0; head < count; head++) {
         const trd_link *links = trd_links_of(graph, layer[head]);
-        for (int32_t at = 0; at < graph->nodes[layer[head]].degree && count < MOST_PEELED; at++) {
+        for (int32_t at = 0; at < graph->nodes[layer[head]].degree && count < most; at++) {
             const int32_t next = layer[head] + links[at].offset;
             if (trd_owner_of(arena, next) == first->from && !(arena->marks[next] & TRD_VISITED) &&
-                touches(arena, next, first->to)) {
+                (bite > 0 || touches(arena, next, first->to))) {
                 arena->marks[next] |= TRD_VISITED;
                 layer[count++] = next;
             }
@@ -132,17 +135,17 @@ static int32_t find_layer(const trd_arena *arena, const trd_move *first, int32_t
 
 /* A flat wall does not move node by node, since the first few all cost edges. So this hands over a
  * whole layer, and takes back all that came after the best point. */
-static int64_t peel(const trd_arena *arena, trd_team *team, trd_move step)
+static int64_t peel(const trd_arena *arena, trd_team *team, trd_move step, int32_t bite)
 {
     int32_t layer[MOST_PEELED];
-    const int32_t count = find_layer(arena, &step, layer);
+    const int32_t count = find_layer(arena, &step, bite, layer);
     int32_t moved = 0;
     int32_t kept = 0;
     double sum = 0;
     double least = 0;
     for (int32_t at = 0; at < count; at++) {
         step.node = layer[at];
-        if (trd_may_move(arena, &step)) {
+        if (touches(arena, step.node, step.to) && trd_may_move(arena, &step)) {
             sum += trd_judge_move(arena, &step);
             trd_make_move(arena, team, &step);
             layer[moved++] = step.node;
@@ -174,7 +177,31 @@ static int64_t try_peel(const trd_arena *arena, trd_team *team)
             best = (trd_move){node, from, to, 0, 0};
         }
     }
-    return (int64_t)PEEL_CANDIDATES * LOOK_WORK / 2 + (widest > 0 ? peel(arena, team, best) : 0);
+    return (int64_t)PEEL_CANDIDATES * LOOK_WORK / 2 + (widest > 0 ? peel(arena, team, best, 0) : 0);
+}
+
+/* The heaviest part may lie behind a strait, with a border so short that no sample finds it, and
+ * that any small move lengthens. */
+static int64_t bite_heaviest(const trd_arena *arena, trd_team *team)
+{
+    const trd_share *shares = arena->state->shares;
+    trd_move step = {.from = team->parts[0]};
+    for (int32_t at = 1; at < team->part_count; at++) {
+        step.from =
+            shares[team->parts[at]].load > shares[step.from].load ? team->parts[at] : step.from;
+    }
+    int32_t seen = 0;
+    for (int64_t at = 0; at < team->count; at++) {
+        if (trd_owner_of(arena, team->border[at]) == step.from &&
+            trd_random_below(&team->random, ++seen) == 0) {
+            step.node = team->border[at];
+        }
+    }
+    step.to = seen > 0 ? other_part(arena, team, step.node) : step.from;
+    if (step.to == step.from || arena->prices[step.to].team != team->number) {
+        return team->count;
+    }
+    return team->count + peel(arena, team, step, MOST_BITTEN >> trd_random_below(&team->random, 5));
 }
 
 static int64_t sweep(const trd_arena *arena, trd_team *team)
@@ -196,9 +223,10 @@ static int64_t sweep(const trd_arena *arena, trd_team *team)
 void trd_team_work(const trd_arena *arena, trd_team *team, int64_t work)
 {
     team->credit += work;
-    team->peel_credit += work / (int64_t)6;
-    while (team->peel_credit > 0 && team->count > 0) {
-        const int64_t spent = try_peel(arena, team);
+    team->peel_credit += work / WORK_PER_PEELING;
+    for (int turn = 0; team->peel_credit > 0 && team->count > 0; turn++) {
+        const bool bite = turn == 0 && trd_random_below(&team->random, 2) == 1;
+        const int64_t spent = bite ? bite_heaviest(arena, team) : try_peel(arena, team);
         team->peel_credit -= spent;
         team->credit -= spent;
     }
