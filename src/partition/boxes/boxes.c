@@ -82,6 +82,9 @@ toroid_status trd_search_boxes(trd_search *search, toroid_error *error)
         trd_enter_every_plan(&contest);
     }
     TRD_TRY(trd_pool_check(search->pool, "the search for boxes", error));
+    if (!isfinite(contest.cost) && search->run->stopped) {
+        return TRD_FAIL(error, TOROID_STOPPED, "the search was stopped before it had a valid plan");
+    }
     if (!isfinite(contest.cost)) {
         return TRD_REFUSE(error,
                           "found no %" PRId32
