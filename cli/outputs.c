@@ -57,6 +57,7 @@ static bool will_be_one_file(const char *a, const char *b)
 
 static toroid_status protect_input(cli_call *call, const char *input)
 {
+    input = strcmp(input, "-") == 0 ? "/dev/stdin" : input;
     for (int at = 0; at < call->flag_count; at++) {
         const char *path = output_at(call, at);
         if (path != NULL && are_one_file(path, input)) {

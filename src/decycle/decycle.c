@@ -56,14 +56,9 @@ static void put_input(trd_field *root, const toroid_graph *graph)
 
 static void put_answer(trd_field *root, const trd_decycling *job, int32_t trees)
 {
-    const trd_mesh *mesh = &job->network->mesh;
     trd_put_claims(root, job->size, job->bound, true, job->bound_method);
     trd_put_network(root, job->network);
     trd_put_int(root, "trees", trees);
-    if (mesh->axes == 3 && trd_is_plain(job->network) && mesh->ring[0] && mesh->ring[1] &&
-        mesh->ring[2] && mesh->side[0] == mesh->side[1] && mesh->side[1] == mesh->side[2]) {
-        trd_put_int(root, "bossard_cost", trd_layers_size(mesh->side[0]));
-    }
     if (job->runs > 0) {
         trd_field *random = trd_put_record(root, "random");
         trd_put_int(random, "runs", job->runs);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "decycle/methods.h"
 #include "io/find_input.h"
 #include "io/words.h"
 #include "toroid/decycle.h"
@@ -104,4 +105,9 @@ void trd_put_network(trd_field *root, const trd_network *network)
     trd_put_int(problem, "failed", network->failed);
     trd_put_int(problem, "failed_links", network->failed_links);
     trd_put_int(problem, "kept", network->pinned);
+    const trd_mesh *mesh = &network->mesh;
+    if (mesh->axes == 3 && trd_is_plain(network) && mesh->ring[0] && mesh->ring[1] &&
+        mesh->ring[2] && mesh->side[0] == mesh->side[1] && mesh->side[1] == mesh->side[2]) {
+        trd_put_int(root, "bossard_cost", trd_layers_size(mesh->side[0]));
+    }
 }

@@ -77,8 +77,12 @@ static toroid_status audit(const toroid_plan *plan, trd_saved_set *saved,
                    trd_text_at(&plan->root, "bound_method"));
     trd_put_network(root, &saved->network);
     trd_put_int(root, "trees", survivors.trees);
+    if (toroid_plan_has(plan, "random")) {
+        trd_put_int(trd_put_record(root, "random"), "least", saved->size);
+    }
     TRD_TRY(trd_pool_check(&(*report)->pool, "the report", error));
-    static const char *const claims[] = {"cost", "optimal", "gap", "trees", "problem"};
+    static const char *const claims[] = {"cost",    "optimal",      "gap",   "trees",
+                                         "problem", "bossard_cost", "random"};
     for (int at = 0; at < TRD_COUNT(claims); at++) {
         TRD_TRY(trd_compare_claim(plan, *report, claims[at], error));
     }

@@ -49,20 +49,23 @@ static toroid_status read_processors(trd_export *job, toroid_error *error)
     return TOROID_OK;
 }
 
-/* A plan for the inside of one host holds for any host like it. */
+/* A plan for the inside of one host holds for any host like it. The options that a plan was made
+ * with may be given again. */
 static toroid_status read_host_names(trd_export *job, const trd_field *names,
                                      const trd_names *given, toroid_error *error)
 {
     trd_seats *seats = &job->launch->seats;
-    if (given->count > 0 && (given->count > 1 || names->count > 1)) {
+    const bool renamed =
+        given->count > 0 && strcmp(trd_option_text(job->options, "nodes"),
+                                   trd_text_at(&job->plan->root, "options.nodes")) != 0;
+    if (renamed && (given->count > 1 || names->count > 1)) {
         return TRD_REFUSE(error, "the plan names its hosts; for others, place again with --nodes");
     }
     seats->hosts = (int32_t)TRD_MIN(names->count, job->launch->processors);
     seats->host_name = TRD_NEW(job->pool, seats->hosts, const char *);
     TRD_TRY(trd_pool_check(job->pool, "the hosts", error));
     for (int32_t host = 0; host < seats->hosts; host++) {
-        seats->host_name[host] =
-            given->count > 0 ? given->name[0] : trd_text_at(names->items[host], "");
+        seats->host_name[host] = renamed ? given->name[0] : trd_text_at(names->items[host], "");
         TRD_TRY(trd_check_host_name(seats->host_name[host], error));
     }
     return TOROID_OK;

@@ -91,9 +91,9 @@ static toroid_status compare_seats(const toroid_plan *plan, const toroid_plan *t
                                    toroid_error *error)
 {
     static const char *const claims[] = {"processors",           "machine.unit",
-                                         "machine.hosts",        "machine.host_of_rank",
-                                         "machine.unit_of_rank", "machine.cpu_of_rank",
-                                         "machine.units_differ"};
+                                         "machine.kind",         "machine.hosts",
+                                         "machine.host_of_rank", "machine.unit_of_rank",
+                                         "machine.cpu_of_rank",  "machine.units_differ"};
     for (size_t at = 0; at < sizeof claims / sizeof *claims; at++) {
         TRD_TRY(trd_compare_claim(plan, truth, claims[at], error));
     }

@@ -78,6 +78,10 @@ static toroid_status compare(const trail *place, const trd_field *claimed, const
     if (!isnan(numbers[0]) && !isnan(numbers[1])) {
         return compare_numbers(place, numbers[0], numbers[1], error);
     }
+    /* JSON does not say what an empty list would hold. */
+    if (is_list(claimed) && is_list(found) && claimed->count + found->count == 0) {
+        return TOROID_OK;
+    }
     if (claimed->kind != found->kind && !(trd_is_packed(claimed) && trd_is_packed(found))) {
         return differ(place, "one kind of value", "another", error);
     }

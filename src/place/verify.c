@@ -64,9 +64,10 @@ static toroid_status compare_claims(const toroid_plan *plan, const toroid_plan *
                                     toroid_error *error)
 {
     static const char *const claims[] = {
-        "cost",  "gap",          "optimal",      "objective",     "default_order",
-        "costs", "worse",        "time",         "default_costs", "ranks",
-        "grid",  "default_grid", "pattern.kind", "processors",    "pattern.broadcast"};
+        "cost",         "gap",          "optimal",      "objective",     "default_order",
+        "costs",        "worse",        "time",         "default_costs", "ranks",
+        "grid",         "default_grid", "pattern.kind", "processors",    "pattern.broadcast",
+        "inputs.0.hash"};
     if (strcmp(trd_text_at(&plan->root, "inputs.1.hash"),
                trd_text_at(&again->root, "inputs.1.hash")) != 0) {
         return TRD_REJECT(error, "the plan was made for other traffic: the hashes differ");

@@ -1,24 +1,7 @@
-/* Each allocation fails in turn. The linker sends the library's calls here; see CMakeLists.txt. */
+/* Each allocation fails in turn. */
 #include "base/arithmetic.h"
+#include "support/failing.h"
 #include "support/machines.h"
-
-void *real_calloc(size_t count, size_t size) __asm__("__real_calloc");
-void *real_realloc(void *block, size_t size) __asm__("__real_realloc");
-void *failing_calloc(size_t count, size_t size) __asm__("__wrap_calloc");
-void *failing_realloc(void *block, size_t size) __asm__("__wrap_realloc");
-
-/* The call that brings this to 0 fails. */
-static int64_t calls_left;
-
-void *failing_calloc(size_t count, size_t size)
-{
-    return --calls_left == 0 ? NULL : real_calloc(count, size);
-}
-
-void *failing_realloc(void *block, size_t size)
-{
-    return --calls_left == 0 ? NULL : real_realloc(block, size);
-}
 
 static void fail_in_turn(const char *source, const char *settings)
 {

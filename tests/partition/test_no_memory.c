@@ -1,26 +1,7 @@
-/* Each allocation fails in turn. The linker sends the library's calls here; see CMakeLists.txt. */
-#include <stdatomic.h>
-
+/* Each allocation fails in turn. */
 #include "base/arithmetic.h"
 #include "support/check.h"
-
-void *real_calloc(size_t count, size_t size) __asm__("__real_calloc");
-void *real_realloc(void *block, size_t size) __asm__("__real_realloc");
-void *failing_calloc(size_t count, size_t size) __asm__("__wrap_calloc");
-void *failing_realloc(void *block, size_t size) __asm__("__wrap_realloc");
-
-/* The call that brings this to 0 fails. */
-static _Atomic int64_t calls_left;
-
-void *failing_calloc(size_t count, size_t size)
-{
-    return --calls_left == 0 ? NULL : real_calloc(count, size);
-}
-
-void *failing_realloc(void *block, size_t size)
-{
-    return --calls_left == 0 ? NULL : real_realloc(block, size);
-}
+#include "support/failing.h"
 
 typedef enum job { PARTITION, REBALANCE, SWEEP, SCORE, VERIFY } job;
 
