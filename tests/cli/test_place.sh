@@ -1,0 +1,105 @@
+#!/usr/bin/env bash
+# toroid place, and toroid verify on its plans. The launchers' files are in tests/machine.
+# shellcheck source=tests/cli/support.sh
+source "$(dirname "$0")/support.sh"
+unset SLURM_JOB_NODELIST
+
+# places CONDITION MACHINE PATTERN ARGUMENT...: plan.json meets the condition, and verifies.
+places() {
+    succeeds place --machine "$2" --pattern "$3" --effort fast "${@:4}" -o plan.json
+    holds "$1" plan.json
+    "$TOROID" verify plan.json >verified 2>err || fail "the plan for $3 is rejected"
+}
+
+places '.cost == 1536 and .optimal and .default_costs.sum == 1792' torus:4x4x4 summa:8x8 \
+    --picture plan.svg
+prints '^Gain +14.3% below the default order \(1,792\)$'
+prints 'proven optimal'
+omits '^Warning'
+grep -q 'The default order costs 1,792' plan.svg || fail "the picture lacks the default order"
+places '.default_order and .processor_of_rank == [range(16)]' tree:4x4:10,1 summa:4x4
+prints '^Plan +keep the default order.*none is better$'
+places '.grid == [3, 4] and .cost == 60' tree:12:1 summa:12
+places '.cost == 56 and .costs.flat_sum == 96' torus:2x4 summa:1x8 --broadcast ring
+places '.cost == 8 and .objective == "max"' torus:2x4 summa:1x8 --broadcast ring --objective max
+places '.cost == 8 and .default_costs.congestion == 16 and .optimal' nodes stencil:8x8:0,0 \
+    --nodes 'n[1-4]' --slots 16 --objective congestion
+prints '^Launch +toroid export plan.json --as slurm'
+
+# Sends are cheap only from 0 to 3 and from 3 to 2, so processor 1 is left out.
+printf '0,9,9,1\n9,0,9,9\n9,9,0,9\n9,9,2,0\n' >machine.csv
+printf '0,5,0\n0,0,3\n0,0,0\n' >traffic.csv
+printf '%%%%MatrixMarket matrix coordinate real general\n3 3 2\n1 2 5\n2 3 3\n' >traffic.mtx
+mkdir run
+printf '# POINT TO POINT\nE\t0\t1\t4 bytes\t1 msgs sent\nI\t0\t1\t1 bytes\t1 msgs sent\n' >run/a.0.prof
+printf 'E\t1\t2\t3 bytes\t1 msgs sent\n# COLLECTIVES\nC\t1\t0\t99 bytes\t1 msgs sent\n' >run/a.1.prof
+printf '# POINT TO POINT\n' >run/a.2.prof
+for pattern in traffic.csv traffic.mtx run run/a run/a.1.prof; do
+    places '.cost == 11 and .processor_of_rank == [0, 3, 2]' machine.csv "$pattern" --exact
+done
+prints '4 processors, 1 to spare'
+printf '3\n\n0 1 7\n1 0 2\n7 2 0\n\n0 0 5\n0 0 1\n5 1 0\n' >small.dat
+places '.cost == 14 and .optimal' small.dat small.dat
+
+# The sum gains by sending all through the one link between the near pair.
+printf '0,0,0,3\n0,0,0,2\n0,0,0,2\n0,0,0,0\n' >gather.csv
+places '.worse == ["congestion"]' mesh:2x2 gather.csv --bandwidths 1,4
+prints '^Warning +congestion is worse .* --objective congestion$'
+
+# With blocks of 25 entries and 250 multiply-adds each, 8 sends of cost 1 and 4 steps.
+places '.time.plan == {serial: 700, parallel: 600} and .time.uniform == .time.plan' tree:4:1 \
+    summa:2x2 --matrix-order 10 --compute-cost 2
+prints '^Time +600 with sends in parallel, 700 one at a time: this plan$'
+
+# From a grid to a host file.
+hill 24 24 >hill.csv
+succeeds partition hill.csv --parts 12 --effort fast -o parts.json
+printf 'SwitchName=a Nodes=n[1-2]\nSwitchName=b Nodes=n3\nSwitchName=top Switches=a,b\n' >topology.conf
+places '.ranks == 12 and .cost <= .default_costs.sum' topology.conf parts.json --slots 4
+succeeds export plan.json --as slurm
+[[ $(sort out | uniq -c | xargs) == "4 n1 4 n2 4 n3" ]] || fail "each node should have four ranks"
+
+# The inputs are found beside the plan, and a stand-in must be the same traffic.
+places '.cost == 11' machine.csv traffic.csv
+mkdir moved
+mv plan.json machine.csv traffic.csv moved
+succeeds verify moved/plan.json --json
+holds '.job == "verify" and .cost == 11'
+succeeds verify moved/plan.json traffic.mtx
+printf '0,5,0\n0,0,4\n0,0,0\n' >other.csv
+fails 1 'the hashes differ' verify moved/plan.json other.csv
+
+# rejected EDIT WORDS
+rejected() {
+    jq "$1" plan.json >forged.json
+    fails 1 "$2" verify forged.json
+}
+
+places '.optimal | not' torus:3x9 summa:3x7
+rejected '.cost -= 1' '"cost"'
+rejected '.optimal = true' '"optimal"'
+rejected '.lower_bound += 1 | del(.gap)' 'claims a lower bound'
+rejected '.default_costs.sum += 1' '"default_costs.sum"'
+rejected '.worse += ["sum"]' '"worse"'
+rejected '.processor_of_rank[1] = .processor_of_rank[0]' 'which an earlier rank has'
+rejected '.processor_of_rank[0] = 27' 'which does not exist'
+rejected '.processor_of_rank |= .[1:]' 'must list 21 processors'
+
+fails 2 'give --machine and --pattern' place --machine torus:4x4
+fails 2 '25 ranks, but the machine only 16' place --machine torus:4x4 --pattern summa:5x5
+fails 2 'write summa:8x8' place --machine torus:4x4 --pattern summa:2x2x2
+fails 2 'is a machine' place --machine torus:4x4 --pattern torus:4x4
+fails 2 'max needs a pattern such as summa' place --machine torus:4 --pattern stencil:4 --objective max
+fails 2 '"broadcast" needs a pattern' place --machine torus:4 --pattern stencil:4 --broadcast ring
+fails 2 'needs a machine with links' place --machine moved/machine.csv --pattern summa:2x2 \
+    --objective congestion
+fails 2 'needs "matrix-order"' place --machine torus:4 --pattern summa:2x2 --compute-cost 1
+printf '0,1\n-2,0\n' >bad.csv
+fails 2 'bad.csv' place --machine torus:4 --pattern bad.csv
+grep -q 'from rank 1 to rank 0 is -2' err || fail "the message does not name the pair"
+printf '0,1,2\n1,0,2\n' >bad.csv
+fails 2 'traffic is a square matrix' place --machine torus:4 --pattern bad.csv
+printf 'E\t2\t0\tmany bytes\n' >run/a.2.prof
+fails 2 'a.2.prof: line 1' place --machine torus:4 --pattern run
+rm run/a.1.prof
+fails 2 'a.1.prof' place --machine torus:4 --pattern run
