@@ -41,9 +41,8 @@ prints '4 processors, 1 to spare'
 printf '3\n\n0 1 7\n1 0 2\n7 2 0\n\n0 0 5\n0 0 1\n5 1 0\n' >small.dat
 places '.cost == 14 and .optimal' small.dat small.dat
 
-# The sum gains by sending all through the one link between the near pair.
-printf '0,0,0,3\n0,0,0,2\n0,0,0,2\n0,0,0,0\n' >gather.csv
-places '.worse == ["congestion"]' mesh:2x2 gather.csv --bandwidths 1,4
+# A ring is shortest as a square, which needs the slow axis.
+places '.cost == 8 and .worse == ["congestion"]' mesh:2x4 stencil:4 --bandwidths 1,10
 prints '^Warning +congestion is worse .* --objective congestion$'
 
 # With blocks of 25 entries and 250 multiply-adds each, 8 sends of cost 1 and 4 steps.
