@@ -18,11 +18,16 @@ struct toroid_progress {
     int64_t nodes;
 };
 
-static double now(void)
+static double seconds_on(clockid_t clock)
 {
     struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
+    clock_gettime(clock, &time);
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+static double now(void)
+{
+    return seconds_on(CLOCK_MONOTONIC);
 }
 
 static int thread_count(const toroid_options *options)
@@ -146,6 +151,15 @@ static void run_in_parallel(trd_run *run, int64_t count, trd_task_fn task, void 
 }
 #endif
 
+static void run_in_order(int64_t count, trd_task_fn task, void *context, trd_pool *pool)
+{
+    for (int64_t at = 0; at < count; at++) {
+        trd_pool scratch = {0};
+        task(context, at, &scratch);
+        trd_pool_close(&scratch, pool);
+    }
+}
+
 void trd_run_tasks(trd_run *run, int64_t count, trd_task_fn task, void *context, trd_pool *pool)
 {
 #ifdef _OPENMP
@@ -156,11 +170,37 @@ void trd_run_tasks(trd_run *run, int64_t count, trd_task_fn task, void *context,
 #else
     (void)run;
 #endif
-    for (int64_t at = 0; at < count; at++) {
-        trd_pool scratch = {0};
-        task(context, at, &scratch);
-        trd_pool_close(&scratch, pool);
+    run_in_order(count, task, context, pool);
+}
+
+typedef struct timed_task {
+    trd_task_fn task;
+    void *context;
+    _Atomic int64_t nanoseconds; /* of processor time */
+} timed_task;
+
+static void run_timed(void *context, int64_t at, trd_pool *scratch)
+{
+    timed_task *timed = context;
+    const double start = seconds_on(CLOCK_THREAD_CPUTIME_ID);
+    timed->task(timed->context, at, scratch);
+    timed->nanoseconds += (int64_t)(1e9 * (seconds_on(CLOCK_THREAD_CPUTIME_ID) - start));
+}
+
+void trd_run_round(trd_run *run, int64_t count, trd_task_fn task, void *context, trd_pool *pool,
+                   double *alone_until)
+{
+    const double start = now();
+    if (run->threads == 1 || count == 1 || start < *alone_until) {
+        run_in_order(count, task, context, pool);
+        return;
     }
+    timed_task timed = {task, context, 0};
+    trd_run_tasks(run, count, run_timed, &timed, pool);
+    /* Waiting 25 times as long as the threads lost keeps that loss to a few percent. */
+    const double end = now();
+    const double lost = end - start - 1e-9 * (double)timed.nanoseconds;
+    *alone_until = end + fmin(25 * lost, 1);
 }
 
 double toroid_progress_seconds(const toroid_progress *progress)

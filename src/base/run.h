@@ -79,4 +79,10 @@ typedef void (*trd_task_fn)(void *context, int64_t task, trd_pool *scratch);
  * from within a task. A task that runs out of memory marks `pool` as failed. */
 void trd_run_tasks(trd_run *run, int64_t count, trd_task_fn task, void *context, trd_pool *pool);
 
+/* The same, for one of many rounds that last a millisecond or so. On a busy machine the threads
+ * take longer to meet than to work, so after such a round the next few run on one thread.
+ * `*alone_until` starts at 0 and passes from round to round. */
+void trd_run_round(trd_run *run, int64_t count, trd_task_fn task, void *context, trd_pool *pool,
+                   double *alone_until);
+
 #endif

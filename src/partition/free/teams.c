@@ -156,7 +156,7 @@ void trd_league_play(trd_league *league, trd_run *run, int64_t work)
     }
     deal(league, 0, state->parts, 0, league->count);
     league->work = work / league->count + 1;
-    trd_run_tasks(run, league->count, play, league, state->pool);
+    trd_run_round(run, league->count, play, league, state->pool, &league->alone_until);
     league->border = 0;
     for (int32_t at = 0; at < league->count; at++) {
         league->border += league->teams[at].count;

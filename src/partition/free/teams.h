@@ -19,6 +19,7 @@ typedef struct trd_league {
     int64_t *listed; /* per part, its nodes on the lists */
     int32_t *sorted; /* room for all the lists, part by part */
     int64_t work;    /* of each team in this round */
+    double alone_until;
 } trd_league;
 
 /* Sets the grips and finds the border. Running out of memory is noted in the state's pool, at the
