@@ -1,0 +1,31 @@
+# shellcheck shell=bash
+# Small stand-ins for the files that the manual's commands name.
+
+# npy ROWS COLUMNS EXPRESSION: bytes of that value, in which i is the row and j the column.
+npy() {
+    printf '\x93NUMPY\x01\x00\x76\x00%-117s\n' \
+        "{'descr': '|u1', 'fortran_order': False, 'shape': ($1, $2), }"
+    printf '%b' "$(awk "BEGIN { for (i = 0; i < $1; i++) for (j = 0; j < $2; j++)
+        printf \"\\\\x%02x\", ($3) }")"
+}
+
+write_manual_files() {
+    mkdir build
+    ln -s "$TOROID" build/toroid
+    ln -s "$TOROID_SOURCE/examples" examples
+    ln -s examples/ocean.nc depth.nc
+    ln -s examples/ocean.nc tomorrow.nc
+    hill 80 90 >weights.csv
+    npy 48 64 '1 + (i * j + i) % 9' >weights.npy
+    npy 48 64 '(i - 20) ^ 2 + (j - 30) ^ 2 > 200' >mask.npy
+    npy 48 64 '(i > 9 || j > 20) * (1 + i % 7)' >depths.npy
+    npy 180 360 'int(i / 90) * 4 + int(j / 90)' >owners.npy
+    awk 'BEGIN { for (i = 1; i < 900; i++) print i * 7.31 % 100 "," i * 3.77 % 100 "," i * 1.13 % 50 }' \
+        >atoms.csv
+    awk 'BEGIN { print "%%MatrixMarket matrix coordinate pattern general\n40 40 200"
+                 for (i = 0; i < 200; i++) print 1 + i % 40, 1 + (i * i + int(i / 40)) % 40 }' >matrix.mtx
+    printf '%s\n' 'SwitchName=s0 Nodes=n[01-05]' 'SwitchName=s1 Nodes=n[06-10]' \
+        'SwitchName=top Switches=s[0-1]' >topology.conf
+    succeeds partition depth.nc --cells below:0 --weight 1 --parts 200 --effort fast -o parts.json
+    succeeds partition weights.csv --parts 4 -o plan.json
+}
