@@ -9,7 +9,7 @@
 enum { MOST_AXES = 6, MOST_DIVISORS = 1600 /* that any int has */ };
 
 /* In order of importance. */
-enum { HALO, CELLS, DIMS_SUM, MERITS };
+enum { HALO, CELLS, UNEVENNESS, MERITS };
 
 typedef struct factoring {
     int axes;
@@ -49,7 +49,7 @@ static void offer(factoring *work)
         const double width = cells > 0 ? (double)cells : 1.0 / count;
         merit[HALO] += faces / width;
         merit[CELLS] *= width;
-        merit[DIMS_SUM] += count;
+        merit[UNEVENNESS] += (double)count * count;
     }
     merit[HALO] *= merit[CELLS];
     int decider = HALO;

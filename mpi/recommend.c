@@ -1,9 +1,11 @@
 #include "recommend.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/options.h"
 #include "place/report.h"
+#include "polish.h"
 #include "predict.h"
 
 /* A smaller gain is within the error of the prediction. */
@@ -14,9 +16,10 @@ typedef struct contest {
     toroid_options *options;
     trd_pool pool;
     toroid_error *error;
-    int32_t *where;
-    toroid_plan *best;
-    double time; /* of the best */
+    int32_t *trial;
+    trd_placement best;
+    double time;         /* of the best */
+    toroid_plan *source; /* that the best came from, and that has its bound */
 } contest;
 
 static double predict(contest *work, int32_t rows)
@@ -24,7 +27,7 @@ static double predict(contest *work, int32_t rows)
     trd_pool scratch = {0};
     const trd_placing shaped = trd_placing_shaped(&work->placing, rows, &scratch);
     const double time =
-        scratch.failed ? HUGE_VAL : trd_predict_time(&shaped, work->where, &scratch);
+        scratch.failed ? HUGE_VAL : trd_predict_time(&shaped, work->trial, &scratch);
     trd_pool_close(&scratch, &work->pool);
     return time;
 }
@@ -37,17 +40,33 @@ static toroid_status try_objective(contest *work, const char *objective)
     TRD_TRY(toroid_place(placing->machine, placing->pattern, work->options, &plan, work->error));
     const trd_field *processors = trd_field_at(&plan->root, "processor_of_rank");
     for (int32_t rank = 0; rank < placing->ranks; rank++) {
-        work->where[rank] = (int32_t)processors->ints[rank];
+        work->trial[rank] = (int32_t)processors->ints[rank];
     }
     const int64_t rows = placing->rows > 0 ? trd_field_at(&plan->root, "grid")->ints[0] : 0;
     const double time = predict(work, (int32_t)rows);
-    if (work->best == NULL || time < work->time) {
-        toroid_plan_free(work->best);
-        work->best = plan;
+    if (work->source == NULL || time < work->time) {
+        toroid_plan_free(work->source);
+        work->source = plan;
+        work->best.rows = (int32_t)rows;
+        memcpy(work->best.where, work->trial, (size_t)placing->ranks * sizeof *work->trial);
         work->time = time;
     } else {
         toroid_plan_free(plan);
     }
+    return trd_pool_check(&work->pool, "the predicted time", work->error);
+}
+
+static toroid_status polish(contest *work)
+{
+    trd_run run;
+    trd_pool scratch = {0};
+    trd_run_start(&run, work->options);
+    const trd_placing shaped = trd_placing_shaped(&work->placing, work->best.rows, &scratch);
+    if (!scratch.failed) {
+        work->time = trd_polish_summa(&shaped, &run, work->best.where, &scratch);
+    }
+    work->best.stopped = run.stopped;
+    trd_pool_close(&scratch, &work->pool);
     return trd_pool_check(&work->pool, "the predicted time", work->error);
 }
 
@@ -64,33 +83,32 @@ static toroid_status try_objectives(contest *work, const toroid_options *options
     if (work->placing.machine->links > 0) {
         objectives[count++] = "congestion";
     }
+    const bool polishes = work->placing.rows > 0 && work->placing.machine->links > 0;
     if (trd_option_is_set(options, "time-limit")) {
-        const double share = trd_option_real(options, "time-limit") / count;
+        const double share = trd_option_real(options, "time-limit") / (count + polishes);
         TRD_TRY(toroid_options_set_real(work->options, "time-limit", share, work->error));
     }
     for (int at = 0; at < count; at++) {
         TRD_TRY(try_objective(work, objectives[at]));
     }
-    return TOROID_OK;
+    return polishes ? polish(work) : TOROID_OK;
 }
 
-/* The default order, under the objective and the bound of the best plan. */
-static toroid_status plan_default(contest *work, int32_t *order, toroid_plan **plan)
+/* A bound holds for every placement, so the plan takes that of the source, with its objective. */
+static toroid_status make_plan(contest *work, toroid_plan **plan)
 {
-    const trd_field *best = &work->best->root;
-    const trd_placement placement = {.rows = work->placing.rows,
-                                     .where = order,
-                                     .bound = trd_number_at(best, "lower_bound"),
-                                     .bound_method = trd_text_at(best, "bound_method"),
-                                     .bound_from_search =
-                                         trd_number_at(best, "search.bound_from_search") == 1,
-                                     .stopped = trd_number_at(best, "search.stopped") == 1};
+    const trd_field *source = &work->source->root;
+    work->best.bound = trd_number_at(source, "lower_bound");
+    work->best.bound_method = trd_text_at(source, "bound_method");
+    work->best.bound_from_search = trd_number_at(source, "search.bound_from_search") == 1;
+    work->best.stopped |= trd_number_at(source, "search.stopped") == 1;
+    work->best.nodes = (int64_t)trd_number_at(source, "search.nodes");
     trd_placing placing;
-    TRD_TRY(toroid_options_set(work->options, "objective", trd_text_at(best, "objective"),
+    TRD_TRY(toroid_options_set(work->options, "objective", trd_text_at(source, "objective"),
                                work->error));
     TRD_TRY(trd_placing_open(work->placing.machine, work->placing.pattern, work->options, &placing,
                              work->error));
-    return trd_plan_of_placement(&placing, &placement, work->options, plan, work->error);
+    return trd_plan_of_placement(&placing, &work->best, work->options, plan, work->error);
 }
 
 static toroid_status recommend(contest *work, const toroid_options *options, toroid_plan **plan)
@@ -98,17 +116,17 @@ static toroid_status recommend(contest *work, const toroid_options *options, tor
     TRD_TRY(toroid_options_new(&work->options, work->error));
     TRD_TRY(trd_options_overlay(work->options, options, work->error));
     int32_t *order = trd_default_order(work->placing.ranks, &work->pool);
-    work->where = trd_default_order(work->placing.ranks, &work->pool);
+    work->trial = trd_default_order(work->placing.ranks, &work->pool);
+    work->best.where = TRD_NEW(&work->pool, work->placing.ranks, int32_t);
     TRD_TRY(trd_pool_check(&work->pool, "the placement", work->error));
     const double usual = predict(work, work->placing.rows);
     TRD_TRY(try_objectives(work, options));
     const bool gains = work->time < clear_gain * usual;
-    if (gains) {
-        *plan = work->best;
-        work->best = NULL;
-    } else {
-        TRD_TRY(plan_default(work, order, plan));
+    if (!gains) {
+        work->best.rows = work->placing.rows;
+        work->best.where = order;
     }
+    TRD_TRY(make_plan(work, plan));
     trd_put_real(&(*plan)->root, "predicted_time", gains ? work->time / usual : 1);
     return trd_plan_finish(plan, TOROID_OK, work->error);
 }
@@ -119,7 +137,7 @@ toroid_status trd_recommend(const toroid_machine *machine, const toroid_pattern 
     contest work = {.error = error};
     TRD_TRY(trd_placing_open(machine, pattern, options, &work.placing, error));
     const toroid_status status = recommend(&work, options, plan);
-    toroid_plan_free(work.best);
+    toroid_plan_free(work.source);
     toroid_options_free(work.options);
     trd_pool_free(&work.pool);
     return status;
