@@ -54,7 +54,7 @@ prints '^Time +600 with sends in parallel, 700 one at a time: this plan$'
 hill 24 24 >hill.csv
 succeeds partition hill.csv --parts 12 --effort fast -o parts.json
 printf 'SwitchName=a Nodes=n[1-2]\nSwitchName=b Nodes=n3\nSwitchName=top Switches=a,b\n' >topology.conf
-places '.ranks == 12 and .cost <= .default_costs.sum' topology.conf parts.json --slots 4
+places '.ranks == 12 and .lower_bound > .cost / 2 and .cost <= .default_costs.sum' topology.conf parts.json --slots 4
 succeeds export plan.json --as slurm
 [[ $(sort out | uniq -c | xargs) == "4 n1 4 n2 4 n3" ]] || fail "each node should have four ranks"
 

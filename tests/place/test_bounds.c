@@ -23,16 +23,20 @@ static int32_t size_of_case(int number)
 TEST(no_bound_on_the_sum_exceeds_the_optimum)
 {
     static const char *const names[] = {"nearest partners", "isoperimetric", "spectral",
-                                        "Gilmore-Lawler", "flow prices"};
+                                        "Gilmore-Lawler",   "flow prices",   "crossing"};
     int reached[TRD_COUNT(names)] = {0};
     for (int number = 0; number < 800; number++) {
         sample s;
         open_sample(&s, number, size_of_case(number));
         trd_budget budget = trd_budget_new(&s.run, 1e6);
         const trd_lawler_bounds lawler = trd_lawler_bound(&s.placing, &budget, &s.pool);
-        const double bounds[] = {
-            trd_nearest_bound(&s.placing, &s.pool), trd_isoperimetric_bound(&s.placing, &s.pool),
-            trd_spectral_bound(&s.placing, &s.run, &s.pool), lawler.plain, lawler.priced};
+        budget = trd_budget_new(&s.run, 1e5);
+        const double bounds[] = {trd_nearest_bound(&s.placing, &s.pool),
+                                 trd_isoperimetric_bound(&s.placing, &s.pool),
+                                 trd_spectral_bound(&s.placing, &s.run, &s.pool),
+                                 lawler.plain,
+                                 lawler.priced,
+                                 trd_crossing_bound(&s.placing, &budget, &s.pool)};
         const double best = best_for(&s, SMALL_SUM);
         for (int at = 0; at < TRD_COUNT(names); at++) {
             reached[at] += reaches(&s, names[at], bounds[at], best);
@@ -57,7 +61,8 @@ TEST(no_bound_on_a_maximum_exceeds_the_optimum)
             reached[0] += reaches(&s, bound.method, bound.value, best_for(&s, SMALL_MAX));
         }
         if (s.small.machine->links > 0) {
-            const trd_place_bound bound = trd_congestion_bound(&s.placing, sum, &s.pool);
+            trd_budget budget = trd_budget_new(&s.run, 1e5);
+            const trd_place_bound bound = trd_congestion_bound(&s.placing, sum, &budget, &s.pool);
             reached[1] += reaches(&s, bound.method, bound.value, best_for(&s, SMALL_CONGESTION));
         }
         close_sample(&s);
@@ -112,6 +117,45 @@ TEST(no_set_of_ranks_receives_less_than_the_least_inflow)
     }
 }
 
+/* Ranks up to `rank` have their groups. A new group may only be the first that is empty. */
+static double least_split(const trd_traffic *traffic, int32_t largest, int32_t rank, int32_t *group,
+                          int32_t *size)
+{
+    double least = rank == traffic->ranks ? 0 : HUGE_VAL;
+    for (int32_t own = 0; rank < traffic->ranks && (own == 0 || size[own - 1] > 0); own++) {
+        double split = 0;
+        for (int64_t at = traffic->first[rank]; at < traffic->first[rank + 1]; at++) {
+            const int32_t partner = traffic->partner[at];
+            split += partner < rank && group[partner] != own ? trd_exchanged(traffic, at) : 0;
+        }
+        group[rank] = own;
+        if (++size[own] <= largest) {
+            least = fmin(least, split + least_split(traffic, largest, rank + 1, group, size));
+        }
+        size[own]--;
+    }
+    return least;
+}
+
+TEST(no_grouping_splits_less_traffic_than_the_flow_says)
+{
+    double bounds = 0;
+    for (int number = 0; number < 200; number++) {
+        sample s;
+        open_sample(&s, number, 10);
+        const int32_t largest = trd_random_between(&s.random, 1, s.placing.ranks);
+        int32_t *group = TRD_NEW(&s.pool, s.placing.ranks, int32_t);
+        int32_t size[11] = {0};
+        trd_budget budget = trd_budget_new(&s.run, 3e5);
+        const double bound = trd_least_crossing(&s.placing.traffic, largest, &budget, &s.pool);
+        const double least = least_split(&s.placing.traffic, largest, 0, group, size);
+        expect_at_most(&s, "the crossing", bound, least);
+        bounds += least > 0 ? bound / least : 1;
+        close_sample(&s);
+    }
+    assert_true(bounds > 0.8 * 200);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -119,6 +163,7 @@ int main(void)
         cmocka_unit_test(no_bound_on_a_maximum_exceeds_the_optimum),
         cmocka_unit_test(counting_messages_bounds_every_shape),
         cmocka_unit_test(no_set_of_ranks_receives_less_than_the_least_inflow),
+        cmocka_unit_test(no_grouping_splits_less_traffic_than_the_flow_says),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

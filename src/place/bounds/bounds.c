@@ -1,13 +1,22 @@
 #include "place/bounds/bounds.h"
 
+static trd_budget budget_of_a_bound(trd_run *run)
+{
+    return trd_budget_new(run, trd_by_effort(run, 2e7, 3e8, 3e9));
+}
+
 static trd_place_bound sum_bound(const trd_placing *placing, trd_run *run, trd_pool *pool)
 {
     const double processors = placing->processors;
     trd_place_bound bound = {trd_nearest_bound(placing, pool), "nearest partners"};
     trd_raise_bound(&bound, trd_isoperimetric_bound(placing, pool), "isoperimetric");
+    if (placing->pattern->kind == TRD_ANY_TRAFFIC) {
+        trd_budget budget = budget_of_a_bound(run);
+        trd_raise_bound(&bound, trd_crossing_bound(placing, &budget, pool),
+                        "the traffic that must cross between clusters");
+    }
     if (processors <= trd_by_effort(run, 256, 1024, 2048) && !trd_run_poll(run)) {
-        const double most = trd_by_effort(run, 2e7, 3e8, 3e9);
-        trd_budget budget = trd_budget_new(run, most);
+        trd_budget budget = budget_of_a_bound(run);
         const trd_lawler_bounds lawler = trd_lawler_bound(placing, &budget, pool);
         trd_raise_bound(&bound, lawler.plain, "Gilmore-Lawler");
         trd_raise_bound(&bound, lawler.priced, "Gilmore-Lawler with flow prices");
@@ -24,11 +33,15 @@ trd_place_bound trd_placement_bound(const trd_placing *placing, trd_run *run, tr
         return (trd_place_bound){0, "nothing is sent"};
     }
     trd_pool scratch = {0};
-    trd_place_bound bound = sum_bound(placing, run, &scratch);
+    const bool needs_sum =
+        placing->goal != TRD_CONGESTION || placing->machine->kind != TRD_MACHINE_TREE;
+    trd_place_bound bound =
+        needs_sum ? sum_bound(placing, run, &scratch) : (trd_place_bound){0, NULL};
     if (placing->goal == TRD_DEAREST) {
         bound = trd_dearest_bound(placing, bound.value, &scratch);
     } else if (placing->goal == TRD_CONGESTION) {
-        bound = trd_congestion_bound(placing, bound.value, &scratch);
+        trd_budget budget = budget_of_a_bound(run);
+        bound = trd_congestion_bound(placing, bound.value, &budget, &scratch);
     }
     trd_pool_close(&scratch, pool);
     return bound;

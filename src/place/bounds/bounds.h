@@ -26,6 +26,7 @@ trd_place_bound trd_message_count_bound(const trd_placing *placing, int32_t rows
 double trd_nearest_bound(const trd_placing *placing, trd_pool *pool);
 double trd_spectral_bound(const trd_placing *placing, trd_run *run, trd_pool *pool);
 double trd_isoperimetric_bound(const trd_placing *placing, trd_pool *pool);
+double trd_crossing_bound(const trd_placing *placing, trd_budget *budget, trd_pool *pool);
 
 typedef struct trd_lawler_bounds {
     double plain;
@@ -36,7 +37,8 @@ trd_lawler_bounds trd_lawler_bound(const trd_placing *placing, trd_budget *budge
 
 /* On the other goals. `sum` is a bound on the sum. */
 trd_place_bound trd_dearest_bound(const trd_placing *placing, double sum, trd_pool *pool);
-trd_place_bound trd_congestion_bound(const trd_placing *placing, double sum, trd_pool *pool);
+trd_place_bound trd_congestion_bound(const trd_placing *placing, double sum, trd_budget *budget,
+                                     trd_pool *pool);
 
 /* Takes off what rounding may have added, and then goes up to a whole number if costs are such. */
 static inline double trd_safe_bound(const trd_placing *placing, double value, double error)
@@ -100,5 +102,9 @@ double trd_inflow_into(const trd_inflow *inflow, int32_t capacity);
 
 /* Between all the groups, if the ranks are put in groups of at most `largest`. */
 double trd_inflow_between(const trd_inflow *inflow, int32_t largest);
+
+/* The same for any traffic, as far as a finite budget allows. */
+double trd_least_crossing(const trd_traffic *traffic, int32_t largest, trd_budget *budget,
+                          trd_pool *pool);
 
 #endif

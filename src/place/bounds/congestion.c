@@ -10,6 +10,8 @@ typedef struct bounding {
     trd_inflow inflow;
     double *amounts;
     trd_place_bound bound;
+    trd_budget budget; /* for each level of groups */
+    trd_pool *pool;
 } bounding;
 
 /* The links must have at most this bandwidth. */
@@ -54,8 +56,12 @@ static void bound_groups(bounding *b, double groups, int32_t largest, double lin
         most = fmax(most, fmax(in, out));
     }
     share_out(b, most, links, bandwidth, "the traffic of the busiest rank");
-    share_out(b, fmax((double)total, trd_inflow_between(&b->inflow, largest)), groups * links,
-              bandwidth, "the traffic between groups of processors");
+    trd_budget budget = b->budget;
+    const double between = b->placing->pattern->kind == TRD_ANY_TRAFFIC
+                               ? trd_least_crossing(traffic, largest, &budget, b->pool)
+                               : trd_inflow_between(&b->inflow, largest);
+    share_out(b, fmax((double)total, between), groups * links, bandwidth,
+              "the traffic between groups of processors");
 }
 
 static void bound_tree(bounding *b, const trd_tree *tree)
@@ -106,12 +112,16 @@ static void bound_torus(bounding *b, const toroid_machine *machine, double sum)
     }
 }
 
-trd_place_bound trd_congestion_bound(const trd_placing *placing, double sum, trd_pool *pool)
+trd_place_bound trd_congestion_bound(const trd_placing *placing, double sum, trd_budget *budget,
+                                     trd_pool *pool)
 {
+    const int levels = TRD_MAX(placing->machine->tree.levels, 1);
     bounding b = {placing,
                   trd_inflow_of(placing, pool),
                   TRD_NEW(pool, placing->traffic.most_partners, double),
-                  {0, "no load is negative"}};
+                  {0, "no load is negative"},
+                  trd_budget_new(budget->run, (double)budget->left / levels),
+                  pool};
     if (!pool->failed && placing->machine->kind == TRD_MACHINE_TREE) {
         bound_tree(&b, &placing->machine->tree);
     } else if (!pool->failed) {

@@ -144,3 +144,46 @@ double trd_isoperimetric_bound(const trd_placing *placing, trd_pool *pool)
     }
     return trd_safe_bound(placing, sum, placing->whole ? 0 : 1e-11 * sum);
 }
+
+static int32_t largest_piece(const trd_chain *chain, double level)
+{
+    int32_t largest = 1;
+    for (int32_t at = 1, size = 1; at < chain->size; at++) {
+        size = chain->link[at] < level ? size + 1 : 1;
+        largest = TRD_MAX(largest, size);
+    }
+    return largest;
+}
+
+/* A flow is dear, so of the levels whose largest pieces have the same number of binary digits, only
+ * the highest has one. What crosses there crosses at the lower levels too. */
+double trd_crossing_bound(const trd_placing *placing, trd_budget *budget, trd_pool *pool)
+{
+    const trd_chain chain = trd_machine_chain(placing->machine, pool);
+    double *level = TRD_NEW(pool, chain.size, double);
+    if (pool->failed) {
+        return 0;
+    }
+    memcpy(level, chain.link, (size_t)chain.size * sizeof *level);
+    const int64_t levels =
+        trd_pick_levels(level, chain.size, TRD_MAX(16, MOST_LEVEL_STEPS / chain.size));
+    int32_t largest[32] = {0};
+    int kept = 0;
+    for (int64_t at = 0; at < levels; at++) {
+        const int32_t size = largest_piece(&chain, level[at]);
+        if (size < placing->ranks) {
+            kept += kept == 0 || ilogb(size) != ilogb(largest[kept - 1]);
+            largest[kept - 1] = size;
+            level[kept - 1] = level[at];
+        }
+    }
+    double sum = 0;
+    for (int at = 0; at < kept; at++) {
+        trd_budget share = trd_budget_new(budget->run, (double)budget->left / (kept - at));
+        const int64_t work = share.left;
+        sum += (level[at] - (at > 0 ? level[at - 1] : 0)) *
+               trd_least_crossing(&placing->traffic, largest[at], &share, pool);
+        trd_spend(budget, work - share.left);
+    }
+    return trd_safe_bound(placing, sum, placing->whole ? 0 : 1e-11 * sum);
+}

@@ -248,15 +248,15 @@ static void find(search *s, double share, trd_pool *pool)
     const bool folded = is_grid && fold(s, &grid, pool);
     const bool on_torus = placing->machine->kind == TRD_MACHINE_TORUS;
     /* No affordable search improves on the structure of a very large grid. */
-    const bool vast = is_grid && placing->ranks > trd_by_effort(s->run, 1 << 14, 1 << 16, 1 << 18);
-    if (is_done(s, pool) || (vast && folded && on_torus)) {
+    const double vast = trd_by_effort(s->run, 1 << 14, 1 << 16, 1 << 18);
+    if (is_done(s, pool) || (folded && on_torus && placing->ranks > vast / 4)) {
         return;
     }
     s->arena = (trd_arena){.placing = placing, .regions = trd_regions_of(placing->machine, pool)};
     if (is_grid) {
         slice(s, &grid, pool);
     }
-    if (is_done(s, pool) || (vast && !on_torus)) {
+    if (is_done(s, pool) || (is_grid && !on_torus && placing->ranks > vast)) {
         return;
     }
     const int starts = halve(s, 0.2 * work, pool);
