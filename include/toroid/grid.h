@@ -55,6 +55,11 @@ TOROID_API toroid_status toroid_grid_set_edge_weights(toroid_grid *grid, int32_t
                                                       const toroid_grid *weights,
                                                       toroid_error *error);
 
+/* Says what a NetCDF file would say of an axis. The `name`, which is copied, labels pictures and
+ * tells an export which axis is x. With `ascends`, a picture draws the axis from the bottom up. */
+TOROID_API toroid_status toroid_grid_set_axis(toroid_grid *grid, int32_t axis, const char *name,
+                                              int32_t ascends, toroid_error *error);
+
 /* Fills in the weight that `options` give each cell, row-major, with -1 for a hole. `count` is the
  * number of cells. Not for a sparse matrix. */
 TOROID_API toroid_status toroid_grid_weights(const toroid_grid *grid, const toroid_options *options,

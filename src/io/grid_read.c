@@ -5,6 +5,7 @@
 #include "io/grid_file.h"
 #include "io/points.h"
 #include "io/source.h"
+#include "io/words.h"
 #include "model/topology.h"
 
 static toroid_status read_topology(const char *text, toroid_grid **grid, toroid_error *error)
@@ -73,4 +74,18 @@ toroid_status toroid_grid_read(const char *source, const toroid_options *options
         *grid = NULL;
     }
     return status;
+}
+
+toroid_status toroid_grid_set_axis(toroid_grid *grid, int32_t axis, const char *name,
+                                   int32_t ascends, toroid_error *error)
+{
+    if (grid == NULL || name == NULL) {
+        return TRD_REFUSE(error, "toroid_grid_set_axis: `grid` or `name` is NULL");
+    }
+    if (axis < 0 || axis >= grid->geometry.axes) {
+        return TRD_REFUSE(error, "toroid_grid_set_axis: the grid has no axis %" PRId32, axis);
+    }
+    grid->source.axis_name[axis] = trd_pool_text(&grid->pool, trd_quote(trd_span_of(name)).text);
+    grid->source.ascends[axis] = ascends != 0;
+    return trd_pool_check(&grid->pool, "the name of an axis", error);
 }

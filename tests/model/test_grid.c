@@ -111,6 +111,20 @@ TEST(masks_add_up_and_must_fit)
     toroid_grid_free(flat);
 }
 
+TEST(an_axis_takes_a_clean_copy_of_its_name)
+{
+    const double values[] = {1, 1, 1, 0};
+    char name[] = "lat\n";
+    toroid_grid *grid = borrow(values, TOROID_DOUBLE, 2, 2, NULL);
+    assert_ok(toroid_grid_set_axis(grid, 1, name, 1, &error));
+    name[0] = 'c';
+    assert_string_equal(grid->source.axis_name[1], "lat?");
+    assert_true(grid->source.ascends[1] && !grid->source.ascends[0]);
+    assert_fails(toroid_grid_set_axis(grid, 2, name, 0, &error), TOROID_BAD_INPUT, "axis 2");
+    assert_fails(toroid_grid_set_axis(grid, 0, NULL, 0, &error), TOROID_BAD_INPUT, "NULL");
+    toroid_grid_free(grid);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -119,6 +133,7 @@ int main(void)
         cmocka_unit_test(an_impossible_array_is_refused),
         cmocka_unit_test(a_matrix_copies_and_checks_its_entries),
         cmocka_unit_test(masks_add_up_and_must_fit),
+        cmocka_unit_test(an_axis_takes_a_clean_copy_of_its_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
