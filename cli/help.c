@@ -15,7 +15,8 @@ void cli_print_jobs(void)
     for (const cli_job *const *job = cli_jobs; *job != NULL; job++) {
         printf("  %-11s%s\n", (*job)->name, (*job)->purpose);
     }
-    puts("\ntoroid JOB --help describes a job; toroid --version names the release.\n\n"
+    puts("\ntoroid JOB --help describes a job; toroid --version names the release.\n"
+         "toroid --manual prints the man page, and toroid --completion a script for bash.\n\n"
          "Exit status: 0 done, 1 plan rejected, 2 bad usage or input, 3 the system failed.");
 }
 
@@ -37,54 +38,27 @@ static void print_wrapped(const char *text, int column)
     putchar('\n');
 }
 
-static void print_flag(const char *name, const char *value, const char *help, const char *fallback)
+static void print_entry(const cli_entry *entry)
 {
-    char text[512];
-    const bool has_default = value[0] != '\0' && fallback[0] != '\0';
-    snprintf(text, sizeof text, "%s%s%s%s", help, has_default ? " (default " : "",
-             has_default ? fallback : "", has_default ? ")" : "");
-    print_wrapped(text, printf("  %s--%s%s%s", strcmp(name, "output") == 0 ? "-o, " : "", name,
-                               value[0] != '\0' ? " " : "", value));
+    print_wrapped(entry->help,
+                  printf("  %s--%s%s%s", strcmp(entry->name, "output") == 0 ? "-o, " : "",
+                         entry->name, entry->value[0] != '\0' ? " " : "", entry->value));
 }
 
-static bool is_in_group(const char *job, int64_t index, const char *group)
+void cli_print_help(const cli_job *job)
 {
-    return strcmp(toroid_option_info(job, index, "group"), group) == 0;
-}
-
-/* Prints the group of option `first`, unless an earlier option belongs to it too. */
-static void print_group(const char *job, int64_t first)
-{
-    const char *group = toroid_option_info(job, first, "group");
-    for (int64_t at = 0; at < first; at++) {
-        if (is_in_group(job, at, group)) {
-            return;
-        }
-    }
-    printf("\n%s:\n", group);
-    for (int64_t at = first; toroid_option_info(job, at, "name") != NULL; at++) {
-        if (is_in_group(job, at, group)) {
-            print_flag(toroid_option_info(job, at, "name"), toroid_option_info(job, at, "value"),
-                       toroid_option_info(job, at, "help"), toroid_option_info(job, at, "default"));
-        }
-    }
-}
-
-void cli_print_help(const cli_call *call)
-{
-    const cli_job *job = call->job;
     printf("Usage: toroid %s %s [OPTION...]\n\n", job->name, job->usage);
     printf("toroid %s: %s\n\n", job->name, job->purpose);
     if (job->details != NULL) {
         const size_t length = strlen(job->details);
         printf("%s%s\n", job->details, length > 0 && job->details[length - 1] == '\n' ? "" : "\n");
     }
-    puts("Options:");
-    for (int at = 0; at < call->flag_count; at++) {
-        print_flag(call->flags[at]->name, call->flags[at]->value, call->flags[at]->help, "");
-    }
-    print_flag("help", "", "print this text", "");
-    for (int64_t at = 0; toroid_option_info(job->name, at, "name") != NULL; at++) {
-        print_group(job->name, at);
+    cli_entry entries[CLI_MOST_ENTRIES];
+    const int count = cli_list_entries(job, entries);
+    for (int at = 0; at < count; at++) {
+        if (entries[at].heading != NULL) {
+            printf("%s%s:\n", at > 0 ? "\n" : "", entries[at].heading);
+        }
+        print_entry(&entries[at]);
     }
 }

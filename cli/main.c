@@ -59,6 +59,14 @@ static toroid_status run(cli_call *call, int count, char **words)
         printf("toroid %s\n", toroid_version());
         return TOROID_OK;
     }
+    if (strcmp(words[0], "--manual") == 0) {
+        cli_print_manual();
+        return TOROID_OK;
+    }
+    if (strcmp(words[0], "--completion") == 0) {
+        cli_print_completion();
+        return TOROID_OK;
+    }
     const bool help_first = strcmp(words[0], "help") == 0 || asks_for_help(1, words);
     if (help_first && count == 1) {
         cli_print_jobs();
@@ -66,7 +74,7 @@ static toroid_status run(cli_call *call, int count, char **words)
     }
     CLI_TRY(pick_job(call, words[help_first ? 1 : 0]));
     if (help_first || asks_for_help(count, words)) {
-        cli_print_help(call);
+        cli_print_help(call->job);
         return TOROID_OK;
     }
     CLI_TRY(cli_read_arguments(call, count - 1, words + 1));
