@@ -7,7 +7,8 @@ endif()
 
 file(GLOB mpi_sources CONFIGURE_DEPENDS mpi/*.c mpi/spread/*.c)
 add_library(toroid_mpi SHARED ${mpi_sources} $<TARGET_OBJECTS:toroid_objects>)
-target_include_directories(toroid_mpi PUBLIC include PRIVATE mpi src)
+target_include_directories(toroid_mpi PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  PRIVATE mpi src)
 target_link_libraries(toroid_mpi PUBLIC MPI::MPI_C PRIVATE toroid_strict toroid_dependencies)
 set_target_properties(toroid_mpi PROPERTIES C_VISIBILITY_PRESET hidden
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

@@ -1,0 +1,74 @@
+"""Plans parallel work on grids and tori, and proves how far from optimal each plan can be."""
+
+from ._errors import (
+    BadInputError,
+    BadPlanError,
+    Error,
+    Interrupted,
+    NoMemoryError,
+    StoppedError,
+    WriteError,
+)
+from ._fields import Record, Table
+from ._jobs import (
+    decycle,
+    info,
+    partition,
+    place,
+    rebalance,
+    score,
+    shape,
+    shape_profile,
+    sweep,
+    tile,
+)
+from ._library import c as _c
+from ._plan import Plan, ProvenPlan
+from ._plans import (
+    DecyclePlan,
+    PartitionPlan,
+    PlacePlan,
+    ShapePlan,
+    ShapeProfile,
+    Sweep,
+    TilePlan,
+    from_json,
+    load,
+)
+from ._search import Progress
+
+__version__: str = _c.toroid_version().decode()
+
+__all__ = [
+    "BadInputError",
+    "BadPlanError",
+    "DecyclePlan",
+    "Error",
+    "Interrupted",
+    "NoMemoryError",
+    "PartitionPlan",
+    "PlacePlan",
+    "Plan",
+    "Progress",
+    "ProvenPlan",
+    "Record",
+    "ShapePlan",
+    "ShapeProfile",
+    "StoppedError",
+    "Sweep",
+    "Table",
+    "TilePlan",
+    "WriteError",
+    "decycle",
+    "from_json",
+    "info",
+    "load",
+    "partition",
+    "place",
+    "rebalance",
+    "score",
+    "shape",
+    "shape_profile",
+    "sweep",
+    "tile",
+]

@@ -1,0 +1,98 @@
+"""What every plan can do: show its fields, save, export and draw itself."""
+
+from __future__ import annotations
+
+import json
+import tempfile
+from pathlib import Path
+from typing import Any, overload
+
+from ._arrays import FileName
+from ._errors import BadInputError, BadPlanError
+from ._fields import Record
+from ._library import Handle, call, make, make_text
+from ._options import new_options
+
+
+class Plan(Record):
+    """The result of a job, with the fields of its JSON file. It never changes."""
+
+    job: str
+
+    def __init__(self, handle: Handle, fields: dict[str, Any] | None = None) -> None:
+        self._handle = handle
+        super().__init__(json.loads(self.to_json()) if fields is None else fields)
+
+    def to_json(self) -> str:
+        return make_text("plan_to_json", self._handle)
+
+    def save(self, path: FileName) -> None:
+        """Writes the file that `toroid.load` and the program read."""
+        call("plan_save", self._handle, path)
+
+    @overload
+    def export(self, form: str, path: None = None, **options: Any) -> str: ...
+
+    @overload
+    def export(self, form: str, path: FileName, **options: Any) -> None: ...
+
+    def export(self, form: str, path: FileName | None = None, **options: Any) -> str | None:
+        """The plan in a form such as "petsc" or "rankfile", as text or written to `path`."""
+        settings = new_options("export", {**options, "as": form})
+        if path is None:
+            return make_text("export_text", self._handle, self._grid_to_export(), settings)
+        call("export", self._handle, self._grid_to_export(), settings, path)
+        return None
+
+    def _grid_to_export(self) -> Handle | None:
+        return None
+
+    def draw(self, path: FileName) -> None:
+        """Writes a picture, as SVG or PNG by the ending of `path`."""
+        raise BadInputError(f"there is no picture of the job {self.job!r}")
+
+    def _repr_svg_(self) -> str | None:
+        """For notebooks, which show the text instead where there is no picture."""
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "plan.svg")
+            try:
+                self.draw(path)
+            except (BadInputError, BadPlanError):
+                return None
+            return path.read_text(encoding="utf-8")
+
+    def __repr__(self) -> str:
+        names = ("method", "cost", "lower_bound", "upper_bound", "gap", "optimal")
+        claims = ", ".join(f"{name}={self[name]!r}" for name in names if name in self)
+        return f"<{type(self).__name__} {claims or 'with ' + ', '.join(self)}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, (type(self), self.to_json())
+
+
+def _unpickle(kind: type[Plan], text: str) -> Plan:
+    return kind(make("plan", "plan_from_json", text.encode()))
+
+
+class ProvenPlan(Plan):
+    """A plan with a cost and a proven bound."""
+
+    cost: float
+    lower_bound: float
+    gap: float | None
+    optimal: bool
+    bound_method: str
+    problem: Record
+    options: Record
+    search: Record
+
+    def _verify(self, name: str, *inputs: Handle | None) -> Record:
+        report = make("plan", name, self._handle, *inputs, None)
+        return Record(json.loads(make_text("plan_to_json", report)))
+
+    def verify(self) -> Record:
+        """Works the claims out again, and raises BadPlanError at the first false one.
+
+        The report's `bound_checked` is false where the bound rests on a search.
+        """
+        raise NotImplementedError

@@ -1,0 +1,221 @@
+"""The plan of each job. One that was loaded reads its inputs from the files that it names."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _arrays
+from ._arrays import FileName, Integers, Reals, Source
+from ._errors import BadInputError
+from ._fields import Record, Table
+from ._grids import grid_and_options, reading_options
+from ._library import Handle, c, call, make, make_text
+from ._networks import new_graph, new_machine, new_pattern
+from ._options import new_options
+from ._plan import Plan, ProvenPlan
+
+
+class PartitionPlan(ProvenPlan):
+    """A grid cut into parts."""
+
+    method: str
+    parts: Table
+    boxes: Table
+    cuts: list[Integers]
+    _grid: Handle | None = None
+
+    def attach(self, grid: Source, **options: Any) -> None:
+        """Gives a loaded plan its grid, with any `variable`, `mask` and `edge_weights`."""
+        recorded = reading_options(grid, self._fields["options"])
+        if _arrays.is_name(grid) and "time" in self.options:
+            recorded["time"] = self.options.time
+        self._grid, _ = grid_and_options("partition", grid, {**recorded, **options})
+
+    def _own_grid(self) -> Handle:
+        if self._grid is None:
+            self._grid = make("grid", "partition_read_grid", self._handle, None)
+        return self._grid
+
+    def _grid_to_export(self) -> Handle | None:
+        return self._grid
+
+    def owner_map(self) -> NDArray[np.int32]:
+        """The part of each cell, in the grid's shape, with -1 for a hole."""
+        if self.problem.sparse:
+            raise BadInputError("a sparse matrix has no map of owners; use the cuts or the boxes")
+        owners = np.empty(self.problem.sides, dtype=np.int32)
+        call("partition_owners", self._handle, self._own_grid(), owners, owners.size)
+        return owners
+
+    def index(self, part: int) -> tuple[Any, ...]:
+        """Selects a part's box, as in `grid[plan.index(rank)]`: slices, unless the box wraps."""
+        if "boxes" not in self:
+            raise BadInputError("free parts are no boxes; use owner_map()")
+        starts, sides = self.boxes.start[part], self.problem.sides
+        ends = starts + self.boxes.size[part]
+        if np.all(ends <= sides):
+            return tuple(map(slice, starts.tolist(), ends.tolist()))
+        return np.ix_(*(np.arange(starts[at], ends[at]) % side for at, side in enumerate(sides)))
+
+    def locate(self, points: ArrayLike, domain: ArrayLike | None = None) -> NDArray[np.int32]:
+        """The part in which each row of coordinates lies, or -1.
+
+        The grid spans `domain`, or else the plan's; with neither, cell i spans i to i + 1.
+        """
+        array = _arrays.reals(points, "the points")
+        axes = len(self.problem.sides)
+        if array.shape[-1] != axes:
+            raise BadInputError(f"a point needs {axes} coordinates, not {array.shape[-1]}")
+        options = new_options("partition", {"domain": domain})
+        locator = make("locator", "locator_new", self._handle, options)
+        first = array.ctypes.data
+        addresses = range(first, first + array.nbytes, axes * array.itemsize)
+        parts = (c.toroid_locate_point(locator, address) for address in addresses)
+        return np.fromiter(parts, dtype=np.int32).reshape(array.shape[:-1])
+
+    def draw(self, path: FileName, origin: str | None = None) -> None:
+        """Draws the parts over the weights. `origin` puts row 0 at the "top" or the "bottom"."""
+        options = new_options(
+            "partition", {"origin": origin or self._fields["options"].get("origin")}
+        )
+        call("partition_draw", self._handle, self._own_grid(), options, path)
+
+    def verify(self) -> Record:
+        return self._verify("partition_verify", self._own_grid())
+
+
+class Sweep(Plan):
+    """A summary of the partition for each number of parts."""
+
+    rows: Table
+
+    def draw(self, path: FileName) -> None:
+        call("sweep_draw", self._handle, path)
+
+
+class PlacePlan(ProvenPlan):
+    """Ranks placed on the processors of a machine."""
+
+    processor_of_rank: Integers
+    processors: int
+    costs: Record
+    default_costs: Record
+    _machine: Handle | None = None
+    _pattern: Handle | None = None
+
+    def attach(
+        self, machine: Source | None = None, pattern: Source | PartitionPlan | None = None
+    ) -> None:
+        """Gives a loaded plan its machine, its pattern or both."""
+        recorded = {key.replace("-", "_"): value for key, value in self._fields["options"].items()}
+        options = new_options("place", recorded)
+        if machine is not None:
+            self._machine = new_machine(machine, options)
+        if pattern is not None:
+            self._pattern = new_pattern(pattern, options)
+
+    def draw(self, path: FileName) -> None:
+        call("place_draw", self._handle, self._machine, path)
+
+    def verify(self) -> Record:
+        return self._verify("place_verify", self._machine, self._pattern)
+
+
+class TilePlan(ProvenPlan):
+    """A matrix shared among processors of unequal speed."""
+
+    zones: list[Reals]
+    half_perimeters: Reals
+
+    def owner_map(self) -> NDArray[np.int32]:
+        """The processor of each block, for a plan made with `blocks`."""
+        if "blocks" not in self:
+            raise BadInputError("the plan has no blocks; give tile the option `blocks`")
+        owners = np.empty(self.problem.blocks, dtype=np.int32)
+        call("tile_owners", self._handle, owners, owners.size)
+        return owners
+
+    def draw(self, path: FileName) -> None:
+        call("tile_draw", self._handle, path)
+
+    def verify(self) -> Record:
+        return self._verify("tile_verify")
+
+
+class ShapePlan(ProvenPlan):
+    """A compact set of nodes. Where it maximises, `upper_bound` replaces the cost and its bound."""
+
+    cells: Integers
+    boxes: Table
+    internal_edges: int
+    external_edges: int
+
+    def draw(self, path: FileName) -> None:
+        call("shape_draw", self._handle, path)
+
+    def verify(self) -> Record:
+        return self._verify("shape_verify")
+
+
+class ShapeProfile(Plan):
+    """The edge count and its bound for every size of set."""
+
+    sizes: Integers
+
+    def draw(self, path: FileName) -> None:
+        call("shape_draw", self._handle, path)
+
+
+class DecyclePlan(ProvenPlan):
+    """Vertices whose removal leaves no cycle: numbers, or the names that a file gave them."""
+
+    vertices: NDArray[Any]
+    _graph: Handle | None = None
+
+    def attach(self, graph: Source | None = None, *, edges: ArrayLike | None = None) -> None:
+        """Gives a loaded plan its graph."""
+        if _arrays.is_name(graph):
+            self._graph = make("graph", "decycle_read_graph", self._handle, graph)
+        else:
+            self._graph = new_graph(graph, edges, None)
+
+    def _own_graph(self) -> Handle:
+        if self._graph is None:
+            self._graph = make("graph", "decycle_read_graph", self._handle, None)
+        return self._graph
+
+    def draw(self, path: FileName) -> None:
+        call("decycle_draw", self._handle, self._own_graph(), path)
+
+    def verify(self) -> Record:
+        return self._verify("decycle_verify", self._own_graph())
+
+
+_KINDS: dict[str, type[Plan]] = {
+    "partition": PartitionPlan,
+    "sweep": Sweep,
+    "place": PlacePlan,
+    "tile": TilePlan,
+    "shape": ShapePlan,
+    "shape-profile": ShapeProfile,
+    "decycle": DecyclePlan,
+}
+
+
+def _of_its_job(handle: Handle) -> Plan:
+    fields = json.loads(make_text("plan_to_json", handle))
+    return _KINDS.get(str(fields.get("job")), Plan)(handle, fields)
+
+
+def load(path: FileName) -> Plan:
+    """Reads a saved plan of any job, as the class of that job."""
+    return _of_its_job(make("plan", "plan_load", path))
+
+
+def from_json(text: str) -> Plan:
+    """The same from the text of `to_json`."""
+    return _of_its_job(make("plan", "plan_from_json", text))

@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# The manual's project fetches toroid from a git URL, here one made of the source archive.
+# shellcheck source=tests/full/support.sh
+source "$(dirname "$0")/support.sh"
+
+needs git
+unpack_source source
+mkdir project
+example install.md c >project/model.c
+example install.md cmake 2 >project/CMakeLists.txt
+runs cmake -S project -B project/build -DTOROID_URL="file://$scratch/source"
+runs cmake --build project/build --target model --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-2}"
+runs project/build/model
+prints '^the largest load is 13$'
+
+runs cmake --install project/build --prefix prefix
+[[ ! -e prefix && ! -e project/build/CPackConfig.cmake ]] || fail "toroid installs with its user"
