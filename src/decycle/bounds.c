@@ -1,9 +1,8 @@
 /* Bounds that need no reduction of the whole network. */
-#include <string.h>
-
 #include "base/arithmetic.h"
 #include "decycle/forest.h"
 #include "decycle/methods.h"
+#include "decycle/walls.h"
 
 /* Pike and Zou, "Decycling Cartesian products of two cycles" (2005). */
 int64_t trd_rings_optimum(int64_t rows, int64_t columns)
@@ -43,8 +42,9 @@ static int64_t count_degrees(const trd_network *network, int32_t *count, int32_t
 }
 
 /* A forest has a cycle rank of 0, and removing a vertex lowers the rank by at most its degree less
- * 1 (Beineke and Vandell, "Decycling graphs", 1997). */
-static int64_t degree_bound(const trd_network *network, trd_pool *pool)
+ * 1 (Beineke and Vandell, "Decycling graphs", 1997). An edge with both ends in the set is gone by
+ * the second removal, so each of the `inner` such edges that every set has is counted in vain. */
+static int64_t degree_bound(const trd_network *network, int64_t inner, trd_pool *pool)
 {
     const trd_mesh *mesh = &network->mesh;
     int32_t most = 0;
@@ -54,12 +54,12 @@ static int64_t degree_bound(const trd_network *network, trd_pool *pool)
         regular &= mesh->ring[axis] || mesh->side[axis] == 2;
     }
     if (regular && most > 1) {
-        return trd_divide_up((int64_t)network->vertices * (most - 2) / 2 + 1, most - 1);
+        return trd_divide_up((int64_t)network->vertices * (most - 2) / 2 + 1 + inner, most - 1);
     }
     most = mesh->axes > 0 ? most : network->first[network->vertices];
     int32_t *count = TRD_NEW(pool, (int64_t)most + 1, int32_t);
     int32_t *link = TRD_NEW(pool, network->vertices, int32_t);
-    int64_t rank = pool->failed ? 0 : count_degrees(network, count, link);
+    int64_t rank = pool->failed ? 0 : count_degrees(network, count, link) + inner;
     int64_t bound = 0;
     for (int32_t degree = most; degree > 1 && rank > 0; degree--) {
         const int64_t removed = TRD_MIN(count[degree], trd_divide_up(rank, degree - 1));
@@ -74,9 +74,12 @@ void trd_bound_by_counting(trd_decycling *job)
     const trd_network *network = job->network;
     const trd_mesh *mesh = &network->mesh;
     trd_pool scratch = {0};
-    const int64_t counted = degree_bound(network, &scratch);
+    const int64_t inner = trd_least_inner_edges(network);
+    const int64_t counted = degree_bound(network, 0, &scratch);
+    const int64_t walled = inner > 0 ? degree_bound(network, inner, &scratch) : 0;
     trd_pool_close(&scratch, job->pool);
     trd_offer_bound(job, counted, "Beineke and Vandell's count of degrees", false);
+    trd_offer_bound(job, walled, "the count of degrees, with a wall across each odd ring", false);
     for (int a = 0; a < mesh->axes; a++) {
         for (int b = 0; b < a && mesh->ring[a]; b++) {
             const int64_t slices = network->vertices / mesh->side[a] / mesh->side[b];
