@@ -35,6 +35,7 @@ typedef struct annealer {
     flood *floods;
     trd_stack spare; /* labels */
     trd_stack removed;
+    int32_t turn; /* the place in `removed` that was tried last */
     int64_t look;
     int64_t work;
 } annealer;
@@ -210,11 +211,14 @@ static void save_if_best(annealer *a)
     }
 }
 
+/* The removed vertices take turns, and one that makes way for another inherits its turn. So the
+ * moves sweep through memory, which on a large graph is several times as fast as drawing them by
+ * lot. */
 static void try_move(annealer *a, const trd_anneal *anneal)
 {
     const trd_network *network = a->network;
-    const int32_t place = trd_random_below(&a->random, a->removed.count);
-    const int32_t vertex = a->removed.items[place];
+    a->turn = a->turn + 1 < a->removed.count ? a->turn + 1 : 0;
+    const int32_t vertex = a->removed.items[a->turn];
     const int32_t obstacles = count_obstacles(a, vertex, false);
     if (!trd_anneal_accepts(anneal, &a->random, obstacles - 1) ||
         (network->pinned > 0 && count_obstacles(a, vertex, true) > 0)) {
@@ -223,7 +227,6 @@ static void try_move(annealer *a, const trd_anneal *anneal)
     if (obstacles > 1) {
         save_if_best(a);
     }
-    a->removed.items[place] = a->removed.items[--a->removed.count];
     for (int32_t at = a->pairs[vertex]; at < network->first[vertex + 1]; at++) {
         if (a->label[network->neighbour[at]] != REMOVED) {
             remove_vertex(a, network->neighbour[at]);
@@ -234,6 +237,7 @@ static void try_move(annealer *a, const trd_anneal *anneal)
         remove_vertex(a, other);
     }
     keep_vertex(a, vertex);
+    a->removed.items[a->turn] = a->removed.items[--a->removed.count];
 }
 
 static void plant(annealer *a, const uint8_t *set)
