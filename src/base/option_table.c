@@ -159,6 +159,8 @@ static const trd_option table[] = {
      "an edge list that has every edge in both directions"},
     {"failed", "decycle", LIMITS, TRD_INTS, "LIST|FILE", "", 0, 9e15,
      "vertices that are gone already, and cost nothing"},
+    {"failed-names", "decycle", LIMITS, TRD_TEXT, "NAME,...", "", 0, 0,
+     "the same, for vertices whose names are no numbers"},
     {"failed-links", "decycle", LIMITS, TRD_INTS, "LIST|FILE", "", 0, 9e15,
      "edges that are gone, each as its two ends: 0,1,8,16 is two of them"},
     {"keep", "decycle", LIMITS, TRD_INTS, "LIST|FILE", "", 0, 9e15,

@@ -144,21 +144,20 @@ static toroid_status give_role(trd_network *network, const char *option, trd_spa
                             trd_quote(name).text);
 }
 
-static toroid_status read_roles(trd_network *network, const toroid_options *options,
-                                toroid_error *error)
+static toroid_status read_role(trd_network *network, const toroid_options *options, trd_role role,
+                               toroid_error *error)
 {
-    for (trd_role role = TRD_PINNED; role <= TRD_ABSENT; role++) {
-        const char *option = role == TRD_PINNED ? "keep" : "failed";
-        const trd_list list = trd_option_list(options, option);
-        for (int64_t at = 0; at < list.count; at++) {
-            const trd_digits name = trd_format_int((int64_t)list.values[at]);
-            TRD_TRY(give_role(network, option, trd_span_of(name.text), role, error));
-        }
+    const char *by_number = role == TRD_PINNED ? "keep" : "failed";
+    const char *by_name = role == TRD_PINNED ? "keep-names" : "failed-names";
+    const trd_list list = trd_option_list(options, by_number);
+    for (int64_t at = 0; at < list.count; at++) {
+        const trd_digits name = trd_format_int((int64_t)list.values[at]);
+        TRD_TRY(give_role(network, by_number, trd_span_of(name.text), role, error));
     }
-    for (const char *rest = trd_option_text(options, "keep-names"); rest != NULL && *rest != 0;) {
+    for (const char *rest = trd_option_text(options, by_name); rest != NULL && *rest != 0;) {
         rest += strspn(rest, " ");
         const trd_span name = {rest, (int64_t)strcspn(rest, ",")};
-        TRD_TRY(give_role(network, "keep-names", name, TRD_PINNED, error));
+        TRD_TRY(give_role(network, by_name, name, role, error));
         rest += name.length + (rest[name.length] == ',');
     }
     return TOROID_OK;
@@ -231,7 +230,8 @@ toroid_status trd_network_new(const toroid_graph *graph, const toroid_options *o
         TRD_TRY(mesh.axes > 0 ? TOROID_OK : list_neighbours(network, pool, error));
         TRD_TRY(read_links(network, links, pool, error));
     }
-    TRD_TRY(read_roles(network, options, error));
+    TRD_TRY(read_role(network, options, TRD_PINNED, error));
+    TRD_TRY(read_role(network, options, TRD_ABSENT, error));
     return mesh.axes > 0 ? TOROID_OK : list_neighbours(network, pool, error);
 }
 

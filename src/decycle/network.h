@@ -33,7 +33,7 @@ typedef struct trd_network {
     int32_t *neighbour; /* a loop appears twice */
 } trd_network;
 
-/* Follows the options "failed", "failed-links", "keep" and "keep-names". */
+/* Follows the options "failed", "failed-names", "failed-links", "keep" and "keep-names". */
 toroid_status trd_network_new(const toroid_graph *graph, const toroid_options *options,
                               trd_pool *pool, trd_network *network, toroid_error *error);
 
