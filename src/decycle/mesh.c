@@ -287,9 +287,9 @@ void trd_decycle_mesh(trd_decycling *job, double work)
         /* Copies of a small tile do not beat a pattern that is this near the bound. */
         work -= job->size > 1.01 * job->bound ? try_tiles(job, work, &s, &pool) : 0;
         if (!has_bulk(job->network)) {
-            anneal_whole(job, &s, work * (cells > 1 << 13 ? 0.75 : 1), &pool);
+            anneal_whole(job, &s, work, &pool);
         } else if (goes_on(job, &pool)) {
-            anneal_seams(job, s.trial, work * 0.4, &pool);
+            anneal_seams(job, s.trial, work / 2, &pool);
         }
     }
     trd_pool_close(&pool, job->pool);
