@@ -4,7 +4,14 @@
 #include "base/arithmetic.h"
 #include "decycle/picture.h"
 
-enum { MOST_SIDE = 96, MOST_PANELS = 36, MOST_CELLS = 9216, LABEL = 18, GAP = 14 };
+enum {
+    MOST_SIDE = 96,
+    MOST_PANELS = 36,
+    MOST_CELLS = 9216,
+    LABEL = 18,
+    GAP = 14,
+    WIDEST_PITCH = 100
+};
 
 typedef struct panels {
     int32_t rows; /* of a layer */
@@ -35,34 +42,57 @@ static panels arrange(const trd_forest_scene *scene)
             p.across = across;
         }
     }
-    p.pitch = fmin(p.pitch, 72);
+    p.pitch = fmin(p.pitch, WIDEST_PITCH);
     return p;
 }
 
 /* Each cell draws its half of each edge, so that one that wraps round shows at both rims. */
+static trd_point middle_of_edge(const trd_forest_scene *scene, const panels *p, trd_edge edge,
+                                trd_point at)
+{
+    const int32_t area = p->rows * p->columns;
+    const int32_t across = edge.b % p->columns - edge.a % p->columns;
+    const int32_t down = edge.b % area / p->columns - edge.a % area / p->columns;
+    const int32_t step = across + down + edge.b / area - edge.a / area;
+    const int32_t layers = scene->network->vertices / area;
+    const bool wraps = across + down != 0
+                           ? step != 1 && step != -1
+                           : layers > 2 && (step == layers - 1 || step == 1 - layers);
+    const double reach = ((step > 0) != wraps ? 0.5 : -0.5) * p->pitch;
+    return across != 0 ? (trd_point){at.x + reach, at.y}
+           : down != 0 ? (trd_point){at.x, at.y + reach}
+                       : (trd_point){at.x + 0.6 * reach, at.y - 0.6 * reach};
+}
+
+static void draw_failed_links(const trd_forest_scene *scene, const panels *p, int32_t cell,
+                              trd_point at)
+{
+    const trd_network *network = scene->network;
+    const double arm = p->pitch / 10;
+    const trd_pen pen = {TRD_INK, fmax(1, p->pitch / 24), 0};
+    for (int64_t link = 0; link < 2 * network->failed_links && network->cut[link].a <= cell;
+         link++) {
+        if (network->cut[link].a == cell) {
+            const trd_point middle = middle_of_edge(scene, p, network->cut[link], at);
+            for (int slope = -1; slope <= 1; slope += 2) {
+                trd_draw_line(scene->canvas, (trd_point){middle.x - arm, middle.y - slope * arm},
+                              (trd_point){middle.x + arm, middle.y + slope * arm}, pen);
+            }
+        }
+    }
+}
+
 static void draw_edges(const trd_forest_scene *scene, const panels *p, trd_walker *walker,
                        int32_t cell, trd_point at)
 {
-    const int32_t area = p->rows * p->columns;
     const trd_pen pen = {trd_tree_colour(scene->tree[cell]), fmax(1, p->pitch / 9), 0};
     const trd_around around = trd_neighbours_of(walker, cell);
     for (int32_t next = 0; next < around.count; next++) {
         const int32_t other = around.vertex[next];
-        if (scene->set[other]) {
-            continue;
+        if (!scene->set[other]) {
+            trd_draw_line(scene->canvas, at, middle_of_edge(scene, p, (trd_edge){cell, other}, at),
+                          pen);
         }
-        const int32_t across = other % p->columns - cell % p->columns;
-        const int32_t down = other % area / p->columns - cell % area / p->columns;
-        const int32_t step = across + down + other / area - cell / area;
-        const int32_t layers = scene->network->vertices / area;
-        const bool wraps = across + down != 0
-                               ? step != 1 && step != -1
-                               : layers > 2 && (step == layers - 1 || step == 1 - layers);
-        const double reach = ((step > 0) != wraps ? 0.5 : -0.5) * p->pitch;
-        const trd_point end = across != 0 ? (trd_point){at.x + reach, at.y}
-                              : down != 0 ? (trd_point){at.x, at.y + reach}
-                                          : (trd_point){at.x + 0.6 * reach, at.y - 0.6 * reach};
-        trd_draw_line(scene->canvas, at, end, pen);
     }
 }
 
@@ -104,11 +134,15 @@ void trd_draw_layers(const trd_forest_scene *scene, trd_text *note)
                     draw_edges(scene, &p, &walker, cell, at);
                 }
                 trd_draw_vertex(scene, cell, at, 0.22 * p.pitch);
+                draw_failed_links(scene, &p, cell, at);
             }
         }
     }
     if (scene->network->mesh.axes > 2) {
         trd_text_put(note, "A slanting stroke is an edge to another layer. ");
+    }
+    if (scene->network->failed_links > 0) {
+        trd_text_put(note, "A cross is a failed link. ");
     }
     if (p.count * p.shown_rows * p.shown_columns < scene->network->vertices) {
         trd_text_printf(note, "Only the first %dx%d nodes", p.shown_rows, p.shown_columns);

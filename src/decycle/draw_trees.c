@@ -43,6 +43,7 @@ static void place_trees(const trd_forest_scene *scene, spot *spots)
     }
     int32_t next = 0;
     int32_t deepest = 1;
+    int32_t trees = 0;
     for (int32_t at = 0; at < scene->kept; at++) {
         const int32_t parent = scene->parent[scene->order[at]];
         spot *own = &spots[scene->order[at]];
@@ -52,10 +53,13 @@ static void place_trees(const trd_forest_scene *scene, spot *spots)
         own->angle = 2 * M_PI * (own->next + own->leaves / 2.0) / TRD_MAX(leaves, 1);
         own->depth = parent >= 0 ? spots[parent].depth + 1 : 0;
         deepest = TRD_MAX(deepest, own->depth);
+        trees += parent < 0;
     }
+    /* Many roots need a wide circle. */
+    const double inner = TRD_CLAMP(trees / 150.0, 0.14, 0.6);
     for (int32_t at = 0; at < scene->kept; at++) {
         spot *own = &spots[scene->order[at]];
-        own->at = polar(&scene->frame, own->angle, 0.14 + 0.74 * own->depth / deepest);
+        own->at = polar(&scene->frame, own->angle, inner + (0.88 - inner) * own->depth / deepest);
     }
 }
 

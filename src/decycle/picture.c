@@ -1,6 +1,8 @@
 /* The set and its forest: a mesh layer by layer, any other graph as trees inside a ring. */
 #include "decycle/picture.h"
 
+#include <string.h>
+
 #include "draw/legend.h"
 #include "draw/ticks.h"
 #include "io/words.h"
@@ -59,7 +61,8 @@ static void walk_trees(trd_forest_scene *scene)
 static void draw_heading(trd_canvas *canvas, const toroid_plan *plan, const trd_saved_set *saved)
 {
     const trd_network *network = &saved->network;
-    const char *name = network->graph->path != NULL ? network->graph->path : "Graph";
+    const char *path = network->graph->path != NULL ? network->graph->path : "Graph";
+    const char *name = strrchr(path, '/') != NULL ? strrchr(path, '/') + 1 : path;
     char title[256];
     char figures[256];
     trd_format(title, sizeof title, "%s: %s of %s vertices removed",

@@ -22,6 +22,8 @@ fails 2 '2^29 vertices' decycle torus:1000x1000x1000
 echo '0 1' >links.txt
 succeeds decycle torus:5 --failed-links links.txt --json
 holds '.cost == 0 and .optimal and .problem.edges == 4'
+succeeds decycle torus:5 --failed-links links.txt --picture links.svg
+grep -q 'failed link' links.svg || fail "the picture does not explain the failed link"
 : >none.txt
 succeeds decycle torus:5 --failed none.txt --keep 0,1,2,4 --json
 holds '.vertices == [3] and .optimal'
@@ -45,6 +47,10 @@ holds '.vertices == ["hub"] and .optimal and .trees == 2' bow.json
 grep -q '>hub<' bow.svg || fail "the picture does not name the vertex"
 succeeds decycle bow.txt --keep-names hub --json
 holds '.cost == 2 and .optimal'
+succeeds decycle bow.txt --failed-names ann,di -o named.json
+holds '.cost == 0 and .problem.failed == 2' named.json
+succeeds verify named.json
+fails 2 'failed-names: the graph has no vertex "eve"' decycle bow.txt --failed-names eve
 gzip <bow.txt | succeeds decycle - -o piped.json
 fails 2 'give its graph too' verify piped.json
 tac bow.txt >reordered.txt
