@@ -11,6 +11,12 @@ typedef struct sea {
     toroid_grid *grid;
 } sea;
 
+static void open_sea(sea *water)
+{
+    assert_ok(toroid_grid_borrow(water->weights, TOROID_DOUBLE, 2, (const int64_t[]){ROWS, COLUMNS},
+                                 NULL, &water->grid, &error));
+}
+
 /* One body of water, with a hill of weight at a column and a long spit of land. */
 static void fill_sea(sea *water, int hill_column)
 {
@@ -24,8 +30,7 @@ static void fill_sea(sea *water, int hill_column)
             water->weights[cell++] = land ? 0 : floor(hill) + noise;
         }
     }
-    assert_ok(toroid_grid_borrow(water->weights, TOROID_DOUBLE, 2, (const int64_t[]){ROWS, COLUMNS},
-                                 NULL, &water->grid, &error));
+    open_sea(water);
 }
 
 /* `verify` checks the constraints. */
@@ -207,6 +212,28 @@ TEST(a_higher_price_moves_less_and_leaves_more_load)
     toroid_grid_free(after.grid);
 }
 
+/* Starting afresh moves all the weight at the most. */
+TEST(rebalancing_drains_a_sudden_peak)
+{
+    sea water;
+    fill_sea(&water, 50);
+    toroid_plan *earlier = plan_of(&water, 48, "free", "halo=2");
+    double total = 0;
+    for (int cell = 0; cell < CELLS; cell++) {
+        water.weights[cell] *= cell / COLUMNS >= 36 && cell % COLUMNS < 16 ? 40 : 1;
+        total += water.weights[cell];
+    }
+    toroid_grid_free(water.grid);
+    open_sea(&water);
+    toroid_options *options = options_of("effort=fast move-cost=0.3");
+    toroid_plan *plan = NULL;
+    assert_ok(toroid_rebalance(water.grid, earlier, options, &plan, &error));
+    assert_true(cost_of(plan) < cost_of(plan_of(&water, 48, "boxes", "halo=2")) + 0.3 * total / 48);
+    toroid_options_free(options);
+    toroid_plan_free(earlier);
+    toroid_grid_free(water.grid);
+}
+
 TEST(a_proof_out_of_reach_is_refused)
 {
     sea water;
@@ -228,6 +255,7 @@ int main(void)
         cmocka_unit_test(threads_leave_the_plan_as_it_is),
         cmocka_unit_test(cuts_follow_the_light_edges),
         cmocka_unit_test(a_higher_price_moves_less_and_leaves_more_load),
+        cmocka_unit_test(rebalancing_drains_a_sudden_peak),
         cmocka_unit_test(a_proof_out_of_reach_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

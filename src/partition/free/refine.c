@@ -69,7 +69,8 @@ static void adjust_rents(trd_arena *arena, bool strict)
 }
 
 /* The prices, scaled to add up to 1, are the parts' shares in the cost. A toll is the price of
- * moving in the same measure. */
+ * moving in the same measure. It has a ceiling, or one very heavy part would freeze all the others,
+ * through which its weight has to drain. */
 static void adjust_tolls(const trd_arena *arena)
 {
     const trd_free_state *state = arena->state;
@@ -84,8 +85,9 @@ static void adjust_tolls(const trd_arena *arena)
         arena->prices[part].toll = exp(fmax(arena->prices[part].toll - top, -30));
         sum += arena->prices[part].toll;
     }
+    const double most = fmax(1, state->move_price * state->parts / 2);
     for (int32_t part = 0; part < state->parts; part++) {
-        arena->prices[part].toll = fmin(state->move_price * sum / arena->prices[part].toll, 1e9);
+        arena->prices[part].toll = fmin(state->move_price * sum / arena->prices[part].toll, most);
     }
 }
 
