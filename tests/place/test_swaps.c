@@ -115,11 +115,28 @@ TEST(the_maxima_remember_the_best_placement_on_the_way)
     }
 }
 
+/* It keeps the best by adding up its rises, so a wrong one would make it miss the optimum. */
+TEST(tabu_search_alone_finds_the_optimum_of_a_small_problem)
+{
+    for (int number = 0; number < 300; number++) {
+        sample s;
+        open_sample(&s, number, 7);
+        s.small.goal = SMALL_SUM;
+        int32_t *where = trd_default_order(s.placing.ranks, &s.pool);
+        trd_budget budget = trd_budget_new(&s.run, 2e5);
+        trd_search_with_tabus(&s.placing, &s.random, &budget, where, &s.pool);
+        expect_equal(&s, "the cost", placement_cost(&s.small, s.placing.rows, where),
+                     best_placement_with_rows(&s.small, s.placing.rows));
+        close_sample(&s);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_way_of_pricing_the_sum_gives_the_true_rise),
         cmocka_unit_test(the_maxima_remember_the_best_placement_on_the_way),
+        cmocka_unit_test(tabu_search_alone_finds_the_optimum_of_a_small_problem),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

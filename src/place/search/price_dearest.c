@@ -1,6 +1,7 @@
 /* What a swap adds to the dearest sends of SUMMA's steps.
  *
- * Most swaps change no maximum, so the annealing also counts each root's own dearest send. */
+ * Most swaps change no maximum, so the annealing also counts each root's own dearest send, at a
+ * weight that is low enough not to lead it away from the true cost. */
 #include <string.h>
 
 #include "place/search/swaps.h"
@@ -112,7 +113,7 @@ static double rise(trd_swaps *swaps, int32_t a, int32_t b)
         }
     }
     trd_exchange(swaps->where, a, b);
-    return d->rise + d->root_rise;
+    return d->rise + 0.25 * d->root_rise;
 }
 
 static void note_best(trd_swaps *swaps)

@@ -1,4 +1,5 @@
-/* Builds starts from the structure of the problem, and anneals the best of them in rounds. */
+/* Builds starts from the structure of the problem, and anneals the best of them in rounds. On a
+ * small machine, tabu search follows. */
 #include "place/search/search.h"
 
 #include <math.h>
@@ -7,7 +8,7 @@
 #include "place/search/starts.h"
 #include "place/search/swaps.h"
 
-enum { TASKS = 4, ROUNDS = 3 };
+enum { TASKS = 4, ROUNDS = 3, MOST_PROCESSORS_FOR_TABUS = 64 };
 
 typedef struct candidate {
     int32_t *where;
@@ -209,6 +210,17 @@ static void anneal(search *s, double work, bool from_best, trd_pool *pool)
     }
 }
 
+static void tabu_task(void *context, int64_t task, trd_pool *scratch)
+{
+    search *s = context;
+    candidate *own = &s->result[task];
+    trd_random random = trd_random_new(s->run->seed, s->stream + (uint64_t)task);
+    trd_budget budget = trd_budget_new(s->run, s->work);
+    copy(s, &s->best, own);
+    trd_search_with_tabus(&s->placing, &random, &budget, own->where, scratch);
+    price(s, own, scratch);
+}
+
 static void set_goal(search *s, trd_goal goal, trd_pool *pool)
 {
     s->placing.goal = goal;
@@ -221,7 +233,12 @@ static void improve(search *s, double work, int starts, trd_pool *pool)
     trd_arena_prepare_moves(&s->arena, pool);
     trd_arena_prepare_sum(&s->arena, pool);
     if (s->final_goal == TRD_SUM) {
-        anneal(s, work, starts < TASKS, pool);
+        const bool small = s->placing.processors <= MOST_PROCESSORS_FOR_TABUS;
+        anneal(s, small ? 0.6 * work : work, starts < TASKS, pool);
+        if (small && !is_done(s, pool)) {
+            s->work = 0.2 * work;
+            run_round(s, 2, tabu_task, pool);
+        }
         return;
     }
     candidate built = {TRD_NEW(pool, s->placing.ranks, int32_t), 0, 0};
@@ -242,7 +259,7 @@ static void find(search *s, double share, trd_pool *pool)
     const double size = (double)placing->ranks * TRD_MIN(placing->processors, 4 * placing->ranks);
     const double weight = placing->goal == TRD_SUM ? 2 : 4;
     const double work = share * trd_by_effort(s->run, 0.08, 1, 10) *
-                        fmin(2e9, weight * 6e3 * size * fmin(placing->ranks, 50));
+                        fmin(2e9, weight * 6e3 * size * fmin(2.0 * placing->ranks, 50));
     trd_rank_grid grid;
     const bool is_grid = find_grid(placing, &grid, pool);
     const bool folded = is_grid && fold(s, &grid, pool);

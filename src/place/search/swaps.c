@@ -172,20 +172,19 @@ static double temperature_for(const rises *uphill, double share)
     return temperature;
 }
 
-/* Fills the processors that no rank uses with the ranks beyond the last. */
-static void seat(trd_swaps *swaps, const int32_t *where)
+void trd_seat_ranks(const trd_placing *placing, const int32_t *where, int32_t *seated,
+                    int32_t *rank_at)
 {
-    const trd_placing *placing = swaps->arena->placing;
-    memset(swaps->rank_at, -1, (size_t)placing->processors * sizeof *swaps->rank_at);
+    memset(rank_at, -1, (size_t)placing->processors * sizeof *rank_at);
     for (int32_t rank = 0; rank < placing->ranks; rank++) {
-        swaps->rank_at[where[rank]] = rank;
+        rank_at[where[rank]] = rank;
     }
     for (int32_t processor = 0, next = placing->ranks; processor < placing->processors;
          processor++) {
-        if (swaps->rank_at[processor] < 0) {
-            swaps->rank_at[processor] = next++;
+        if (rank_at[processor] < 0) {
+            rank_at[processor] = next++;
         }
-        swaps->where[swaps->rank_at[processor]] = processor;
+        seated[rank_at[processor]] = processor;
     }
 }
 
@@ -201,7 +200,7 @@ void trd_anneal_swaps(const trd_arena *arena, trd_goal goal, double heat, trd_ra
     if (pool->failed) {
         return;
     }
-    seat(&swaps, where);
+    trd_seat_ranks(placing, where, swaps.where, swaps.rank_at);
     pricings[goal](&swaps, pool);
     if (pool->failed) {
         return;

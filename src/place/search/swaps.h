@@ -1,4 +1,4 @@
-/* Annealing by swaps, for any objective that can price one. */
+/* Searches by swaps: annealing, for any objective that can price one, and tabu search. */
 #ifndef TRD_PLACE_SEARCH_SWAPS_H
 #define TRD_PLACE_SEARCH_SWAPS_H
 
@@ -49,6 +49,10 @@ static inline void trd_exchange(int32_t *values, int32_t a, int32_t b)
     values[b] = kept;
 }
 
+/* Extends `where` to `seated`, with the ranks beyond the last, and fills in its inverse. */
+void trd_seat_ranks(const trd_placing *placing, const int32_t *where, int32_t *seated,
+                    int32_t *rank_at);
+
 /* Each sets the objective up for `swaps->where`, and notes a lack of memory in `pool`. */
 void trd_price_sum(trd_swaps *swaps, trd_pool *pool);
 void trd_price_dearest(trd_swaps *swaps, trd_pool *pool);
@@ -58,5 +62,9 @@ void trd_price_congestion(trd_swaps *swaps, trd_pool *pool);
  * uphill moves is taken. The result may be worse than the start. */
 void trd_anneal_swaps(const trd_arena *arena, trd_goal goal, double heat, trd_random *random,
                       trd_budget *budget, int32_t *where, trd_pool *pool);
+
+/* For the sum, on two processors or more. Each step is quadratic in them. */
+void trd_search_with_tabus(const trd_placing *placing, trd_random *random, trd_budget *budget,
+                           int32_t *where, trd_pool *pool);
 
 #endif
