@@ -1,11 +1,11 @@
 #include "toroid/decycle.h"
 
-#include <limits.h>
 #include <stdlib.h>
 
 #include "base/arithmetic.h"
 #include "decycle/methods.h"
 #include "decycle/saved.h"
+#include "io/find_input.h"
 
 static int compare_numbers(const void *a, const void *b)
 {
@@ -33,24 +33,6 @@ static void put_vertices(trd_field *root, const trd_decycling *job)
     }
     if (numbers != NULL && graph->names.slots != NULL) {
         qsort(numbers, (size_t)job->size, sizeof *numbers, compare_numbers);
-    }
-}
-
-static void put_input(trd_field *root, const toroid_graph *graph)
-{
-    char text[PATH_MAX];
-    trd_field *input = trd_put_record(trd_put_list(root, "inputs"), NULL);
-    trd_put_text(input, "role", "graph");
-    trd_format(text, sizeof text, "%016" PRIx64, trd_graph_hash(graph));
-    trd_put_text(input, "hash", text);
-    if (graph->path != NULL) {
-        trd_put_text(input, "path", graph->path);
-    }
-    if (graph->description != NULL) {
-        trd_put_text(input, "description", graph->description);
-        if (graph->path != NULL && realpath(graph->path, text) != NULL) {
-            trd_put_text(input, "absolute_path", text);
-        }
     }
 }
 
@@ -118,7 +100,8 @@ static toroid_status make_plan(const toroid_graph *graph, const toroid_options *
     trd_field *root = &(*plan)->root;
     trd_put_text(root, "method", names[method]);
     put_answer(root, &job, trees);
-    put_input(root, graph);
+    trd_put_input(trd_put_list(root, "inputs"), "graph", trd_graph_hash(graph), graph->path,
+                  graph->description);
     trd_put_options(root, options, "decycle");
     return TOROID_OK;
 }

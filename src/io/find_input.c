@@ -1,11 +1,31 @@
 #include "io/find_input.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/arithmetic.h"
 #include "base/number.h"
 #include "model/topology.h"
+
+void trd_put_input(trd_field *inputs, const char *role, uint64_t hash, const char *path,
+                   const char *description)
+{
+    char text[PATH_MAX];
+    trd_field *record = trd_put_record(inputs, NULL);
+    trd_put_text(record, "role", role);
+    trd_format(text, sizeof text, "%016" PRIx64, hash);
+    trd_put_text(record, "hash", text);
+    if (path != NULL) {
+        trd_put_text(record, "path", path);
+    }
+    if (path != NULL && realpath(path, text) != NULL) {
+        trd_put_text(record, "absolute_path", text);
+    }
+    if (description != NULL) {
+        trd_put_text(record, "description", description);
+    }
+}
 
 /* A plan and its input are often moved together, so the plan's folder comes before the old place.
  */

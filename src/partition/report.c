@@ -1,8 +1,8 @@
 /* An outcome as a plan. docs/plans.md lists the fields. */
-#include <limits.h>
 #include <stdlib.h>
 
 #include "base/number.h"
+#include "io/find_input.h"
 #include "partition/outcome.h"
 
 static void put_problem(trd_field *root, const trd_request *request, bool with_parts)
@@ -36,24 +36,6 @@ static void put_problem(trd_field *root, const trd_request *request, bool with_p
     }
 }
 
-static void put_input(trd_field *list, const char *role, uint64_t hash, const trd_source *source)
-{
-    char text[PATH_MAX];
-    trd_field *record = trd_put_record(list, NULL);
-    trd_put_text(record, "role", role);
-    trd_format(text, sizeof text, "%016" PRIx64, hash);
-    trd_put_text(record, "hash", text);
-    if (source->path != NULL) {
-        trd_put_text(record, "path", source->path);
-    }
-    if (source->path != NULL && realpath(source->path, text) != NULL) {
-        trd_put_text(record, "absolute_path", text);
-    }
-    if (source->description != NULL) {
-        trd_put_text(record, "description", source->description);
-    }
-}
-
 void trd_put_request(trd_field *root, const trd_request *request, const char *job)
 {
     const trd_problem *problem = &request->problem;
@@ -61,12 +43,15 @@ void trd_put_request(trd_field *root, const trd_request *request, const char *jo
     trd_put_options(root, request->options, job);
     put_problem(root, request, trd_choice_index("sweep", job) < 0);
     trd_field *inputs = trd_put_list(root, "inputs");
-    put_input(inputs, "grid", problem->hash, &problem->grid->source);
+    trd_put_input(inputs, "grid", problem->hash, problem->grid->source.path,
+                  problem->grid->source.description);
     for (int axis = 0; axis < problem->geometry.axes; axis++) {
         if (problem->grid->edges[axis] != NULL) {
             char role[32];
             trd_format(role, sizeof role, "edge weights %d", axis);
-            put_input(inputs, role, problem->edge_hash[axis], &problem->grid->edges[axis]->source);
+            trd_put_input(inputs, role, problem->edge_hash[axis],
+                          problem->grid->edges[axis]->source.path,
+                          problem->grid->edges[axis]->source.description);
         }
     }
 }

@@ -1,6 +1,6 @@
 #include "place/report.h"
+#include "io/find_input.h"
 
-#include <limits.h>
 #include <math.h>
 #include <string.h>
 
@@ -123,21 +123,6 @@ static void put_pattern(trd_field *root, const trd_placing *placing, int32_t row
     }
 }
 
-static void put_input(trd_field *list, const char *role, uint64_t hash, const char *source)
-{
-    char text[PATH_MAX];
-    trd_field *record = trd_put_record(list, NULL);
-    trd_put_text(record, "role", role);
-    trd_format(text, sizeof text, "%016" PRIx64, hash);
-    trd_put_text(record, "hash", text);
-    if (source != NULL) {
-        trd_put_text(record, "path", source);
-    }
-    if (source != NULL && realpath(source, text) != NULL) {
-        trd_put_text(record, "absolute_path", text);
-    }
-}
-
 static toroid_status put_placement(trd_field *root, const trd_placing *placing,
                                    const trd_placement *placement, const toroid_options *options,
                                    trd_pool *pool, toroid_error *error)
@@ -165,8 +150,8 @@ static toroid_status put_placement(trd_field *root, const trd_placing *placing,
     trd_put_bool(search, "bound_from_search", placement->bound_from_search);
     trd_put_int(root, "ranks", placing->ranks);
     trd_field *inputs = trd_put_list(root, "inputs");
-    put_input(inputs, "machine", placing->machine->hash, placing->machine->source);
-    put_input(inputs, "pattern", placing->pattern->hash, placing->pattern->source);
+    trd_put_input(inputs, "machine", placing->machine->hash, placing->machine->source, NULL);
+    trd_put_input(inputs, "pattern", placing->pattern->hash, placing->pattern->source, NULL);
     put_pattern(root, placing, placement->rows);
     trd_put_machine(root, placing->machine, placement->where, placing->ranks);
     trd_put_int32s(root, "processor_of_rank", placement->where, placing->ranks);
