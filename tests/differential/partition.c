@@ -59,6 +59,19 @@ static bool can_be_symmetric(const tiny *problem)
            problem->block[0] == problem->block[1] && problem->min_width[0] == problem->min_width[1];
 }
 
+/* The two cases in which docs/rectilinear.md and docs/proofs.md promise no proof. */
+static bool is_provable(const tiny *problem, const ask *asked)
+{
+    if (asked->tiles == TRD_TILES_UNEQUAL) {
+        return !asked->drop_land;
+    }
+    bool has_free_axis = false;
+    for (int axis = 0; axis < problem->axes; axis++) {
+        has_free_axis |= problem->edge[axis][0] == 0;
+    }
+    return !(asked->drop_land && problem->neighbour_cost > 0 && has_free_axis);
+}
+
 void try_rectilinear(trd_random *random)
 {
     ask asked = {.drop_land = one_in(random, 4)};
@@ -74,7 +87,6 @@ void try_rectilinear(trd_random *random)
         choose_grid(random, &problem, &asked);
     }
     asked.land_halo = asked.drop_land ? trd_random_below(random, 3) : 0;
-    const bool provable = !asked.drop_land || asked.tiles != TRD_TILES_UNEQUAL;
-    try_method(&problem, open_with(&problem, &asked), best_cuts(&problem, &asked), provable,
-               random);
+    try_method(&problem, open_with(&problem, &asked), best_cuts(&problem, &asked),
+               is_provable(&problem, &asked), random);
 }
