@@ -25,3 +25,26 @@ target_include_directories(toroid-bench SYSTEM PRIVATE
 target_link_libraries(toroid-bench PRIVATE toroid_static toroid_strict
   ${METIS_LIBRARY} ${SCOTCH_LIBRARY} ${SCOTCH_ERROR_LIBRARY} ${ZOLTAN_LIBRARY} MPI::MPI_C
   ${JANSSON_LIBRARY} m)
+
+# The MPI examples for SimGrid, which loads them as modules and brings its own MPI.
+find_path(SMPI_INCLUDE_DIR smpi.h PATH_SUFFIXES smpi)
+find_library(SIMGRID_LIBRARY simgrid)
+if(SMPI_INCLUDE_DIR AND SIMGRID_LIBRARY)
+  # The simulator copies a program for each rank. The library has no state, so one copy serves all.
+  add_library(simulated_toroid SHARED ${mpi_sources} $<TARGET_OBJECTS:toroid_objects>)
+  target_include_directories(simulated_toroid PUBLIC ../include PRIVATE ../mpi ../src)
+  target_include_directories(simulated_toroid SYSTEM PUBLIC ${SMPI_INCLUDE_DIR})
+  target_link_libraries(simulated_toroid
+    PUBLIC ${SIMGRID_LIBRARY} toroid_strict m PRIVATE toroid_dependencies)
+  set_target_properties(simulated_toroid PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  foreach(sources "summa.c;matrices.c" "tiled.c;matrices.c" "heat.c;ocean.c")
+    string(REGEX MATCH "^[a-z]+" name "${sources}")
+    list(TRANSFORM sources PREPEND ../examples/mpi/)
+    add_library(simulated_${name} MODULE ${sources} ../examples/mpi/example.c)
+    target_compile_definitions(simulated_${name} PRIVATE SIMULATED)
+    target_link_libraries(simulated_${name} PRIVATE simulated_toroid)
+    set_target_properties(simulated_${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name})
+    add_dependencies(toroid-bench simulated_${name})
+  endforeach()
+endif()
+target_compile_definitions(toroid-bench PRIVATE BENCH_PROGRAMS="${CMAKE_CURRENT_BINARY_DIR}")

@@ -10,13 +10,14 @@
 static const char usage[] =
     "Usage: toroid-bench [SECTION...] [OPTION...]\n"
     "\n"
-    "  peers    METIS, Scotch and Zoltan RCB beside toroid (the default)\n"
-    "  scale    a large grid, a large matrix, growth with the cells, and two threads\n"
-    "  bounds   what each bound saves the exact rectilinear search\n"
-    "  place    stencils on large tori, beside Scotch\n"
-    "  tile     each tiling scheme, for up to 10,000 processors\n"
-    "  decycle  Bossard's comparison on k x k x k tori, with our sets added\n"
-    "  all      every section\n"
+    "  peers      METIS, Scotch and Zoltan RCB beside toroid (the default)\n"
+    "  scale      a large grid, a large matrix, growth with the cells, and two threads\n"
+    "  bounds     what each bound saves the exact rectilinear search\n"
+    "  place      stencils on large tori, beside Scotch\n"
+    "  tile       each tiling scheme, for up to 10,000 processors\n"
+    "  decycle    Bossard's comparison on k x k x k tori, with our sets added\n"
+    "  simulated  the MPI examples under SimGrid, with the plan and without\n"
+    "  all        every section\n"
     "\n"
     "  --quick               a small trial, whose figures mean little\n"
     "  --repeats N           time each run N times and keep the fastest (default 3)\n"
@@ -27,8 +28,9 @@ static const char usage[] =
 static const struct {
     const char *name;
     int (*run)(const bench_settings *settings);
-} sections[] = {{"peers", bench_peers}, {"scale", bench_scale}, {"bounds", bench_bounds},
-                {"place", bench_place}, {"tile", bench_tile},   {"decycle", bench_decycle}};
+} sections[] = {{"peers", bench_peers},        {"scale", bench_scale}, {"bounds", bench_bounds},
+                {"place", bench_place},        {"tile", bench_tile},   {"decycle", bench_decycle},
+                {"simulated", bench_simulated}};
 
 void give_up(const char *format, ...)
 {

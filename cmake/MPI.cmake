@@ -16,3 +16,7 @@ add_library(toroid::mpi ALIAS toroid_mpi)
 
 add_executable(toroid-probe mpi/program/probe.c)
 target_link_libraries(toroid-probe PRIVATE toroid::mpi toroid_strict)
+
+if(TOROID_TESTS)
+  add_subdirectory(examples/mpi)
+endif()
