@@ -57,3 +57,7 @@ foreach(source ${examples})
   target_link_libraries(example_${name} PRIVATE toroid::toroid toroid_strict)
   add_test(NAME example_${name} COMMAND example_${name})
 endforeach()
+
+if(TARGET toroid_mpi)
+  add_subdirectory(mpi)
+endif()

@@ -1,0 +1,32 @@
+# Each on_*.c is a cmocka program that every rank runs. They link the library's objects, so that
+# they can reach its insides and make its allocations fail.
+add_library(mpi_test_support STATIC ranks.c $<TARGET_OBJECTS:toroid_mpi_objects>)
+target_include_directories(mpi_test_support PUBLIC ${PROJECT_SOURCE_DIR}/mpi)
+target_link_libraries(mpi_test_support PUBLIC test_support MPI::MPI_C)
+add_custom_target(mpi_tests DEPENDS toroid-probe)
+
+file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} on_*.c)
+if(APPLE) # whose linker cannot wrap calls
+  list(REMOVE_ITEM programs on_no_memory.c)
+endif()
+foreach(source ${programs})
+  string(REGEX REPLACE "^on_(.*)\\.c$" "mpi_\\1" name ${source})
+  add_executable(test_${name} ${source})
+  target_link_libraries(test_${name} PRIVATE mpi_test_support)
+  add_dependencies(mpi_tests test_${name})
+  if(source STREQUAL on_no_memory.c)
+    target_link_options(test_${name} PRIVATE LINKER:--wrap=calloc,--wrap=realloc)
+  endif()
+  foreach(ranks 1 2 3 6)
+    add_test(NAME ${name}_${ranks}
+      COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/launch.sh ${ranks} $<TARGET_FILE:test_${name}>)
+    # Ranks wait for each other by spinning, so they are many times slower beside another test.
+    set_tests_properties(${name}_${ranks} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
+      RUN_SERIAL ON ENVIRONMENT MPIEXEC=${MPIEXEC_EXECUTABLE})
+  endforeach()
+endforeach()
+
+add_executable(test_mpi_alone alone.c)
+target_link_libraries(test_mpi_alone PRIVATE mpi_test_support)
+add_dependencies(mpi_tests test_mpi_alone)
+add_test(NAME mpi_alone COMMAND test_mpi_alone)

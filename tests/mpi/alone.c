@@ -1,0 +1,135 @@
+/* The parts of libtoroid_mpi that need no ranks. */
+#include <math.h>
+
+#include "predict.h"
+#include "ranks.h"
+#include "recommend.h"
+
+static void check_dims(int count, const int64_t *sides, const int *periods, int first, int second)
+{
+    int dims[] = {0, 0};
+    assert_ok(toroid_mpi_dims_create(count, 2, sides, periods, dims, &error));
+    assert_int_equal(dims[0], first);
+    assert_int_equal(dims[1], second);
+}
+
+TEST(without_sides_the_process_grid_is_the_squarest)
+{
+    for (int count = 1; count <= 1024; count++) {
+        int small = (int)sqrt(count);
+        while (count % small != 0) {
+            small--;
+        }
+        check_dims(count, NULL, (int[]){1, 1}, count / small, small);
+    }
+    int dims[] = {0, 0, 0};
+    assert_ok(toroid_mpi_dims_create(360, 3, NULL, NULL, dims, &error));
+    assert_memory_equal(dims, ((int[]){9, 8, 5}), sizeof dims);
+}
+
+TEST(the_process_grid_follows_the_domain)
+{
+    check_dims(64, (int64_t[]){100, 1600}, NULL, 2, 32);
+    check_dims(2, (int64_t[]){150, 100}, NULL, 2, 1);
+    check_dims(2, (int64_t[]){150, 100}, (int[]){1, 0}, 1, 2);
+    check_dims(7, (int64_t[]){7, 6}, NULL, 7, 1);
+    int dims[] = {0, 0, 1};
+    assert_ok(toroid_mpi_dims_create(36, 3, (int64_t[]){400, 900, 5000}, NULL, dims, &error));
+    assert_memory_equal(dims, ((int[]){4, 9, 1}), sizeof dims);
+}
+
+TEST(impossible_process_grids_are_refused)
+{
+    int dims[] = {0, 0};
+    assert_fails(toroid_mpi_dims_create(7, 2, (int64_t[]){6, 6}, NULL, dims, &error),
+                 TOROID_BAD_INPUT, "each rank a cell");
+    assert_fails(toroid_mpi_dims_create(7, 2, (int64_t[]){6, 0}, NULL, dims, &error),
+                 TOROID_BAD_INPUT, "along axis 1");
+    assert_fails(toroid_mpi_dims_create(7, 2, NULL, NULL, (int[]){2, 0}, &error), TOROID_BAD_INPUT,
+                 "given `dims`");
+    assert_fails(toroid_mpi_dims_create(0, 2, NULL, NULL, dims, &error), TOROID_BAD_INPUT,
+                 "needs a rank");
+    assert_true(dims[0] == 0 && dims[1] == 0);
+}
+
+typedef struct problem {
+    toroid_machine *machine;
+    toroid_pattern *pattern;
+    toroid_options *options;
+} problem;
+
+static problem open_problem(const char *machine, const char *pattern, const char *options)
+{
+    problem made = {.options = options_of("effort=fast %s", options)};
+    assert_ok(toroid_machine_read(machine, made.options, &made.machine, &error));
+    assert_ok(toroid_pattern_read(pattern, NULL, &made.pattern, &error));
+    return made;
+}
+
+static void close_problem(problem *made)
+{
+    toroid_machine_free(made->machine);
+    toroid_pattern_free(made->pattern);
+    toroid_options_free(made->options);
+}
+
+static double default_time(const char *machine, const char *pattern, const char *options)
+{
+    problem made = open_problem(machine, pattern, options);
+    trd_pool pool = {0};
+    trd_placing placing;
+    assert_ok(trd_placing_open(made.machine, made.pattern, made.options, &placing, &error));
+    placing = trd_placing_shaped(&placing, placing.rows, &pool);
+    const double time = trd_predict_time(&placing, trd_default_order(placing.ranks, &pool), &pool);
+    trd_pool_free(&pool);
+    close_problem(&made);
+    return time;
+}
+
+/* Four hosts on one switch. A flat root's link carries three messages in each of four steps. In a
+ * halo exchange on a ring, each host's link carries two each way. */
+TEST(predicted_times_match_those_worked_out_by_hand)
+{
+    assert_true(default_time("tree:4:1", "summa:1x4", "broadcast=flat") == 12);
+    assert_true(default_time("tree:4:1", "summa:4x1", "broadcast=flat bandwidths=4") == 3);
+    assert_true(default_time("tree:4:1", "summa:1x2", "broadcast=tree") == 2);
+    assert_true(default_time("tree:4:1", "stencil:4:1", "") == 2);
+}
+
+static double recommended_time(const char *machine, const char *pattern, const char *options)
+{
+    problem made = open_problem(machine, pattern, options);
+    toroid_plan *plan = NULL;
+    assert_ok(trd_recommend(made.machine, made.pattern, made.options, &plan, &error));
+    assert_ok(toroid_place_verify(plan, made.machine, made.pattern, NULL, NULL, &error));
+    const double time = number_in(plan, "predicted_time");
+    assert_int_equal(number_in(plan, "default_order"), time == 1);
+    toroid_plan_free(plan);
+    close_problem(&made);
+    return time;
+}
+
+/* With a row in each cluster, the sum is at its least, but one uplink carries a whole step. */
+TEST(flat_summa_is_spread_over_shared_uplinks)
+{
+    assert_true(recommended_time("tree:4x4:10,1", "summa:4x4", "bandwidths=1,10") < 0.9);
+}
+
+TEST(an_order_that_is_already_best_stays)
+{
+    assert_true(recommended_time("torus:4x4", "stencil:4x4:1,1", "") == 1);
+    assert_true(recommended_time("torus:4x4", "summa:4x4", "broadcast=ring objective=max") == 1);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(without_sides_the_process_grid_is_the_squarest),
+        cmocka_unit_test(the_process_grid_follows_the_domain),
+        cmocka_unit_test(impossible_process_grids_are_refused),
+        cmocka_unit_test(predicted_times_match_those_worked_out_by_hand),
+        cmocka_unit_test(flat_summa_is_spread_over_shared_uplinks),
+        cmocka_unit_test(an_order_that_is_already_best_stays),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,93 @@
+/* Memory runs out on one rank. Every rank then has the same status, and none leaks or hangs. */
+#include "ranks.h"
+#include "support/failing.h"
+
+enum { SIDE = 12 };
+
+typedef struct inputs {
+    dealt grid;
+    toroid_options *options;
+    toroid_plan *earlier;
+} inputs;
+
+typedef toroid_status (*attempt)(const inputs *given, toroid_plan **plan);
+
+static toroid_status partition(const inputs *given, toroid_plan **plan)
+{
+    return partition_dealt(&given->grid, 3, given->options, plan, NULL);
+}
+
+static toroid_status rebalance(const inputs *given, toroid_plan **plan)
+{
+    return toroid_mpi_rebalance(MPI_COMM_WORLD, given->grid.piece, given->grid.start[own_rank],
+                                given->earlier, NULL, plan, NULL);
+}
+
+static toroid_status reorder(const inputs *given, toroid_plan **plan)
+{
+    MPI_Comm cart = MPI_COMM_NULL;
+    const toroid_status status = toroid_mpi_cart_create(MPI_COMM_WORLD, 1, &ranks, NULL, NULL, NULL,
+                                                        given->options, &cart, plan, NULL);
+    if (status == TOROID_OK) {
+        MPI_Comm_free(&cart);
+    }
+    return status;
+}
+
+static toroid_status probe(const inputs *given, toroid_plan **plan __attribute__((unused)))
+{
+    toroid_machine *machine = NULL;
+    const toroid_status status =
+        toroid_mpi_probe(MPI_COMM_WORLD, NULL, given->options, &machine, NULL);
+    toroid_machine_free(machine);
+    return status;
+}
+
+/* Most of the root's allocations are the serial search's, so the steps between them grow. */
+static void sweep(attempt call, const inputs *given, int victim)
+{
+    int failures = 0;
+    for (int turn = 1, reached = 1; reached; turn += 1 + turn / 8 + turn % ranks) {
+        toroid_plan *plan = NULL;
+        calls_left = own_rank == victim ? turn : -1;
+        const toroid_status status = call(given, &plan);
+        int seen[] = {own_rank == victim && calls_left <= 0, status, -status};
+        calls_left = -1;
+        MPI_Allreduce(MPI_IN_PLACE, seen, TRD_COUNT(seen), MPI_INT, MPI_MAX, MPI_COMM_WORLD);
+        reached = seen[0];
+        assert_int_equal(seen[1], -seen[2]);
+        assert_true(status == TOROID_OK || (reached && status == TOROID_NO_MEMORY && plan == NULL));
+        failures += status != TOROID_OK;
+        toroid_plan_free(plan);
+    }
+    assert_true(failures > 0);
+}
+
+TEST(every_call_survives)
+{
+    double weights[SIDE * SIDE];
+    trd_random random = trd_random_new(1, 0);
+    for (int cell = 0; cell < SIDE * SIDE; cell++) {
+        weights[cell] = trd_random_below(&random, 9);
+    }
+    inputs given = {.grid = deal(&random, weights, 2, (int64_t[]){SIDE, SIDE}),
+                    .options = options_of("holes gather=1 effort=fast message-size=8 method=%s",
+                                          ranks % 2 ? "boxes" : "rectilinear")};
+    assert_int_equal(partition(&given, &given.earlier), TOROID_OK);
+    const attempt calls[] = {partition, rebalance, reorder, probe};
+    for (int at = 0; at < TRD_COUNT(calls); at++) {
+        sweep(calls[at], &given, 0);
+        if (ranks > 1) {
+            sweep(calls[at], &given, ranks - 1);
+        }
+    }
+    toroid_plan_free(given.earlier);
+    toroid_options_free(given.options);
+    toroid_grid_free(given.grid.piece);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_call_survives)};
+    return run_on_ranks(tests, TRD_COUNT(tests));
+}
