@@ -14,6 +14,7 @@ enum { INSIDE, OUTSIDE };
 enum { MOST_LOOKED_AHEAD = 16, MOST_SETBACKS = 3 };
 
 static const double first_reach = 0.15;
+static const double least_gain = 1e-4;
 
 typedef struct leaf {
     trd_box box;
@@ -280,27 +281,27 @@ static bool move_walls(slider *work)
     return false;
 }
 
-/* The bands narrow once they are wide enough for every move, or have misled. */
+/* While some wall is held back, a round may raise the cost: the box behind that wall has yet to pass
+ * its gain on. So the bands narrow only once they are wide enough, or the cost stands still. */
 static toroid_status slide(slider *work, double slack, trd_pool *scratch)
 {
     trd_spread_search *search = work->search;
-    const int rounds = (int)trd_by_effort(search->run, 6, 12, 30);
+    const int rounds = (int)trd_by_effort(search->run, 10, 16, 30);
     trd_measured_plan measured;
     TRD_TRY(enter_tree(work, scratch, &measured));
     work->target = target_of(&search->request->problem, &measured.loads, slack);
     double reach = first_reach;
-    double least = measured.loads.cost;
     for (int round = 0, setbacks = 0; round < rounds && setbacks < MOST_SETBACKS; round++) {
         TRD_TRY(weigh_bands(work, &measured.loads, reach, scratch));
         if (!move_walls(work) || trd_run_poll(search->run)) {
             break;
         }
+        const double before = measured.loads.cost;
         trd_pool_free(scratch);
         TRD_TRY(enter_tree(work, scratch, &measured));
-        const bool gained = measured.loads.cost < least * (1 - 1e-4);
-        least = fmin(least, measured.loads.cost);
-        setbacks += !gained;
-        reach /= gained && work->held_back ? 1 : 4;
+        const double gain = 1 - measured.loads.cost / before;
+        setbacks += !(gain > least_gain);
+        reach /= work->held_back && fabs(gain) > least_gain ? 1.1 : 4;
     }
     return TOROID_OK;
 }

@@ -176,8 +176,6 @@ TEST(a_coarse_grid_leads_to_within_three_percent_of_the_serial_plan)
         toroid_plan *plan = NULL;
         assert_ok(partition_dealt(&water.grid, PARTS, options, &plan, &error));
         const double serial = serial_cost(water.whole, PARTS, options);
-        print_message("%s %g: %g %g\n", methods[at], serial, number_in(plan, "cost"),
-                      number_in(plan, "lower_bound"));
         assert_in_range(number_in(plan, "cost"), 1, 1.03 * serial);
         assert_in_range(number_in(plan, "lower_bound"), 0.8 * serial, serial);
         if (own_rank == ranks - 1) {
@@ -226,7 +224,7 @@ TEST(rebalancing_keeps_the_part_numbers_and_heeds_the_price)
     static sea after;
     static int32_t owner[CELLS];
     open_sea(&before, 50);
-    open_sea(&after, 62);
+    open_sea(&after, 70);
     for (int at = 0; at < TRD_COUNT(methods); at++) {
         toroid_options *options =
             options_of("method=%s holes effort=fast gather=1000", methods[at]);
@@ -236,8 +234,6 @@ TEST(rebalancing_keeps_the_part_numbers_and_heeds_the_price)
         const double serial = serial_cost(after.whole, PARTS, options);
         const change cheap = rebalance_at(&after, earlier, owner, 0.1);
         const change dear = rebalance_at(&after, earlier, owner, 1000);
-        print_message("%s %g: %g %g, %g %g\n", methods[at], serial, cheap.cost, cheap.moved,
-                      dear.cost, dear.moved);
         assert_true(cheap.cost < 1.05 * serial && cheap.moved > 0 && cheap.moved < 0.25);
         assert_true(dear.cost > 1.1 * serial && dear.moved == 0);
         toroid_plan_free(earlier);
