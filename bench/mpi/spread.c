@@ -38,7 +38,8 @@ static float wave_at(int wave, int axis, int64_t position, const int64_t *sides)
 }
 
 /* Whole weights up to about 100, with a third of the cells land. The caller frees both results. */
-static float *make_sea(const int64_t *sides, const int64_t *start, const int64_t *size, toroid_grid **grid)
+static float *make_sea(const int64_t *sides, const int64_t *start, const int64_t *size,
+                       toroid_grid **grid)
 {
     float *values = calloc((size_t)((size[0] + WAVES) * size[1]), sizeof *values);
     if (values == NULL) {
@@ -74,7 +75,8 @@ static toroid_options *read_options(char **words)
         char name[64];
         const size_t length = strcspn(*words, "=");
         snprintf(name, sizeof name, "%.*s", (int)length, *words);
-        CHECK(toroid_options_set(options, name, (*words)[length] == '=' ? *words + length + 1 : "1", &error));
+        CHECK(toroid_options_set(options, name, (*words)[length] == '=' ? *words + length + 1 : "1",
+                                 &error));
     }
     return options;
 }
@@ -138,7 +140,8 @@ int main(int count, char **words)
     const double began = MPI_Wtime();
     CHECK(strcmp(words[1], "serial") == 0
               ? toroid_partition(piece, parts, options, &plan, &error)
-              : toroid_mpi_partition(MPI_COMM_WORLD, 2, sides, piece, start, parts, options, &plan, &error));
+              : toroid_mpi_partition(MPI_COMM_WORLD, 2, sides, piece, start, parts, options, &plan,
+                                     &error));
     report(plan, MPI_Wtime() - began, rank);
     if (rank == 0 && strcmp(words[1], "verified") == 0) {
         verify(plan, sides);

@@ -281,8 +281,9 @@ static bool move_walls(slider *work)
     return false;
 }
 
-/* While some wall is held back, a round may raise the cost: the box behind that wall has yet to pass
- * its gain on. So the bands narrow only once they are wide enough, or the cost stands still. */
+/* While some wall is held back, a round may raise the cost: the box behind that wall has yet to
+ * pass its gain on. So the bands narrow only once they are wide enough, or the cost stands still.
+ */
 static toroid_status slide(slider *work, double slack, trd_pool *scratch)
 {
     trd_spread_search *search = work->search;

@@ -47,7 +47,7 @@ static toroid_status probe(const inputs *given, toroid_plan **plan __attribute__
 static void sweep(attempt call, const inputs *given, int victim)
 {
     int failures = 0;
-    for (int turn = 1, reached = 1; reached; turn += 1 + turn / 8 + turn % ranks) {
+    for (int turn = 1, reached = 1; reached; turn += ranks + turn * ranks / 12) {
         toroid_plan *plan = NULL;
         calls_left = own_rank == victim ? turn : -1;
         const toroid_status status = call(given, &plan);

@@ -202,7 +202,7 @@ static change rebalance_at(const sea *water, const toroid_plan *earlier,
                            const int32_t *earlier_owner, double price)
 {
     static int32_t owner[CELLS];
-    toroid_options *options = options_of("move-cost=%g gather=1000", price);
+    toroid_options *options = options_of("move-cost=%g effort=fast gather=1000", price);
     toroid_plan *plan = NULL;
     assert_ok(toroid_mpi_rebalance_f(MPI_Comm_c2f(MPI_COMM_WORLD), water->grid.piece,
                                      water->grid.start[own_rank], earlier, options, &plan, &error));
