@@ -11,6 +11,9 @@
 
 enum { ATTEMPTS = 4, ROUNDS = 4, GROWTH = 6, WORK_OF_GREED = 100 /* for each arc */ };
 
+/* Across a wider gap, the search would take much time to raise the bound by a few. */
+enum { WIDEST_GAP_SEARCHED = 200 };
+
 typedef struct piece {
     trd_multigraph *graph;
     trd_frozen frozen;
@@ -169,7 +172,7 @@ static void play_round(kernel *k, double annealing, double searching, int round)
         if (p->bound < p->size && annealing > 0) {
             anneal_piece(k, p, annealing * share, stream);
         }
-        if (p->bound < p->size && searching > 0) {
+        if (p->bound < p->size && p->size - p->bound <= WIDEST_GAP_SEARCHED && searching > 0) {
             raise_bound(k, p, searching * share);
         }
     }

@@ -52,9 +52,11 @@ static trd_arc *find_arc(const trd_multigraph *graph, int32_t *a, int32_t *b)
     return NULL;
 }
 
-int trd_edges_between(const trd_multigraph *graph, int32_t a, int32_t b)
+int trd_edges_between(trd_multigraph *graph, int32_t a, int32_t b)
 {
     const trd_arc *arc = find_arc(graph, &a, &b);
+    /* Callers charge for a short list, but two hubs have long ones. */
+    graph->work += graph->vertex[a].degree / 4;
     return arc == NULL ? 0 : 1 + arc->twice;
 }
 

@@ -78,7 +78,7 @@ bool trd_multigraph_copy(const trd_multigraph *graph, trd_pool *pool, trd_multig
 void trd_mark_changed(trd_multigraph *graph, int32_t vertex);
 
 /* 0, 1 or 2. */
-int trd_edges_between(const trd_multigraph *graph, int32_t a, int32_t b);
+int trd_edges_between(trd_multigraph *graph, int32_t a, int32_t b);
 
 /* For different vertices, not both pinned. False if they have two edges already. */
 bool trd_add_edge(trd_multigraph *graph, int32_t a, int32_t b);

@@ -65,7 +65,7 @@ void trd_apply_cheap_rules(trd_multigraph *graph)
     }
 }
 
-static bool touches_root(const trd_multigraph *graph, int32_t vertex, int32_t root)
+static bool touches_root(trd_multigraph *graph, int32_t vertex, int32_t root)
 {
     return root >= 0 && trd_edges_between(graph, vertex, root) > 0;
 }
@@ -272,7 +272,7 @@ static int compare_signatures(const void *first, const void *second)
 
 /* Whether each has one edge to each of the first one's neighbours, and no other, and all are loose.
  */
-static bool are_twins(const trd_multigraph *graph, const signature *group, int32_t count)
+static bool are_twins(trd_multigraph *graph, const signature *group, int32_t count)
 {
     const int32_t degree = graph->vertex[group[0].vertex].degree;
     const trd_arc *arcs = trd_arcs_of(graph, group[0].vertex);
