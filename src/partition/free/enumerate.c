@@ -55,7 +55,7 @@ typedef struct draft {
     int32_t tail;
 } draft;
 
-static void start_part(trd_enumerator *all, const rest_of_grid *rest);
+static void start_part(trd_enumerator *all, const rest_of_grid *left);
 
 static void set_limit(trd_enumerator *all, double limit)
 {

@@ -58,7 +58,7 @@ static int64_t sweep_batch(const trd_arena *arena, trd_team *team, int64_t first
     const float *draws = &arena->draws[trd_random_below(&team->random, TRD_DRAWS)];
     const float half = (float)(arena->temperature / 2);
     const int32_t *nodes = team->border + first;
-    int32_t chosen[TRD_BATCH + 1];
+    int32_t chosen[TRD_BATCH + 1] = {0};
     int32_t found = 0;
     for (int32_t at = 0; at < count; at++) {
         const trd_grip grip = arena->grips[nodes[at]];
