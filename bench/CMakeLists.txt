@@ -16,6 +16,7 @@ endforeach()
 file(GLOB bench_sources CONFIGURE_DEPENDS *.c)
 add_executable(toroid-bench ${bench_sources})
 target_compile_definitions(toroid-bench PRIVATE
+  BENCH_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}"
   BENCH_OUTPUT="${PROJECT_BINARY_DIR}"
   BENCH_OCEAN="${PROJECT_SOURCE_DIR}/examples/ocean.nc")
 # For the library's own plots.
@@ -25,6 +26,10 @@ target_include_directories(toroid-bench SYSTEM PRIVATE
 target_link_libraries(toroid-bench PRIVATE toroid_static toroid_strict
   ${METIS_LIBRARY} ${SCOTCH_LIBRARY} ${SCOTCH_ERROR_LIBRARY} ${ZOLTAN_LIBRARY} MPI::MPI_C
   ${JANSSON_LIBRARY} m)
+
+add_executable(spread mpi/spread.c)
+target_link_libraries(spread PRIVATE toroid::mpi toroid_strict m)
+add_dependencies(toroid-bench spread)
 
 # The MPI examples for SimGrid, which loads them as modules and brings its own MPI.
 find_path(SMPI_INCLUDE_DIR smpi.h PATH_SUFFIXES smpi)
@@ -46,5 +51,10 @@ if(SMPI_INCLUDE_DIR AND SIMGRID_LIBRARY)
     set_target_properties(simulated_${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name})
     add_dependencies(toroid-bench simulated_${name})
   endforeach()
+  add_library(simulated_spread MODULE mpi/spread.c)
+  target_link_libraries(simulated_spread PRIVATE simulated_toroid)
+  set_target_properties(simulated_spread PROPERTIES
+    PREFIX "" OUTPUT_NAME spread EXPORT_COMPILE_COMMANDS OFF)
+  add_dependencies(toroid-bench simulated_spread)
 endif()
 target_compile_definitions(toroid-bench PRIVATE BENCH_PROGRAMS="${CMAKE_CURRENT_BINARY_DIR}")

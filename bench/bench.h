@@ -34,6 +34,7 @@ int bench_bounds(const bench_settings *settings);
 int bench_place(const bench_settings *settings);
 int bench_tile(const bench_settings *settings);
 int bench_simulated(const bench_settings *settings);
+int bench_spread(const bench_settings *settings);
 int bench_decycle(const bench_settings *settings);
 
 /* Ends the program with status 2. */

@@ -17,6 +17,7 @@ static const char usage[] =
     "  tile       each tiling scheme, for up to 10,000 processors\n"
     "  decycle    Bossard's comparison on k x k x k tori, with our sets added\n"
     "  simulated  the MPI examples under SimGrid, with the plan and without\n"
+    "  spread     a grid spread over MPI ranks: cost and memory beside the serial call\n"
     "  all        every section\n"
     "\n"
     "  --quick               a small trial, whose figures mean little\n"
@@ -28,9 +29,9 @@ static const char usage[] =
 static const struct {
     const char *name;
     int (*run)(const bench_settings *settings);
-} sections[] = {{"peers", bench_peers},        {"scale", bench_scale}, {"bounds", bench_bounds},
-                {"place", bench_place},        {"tile", bench_tile},   {"decycle", bench_decycle},
-                {"simulated", bench_simulated}};
+} sections[] = {{"peers", bench_peers},         {"scale", bench_scale},  {"bounds", bench_bounds},
+                {"place", bench_place},         {"tile", bench_tile},    {"decycle", bench_decycle},
+                {"simulated", bench_simulated}, {"spread", bench_spread}};
 
 void give_up(const char *format, ...)
 {

@@ -83,26 +83,42 @@ static timing timing_of(const probe *work, int a, int b)
     return pair;
 }
 
+/* "host:N" for a host's Nth rank. Where each has one, the host alone, so that it can take slots. */
+static const char **name_ranks(probe *work)
+{
+    trd_team *team = &work->team;
+    const char **names = TRD_NEW(&team->pool, team->size, const char *);
+    bool shared = false;
+    for (int rank = 0; rank < team->size && names != NULL; rank++) {
+        int slot = 0;
+        for (int earlier = 0; earlier < rank; earlier++) {
+            slot += strcmp(work->hosts[earlier], work->hosts[rank]) == 0;
+        }
+        trd_text name = {.pool = &team->pool};
+        trd_text_printf(&name, "%s:%d", work->hosts[rank], slot);
+        names[rank] = name.bytes;
+        shared |= slot > 0;
+    }
+    for (int rank = 0; rank < team->size && names != NULL && !shared; rank++) {
+        names[rank] = work->hosts[rank];
+    }
+    return names;
+}
+
 static toroid_status write_pairs(probe *work, const char *path)
 {
     trd_team *team = &work->team;
-    int *slot = TRD_NEW(&team->pool, team->size, int);
+    const char **names = name_ranks(work);
     TRD_TRY(trd_pool_check(&team->pool, "the hosts", &team->error));
-    for (int rank = 0; rank < team->size; rank++) {
-        for (int earlier = 0; earlier < rank; earlier++) {
-            slot[rank] += strcmp(work->hosts[earlier], work->hosts[rank]) == 0;
-        }
-    }
     trd_text text = {.pool = &team->pool};
     trd_text_put(&text, "from,to,latency_seconds,bandwidth_bytes_per_second\n");
     if (team->size == 1) {
-        trd_text_printf(&text, "%s:0,%s:0,0,0\n", work->hosts[0], work->hosts[0]);
+        trd_text_printf(&text, "%s,%s,0,0\n", names[0], names[0]);
     }
     for (int from = 0; from < team->size; from++) {
         for (int to = from + 1; to < team->size; to++) {
             const timing pair = timing_of(work, from, to);
-            trd_text_printf(&text, "%s:%d,%s:%d,%.6g,%.6g\n", work->hosts[from], slot[from],
-                            work->hosts[to], slot[to], pair.empty,
+            trd_text_printf(&text, "%s,%s,%.6g,%.6g\n", names[from], names[to], pair.empty,
                             work->bytes / (pair.full - pair.empty));
         }
     }

@@ -28,3 +28,4 @@ read -r cost bound _ <out
 simulate 7 ./probe links.csv
 awk -F, 'NR > 1 && $3 > 1.9e-6 && $3 < 2.1e-6 && $4 > 1.1e9 && $4 < 1.3e9 { right++ }
     END { exit right != 21 }' links.csv || fail "the probe measured: $(<links.csv)"
+succeeds place --machine links.csv --slots 2 --pattern summa:2x7

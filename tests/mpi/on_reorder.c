@@ -18,6 +18,15 @@ static toroid_machine *two_nodes(void)
     return machine;
 }
 
+static bool pretends_two_nodes;
+
+/* Through MPI's profiling interface, this one machine can pass for those two nodes. */
+int MPI_Comm_split_type(MPI_Comm comm, int split_type, int key, MPI_Info info, MPI_Comm *newcomm)
+{
+    return pretends_two_nodes ? MPI_Comm_split(comm, own_rank % 2, key, newcomm)
+                              : PMPI_Comm_split_type(comm, split_type, key, info, newcomm);
+}
+
 /* The rank in the world of each rank of `comm`, which must be what the plan says. */
 static void find_ranks(MPI_Comm comm, const toroid_plan *plan, int *world_of)
 {
@@ -31,9 +40,8 @@ static void find_ranks(MPI_Comm comm, const toroid_plan *plan, int *world_of)
     }
 }
 
-TEST(a_ring_crosses_between_two_nodes_only_twice)
+static void check_ring(const toroid_machine *machine)
 {
-    toroid_machine *machine = two_nodes();
     toroid_plan *plan = NULL;
     MPI_Comm ring = MPI_COMM_NULL;
     int world_of[MOST_RANKS];
@@ -49,7 +57,16 @@ TEST(a_ring_crosses_between_two_nodes_only_twice)
     assert_true(fabs(number_in(plan, "predicted_time") - (ranks == 6 ? 1.0 / 3 : 1)) < 1e-9);
     MPI_Comm_free(&ring);
     toroid_plan_free(plan);
+}
+
+TEST(a_ring_crosses_between_two_nodes_only_twice)
+{
+    toroid_machine *machine = two_nodes();
+    check_ring(machine);
     toroid_machine_free(machine);
+    pretends_two_nodes = true;
+    check_ring(NULL);
+    pretends_two_nodes = false;
 }
 
 /* On a 2 x 3 grid whose rows share long faces, the nodes must not take a row each. */

@@ -26,6 +26,8 @@ succeeds export plan.json --as rankfile -o rankfile
 
 probes 2 2 other.csv --message-size=many
 [[ $(grep -c '^toroid-probe: .*many' err) == 1 && ! -e other.csv ]] || fail "expected one message"
+probes 0 1 alone.csv
+succeeds place --machine alone.csv --slots 4 --pattern summa:2x2
 probes 0 1 --help
 prints '^Usage'
 
