@@ -3,15 +3,31 @@
 /* More than half the divisors of any number of ranks. */
 enum { MOST_SHAPES = 512 };
 
-/* Long grids have many messages, and counting those mostly rules them out. */
-static trd_place_bound bound_shape(const trd_placing *placing, int32_t rows, double cheapest,
+/* Long grids have many messages, and counting those mostly rules them out. Where some are free, as
+ * in a node, it takes the isoperimetric bound, which needs only the total of the traffic. */
+static trd_place_bound bound_unlisted(const trd_placing *placing, int32_t rows, double cheapest,
+                                      trd_budget *budget, trd_pool *pool)
+{
+    trd_place_bound bound = trd_message_count_bound(placing, rows, cheapest);
+    const int64_t sites =
+        placing->machine->kind == TRD_MACHINE_MATRIX ? placing->machine->sites : 0;
+    if (placing->goal == TRD_SUM &&
+        trd_spend(budget, sites * sites + (int64_t)placing->processors * (rows + 100))) {
+        trd_pool scratch = {0};
+        trd_placing shaped = *placing;
+        shaped.rows = rows;
+        shaped.columns = placing->ranks / rows;
+        shaped.traffic.total = (double)placing->ranks * (rows + shaped.columns - 2);
+        trd_raise_bound(&bound, trd_isoperimetric_bound(&shaped, &scratch), "isoperimetric");
+        trd_pool_close(&scratch, pool);
+    }
+    return bound;
+}
+
+static trd_place_bound bound_shape(const trd_placing *placing, int32_t rows, trd_place_bound bound,
                                    trd_budget *budget, trd_pool *pool)
 {
     const bool first = rows == placing->rows;
-    trd_place_bound bound = {0, NULL};
-    if (!first) {
-        bound = trd_message_count_bound(placing, rows, cheapest);
-    }
     const int64_t columns = rows > 0 ? placing->ranks / rows : 0;
     const int64_t processors = TRD_MIN(placing->processors, 256);
     const int64_t work = 30 * (rows + columns) * placing->ranks + 4000 * processors * processors;
@@ -33,11 +49,16 @@ trd_shape_choices trd_bound_shapes(const trd_placing *placing, trd_run *run, trd
     const bool open = trd_shape_is_open(placing) && placing->rows > 1;
     const double *cheapest = open ? trd_nearest_anywhere(placing->machine, true, 1, pool) : NULL;
     trd_budget budget = trd_budget_new(run, trd_by_effort(run, 3e8, 1e9, 1e10));
+    trd_budget quick_budget = budget;
     for (int32_t rows = placing->rows; rows >= (open ? 1 : placing->rows) && !pool->failed;
          rows--) {
         if (!open || placing->ranks % rows == 0) {
-            shapes.of[shapes.count++] = (trd_shape_choice){
-                rows, bound_shape(placing, rows, open ? *cheapest : 0, &budget, pool)};
+            const trd_place_bound quick =
+                open && rows < placing->rows
+                    ? bound_unlisted(placing, rows, *cheapest, &quick_budget, pool)
+                    : (trd_place_bound){0, NULL};
+            shapes.of[shapes.count++] =
+                (trd_shape_choice){rows, bound_shape(placing, rows, quick, &budget, pool)};
         }
     }
     return shapes;

@@ -20,6 +20,7 @@ grep -q 'The default order costs 1,792' plan.svg || fail "the picture lacks the 
 places '.default_order and .processor_of_rank == [range(16)]' tree:4x4:10,1 summa:4x4
 prints '^Plan +keep the default order.*none is better$'
 places '.grid == [3, 4] and .cost == 60' tree:12:1 summa:12
+places '.lower_bound > .cost / 2' tree:8x32 summa:4096 --slots 16 --broadcast tree
 places '.cost == 56 and .costs.flat_sum == 96' torus:2x4 summa:1x8 --broadcast ring
 places '.cost == 8 and .objective == "max"' torus:2x4 summa:1x8 --broadcast ring --objective max
 places '.cost == 8 and .default_costs.congestion == 16 and .optimal' nodes stencil:8x8:0,0 \

@@ -1,5 +1,6 @@
 /* Every bound against enumeration. Each must also be reached now and then, or 0 would pass. */
 #include "place/bounds/bounds.h"
+#include "place/shapes.h"
 #include "samples.h"
 
 static bool reaches(const sample *s, const char *name, double bound, double best)
@@ -90,6 +91,25 @@ TEST(counting_messages_bounds_every_shape)
     assert_in_range(reached, 10, 800);
 }
 
+TEST(each_shape_of_an_open_grid_has_a_bound_of_its_own)
+{
+    int reached = 0;
+    for (int number = 0; number < 400; number++) {
+        sample s;
+        open_sample(&s, number, size_of_case(number));
+        const trd_shape_choices shapes = s.small.open
+                                             ? trd_bound_shapes(&s.placing, &s.run, &s.pool)
+                                             : (trd_shape_choices){NULL, 0};
+        for (const trd_shape_choice *shape = shapes.of;
+             shape != NULL && shape < shapes.of + shapes.count; shape++) {
+            reached += reaches(&s, shape->bound.method, shape->bound.value,
+                               best_placement_with_rows(&s.small, shape->rows));
+        }
+        close_sample(&s);
+    }
+    assert_in_range(reached, 20, 800);
+}
+
 static double inflow_of_set(const trd_traffic *traffic, uint32_t set)
 {
     double sum = 0;
@@ -162,6 +182,7 @@ int main(void)
         cmocka_unit_test(no_bound_on_the_sum_exceeds_the_optimum),
         cmocka_unit_test(no_bound_on_a_maximum_exceeds_the_optimum),
         cmocka_unit_test(counting_messages_bounds_every_shape),
+        cmocka_unit_test(each_shape_of_an_open_grid_has_a_bound_of_its_own),
         cmocka_unit_test(no_set_of_ranks_receives_less_than_the_least_inflow),
         cmocka_unit_test(no_grouping_splits_less_traffic_than_the_flow_says),
     };
