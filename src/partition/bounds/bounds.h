@@ -1,6 +1,5 @@
 /* The direct bounds: those that need no plan. They depend on the request and the effort alone, so
- * `verify` can work them out again. Each raises search->bound, and leaves out the cost per
- * neighbour, which trd_direct_bounds adds at the end. */
+ * `verify` can work them out again. Each raises search->bound. */
 #ifndef TRD_PARTITION_BOUNDS_BOUNDS_H
 #define TRD_PARTITION_BOUNDS_BOUNDS_H
 
@@ -12,10 +11,14 @@ toroid_status trd_first_bound(trd_search *search, toroid_error *error);
 /* Runs all the others that apply. */
 toroid_status trd_direct_bounds(trd_search *search, toroid_error *error);
 
-/* These hold for parts of any shape. */
+/* These hold for parts of any shape, and leave out the cost per neighbour. */
 toroid_status trd_scan_bound(trd_search *search, trd_pool *scratch, toroid_error *error);
 void trd_heavy_cell_bound(trd_search *search);
 toroid_status trd_entropy_bound(trd_search *search, trd_pool *scratch, toroid_error *error);
+toroid_status trd_speed_class_bound(trd_search *search, trd_pool *scratch, toroid_error *error);
+
+/* This too holds for any shape, but counts the neighbours. */
+toroid_status trd_neighbour_bound(trd_search *search, trd_pool *scratch, toroid_error *error);
 
 typedef struct trd_speeds {
     double total;
@@ -24,5 +27,8 @@ typedef struct trd_speeds {
 } trd_speeds;
 
 trd_speeds trd_speeds_of(const trd_request *request);
+
+/* Of the processors with a speed from `low` to `high`. The request must have speeds. */
+trd_speeds trd_speeds_between(const trd_request *request, double low, double high);
 
 #endif

@@ -34,7 +34,7 @@
  * for the first C, so it supposes that T <= T0, and proves the lesser of T0 and its result.
  *
  * With speeds s, a part's weight + s_min x its halo is at most s T. So h is scaled by s_min, C is
- * s_max T, and P is the sum of the speeds.
+ * s_max T, and P is the sum of the speeds. speed_classes.c does better where they lie far apart.
  *
  * Rounding. Every value that a logarithm is taken of lies within e^-50 and e^50, so the terms that
  * multiply one t are together off by less than `margin`, which is taken off. */
@@ -43,7 +43,6 @@
 #include <math.h>
 
 #include "base/quick_math.h"
-#include "partition/bounds/bounds.h"
 
 enum { CELLS_PER_SHARE = 1 << 16, LANES = 8, CHUNK = 512 };
 
@@ -51,21 +50,7 @@ static const float margin = 5e-4F;
 static const float least_value = 1e-18F;
 static const float most_log_mass = 25;
 
-typedef struct entropy {
-    trd_mass_field field;
-    float *value; /* v; negative for a hole. For a single pass, the same array as the masses */
-    double unit;
-    trd_speeds speeds;
-    int axes[TRD_AXES];
-    int count;        /* d */
-    float first_gain; /* for the first masses; NaN once the field has gains */
-    double guess;     /* of C */
-    double surplus;   /* of C over s_max T */
-    double supposed;  /* the least T0 so far */
-    double sums[TRD_MOST_FIELD_SHARES][2];
-} entropy;
-
-static double sum_of(const entropy *work, int which)
+static double sum_of(const trd_entropy *work, int which)
 {
     double sum = 0;
     for (int64_t share = 0; share < work->field.shares; share++) {
@@ -74,7 +59,7 @@ static double sum_of(const entropy *work, int which)
     return sum;
 }
 
-static void run_shares(entropy *work, trd_task_fn task)
+static void run_shares(trd_entropy *work, trd_task_fn task)
 {
     trd_run_tasks(work->field.run, work->field.shares, task, work, work->field.pool);
 }
@@ -95,7 +80,7 @@ TRD_VECTORISED static void store_row(const double *restrict weights, double scal
 
 /* Returns what the max adds. The gains become those that give the same masses for the old values.
  */
-TRD_VECTORISED static double price_row(const entropy *work, int64_t first, int32_t count,
+TRD_VECTORISED static double price_row(const trd_entropy *work, int64_t first, int32_t count,
                                        double *restrict weights)
 {
     const float *restrict mass = work->field.mass + first;
@@ -126,7 +111,7 @@ TRD_VECTORISED static double price_row(const entropy *work, int64_t first, int32
 /* Sets the values: to the weights at first, and later to the weights and the prices. */
 static void value_share(void *context, int64_t share, trd_pool *scratch)
 {
-    entropy *work = context;
+    trd_entropy *work = context;
     const trd_problem *problem = &work->field.request->problem;
     const int32_t length = problem->geometry.row_length;
     const int64_t end = problem->geometry.rows * (share + 1) / work->field.shares;
@@ -135,6 +120,9 @@ static void value_share(void *context, int64_t share, trd_pool *scratch)
     for (int64_t row = problem->geometry.rows * share / work->field.shares;
          row < end && weights != NULL; row++) {
         trd_problem_row(problem, row, weights);
+        for (int32_t at = 0; work->left_out != NULL && at < length; at++) {
+            weights[at] = work->left_out[row * length + at] ? TRD_HOLE : weights[at];
+        }
         if (isnan(work->first_gain)) {
             work->sums[share][0] += price_row(work, row * length, length, weights);
         } else {
@@ -144,7 +132,7 @@ static void value_share(void *context, int64_t share, trd_pool *scratch)
 }
 
 /* On a chunk, turns the values into masses and the gains into t ln(v / t^d), and sums both. */
-TRD_VECTORISED static void weigh_chunk(const entropy *work, float *restrict cells,
+TRD_VECTORISED static void weigh_chunk(const trd_entropy *work, float *restrict cells,
                                        float *restrict gain, double *restrict sums)
 {
     const float log_guess = (float)log(work->guess);
@@ -173,7 +161,7 @@ TRD_VECTORISED static void weigh_chunk(const entropy *work, float *restrict cell
 static void mass_share(void *context, int64_t share, trd_pool *scratch)
 {
     (void)scratch;
-    entropy *work = context;
+    trd_entropy *work = context;
     const trd_mass_field *field = &work->field;
     const int64_t all = field->request->problem.geometry.cells;
     const int64_t end = all * (share + 1) / field->shares;
@@ -197,7 +185,7 @@ static void mass_share(void *context, int64_t share, trd_pool *scratch)
 }
 
 /* The largest T that fails (2), written as P T + M ln C >= `rest`. */
-static double solve(const entropy *work, double mass, double rest)
+static double solve(const trd_entropy *work, double mass, double rest)
 {
     double low = 0;
     double high = 1e30;
@@ -210,26 +198,27 @@ static double solve(const entropy *work, double mass, double rest)
 }
 
 /* Takes new masses from the gains, and returns their bound. */
-static double ascend(entropy *work)
+static double ascend(trd_entropy *work)
 {
-    const trd_request *request = work->field.request;
     run_shares(work, mass_share);
     work->first_gain = NAN;
     const double mass = sum_of(work, 0);
-    double rest = request->problem.total / work->unit + sum_of(work, 1) - margin * mass;
+    double rest = work->total / work->unit + sum_of(work, 1) - margin * mass;
     for (int at = 0; at < work->count; at++) {
         rest += trd_split_runs(&work->field, work->axes[at]);
     }
     return work->field.pool->failed ? 0 : solve(work, mass, rest);
 }
 
-/* Prices raise the bound by less than the halo has so far, so T0 can be set beyond their reach. */
-static void add_prices(entropy *work, double bound)
+static void clear_gains(const trd_mass_field *field)
 {
-    const trd_request *request = work->field.request;
-    const double share = request->problem.total / work->unit / work->speeds.total;
-    work->supposed = fmin(work->supposed, bound + 0.5 * fmax(bound - share, 0));
-    memset(work->field.gain, 0, (size_t)request->problem.geometry.cells * sizeof(float));
+    memset(field->gain, 0, (size_t)field->request->problem.geometry.cells * sizeof(float));
+}
+
+static void add_prices(trd_entropy *work, double supposed)
+{
+    work->supposed = fmin(work->supposed, supposed);
+    clear_gains(&work->field);
     for (int at = 0; at < work->count; at++) {
         trd_price_runs(&work->field, work->axes[at]);
     }
@@ -238,7 +227,7 @@ static void add_prices(entropy *work, double bound)
 }
 
 /* An axis helps if its edges cost something, or if it cannot be cut. False if none costs. */
-static bool choose_axes(entropy *work)
+static bool choose_axes(trd_entropy *work)
 {
     const trd_request *request = work->field.request;
     const trd_problem *problem = &request->problem;
@@ -254,7 +243,7 @@ static bool choose_axes(entropy *work)
 }
 
 /* As if the weights were all alike: each segment has a mass of 2h, or is a whole line. */
-static float first_gain(const entropy *work)
+static float first_gain(const trd_entropy *work)
 {
     const trd_request *request = work->field.request;
     const trd_problem *problem = &request->problem;
@@ -276,19 +265,37 @@ static float first_gain(const entropy *work)
     return (float)gain;
 }
 
-static double best_bound(entropy *work)
+void trd_entropy_start(trd_entropy *work)
+{
+    work->field.edge_scale = work->speeds.slowest / work->unit;
+    work->first_gain = first_gain(work);
+    run_shares(work, value_share);
+}
+
+void trd_entropy_reprice(trd_entropy *work, double supposed)
+{
+    work->guess = supposed * work->speeds.fastest + work->surplus;
+    work->first_gain = first_gain(work);
+    clear_gains(&work->field);
+    ascend(work);
+    run_shares(work, mass_share);
+    add_prices(work, supposed);
+}
+
+static double best_bound(trd_entropy *work)
 {
     trd_run *run = work->field.run;
     const int passes = (int)trd_by_effort(run, 1, 5, 16);
-    work->first_gain = first_gain(work);
-    run_shares(work, value_share);
+    const double share = work->total / work->unit / work->speeds.total;
+    trd_entropy_start(work);
     double best = 0;
     for (int pass = 0; pass < passes && !work->field.pool->failed; pass++) {
         if (pass > 0 && trd_run_poll(run)) {
             break;
         }
         if (pass % 6 == 3 && best > 0) {
-            add_prices(work, best);
+            /* Prices raise the bound by less than the halo has so far, so T0 is out of reach. */
+            add_prices(work, best + 0.5 * fmax(best - share, 0));
         }
         best = fmax(best, ascend(work));
         work->guess = fmax(best * work->speeds.fastest, 1) + work->surplus;
@@ -296,30 +303,46 @@ static double best_bound(entropy *work)
     return best;
 }
 
-toroid_status trd_entropy_bound(trd_search *search, trd_pool *scratch, toroid_error *error)
+bool trd_entropy_open(trd_entropy *work, const trd_search *search, trd_pool *scratch)
 {
     const trd_request *request = search->request;
     const trd_problem *problem = &request->problem;
-    const int64_t cells = problem->geometry.cells;
-    entropy work = {.field = {request, search->run, scratch,
-                              TRD_MIN(cells / CELLS_PER_SHARE + 1, TRD_MOST_FIELD_SHARES)},
-                    .unit = problem->total / request->parts,
-                    .speeds = trd_speeds_of(request),
-                    .supposed = HUGE_VAL};
-    work.guess = 1.2 * work.speeds.fastest * request->parts / work.speeds.total;
-    if (problem->grid->sparse || request->parts == 1 || work.unit < 1e-200 || !choose_axes(&work)) {
-        return TOROID_OK;
+    const int64_t shares = problem->geometry.cells / CELLS_PER_SHARE + 1;
+    *work = (trd_entropy){
+        .field = {request, search->run, scratch, TRD_MIN(shares, TRD_MOST_FIELD_SHARES)},
+        .unit = problem->total / request->parts,
+        .total = problem->total,
+        .speeds = trd_speeds_of(request),
+        .supposed = HUGE_VAL};
+    work->guess = 1.2 * work->speeds.fastest * request->parts / work->speeds.total;
+    return !problem->grid->sparse && request->parts > 1 && work->unit >= 1e-200 &&
+           choose_axes(work);
+}
+
+double trd_entropy_of_part(const trd_search *search, const bool *left_out, double total,
+                           trd_pool *scratch)
+{
+    const int64_t cells = search->request->problem.geometry.cells;
+    trd_entropy work;
+    if (!trd_entropy_open(&work, search, scratch)) {
+        return 0;
     }
-    work.field.edge_scale = work.speeds.slowest / work.unit;
+    work.left_out = left_out;
+    work.total = total;
     work.value = work.field.mass = TRD_NEW(scratch, cells, float);
     if (search->run->effort != TRD_FAST) {
         work.field.mass = TRD_NEW(scratch, cells, float);
         work.field.gain = TRD_NEW(scratch, cells, float);
     }
+    return scratch->failed ? 0 : best_bound(&work) * work.unit;
+}
+
+toroid_status trd_entropy_bound(trd_search *search, trd_pool *scratch, toroid_error *error)
+{
+    const trd_problem *problem = &search->request->problem;
+    const double bound = trd_entropy_of_part(search, NULL, problem->total, scratch);
     TRD_TRY(trd_pool_check(scratch, "the entropy bound", error));
-    const double bound = best_bound(&work) * work.unit * problem->scale;
-    TRD_TRY(trd_pool_check(scratch, "the entropy bound", error));
-    trd_bound_raise(&search->bound, problem, bound, "the entropy bound on the halo of any shapes",
-                    false);
+    trd_bound_raise(&search->bound, problem, bound * problem->scale,
+                    "the entropy bound on the halo of any shapes", false);
     return TOROID_OK;
 }

@@ -2,7 +2,7 @@
 #ifndef TRD_PARTITION_BOUNDS_ENTROPY_H
 #define TRD_PARTITION_BOUNDS_ENTROPY_H
 
-#include "partition/search.h"
+#include "partition/bounds/bounds.h"
 
 enum { TRD_MOST_FIELD_SHARES = 64 };
 
@@ -22,5 +22,35 @@ double trd_split_runs(const trd_mass_field *field, int axis);
 
 /* Adds ln rho + z / t to each cell's gain. */
 void trd_price_runs(const trd_mass_field *field, int axis);
+
+typedef struct trd_entropy {
+    trd_mass_field field;
+    float *value; /* v; negative for a hole. For a single pass, the same array as the masses */
+    const bool *left_out; /* cells to take for holes; may be NULL */
+    double unit;
+    double total; /* W */
+    trd_speeds speeds;
+    int axes[TRD_AXES];
+    int count;        /* d */
+    float first_gain; /* for the first masses; NaN once the field has gains */
+    double guess;     /* of C */
+    double surplus;   /* of C over s_max T */
+    double supposed;  /* the least T0 so far */
+    double sums[TRD_MOST_FIELD_SHARES][2];
+} trd_entropy;
+
+/* Sets all but the arrays. False where the bound would say nothing. */
+bool trd_entropy_open(trd_entropy *work, const trd_search *search, trd_pool *scratch);
+
+/* Sets the values to the weights. */
+void trd_entropy_start(trd_entropy *work);
+
+/* Prices the values once more, under T0 = `supposed`. Others may use the masses and gains between
+ * two calls. */
+void trd_entropy_reprice(trd_entropy *work, double supposed);
+
+/* The bound, in weights, on a part of the grid, with `total` for W. */
+double trd_entropy_of_part(const trd_search *search, const bool *left_out, double total,
+                           trd_pool *scratch);
 
 #endif

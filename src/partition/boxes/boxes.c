@@ -49,7 +49,10 @@ static void run_heuristics(trd_contest *contest)
     }
     enter_equal_split(contest);
     trd_enter_fresh_plans(contest);
-    const bool wants_tiles = request->problem.neighbour_cost > 0 && search->run->effort != TRD_FAST;
+    if (request->problem.has_holes && !isfinite(contest->cost)) {
+        trd_enter_narrowest_boxes(contest);
+    }
+    const bool wants_tiles = request->problem.neighbour_cost > 0 || isfinite(request->max_cells);
     if ((wants_tiles || !isfinite(contest->cost)) && !trd_contest_won(contest)) {
         enter_rectilinear(contest);
     }

@@ -45,6 +45,7 @@ void trd_match_parts(const trd_table *table, const trd_box *earlier, trd_pool *s
 
 /* Each of these enters plans. */
 void trd_enter_fresh_plans(trd_contest *contest);
+void trd_enter_narrowest_boxes(trd_contest *contest);
 void trd_polish_winner(trd_contest *contest);
 void trd_enter_slid_plans(trd_contest *contest);
 void trd_enter_for_few_neighbours(trd_contest *contest);

@@ -138,8 +138,10 @@ static void list_tries(field *all, trd_pool *pool)
     const bool jagged = request->method == TRD_JAGGED;
     /* Bisection may overfill a part, and is not exact along a single axis. */
     const bool needs_strips = jagged || isfinite(request->max_cells) || axes == 1;
+    /* It also suffers from coarse blocks, on which strips take little time. */
+    const bool coarse = search->table->lattice.cells <= request->problem.geometry.cells / 16;
     const int roots = request->wrap ? (int)trd_by_effort(search->run, 2, 4, 16) : 1;
-    if (needs_strips || search->run->effort != TRD_FAST) {
+    if (needs_strips || coarse || search->run->effort != TRD_FAST) {
         all->hunt_count = TRD_MIN(roots * order_count(axes), MOST_HUNTS);
     }
     for (int at = 0; at < all->hunt_count; at++) {

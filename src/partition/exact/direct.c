@@ -77,11 +77,21 @@ static double climb(attempt *work, double precision)
     return bound;
 }
 
+/* Where one axis alone may be cut, boxes can grow over the holes between them at no cost, and are
+ * then slabs. Their parts may come in any order, which matters only with speeds. */
+static bool has_slabs_only(const trd_search *search)
+{
+    const trd_request *request = search->request;
+    return request->method == TRD_RECTILINEAR ||
+           (request->method != TRD_FREE && search->table->lattice.axes == 1 &&
+            request->problem.speed == NULL);
+}
+
 toroid_status trd_rectilinear_bound(trd_search *search, trd_pool *scratch, toroid_error *error)
 {
     const trd_request *request = search->request;
     attempt work = {.pool = scratch};
-    if (request->method != TRD_RECTILINEAR ||
+    if (!has_slabs_only(search) ||
         !trd_list_prospects(search, MOST_PROSPECTS, scratch, &work.prospects) ||
         trd_tile_count(search->table->lattice.axes, work.prospects.list->slabs) > MOST_TILES) {
         return trd_pool_check(scratch, "the process grids", error);

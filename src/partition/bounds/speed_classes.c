@@ -1,0 +1,186 @@
+/* The entropy bound for speeds that lie far apart.
+ *
+ * Sort the processors into a few classes of like speed, and suppose that T <= T0. The prices of
+ * entropy.c concern one part at a time, so they hold for the parts of class c with that class's own
+ * s_min and s_max. They give values v_c that add up to at most s T in a part of speed s, but for
+ * what the max adds, which is A_c over the whole grid. Take any factors f_c >= 0, and add up over
+ * all parts. Whichever class a cell belongs to,
+ *
+ *     sum over cells of the least f_c v_c  <=  sum over classes of f_c (S_c T + A_c),
+ *
+ * where S_c is the sum of the class's speeds. This proves the lesser of T0 and the T that it gives.
+ * The factors are chosen on a sample of the cells. */
+#include <math.h>
+
+#include "partition/bounds/entropy.h"
+
+enum { MOST_CLASSES = 4, SAMPLES = 2048, STEPS = 60 };
+
+/* Speeds within this ratio lose little by sharing a class. */
+static const double alike = 1.1;
+
+typedef struct classes {
+    int count;
+    trd_entropy of[MOST_CLASSES];
+    double factor[MOST_CLASSES];
+    int samples;
+    float (*sample)[MOST_CLASSES];
+} classes;
+
+/* Splits the class that loses the most at its geometric mean. False if none is worth it. */
+static bool split_class(classes *all, const trd_request *request)
+{
+    trd_speeds *widest = NULL;
+    double most = 0;
+    for (int at = 0; at < all->count; at++) {
+        trd_speeds *speeds = &all->of[at].speeds;
+        const double loss = speeds->total * log(speeds->fastest / speeds->slowest / alike);
+        widest = loss > most ? speeds : widest;
+        most = fmax(most, loss);
+    }
+    if (widest == NULL) {
+        return false;
+    }
+    const double middle = sqrt(widest->slowest * widest->fastest);
+    all->of[all->count++].speeds =
+        trd_speeds_between(request, nextafter(middle, HUGE_VAL), widest->fastest);
+    *widest = trd_speeds_between(request, widest->slowest, middle);
+    return true;
+}
+
+/* Steps of the golden ratio fall into step with no row length. */
+static void take_sample(classes *all, int64_t cells)
+{
+    all->samples = 0;
+    for (int at = 0; at < TRD_MIN(cells, SAMPLES); at++) {
+        const int64_t cell =
+            cells <= SAMPLES ? at : (int64_t)(fmod(at * 0.6180339887498949, 1) * (double)cells);
+        for (int which = 0; which < all->count; which++) {
+            all->sample[all->samples][which] = all->of[which].value[cell];
+        }
+        all->samples += all->of[0].value[cell] >= 0;
+    }
+}
+
+/* Gives each sample to its cheapest class. Returns the mean of `busy` that the bound takes. */
+static double share_sample(const classes *all, const double *factor, double *busy)
+{
+    for (int at = 0; at < all->samples; at++) {
+        const float *value = all->sample[at];
+        int least = 0;
+        for (int which = 1; which < all->count; which++) {
+            least = factor[which] * value[which] < factor[least] * value[least] ? which : least;
+        }
+        busy[least] += value[least] / all->of[least].speeds.total;
+    }
+    double sum = 0;
+    double room = 0;
+    for (int which = 0; which < all->count; which++) {
+        sum += factor[which] * all->of[which].speeds.total * busy[which];
+        room += factor[which] * all->of[which].speeds.total;
+    }
+    return sum / room;
+}
+
+/* At first the whole grid costs each class the same. Then those with too much grow dearer. */
+static void choose_factors(classes *all)
+{
+    double factor[MOST_CLASSES] = {0};
+    for (int which = 0; which < all->count; which++) {
+        double sum = 1e-18;
+        for (int at = 0; at < all->samples; at++) {
+            sum += all->sample[at][which];
+        }
+        factor[which] = 1 / sum;
+    }
+    double best = -1;
+    for (int step = 0; step < STEPS; step++) {
+        double busy[MOST_CLASSES] = {0};
+        const double mean = share_sample(all, factor, busy);
+        const double change = 1 + 0.2 * pow(0.9, step);
+        for (int which = 0; which < all->count; which++) {
+            all->factor[which] = mean > best ? factor[which] : all->factor[which];
+            factor[which] *= busy[which] > mean ? change : 1 / change;
+        }
+        best = fmax(best, mean);
+    }
+}
+
+static double bound_of_values(const classes *all, int64_t cells)
+{
+    double sum = 0;
+    for (int64_t cell = 0; cell < cells; cell++) {
+        double least = HUGE_VAL;
+        for (int which = 0; which < all->count; which++) {
+            least = TRD_MIN(least, all->factor[which] * all->of[which].value[cell]);
+        }
+        sum += TRD_MAX(least, 0);
+    }
+    sum *= 1 - 0x1p-52 * (double)(cells + 64);
+    double room = 0;
+    for (int which = 0; which < all->count; which++) {
+        sum -= all->factor[which] * all->of[which].surplus;
+        room += all->factor[which] * all->of[which].speeds.total;
+    }
+    return sum / room * (1 - 1e-7);
+}
+
+/* Values that were priced under one T0 hold under any lower one, so T0 only falls. */
+static double best_bound(classes *all, double known)
+{
+    const trd_mass_field *field = &all->of[0].field;
+    const int64_t cells = field->request->problem.geometry.cells;
+    const int rounds = (int)trd_by_effort(field->run, 3, 5, 9);
+    const double share = field->request->parts / trd_speeds_of(field->request).total;
+    double supposed = 4 * known;
+    double best = 0;
+    for (int round = 0; round < rounds && !trd_run_poll(field->run); round++) {
+        for (int which = 0; which < all->count; which++) {
+            trd_entropy_reprice(&all->of[which], supposed);
+        }
+        if (field->pool->failed) {
+            return 0;
+        }
+        take_sample(all, cells);
+        choose_factors(all);
+        best = fmax(best, fmin(supposed, bound_of_values(all, cells)));
+        const double reached = fmax(best, known);
+        const double reach = fmax(reached - share, 0) * (round == 0 ? 1.5 : 0.5 / round);
+        supposed = fmin(supposed, reached + reach);
+    }
+    return best;
+}
+
+toroid_status trd_speed_class_bound(trd_search *search, trd_pool *scratch, toroid_error *error)
+{
+    const trd_request *request = search->request;
+    const trd_problem *problem = &request->problem;
+    classes all = {.count = 1};
+    if (problem->speed == NULL || !trd_entropy_open(&all.of[0], search, scratch)) {
+        return TOROID_OK;
+    }
+    trd_entropy common = all.of[0];
+    while (all.count < MOST_CLASSES && split_class(&all, request)) {
+    }
+    if (all.count == 1) {
+        return TOROID_OK;
+    }
+    common.field.mass = TRD_NEW(scratch, problem->geometry.cells, float);
+    common.field.gain = TRD_NEW(scratch, problem->geometry.cells, float);
+    all.sample = trd_pool_alloc(scratch, SAMPLES, sizeof *all.sample);
+    for (int which = 0; which < all.count; which++) {
+        common.speeds = all.of[which].speeds;
+        common.value = TRD_NEW(scratch, problem->geometry.cells, float);
+        TRD_TRY(trd_pool_check(scratch, "the entropy bound", error));
+        all.of[which] = common;
+        trd_entropy_start(&all.of[which]);
+    }
+    TRD_TRY(trd_pool_check(scratch, "the entropy bound", error));
+    const double unit = common.unit * problem->scale;
+    const double share = request->parts / trd_speeds_of(request).total;
+    const double bound = best_bound(&all, fmax(search->bound.value / unit, share)) * unit;
+    TRD_TRY(trd_pool_check(scratch, "the entropy bound", error));
+    trd_bound_raise(&search->bound, problem, bound, "the entropy bound, for each class of speeds",
+                    false);
+    return TOROID_OK;
+}
