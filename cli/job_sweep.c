@@ -190,7 +190,7 @@ static void summarise(const cli_call *call)
     }
     putchar('\n');
     print_advice(sweep);
-    cli_suggest_periodic(call);
+    cli_print_hints(call);
 }
 
 static toroid_status run(cli_call *call)

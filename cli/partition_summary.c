@@ -83,7 +83,7 @@ void cli_print_grid_problem(const cli_call *call)
     print_halo(call->plan);
 }
 
-void cli_suggest_periodic(const cli_call *call)
+static void suggest_periodic(const cli_call *call)
 {
     cli_words flags = {""};
     int marked = -1;
@@ -95,6 +95,29 @@ void cli_suggest_periodic(const cli_call *call)
     if (marked >= 0 && !toroid_plan_has(call->plan, "options.periodic")) {
         cli_line("Hint", "the file says that %s wraps round; --periodic %s joins its ends",
                  axis_name(call->plan, marked).text, flags.text);
+    }
+}
+
+/* For what is valid, but hardly what was meant. */
+void cli_print_hints(const cli_call *call)
+{
+    const toroid_plan *plan = call->plan;
+    const int64_t axes = cli_length(plan, "problem.sides");
+    bool periodic = false;
+    for (int axis = 0; axis < axes; axis++) {
+        periodic |= cli_real(plan, "problem.periodic.%d", axis) == 1;
+    }
+    suggest_periodic(call);
+    if (is_set(plan, "options.wrap") && !periodic) {
+        cli_line("Hint", "--wrap does nothing, since no axis is --periodic");
+    }
+    if (is_set(plan, "options.drop-land") && !is_set(plan, "problem.holes")) {
+        cli_line("Hint", "--drop-land found no land; mark it with --holes, --cells or --mask");
+    }
+    if (axes == 2 && cli_real(plan, "problem.sides.0") >= 100 &&
+        cli_real(plan, "problem.sides.1") <= 3 && !toroid_plan_has(plan, "options.bins") &&
+        toroid_plan_has(plan, "inputs.0.path") && !is_set(plan, "problem.sparse")) {
+        cli_line("Hint", "if the rows are the positions of particles, give --bins and --domain");
     }
 }
 
@@ -147,17 +170,26 @@ static void print_cost(const toroid_plan *plan)
 /* The class of plans that the bound covers. */
 static cli_words rivals(const toroid_plan *plan)
 {
+    static const char *const limits[] = {"options.min-width", "options.block", "options.no-cut",
+                                         "options.max-cells", "options.connected"};
     const char *method = cli_text(plan, "method");
+    const char *tiles = cli_text(plan, "options.tiles");
     cli_words words = {""};
     if (strcmp(method, "boxes") == 0) {
         cli_append(&words, "plan of boxes");
     } else if (strcmp(method, "free") == 0) {
         cli_append(&words, "plan");
-    } else if (toroid_plan_has(plan, "options.grid")) {
-        cli_append(&words, "%s plan on this process grid", method);
+    } else if (*tiles != '\0' && strcmp(tiles, "unequal") != 0) {
+        cli_append(&words, "plan of equal tiles");
     } else {
-        cli_append(&words, "%s plan", method);
+        cli_append(&words, "%s%s plan", is_set(plan, "options.symmetric") ? "symmetric " : "", method);
     }
+    cli_append(&words, "%s", toroid_plan_has(plan, "options.grid") ? " on this process grid" : "");
+    bool limited = false;
+    for (size_t at = 0; at < sizeof limits / sizeof *limits; at++) {
+        limited |= toroid_plan_has(plan, limits[at]);
+    }
+    cli_append(&words, "%s", limited ? " under these constraints" : "");
     return words;
 }
 
@@ -214,7 +246,7 @@ static void summarise(const cli_call *call)
     if (toroid_plan_has(plan, "rebalance")) {
         print_moves(plan);
     }
-    cli_suggest_periodic(call);
+    cli_print_hints(call);
 }
 
 toroid_status cli_deliver_partition(cli_call *call)

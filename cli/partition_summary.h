@@ -8,7 +8,7 @@
 void cli_print_grid_problem(const cli_call *call);
 
 /* Suggests --periodic where the file marks an axis as wrapping and the user has not chosen. */
-void cli_suggest_periodic(const cli_call *call);
+void cli_print_hints(const cli_call *call);
 
 /* cli_deliver with the summary of a partition, and then --owners and --picture. */
 toroid_status cli_deliver_partition(cli_call *call);

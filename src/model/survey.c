@@ -150,17 +150,21 @@ static toroid_status refuse_cell(const shares *all, int64_t cell, toroid_error *
 {
     const trd_problem *problem = all->problem;
     const double value = trd_grid_value(problem->grid, cell);
+    const trd_geometry *whole = all->whole;
     const char *help = "--cells finite makes such cells holes";
     if (isfinite(value) && problem->weighting.formula) {
         help = "--weight makes it too large";
     } else if (isfinite(value) && problem->weighting.test == TRD_BELOW) {
         help = "--weight 0,1 weighs each cell by its depth, and --weight 1 weighs all alike";
+    } else if (isfinite(value) && whole->axes == 2 && whole->side[0] >= 100 && whole->side[1] <= 3) {
+        help = "if the rows are the positions of particles, give --bins and --domain; else say "
+               "which values are cells with --cells, and weigh them with --weight";
     } else if (isfinite(value)) {
         help = "say which values are cells with --cells below:0 or --cells above:0, and weigh "
                "them as A + B x |value| with --weight A,B";
     }
     return TRD_REFUSE(error, "cell %s holds %s, which is no weight: %s",
-                      trd_cell_label(all->whole, cell_in_whole(all, cell)).text,
+                      trd_cell_label(whole, cell_in_whole(all, cell)).text,
                       trd_format_real(value).text, help);
 }
 

@@ -3,11 +3,26 @@
 #include <math.h>
 
 #include "base/arithmetic.h"
+#include "base/number.h"
 
 const char *trd_method_name(trd_method method)
 {
     static const char *const names[] = {"boxes", "jagged", "rectilinear", "free"};
     return names[method];
+}
+
+trd_label trd_limits_label(const trd_request *request, bool with_cap)
+{
+    static const char *const names[] = {"min-width", "block", "no-cut", "max-cells"};
+    trd_label label = {""};
+    for (int at = 0; at < TRD_COUNT(names) - !with_cap; at++) {
+        if (trd_option_is_set(request->options, names[at])) {
+            const trd_label before = label;
+            trd_format(label.text, sizeof label.text, "%s%s--%s", before.text,
+                       before.text[0] != '\0' ? " and " : "", names[at]);
+        }
+    }
+    return label;
 }
 
 static toroid_status read_method(trd_request *request, toroid_error *error)
@@ -127,6 +142,7 @@ static toroid_status check_room(const trd_request *request, toroid_error *error)
     const trd_geometry *geometry = &request->problem.geometry;
     /* Boxes that wrap can stagger, so only their volume limits their number. */
     const bool staggered = request->wrap && request->method == TRD_BOXES;
+    const trd_label limits = trd_limits_label(request, false);
     double room = 1;
     for (int axis = 0; axis < geometry->axes; axis++) {
         const int64_t most = most_slabs(request, axis);
@@ -135,16 +151,16 @@ static toroid_status check_room(const trd_request *request, toroid_error *error)
             return TRD_REFUSE(
                 error,
                 "axis %d has %" PRId32 " cells and room for %" PRId64
-                " slabs%s, but --grid asks for %" PRId32,
+                " slab%s%s%s, but --grid asks for %" PRId32,
                 axis, geometry->side[axis], most,
-                most < geometry->side[axis] ? " under --min-width, --block and --no-cut" : "",
+                most == 1 ? "" : "s", limits.text[0] != '\0' ? " under " : "", limits.text,
                 request->slabs[axis]);
         }
     }
     if (room < request->parts && !request->drop_land) {
         return TRD_REFUSE(
-            error, "--min-width, --block and --no-cut leave room for %.0f parts, not %" PRId32,
-            room, request->parts);
+            error, "under %s the grid has room for %.0f part%s, not %" PRId32,
+            limits.text, room, room == 1 ? "" : "s", request->parts);
     }
     if (request->max_cells * request->parts < (double)request->problem.existing) {
         return TRD_REFUSE(error,

@@ -38,6 +38,9 @@ toroid_status trd_request_complete(trd_request *request, int64_t parts,
 
 const char *trd_method_name(trd_method method);
 
+/* The options that were given to limit the cuts, and "--max-cells" too if `with_cap`. */
+trd_label trd_limits_label(const trd_request *request, bool with_cap);
+
 /* Rejects a layout that is not of the class asked for, or that breaks a constraint. */
 toroid_status trd_check_rules(const trd_request *request, const trd_layout *layout,
                               const trd_loads *loads, toroid_error *error);

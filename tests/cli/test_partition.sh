@@ -35,6 +35,18 @@ prints 'rectilinear plan on this process grid'
 printf '1,1,0,0\n1,1,1,1\n' >coast.csv
 succeeds partition coast.csv --holes --grid 2x2 --drop-land --tiles fms --land-halo 0
 prints '^Plan +3 tiles, .*; 1 land tile dropped$'
+prints 'no plan of equal tiles on this process grid costs less'
+omits 'Hint'
+succeeds partition coast.csv --grid 2x2 --drop-land --wrap --max-cells 4
+prints '^Hint +--drop-land found no land'
+prints '^Hint +--wrap does nothing'
+prints 'under these constraints'
+fails 2 'under --min-width the grid has room for 1 part, not 2' partition hill.csv --parts 2 --min-width 20
+hill 100 3 >points.csv
+succeeds partition points.csv --parts 2 --effort fast
+prints '^Hint .*--bins'
+echo '1,-2,3' >>points.csv
+fails 2 'particles, give --bins' partition points.csv --parts 2
 printf '%%%%MatrixMarket matrix coordinate pattern general\n4 4 3\n1 1\n2 4\n4 3\n' >matrix.mtx
 succeeds partition matrix.mtx --grid 2x2 -o matrix.json
 prints '4x4: 3 entries$'

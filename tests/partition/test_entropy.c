@@ -54,6 +54,74 @@ TEST(it_never_exceeds_the_optimum)
     assert_true(beyond_the_mean > 300);
 }
 
+typedef toroid_status (*bound_fn)(trd_search *, trd_pool *, toroid_error *);
+
+/* Counts the problems on which a bound passes the plain entropy bound. */
+static int check_alone(bound_fn raise, const tiny *problem, const char *effort)
+{
+    tiny_input input = tiny_open(problem, effort);
+    trd_run run;
+    trd_request request;
+    trd_pool pool = {0};
+    trd_run_start(&run, input.options);
+    assert_ok(trd_problem_make(input.grid, input.options, &run, &request.problem, &error));
+    assert_ok(trd_request_complete(&request, problem->parts, input.options, &error));
+    request.problem.whole = false;
+    trd_search search = {.request = &request, .run = &run};
+    assert_ok(trd_entropy_bound(&search, &pool, &error));
+    const double plain = search.bound.value;
+    assert_ok(raise(&search, &pool, &error));
+    int32_t owner[TINY_CELLS];
+    assert_true(search.bound.value / request.problem.scale <= least_cost(problem, owner, 0));
+    trd_pool_free(&pool);
+    tiny_close(&input);
+    return search.bound.value > plain;
+}
+
+TEST(classes_of_speeds_never_exceed_the_optimum)
+{
+    trd_random random = trd_random_new(12, 0);
+    int raised = 0;
+    for (int round = 0; round < 1500; round++) {
+        tiny problem = round % 3 == 0   ? tiny_random(&random, 11, 2, TINY_EDGES)
+                       : round % 3 == 1 ? tiny_random(&random, 7, 3, TINY_EDGES)
+                                        : tiny_random(&random, 5, 5, TINY_EDGES);
+        problem.has_speeds = true;
+        for (int part = 0; part < problem.parts; part++) {
+            problem.speed[part] = ldexp(1, trd_random_between(&random, -4, 4));
+        }
+        raised += check_alone(trd_speed_class_bound, &problem, round % 2 ? "effort=fast" : "");
+    }
+    assert_true(raised > 100);
+}
+
+TEST(counted_neighbours_never_exceed_the_optimum)
+{
+    trd_random random = trd_random_new(13, 0);
+    int raised_among_holes = 0;
+    for (int round = 0; round < 2000; round++) {
+        tiny problem = round % 2 ? tiny_random(&random, 7, 3, TINY_EDGES | TINY_SPEEDS)
+                                 : tiny_random(&random, 5, 5, TINY_EDGES | TINY_SPEEDS);
+        problem.neighbour_cost = ldexp(1, trd_random_between(&random, -3, 3));
+        const int raised = check_alone(trd_neighbour_bound, &problem, round % 3 ? "effort=fast" : "");
+        raised_among_holes += raised && problem.existing < problem.cells;
+    }
+    assert_true(raised_among_holes > 30);
+}
+
+/* Squares of 64 and of 16 cells a side fill this torus, and each costs 512 with its halo. */
+TEST(it_is_nearly_tight_with_speeds_far_apart)
+{
+    toroid_options *options = options_of("halo=1 speeds=2x16,32x0.5714285714285714");
+    toroid_grid *grid = NULL;
+    assert_ok(toroid_grid_read("torus:128x128", options, &grid, &error));
+    const double bound = entropy_bound(grid, 34, options);
+    assert_true(bound <= 512);
+    assert_true(bound >= 0.95 * 512);
+    toroid_grid_free(grid);
+    toroid_options_free(options);
+}
+
 /* Equal boxes are optimal on these tori, so the bound must come close and may not pass. */
 TEST(it_is_nearly_tight_on_uniform_tori)
 {
@@ -87,6 +155,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_never_exceeds_the_optimum),
+        cmocka_unit_test(classes_of_speeds_never_exceed_the_optimum),
+        cmocka_unit_test(counted_neighbours_never_exceed_the_optimum),
+        cmocka_unit_test(it_is_nearly_tight_with_speeds_far_apart),
         cmocka_unit_test(it_is_nearly_tight_on_uniform_tori),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -268,6 +268,8 @@ static float first_gain(const trd_entropy *work)
 void trd_entropy_start(trd_entropy *work)
 {
     work->field.edge_scale = work->speeds.slowest / work->unit;
+    work->surplus = 0;
+    work->supposed = HUGE_VAL;
     work->first_gain = first_gain(work);
     run_shares(work, value_share);
 }
@@ -312,8 +314,7 @@ bool trd_entropy_open(trd_entropy *work, const trd_search *search, trd_pool *scr
         .field = {request, search->run, scratch, TRD_MIN(shares, TRD_MOST_FIELD_SHARES)},
         .unit = problem->total / request->parts,
         .total = problem->total,
-        .speeds = trd_speeds_of(request),
-        .supposed = HUGE_VAL};
+        .speeds = trd_speeds_of(request)};
     work->guess = 1.2 * work->speeds.fastest * request->parts / work->speeds.total;
     return !problem->grid->sparse && request->parts > 1 && work->unit >= 1e-200 &&
            choose_axes(work);

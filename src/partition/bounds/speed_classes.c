@@ -14,7 +14,7 @@
 
 #include "partition/bounds/entropy.h"
 
-enum { MOST_CLASSES = 4, SAMPLES = 2048, STEPS = 60 };
+enum { MOST_CLASSES = 4, MOST_STARTS = 4, SAMPLES = 2048, STEPS = 60 };
 
 /* Speeds within this ratio lose little by sharing a class. */
 static const double alike = 1.1;
@@ -125,28 +125,48 @@ static double bound_of_values(const classes *all, int64_t cells)
     return sum / room * (1 - 1e-7);
 }
 
-/* Values that were priced under one T0 hold under any lower one, so T0 only falls. */
-static double best_bound(classes *all, double known)
+/* Returns what the values give, once that reaches T0 or the rounds end. Values that were priced
+ * under one T0 hold under any lower one, so `supposed` only falls. */
+static double price_in_rounds(classes *all, double share, double *supposed)
 {
     const trd_mass_field *field = &all->of[0].field;
     const int64_t cells = field->request->problem.geometry.cells;
     const int rounds = (int)trd_by_effort(field->run, 3, 5, 9);
-    const double share = field->request->parts / trd_speeds_of(field->request).total;
-    double supposed = 4 * known;
     double best = 0;
-    for (int round = 0; round < rounds && !trd_run_poll(field->run); round++) {
-        for (int which = 0; which < all->count; which++) {
-            trd_entropy_reprice(&all->of[which], supposed);
+    for (int which = 0; which < all->count; which++) {
+        trd_entropy_start(&all->of[which]);
+    }
+    for (int round = 0; round < rounds && best < *supposed && !trd_run_poll(field->run); round++) {
+        if (round > 1 && best > share) {
+            *supposed = fmin(*supposed, best + (best - share) / round);
+        }
+        for (int which = 0; which < all->count && !field->pool->failed; which++) {
+            trd_entropy_reprice(&all->of[which], *supposed);
         }
         if (field->pool->failed) {
             return 0;
         }
         take_sample(all, cells);
         choose_factors(all);
-        best = fmax(best, fmin(supposed, bound_of_values(all, cells)));
-        const double reached = fmax(best, known);
-        const double reach = fmax(reached - share, 0) * (round == 0 ? 1.5 : 0.5 / round);
-        supposed = fmin(supposed, reached + reach);
+        best = fmax(best, bound_of_values(all, cells));
+    }
+    return best;
+}
+
+/* Starts afresh, with a higher T0, for as long as T0 is what limits the bound. */
+static double best_bound(classes *all, double known)
+{
+    const trd_request *request = all->of[0].field.request;
+    const double share = request->parts / trd_speeds_of(request).total;
+    double reached = fmax(known, 1.05 * share);
+    double best = 0;
+    for (int start = 0; start < MOST_STARTS; start++) {
+        double supposed = reached + 2 * (reached - share);
+        reached = price_in_rounds(all, share, &supposed);
+        best = fmax(best, fmin(reached, supposed));
+        if (reached < supposed) {
+            break;
+        }
     }
     return best;
 }
@@ -171,14 +191,11 @@ toroid_status trd_speed_class_bound(trd_search *search, trd_pool *scratch, toroi
     for (int which = 0; which < all.count; which++) {
         common.speeds = all.of[which].speeds;
         common.value = TRD_NEW(scratch, problem->geometry.cells, float);
-        TRD_TRY(trd_pool_check(scratch, "the entropy bound", error));
         all.of[which] = common;
-        trd_entropy_start(&all.of[which]);
     }
     TRD_TRY(trd_pool_check(scratch, "the entropy bound", error));
     const double unit = common.unit * problem->scale;
-    const double share = request->parts / trd_speeds_of(request).total;
-    const double bound = best_bound(&all, fmax(search->bound.value / unit, share)) * unit;
+    const double bound = best_bound(&all, search->bound.value / unit) * unit;
     TRD_TRY(trd_pool_check(scratch, "the entropy bound", error));
     trd_bound_raise(&search->bound, problem, bound, "the entropy bound, for each class of speeds",
                     false);

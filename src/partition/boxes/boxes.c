@@ -40,6 +40,15 @@ static void enter_rectilinear(trd_contest *contest)
     trd_pool_close(&scratch, search->pool);
 }
 
+static bool has_least_width(const trd_request *request)
+{
+    bool limited = false;
+    for (int axis = 0; axis < request->problem.geometry.axes; axis++) {
+        limited |= request->min_width[axis] > 1;
+    }
+    return limited;
+}
+
 static void run_heuristics(trd_contest *contest)
 {
     const trd_search *search = contest->search;
@@ -49,7 +58,7 @@ static void run_heuristics(trd_contest *contest)
     }
     enter_equal_split(contest);
     trd_enter_fresh_plans(contest);
-    if (request->problem.has_holes && !isfinite(contest->cost)) {
+    if (has_least_width(request) || !isfinite(contest->cost)) {
         trd_enter_narrowest_boxes(contest);
     }
     const bool wants_tiles = request->problem.neighbour_cost > 0 || isfinite(request->max_cells);
@@ -90,10 +99,11 @@ toroid_status trd_search_boxes(trd_search *search, toroid_error *error)
     }
     if (!isfinite(contest.cost)) {
         return TRD_REFUSE(error,
-                          "found no %" PRId32
-                          " boxes that each hold a cell and keep to --min-width, "
-                          "--block, --no-cut and --max-cells; loosen one, or ask for %s parts",
-                          request->parts, isfinite(request->max_cells) ? "more" : "fewer");
+                          "found no %" PRId32 " boxes that %skeep to %s; loosen that, or ask for "
+                          "%s parts",
+                          request->parts, request->may_be_empty ? "" : "each hold a cell and ",
+                          trd_limits_label(request, true).text,
+                          isfinite(request->max_cells) ? "more" : "fewer");
     }
     search->layout =
         (trd_layout){.kind = TRD_BY_BOXES, .parts = request->parts, .boxes = contest.best};

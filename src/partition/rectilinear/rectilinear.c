@@ -38,26 +38,23 @@ static toroid_status refuse(const trd_board *board, bool proven, toroid_error *e
     const trd_request *request = board->request;
     const trd_geometry *geometry = &request->problem.geometry;
     const int32_t parts = request->parts;
-    bool limited = false;
-    for (int axis = 0; axis < geometry->axes; axis++) {
-        limited |= request->min_width[axis] > 1 || request->block[axis] > 1;
-    }
-    const char *limits = limited ? " under --min-width, --block and --no-cut" : "";
+    const trd_label limits = trd_limits_label(request, false);
+    const char *under = limits.text[0] != '\0' ? " under " : "";
     if (!request->drop_land && trd_each_grid(board, parts, parts, end_visits, NULL)) {
         return TRD_REFUSE(
-            error, "no %sprocess grid of %" PRId32 " tiles fits %s cells%s; try other --parts",
+            error, "no %sprocess grid of %" PRId32 " tiles fits %s cells%s%s; try other --parts",
             request->symmetric ? "square (--symmetric) " : "", parts,
-            trd_sides_label(geometry->axes, geometry->side).text, limits);
+            trd_sides_label(geometry->axes, geometry->side).text, under, limits.text);
     }
     if (!proven && board->search->run->stopped) {
         return TRD_FAIL(error, TOROID_STOPPED, "the search was stopped before it had a valid plan");
     }
-    return TRD_REFUSE(error, "%s rectilinear plan%s with %s%" PRId32 " %stiles%s%s%s",
+    return TRD_REFUSE(error, "%s rectilinear plan%s with %s%" PRId32 " %stiles%s%s%s%s",
                       proven ? "there is no" : "the search found no",
                       request->has_grid ? " on this --grid" : "",
                       request->drop_land ? "at most " : "", parts, request->drop_land ? "wet " : "",
                       request->tiles != TRD_TILES_UNEQUAL ? " by the rule of --tiles" : "",
-                      request->max_cells < HUGE_VAL ? " within --max-cells" : "", limits);
+                      request->max_cells < HUGE_VAL ? " within --max-cells" : "", under, limits.text);
 }
 
 /* Every grid that was passed over breaks a constraint, or has a tile heavier than the best plan's
