@@ -98,7 +98,6 @@ static void suggest_periodic(const cli_call *call)
     }
 }
 
-/* For what is valid, but hardly what was meant. */
 void cli_print_hints(const cli_call *call)
 {
     const toroid_plan *plan = call->plan;
@@ -182,7 +181,8 @@ static cli_words rivals(const toroid_plan *plan)
     } else if (*tiles != '\0' && strcmp(tiles, "unequal") != 0) {
         cli_append(&words, "plan of equal tiles");
     } else {
-        cli_append(&words, "%s%s plan", is_set(plan, "options.symmetric") ? "symmetric " : "", method);
+        cli_append(&words, "%s%s plan", is_set(plan, "options.symmetric") ? "symmetric " : "",
+                   method);
     }
     cli_append(&words, "%s", toroid_plan_has(plan, "options.grid") ? " on this process grid" : "");
     bool limited = false;

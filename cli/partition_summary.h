@@ -7,7 +7,7 @@
 /* What was read, and the cost model that call->plan used. */
 void cli_print_grid_problem(const cli_call *call);
 
-/* Suggests --periodic where the file marks an axis as wrapping and the user has not chosen. */
+/* Points out what is valid but hardly what was meant, such as an option that did nothing. */
 void cli_print_hints(const cli_call *call);
 
 /* cli_deliver with the summary of a partition, and then --owners and --picture. */

@@ -73,7 +73,8 @@ static const trd_option table[] = {
     {"tiles", CUTTING_JOBS, CLASS, TRD_CHOICE, "unequal|nemo|fms", "unequal", 0, 0,
      "rectilinear tiles of any size, or equal ones by the rule of NEMO or of FMS (MOM)"},
     {"land-halo", CUTTING_JOBS, CLASS, TRD_INT, "CELLS", "", 0, 1e6,
-     "drop a tile only if this many cells around it are land too; 4 for fms tiles, 1 for nemo, else 0"},
+     "drop a tile only if this many cells around it are land too; 4 for fms tiles, 1 for nemo, "
+     "else 0"},
     {"cuts", "score", CLASS, TRD_TEXT, "0,40/0,30,60", "", 0, 0,
      "the rectilinear cuts to score: per axis, the first position of each slab"},
 

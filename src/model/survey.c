@@ -156,7 +156,8 @@ static toroid_status refuse_cell(const shares *all, int64_t cell, toroid_error *
         help = "--weight makes it too large";
     } else if (isfinite(value) && problem->weighting.test == TRD_BELOW) {
         help = "--weight 0,1 weighs each cell by its depth, and --weight 1 weighs all alike";
-    } else if (isfinite(value) && whole->axes == 2 && whole->side[0] >= 100 && whole->side[1] <= 3) {
+    } else if (isfinite(value) && whole->axes == 2 && whole->side[0] >= 100 &&
+               whole->side[1] <= 3) {
         help = "if the rows are the positions of particles, give --bins and --domain; else say "
                "which values are cells with --cells, and weigh them with --weight";
     } else if (isfinite(value)) {

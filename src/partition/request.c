@@ -148,19 +148,17 @@ static toroid_status check_room(const trd_request *request, toroid_error *error)
         const int64_t most = most_slabs(request, axis);
         room *= (double)(most + (staggered && request->min_width[axis] > 1));
         if (request->has_grid && request->slabs[axis] > most) {
-            return TRD_REFUSE(
-                error,
-                "axis %d has %" PRId32 " cells and room for %" PRId64
-                " slab%s%s%s, but --grid asks for %" PRId32,
-                axis, geometry->side[axis], most,
-                most == 1 ? "" : "s", limits.text[0] != '\0' ? " under " : "", limits.text,
-                request->slabs[axis]);
+            return TRD_REFUSE(error,
+                              "axis %d has %" PRId32 " cells and room for %" PRId64
+                              " slab%s%s%s, but --grid asks for %" PRId32,
+                              axis, geometry->side[axis], most, most == 1 ? "" : "s",
+                              limits.text[0] != '\0' ? " under " : "", limits.text,
+                              request->slabs[axis]);
         }
     }
     if (room < request->parts && !request->drop_land) {
-        return TRD_REFUSE(
-            error, "under %s the grid has room for %.0f part%s, not %" PRId32,
-            limits.text, room, room == 1 ? "" : "s", request->parts);
+        return TRD_REFUSE(error, "under %s the grid has room for %.0f part%s, not %" PRId32,
+                          limits.text, room, room == 1 ? "" : "s", request->parts);
     }
     if (request->max_cells * request->parts < (double)request->problem.existing) {
         return TRD_REFUSE(error,

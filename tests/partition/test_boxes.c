@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/arithmetic.h"
 #include "support/best_parts.h"
 
 static void check_against(const tiny *problem, const char *method, const char *more, double optimum)
@@ -99,6 +100,79 @@ TEST(rebalanced_plans_are_valid)
     assert_true(rebalanced > 200);
 }
 
+static double cost_on(const toroid_grid *grid, int parts, const char *words, bool *optimal)
+{
+    toroid_options *options = options_of("effort=fast %s", words);
+    toroid_plan *plan = NULL;
+    assert_ok(toroid_partition(grid, parts, options, &plan, &error));
+    const double cost = number_in(plan, "cost");
+    *optimal = number_in(plan, "optimal") == 1;
+    toroid_plan_free(plan);
+    toroid_options_free(options);
+    return cost;
+}
+
+/* A winding sea, whose weights rise to the east. */
+enum { SEA = 96 };
+static toroid_grid *open_sea(uint8_t (*values)[SEA])
+{
+    static const int64_t sides[] = {SEA, SEA};
+    for (int y = 0; y < SEA; y++) {
+        for (int x = 0; x < SEA; x++) {
+            values[y][x] = (uint8_t)(sin(x / 9.0) + cos(y / 7.0 + x / 20.0) > 0.4 ? 1 + x / 8 : 0);
+        }
+    }
+    toroid_grid *grid = NULL;
+    assert_ok(toroid_grid_borrow(values, TOROID_UINT8, 2, sides, NULL, &grid, &error));
+    return grid;
+}
+
+/* The squares of a lattice that have a cell are a plan, so there is one with as many parts. */
+TEST(a_tight_least_width_among_holes_is_met)
+{
+    uint8_t values[SEA][SEA];
+    toroid_grid *grid = open_sea(values);
+    bool wet[SEA / 4][SEA / 4] = {{false}};
+    int parts = 0;
+    for (int y = 0; y < SEA; y++) {
+        for (int x = 0; x < SEA; x++) {
+            parts += values[y][x] > 0 && !wet[y / 4][x / 4];
+            wet[y / 4][x / 4] |= values[y][x] > 0;
+        }
+    }
+    bool optimal = false;
+    assert_true(cost_on(grid, parts, "holes min-width=4", &optimal) > 0);
+    toroid_grid_free(grid);
+}
+
+TEST(boxes_along_one_axis_get_the_bound_of_slabs)
+{
+    uint8_t values[SEA][SEA];
+    toroid_grid *grid = open_sea(values);
+    bool optimal = false;
+    const double slabs = cost_on(grid, 9, "holes no-cut=0 method=rectilinear", &optimal);
+    assert_true(cost_on(grid, 9, "holes no-cut=0 effort=normal", &optimal) == slabs);
+    assert_true(optimal);
+    toroid_grid_free(grid);
+}
+
+TEST(tiles_do_not_beat_boxes_under_a_cap_or_latency)
+{
+    static const char *const limits[] = {"max-cells=600", "max-cells=700", "neighbour-cost=400"};
+    uint8_t values[SEA][SEA];
+    toroid_grid *grid = open_sea(values);
+    for (int at = 0; at < TRD_COUNT(limits); at++) {
+        char words[64];
+        bool optimal = false;
+        snprintf(words, sizeof words, "%s method=rectilinear", limits[at]);
+        const double tiles = cost_on(grid, 16, words, &optimal);
+        assert_true(cost_on(grid, 16, limits[at], &optimal) <= tiles);
+        snprintf(words, sizeof words, "%s method=jagged", limits[at]);
+        assert_true(cost_on(grid, 16, words, &optimal) <= tiles);
+    }
+    toroid_grid_free(grid);
+}
+
 TEST(threads_do_not_change_the_plan)
 {
     enum { ROWS = 300, COLUMNS = 500 };
@@ -137,6 +211,9 @@ int main(void)
         cmocka_unit_test(jagged_boxes_agree_with_enumeration),
         cmocka_unit_test(larger_plans_are_valid),
         cmocka_unit_test(rebalanced_plans_are_valid),
+        cmocka_unit_test(a_tight_least_width_among_holes_is_met),
+        cmocka_unit_test(boxes_along_one_axis_get_the_bound_of_slabs),
+        cmocka_unit_test(tiles_do_not_beat_boxes_under_a_cap_or_latency),
         cmocka_unit_test(threads_do_not_change_the_plan),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -103,7 +103,8 @@ TEST(counted_neighbours_never_exceed_the_optimum)
         tiny problem = round % 2 ? tiny_random(&random, 7, 3, TINY_EDGES | TINY_SPEEDS)
                                  : tiny_random(&random, 5, 5, TINY_EDGES | TINY_SPEEDS);
         problem.neighbour_cost = ldexp(1, trd_random_between(&random, -3, 3));
-        const int raised = check_alone(trd_neighbour_bound, &problem, round % 3 ? "effort=fast" : "");
+        const int raised =
+            check_alone(trd_neighbour_bound, &problem, round % 3 ? "effort=fast" : "");
         raised_among_holes += raised && problem.existing < problem.cells;
     }
     assert_true(raised_among_holes > 30);
@@ -112,10 +113,10 @@ TEST(counted_neighbours_never_exceed_the_optimum)
 /* Squares of 64 and of 16 cells a side fill this torus, and each costs 512 with its halo. */
 TEST(it_is_nearly_tight_with_speeds_far_apart)
 {
-    toroid_options *options = options_of("halo=1 speeds=2x16,32x0.5714285714285714");
+    toroid_options *options = options_of("halo=1 speeds=8x16,128x0.5714285714285714");
     toroid_grid *grid = NULL;
-    assert_ok(toroid_grid_read("torus:128x128", options, &grid, &error));
-    const double bound = entropy_bound(grid, 34, options);
+    assert_ok(toroid_grid_read("torus:256x256", options, &grid, &error));
+    const double bound = entropy_bound(grid, 136, options);
     assert_true(bound <= 512);
     assert_true(bound >= 0.95 * 512);
     toroid_grid_free(grid);

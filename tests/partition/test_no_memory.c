@@ -72,6 +72,18 @@ TEST(every_job_reports_that_memory_ran_out)
     }
 }
 
+TEST(so_do_the_bounds_and_searches_for_constraints)
+{
+    static const int32_t values[] = {1, 2, 0, 3, 3, 1, 2, 2, 0, 1, 3, 1, 1, 1, 2, 3, 0, 2, 1, 3};
+    static const int64_t sides[] = {4, 5};
+    inputs in = {.options =
+                     options_of("effort=fast holes min-width=2 neighbour-cost=1 speeds=1,2,2,8")};
+    assert_ok(toroid_grid_borrow(values, TOROID_INT32, 2, sides, NULL, &in.grid, &error));
+    fail_in_turn(PARTITION, &in);
+    toroid_options_free(in.options);
+    toroid_grid_free(in.grid);
+}
+
 TEST(so_does_branch_and_bound)
 {
     static const int64_t sides[] = {7, 8};
@@ -92,7 +104,9 @@ TEST(so_does_branch_and_bound)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_job_reports_that_memory_ran_out),
-                                       cmocka_unit_test(so_does_branch_and_bound)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_job_reports_that_memory_ran_out),
+        cmocka_unit_test(so_do_the_bounds_and_searches_for_constraints),
+        cmocka_unit_test(so_does_branch_and_bound)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

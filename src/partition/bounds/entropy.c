@@ -220,7 +220,7 @@ static void add_prices(trd_entropy *work, double supposed)
     work->supposed = fmin(work->supposed, supposed);
     clear_gains(&work->field);
     for (int at = 0; at < work->count; at++) {
-        trd_price_runs(&work->field, work->axes[at]);
+        trd_price_runs(&work->field, work->axes[at], true);
     }
     run_shares(work, value_share);
     work->surplus = sum_of(work, 0) * (1 + 1e-6);
@@ -274,12 +274,17 @@ void trd_entropy_start(trd_entropy *work)
     run_shares(work, value_share);
 }
 
+/* The masses that suit prices have rho in the place of R / k. */
 void trd_entropy_reprice(trd_entropy *work, double supposed)
 {
     work->guess = supposed * work->speeds.fastest + work->surplus;
     work->first_gain = first_gain(work);
     clear_gains(&work->field);
-    ascend(work);
+    run_shares(work, mass_share);
+    work->first_gain = NAN;
+    for (int at = 0; at < work->count; at++) {
+        trd_price_runs(&work->field, work->axes[at], false);
+    }
     run_shares(work, mass_share);
     add_prices(work, supposed);
 }

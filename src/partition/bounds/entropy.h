@@ -20,8 +20,8 @@ typedef struct trd_mass_field {
 /* Returns the sum of S over the runs along an axis, and adds ln r to each cell's gain. */
 double trd_split_runs(const trd_mass_field *field, int axis);
 
-/* Adds ln rho + z / t to each cell's gain. */
-void trd_price_runs(const trd_mass_field *field, int axis);
+/* Adds ln rho to each cell's gain, and z / t if asked. */
+void trd_price_runs(const trd_mass_field *field, int axis, bool with_z);
 
 typedef struct trd_entropy {
     trd_mass_field field;

@@ -11,6 +11,7 @@ typedef struct sweep {
     const trd_mass_field *field;
     int axis;
     bool pricing;
+    double z_share; /* of z that a price takes: 1 or 0 */
     double sums[TRD_MOST_FIELD_SHARES];
 } sweep;
 
@@ -63,7 +64,7 @@ static double split_run(const cell_run *run)
     return least;
 }
 
-static void price_run(const cell_run *run)
+static void price_run(const cell_run *run, double z_share)
 {
     /* Where cuts are free there is no rho, but r ln r is at least the sum of t ln t. */
     if (run->edge == 0 && run->most > 1) {
@@ -75,7 +76,7 @@ static void price_run(const cell_run *run)
     const double rho = run->most > 1 ? fmin(run->total, 2 * run->edge) : run->total;
     const double base = log(rho);
     if (run->closed) {
-        fill(run->gain, run->cells, (float)(base + fmin(1, log(run->total / rho))));
+        fill(run->gain, run->cells, (float)(base + z_share * fmin(1, log(run->total / rho))));
         return;
     }
     const double first = rho / 2;
@@ -84,7 +85,7 @@ static void price_run(const cell_run *run)
     for (int64_t at = 0; at < run->cells; at++) {
         /* A cell that reaches into either end goes without: a lower price is as sound. */
         const double after = before + run->mass[at];
-        run->gain[at] = (float)(base + (before >= first && after <= last));
+        run->gain[at] = (float)(base + z_share * (before >= first && after <= last));
         before = after;
     }
 }
@@ -131,7 +132,7 @@ static double sweep_line(const sweep *work, int64_t line, float *mass, float *ga
         run.edge = lightest_edge(work, line, first, end - !closed);
         run.most = most_segments(request, work->axis, run.cells);
         if (work->pricing) {
-            price_run(&run);
+            price_run(&run, work->z_share);
         } else {
             sum += split_run(&run);
         }
@@ -219,8 +220,8 @@ double trd_split_runs(const trd_mass_field *field, int axis)
     return sum;
 }
 
-void trd_price_runs(const trd_mass_field *field, int axis)
+void trd_price_runs(const trd_mass_field *field, int axis, bool with_z)
 {
-    sweep work = {.field = field, .axis = axis, .pricing = true};
+    sweep work = {.field = field, .axis = axis, .pricing = true, .z_share = with_z};
     trd_run_tasks(field->run, field->shares, sweep_share, &work, field->pool);
 }

@@ -14,7 +14,7 @@
 
 #include "partition/bounds/entropy.h"
 
-enum { MOST_CLASSES = 4, MOST_STARTS = 4, SAMPLES = 2048, STEPS = 60 };
+enum { MOST_CLASSES = 4, SAMPLES = 2048, STEPS = 60 };
 
 /* Speeds within this ratio lose little by sharing a class. */
 static const double alike = 1.1;
@@ -125,23 +125,19 @@ static double bound_of_values(const classes *all, int64_t cells)
     return sum / room * (1 - 1e-7);
 }
 
-/* Returns what the values give, once that reaches T0 or the rounds end. Values that were priced
- * under one T0 hold under any lower one, so `supposed` only falls. */
-static double price_in_rounds(classes *all, double share, double *supposed)
+/* What the values give under one T0. It tends to fall as T0 rises. */
+static double bound_supposing(classes *all, double supposed)
 {
     const trd_mass_field *field = &all->of[0].field;
     const int64_t cells = field->request->problem.geometry.cells;
-    const int rounds = (int)trd_by_effort(field->run, 3, 5, 9);
+    const int rounds = (int)trd_by_effort(field->run, 2, 3, 6);
     double best = 0;
     for (int which = 0; which < all->count; which++) {
         trd_entropy_start(&all->of[which]);
     }
-    for (int round = 0; round < rounds && best < *supposed && !trd_run_poll(field->run); round++) {
-        if (round > 1 && best > share) {
-            *supposed = fmin(*supposed, best + (best - share) / round);
-        }
+    for (int round = 0; round < rounds && !trd_run_poll(field->run); round++) {
         for (int which = 0; which < all->count && !field->pool->failed; which++) {
-            trd_entropy_reprice(&all->of[which], *supposed);
+            trd_entropy_reprice(&all->of[which], supposed);
         }
         if (field->pool->failed) {
             return 0;
@@ -153,20 +149,27 @@ static double price_in_rounds(classes *all, double share, double *supposed)
     return best;
 }
 
-/* Starts afresh, with a higher T0, for as long as T0 is what limits the bound. */
+/* Seeks the T0 that equals its own bound, by false position once it has one on each side. */
 static double best_bound(classes *all, double known)
 {
-    const trd_request *request = all->of[0].field.request;
-    const double share = request->parts / trd_speeds_of(request).total;
-    double reached = fmax(known, 1.05 * share);
+    const trd_mass_field *field = &all->of[0].field;
+    const double share = field->request->parts / trd_speeds_of(field->request).total;
+    const int tries = (int)trd_by_effort(field->run, 3, 4, 8);
+    double supposed = fmax(known + (known - share), 1.1 * share);
+    double ends[2] = {0, 0};
+    double misses[2] = {0, 0};
     double best = 0;
-    for (int start = 0; start < MOST_STARTS; start++) {
-        double supposed = reached + 2 * (reached - share);
-        reached = price_in_rounds(all, share, &supposed);
-        best = fmax(best, fmin(reached, supposed));
-        if (reached < supposed) {
+    for (int turn = 0; turn < tries; turn++) {
+        const double bound = bound_supposing(all, supposed);
+        best = fmax(best, fmin(bound, supposed));
+        if (bound == 0 || fabs(bound - supposed) < 0.01 * supposed) {
             break;
         }
+        ends[bound < supposed] = supposed;
+        misses[bound < supposed] = fabs(bound - supposed);
+        supposed = misses[0] > 0 && misses[1] > 0
+                       ? (ends[0] * misses[1] + ends[1] * misses[0]) / (misses[0] + misses[1])
+                       : fmax(bound, known);
     }
     return best;
 }

@@ -49,12 +49,12 @@ static toroid_status refuse(const trd_board *board, bool proven, toroid_error *e
     if (!proven && board->search->run->stopped) {
         return TRD_FAIL(error, TOROID_STOPPED, "the search was stopped before it had a valid plan");
     }
-    return TRD_REFUSE(error, "%s rectilinear plan%s with %s%" PRId32 " %stiles%s%s%s%s",
-                      proven ? "there is no" : "the search found no",
-                      request->has_grid ? " on this --grid" : "",
-                      request->drop_land ? "at most " : "", parts, request->drop_land ? "wet " : "",
-                      request->tiles != TRD_TILES_UNEQUAL ? " by the rule of --tiles" : "",
-                      request->max_cells < HUGE_VAL ? " within --max-cells" : "", under, limits.text);
+    return TRD_REFUSE(
+        error, "%s rectilinear plan%s with %s%" PRId32 " %stiles%s%s%s%s",
+        proven ? "there is no" : "the search found no", request->has_grid ? " on this --grid" : "",
+        request->drop_land ? "at most " : "", parts, request->drop_land ? "wet " : "",
+        request->tiles != TRD_TILES_UNEQUAL ? " by the rule of --tiles" : "",
+        request->max_cells < HUGE_VAL ? " within --max-cells" : "", under, limits.text);
 }
 
 /* Every grid that was passed over breaks a constraint, or has a tile heavier than the best plan's
