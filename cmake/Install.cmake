@@ -67,7 +67,8 @@ configure_package_config_file(cmake/toroidConfig.cmake.in ${generated}/toroidCon
 write_basic_package_version_file(${generated}/toroidConfigVersion.cmake
   COMPATIBILITY SameMajorVersion)
 install(FILES ${generated}/toroidConfig.cmake ${generated}/toroidConfigVersion.cmake
-  DESTINATION ${package_dir})
+  cmake/toroidFortran.cmake DESTINATION ${package_dir})
+install(DIRECTORY ${fortran_dir}/ DESTINATION ${CMAKE_INSTALL_DATADIR}/toroid)
 
 foreach(folder INCLUDEDIR DATADIR)
   file(RELATIVE_PATH to_${folder} ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_${folder}})

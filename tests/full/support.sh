@@ -4,7 +4,7 @@
 source "$(dirname "${BASH_SOURCE[0]}")/../cli/support.sh"
 
 build=$(dirname "$TOROID")
-python=${PYTHON:-/usr/bin/python3}
+export PYTHON=${PYTHON:-/usr/bin/python3}
 unset TOROID_LIBRARY PYTHONPATH LD_LIBRARY_PATH
 export PYTHONDONTWRITEBYTECODE=1 CMAKE_GENERATOR=Ninja
 

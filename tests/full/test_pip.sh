@@ -5,7 +5,7 @@ source "$(dirname "$0")/support.sh"
 
 builder=$TOROID_SOURCE/build-tools/bin/python
 needs "$builder" git ccache
-"$python" -c 'import numpy' 2>err || skip "NumPy is not installed"
+"$PYTHON" -c 'import numpy' 2>err || skip "NumPy is not installed"
 unpack_source source
 
 # Unoptimised, and with the same relative paths, so that the second build comes from the cache.
@@ -20,7 +20,7 @@ installs() {
         --target "$1" "$2"
     rm -rf source/build
     [[ -f $1/toroid/py.typed && -d $1/toroid-$version.dist-info ]] || fail "$1 is incomplete"
-    PYTHONPATH=$1 runs "$python" -c 'import toroid
+    PYTHONPATH=$1 runs "$PYTHON" -c 'import toroid
 print(toroid.__version__, toroid.partition([[1, 2], [4, 3]], 2, halo=0).cost)'
     prints "^$version 5$"
     runs "$1/bin/toroid" --version

@@ -3,13 +3,13 @@
 # shellcheck source=tests/full/support.sh
 source "$(dirname "$0")/support.sh"
 
-"$python" -c 'import netCDF4, pytest, scipy, xarray' 2>err || skip "$(tail -n 1 err)"
+"$PYTHON" -c 'import netCDF4, pytest, scipy, xarray' 2>err || skip "$(tail -n 1 err)"
 install_toroid
 export PYTHONPATH=$prefix/lib/python3/dist-packages
 # A search that cannot be stopped, or a GIL that is kept, shows as a hang.
-runs timeout 600 "$python" -m pytest -q -p no:cacheprovider "$TOROID_SOURCE/tests/python"
+runs timeout 600 "$PYTHON" -m pytest -q -p no:cacheprovider "$TOROID_SOURCE/tests/python"
 
 ln -s "$TOROID_SOURCE/examples" examples
 example python.md python >manual.py
-runs "$python" manual.py
+runs "$PYTHON" manual.py
 [[ $(grep -c '^rank ' rankfile.txt) == 64 ]] || fail "the manual's rankfile has not 64 ranks"

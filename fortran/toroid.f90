@@ -1,0 +1,118 @@
+! The five jobs, and all that a program needs to call them.
+module toroid
+  use toroid_c
+  use toroid_calls
+  use toroid_grids
+  use toroid_inputs
+  use toroid_plans
+  implicit none
+  private
+  public :: toroid_partition, toroid_rebalance, toroid_place, toroid_tile, toroid_shape
+  public :: toroid_decycle, toroid_load
+  public :: toroid_grid, toroid_machine, toroid_pattern, toroid_graph
+  public :: toroid_options, toroid_plan, toroid_error
+  public :: toroid_ok, toroid_bad_input, toroid_no_memory, toroid_bad_plan, toroid_stopped
+  public :: toroid_system_error
+
+contains
+
+  ! Cuts a grid into parts. `parts` may be 0 where the option 'grid' gives the number.
+  subroutine toroid_partition(grid, parts, plan, options, error)
+    type(toroid_grid), intent(in), target :: grid
+    integer, intent(in) :: parts
+    type(toroid_plan), intent(out) :: plan
+    type(toroid_options), intent(in), optional :: options
+    type(toroid_error), intent(out), optional :: error
+    type(call_state) :: state
+    call begin(state, options)
+    call open_grid(state, grid, reversed=.false.)
+    if (state%status == toroid_ok) then
+      state%status = c_partition(state%grid, int(parts, c_int64_t), state%options, plan%handle, &
+        state%message)
+    end if
+    call finish(state, error)
+  end subroutine
+
+  ! Partitions new weights, moving little from an earlier plan, which `plan` must not be.
+  subroutine toroid_rebalance(grid, earlier, plan, options, error)
+    type(toroid_grid), intent(in), target :: grid
+    type(toroid_plan), intent(in) :: earlier
+    type(toroid_plan), intent(out) :: plan
+    type(toroid_options), intent(in), optional :: options
+    type(toroid_error), intent(out), optional :: error
+    type(call_state) :: state
+    call begin(state, options)
+    call follow_axes(state, earlier, options, plan)
+    call open_grid(state, grid, plan%reversed)
+    if (state%status == toroid_ok) then
+      state%status = c_rebalance(state%grid, earlier%handle, state%options, plan%handle, &
+        state%message)
+    end if
+    call finish(state, error)
+  end subroutine
+
+  ! Puts each rank on a processor.
+  subroutine toroid_place(machine, pattern, plan, options, error)
+    type(toroid_machine), intent(in) :: machine
+    type(toroid_pattern), intent(in) :: pattern
+    type(toroid_plan), intent(out) :: plan
+    type(toroid_options), intent(in), optional :: options
+    type(toroid_error), intent(out), optional :: error
+    type(call_state) :: state
+    call begin(state, options)
+    call open_machine(state, machine)
+    call open_pattern(state, pattern)
+    if (state%status == toroid_ok) then
+      state%status = c_place(state%machine, state%pattern, state%options, plan%handle, &
+        state%message)
+    end if
+    call finish(state, error)
+  end subroutine
+
+  ! Shares a matrix among processors of these speeds.
+  subroutine toroid_tile(speeds, plan, options, error)
+    real(c_double), intent(in) :: speeds(:)
+    type(toroid_plan), intent(out) :: plan
+    type(toroid_options), intent(in), optional :: options
+    type(toroid_error), intent(out), optional :: error
+    type(call_state) :: state
+    call begin(state, options)
+    if (state%status == toroid_ok) then
+      state%status = c_tile(speeds, size(speeds, kind=c_int64_t), state%options, plan%handle, &
+        state%message)
+    end if
+    call finish(state, error)
+  end subroutine
+
+  ! Finds so many nodes of a topology, with the fewest edges to the rest.
+  subroutine toroid_shape(topology, nodes, plan, options, error)
+    character(*), intent(in) :: topology
+    integer, intent(in) :: nodes
+    type(toroid_plan), intent(out) :: plan
+    type(toroid_options), intent(in), optional :: options
+    type(toroid_error), intent(out), optional :: error
+    type(call_state) :: state
+    call begin(state, options)
+    if (state%status == toroid_ok) then
+      state%status = c_shape(c_text(topology), int(nodes, c_int64_t), state%options, plan%handle, &
+        state%message)
+    end if
+    call finish(state, error)
+  end subroutine
+
+  ! Removes few vertices, so that no cycle is left.
+  subroutine toroid_decycle(graph, plan, options, error)
+    type(toroid_graph), intent(in) :: graph
+    type(toroid_plan), intent(out) :: plan
+    type(toroid_options), intent(in), optional :: options
+    type(toroid_error), intent(out), optional :: error
+    type(call_state) :: state
+    call begin(state, options)
+    call open_graph(state, graph)
+    if (state%status == toroid_ok) then
+      state%status = c_decycle(state%graph, state%options, plan%handle, state%message)
+    end if
+    call finish(state, error)
+  end subroutine
+
+end module toroid

@@ -1,0 +1,375 @@
+! The C functions that the module toroid calls. Each is written out, since gfortran 12 can lose the
+! attribute `value` of a procedure that is declared through an abstract interface.
+module toroid_c
+  use, intrinsic :: iso_c_binding
+  implicit none
+  public
+
+  integer, parameter :: message_size = 1024
+  integer(c_int32_t), parameter :: type_int8 = 1, type_double = 10
+
+  interface
+    integer(c_int32_t) function c_decycle(graph, options, plan, error) &
+      bind(c, name='toroid_decycle')
+      import
+      type(c_ptr), value :: graph, options
+      type(c_ptr) :: plan
+      character(kind=c_char) :: error(*)
+    end function
+
+    integer(c_int32_t) function c_decycle_draw(plan, graph, path, error) &
+      bind(c, name='toroid_decycle_draw')
+      import
+      type(c_ptr), value :: plan, graph
+      character(kind=c_char) :: path(*), error(*)
+    end function
+
+    integer(c_int32_t) function c_decycle_read_graph(plan, source, graph, error) &
+      bind(c, name='toroid_decycle_read_graph')
+      import
+      type(c_ptr), value :: plan, source
+      type(c_ptr) :: graph
+      character(kind=c_char) :: error(*)
+    end function
+
+    integer(c_int32_t) function c_decycle_verify(plan, graph, options, report, error) &
+      bind(c, name='toroid_decycle_verify')
+      import
+      type(c_ptr), value :: plan, graph, options
+      type(c_ptr) :: report
+      character(kind=c_char) :: error(*)
+    end function
+
+    integer(c_int32_t) function c_export(plan, grid, options, path, error) &
+      bind(c, name='toroid_export')
+      import
+      type(c_ptr), value :: plan, grid, options
+      character(kind=c_char) :: path(*), error(*)
+    end function
+
+    subroutine c_graph_free(handle) bind(c, name='toroid_graph_free')
+      import
+      type(c_ptr), value :: handle
+    end subroutine
+
+    integer(c_int32_t) function c_graph_from_edges(vertices, edges, ends, graph, error) &
+      bind(c, name='toroid_graph_from_edges')
+      import
+      integer(c_int64_t), value :: vertices, edges
+      integer(c_int64_t) :: ends(*)
+      type(c_ptr) :: graph
+      character(kind=c_char) :: error(*)
+    end function
+
+    integer(c_int32_t) function c_graph_read(source, options, graph, error) &
+      bind(c, name='toroid_graph_read')
+      import
+      character(kind=c_char) :: source(*), error(*)
+      type(c_ptr), value :: options
+      type(c_ptr) :: graph
+    end function
+
+    integer(c_int32_t) function c_grid_borrow(values, code, axes, sides, strides, grid, error) &
+      bind(c, name='toroid_grid_borrow')
+      import
+      type(c_ptr), value :: values
+      integer(c_int32_t), value :: code, axes
+      integer(c_int64_t) :: sides(*), strides(*)
+      type(c_ptr) :: grid
+      character(kind=c_char) :: error(*)
+    end function
+
+    subroutine c_grid_free(handle) bind(c, name='toroid_grid_free')
+      import
+      type(c_ptr), value :: handle
+    end subroutine
+
+    integer(c_int32_t) function c_grid_set_axis(grid, axis, name, ascends, error) &
+      bind(c, name='toroid_grid_set_axis')
+      import
+      type(c_ptr), value :: grid
+      integer(c_int32_t), value :: axis, ascends
+      character(kind=c_char) :: name(*), error(*)
+    end function
+
+    integer(c_int32_t) function c_grid_set_mask(grid, mask, error) &
+      bind(c, name='toroid_grid_set_mask')
+      import
+      type(c_ptr), value :: grid, mask
+      character(kind=c_char) :: error(*)
+    end function
+
+    subroutine c_machine_free(handle) bind(c, name='toroid_machine_free')
+      import
+      type(c_ptr), value :: handle
+    end subroutine
+
+    integer(c_int32_t) function c_machine_from_costs(costs, count, options, machine, error) &
+      bind(c, name='toroid_machine_from_costs')
+      import
+      real(c_double) :: costs(*)
+      integer(c_int64_t), value :: count
+      type(c_ptr), value :: options
+      type(c_ptr) :: machine
+      character(kind=c_char) :: error(*)
+    end function
+
+    integer(c_int32_t) function c_machine_read(source, options, machine, error) &
+      bind(c, name='toroid_machine_read')
+      import
+      character(kind=c_char) :: source(*), error(*)
+      type(c_ptr), value :: options
+      type(c_ptr) :: machine
+    end function
+
+    subroutine c_options_free(handle) bind(c, name='toroid_options_free')
+      import
+      type(c_ptr), value :: handle
+    end subroutine
+
+    integer(c_int32_t) function c_options_new(options, error) bind(c, name='toroid_options_new')
+      import
+      type(c_ptr) :: options
+      character(kind=c_char) :: error(*)
+    end function
+
+    integer(c_int32_t) function c_options_set(options, name, text, error) &
+      bind(c, name='toroid_options_set')
+      import
+      type(c_ptr), value :: options
+      character(kind=c_char) :: name(*), text(*), error(*)
+    end function
+
+    integer(c_int32_t) function c_options_set_list(options, name, values, count, error) &
+      bind(c, name='toroid_options_set_list')
+      import
+      type(c_ptr), value :: options
+      character(kind=c_char) :: name(*), error(*)
+      real(c_double) :: values(*)
+      integer(c_int64_t), value :: count
+    end function
+
+    integer(c_int32_t) function c_partition(grid, parts, options, plan, error) &
+      bind(c, name='toroid_partition')
+      import
+      type(c_ptr), value :: grid, options
+      integer(c_int64_t), value :: parts
+      type(c_ptr) :: plan
+      character(kind=c_char) :: error(*)
+    end function
+
+    integer(c_int32_t) function c_partition_draw(plan, grid, options, path, error) &
+      bind(c, name='toroid_partition_draw')
+      import
+      type(c_ptr), value :: plan, grid, options
+      character(kind=c_char) :: path(*), error(*)
+    end function
+
+    integer(c_int32_t) function c_partition_owners(plan, grid, owners, count, error) &
+      bind(c, name='toroid_partition_owners')
+      import
+      type(c_ptr), value :: plan, grid
+      integer(c_int32_t) :: owners(*)
+      integer(c_int64_t), value :: count
+      character(kind=c_char) :: error(*)
+    end function
+
+    integer(c_int32_t) function c_partition_read_grid(plan, source, grid, error) &
+      bind(c, name='toroid_partition_read_grid')
+      import
+      type(c_ptr), value :: plan, source
+      type(c_ptr) :: grid
+      character(kind=c_char) :: error(*)
+    end function
+
+    integer(c_int32_t) function c_partition_verify(plan, grid, options, report, error) &
+      bind(c, name='toroid_partition_verify')
+      import
+      type(c_ptr), value :: plan, grid, options
+      type(c_ptr) :: report
+      character(kind=c_char) :: error(*)
+    end function
+
+    subroutine c_pattern_free(handle) bind(c, name='toroid_pattern_free')
+      import
+      type(c_ptr), value :: handle
+    end subroutine
+
+    integer(c_int32_t) function c_pattern_from_plan(plan, pattern, error) &
+      bind(c, name='toroid_pattern_from_plan')
+      import
+      type(c_ptr), value :: plan
+      type(c_ptr) :: pattern
+      character(kind=c_char) :: error(*)
+    end function
+
+    integer(c_int32_t) function c_pattern_from_traffic(ranks, count, from, to, amount, pattern, &
+      error) bind(c, name='toroid_pattern_from_traffic')
+      import
+      integer(c_int64_t), value :: ranks, count
+      integer(c_int64_t), optional :: from(*), to(*)
+      real(c_double) :: amount(*)
+      type(c_ptr) :: pattern
+      character(kind=c_char) :: error(*)
+    end function
+
+    integer(c_int32_t) function c_pattern_read(source, options, pattern, error) &
+      bind(c, name='toroid_pattern_read')
+      import
+      character(kind=c_char) :: source(*), error(*)
+      type(c_ptr), value :: options
+      type(c_ptr) :: pattern
+    end function
+
+    integer(c_int32_t) function c_place(machine, pattern, options, plan, error) &
+      bind(c, name='toroid_place')
+      import
+      type(c_ptr), value :: machine, pattern, options
+      type(c_ptr) :: plan
+      character(kind=c_char) :: error(*)
+    end function
+
+    integer(c_int32_t) function c_place_draw(plan, machine, path, error) &
+      bind(c, name='toroid_place_draw')
+      import
+      type(c_ptr), value :: plan, machine
+      character(kind=c_char) :: path(*), error(*)
+    end function
+
+    integer(c_int32_t) function c_place_verify(plan, machine, pattern, options, report, error) &
+      bind(c, name='toroid_place_verify')
+      import
+      type(c_ptr), value :: plan, machine, pattern, options
+      type(c_ptr) :: report
+      character(kind=c_char) :: error(*)
+    end function
+
+    subroutine c_plan_free(handle) bind(c, name='toroid_plan_free')
+      import
+      type(c_ptr), value :: handle
+    end subroutine
+
+    integer(c_int32_t) function c_plan_get_ints(plan, name, values, capacity, count, error) &
+      bind(c, name='toroid_plan_get_ints')
+      import
+      type(c_ptr), value :: plan, values
+      character(kind=c_char) :: name(*), error(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t) :: count
+    end function
+
+    integer(c_int32_t) function c_plan_get_reals(plan, name, values, capacity, count, error) &
+      bind(c, name='toroid_plan_get_reals')
+      import
+      type(c_ptr), value :: plan, values
+      character(kind=c_char) :: name(*), error(*)
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t) :: count
+    end function
+
+    integer(c_int32_t) function c_plan_get_text(plan, name, text, error) &
+      bind(c, name='toroid_plan_get_text')
+      import
+      type(c_ptr), value :: plan
+      character(kind=c_char) :: name(*), error(*)
+      type(c_ptr) :: text
+    end function
+
+    integer(c_int32_t) function c_plan_has(plan, name) bind(c, name='toroid_plan_has')
+      import
+      type(c_ptr), value :: plan
+      character(kind=c_char) :: name(*)
+    end function
+
+    integer(c_int32_t) function c_plan_load(path, plan, error) bind(c, name='toroid_plan_load')
+      import
+      character(kind=c_char) :: path(*), error(*)
+      type(c_ptr) :: plan
+    end function
+
+    integer(c_int32_t) function c_plan_save(plan, path, error) bind(c, name='toroid_plan_save')
+      import
+      type(c_ptr), value :: plan
+      character(kind=c_char) :: path(*), error(*)
+    end function
+
+    integer(c_int32_t) function c_rebalance(grid, earlier, options, plan, error) &
+      bind(c, name='toroid_rebalance')
+      import
+      type(c_ptr), value :: grid, earlier, options
+      type(c_ptr) :: plan
+      character(kind=c_char) :: error(*)
+    end function
+
+    integer(c_int32_t) function c_shape(topology, nodes, options, plan, error) &
+      bind(c, name='toroid_shape')
+      import
+      character(kind=c_char) :: topology(*), error(*)
+      integer(c_int64_t), value :: nodes
+      type(c_ptr), value :: options
+      type(c_ptr) :: plan
+    end function
+
+    integer(c_int32_t) function c_shape_draw(plan, path, error) bind(c, name='toroid_shape_draw')
+      import
+      type(c_ptr), value :: plan
+      character(kind=c_char) :: path(*), error(*)
+    end function
+
+    integer(c_int32_t) function c_shape_verify(plan, options, report, error) &
+      bind(c, name='toroid_shape_verify')
+      import
+      type(c_ptr), value :: plan, options
+      type(c_ptr) :: report
+      character(kind=c_char) :: error(*)
+    end function
+
+    integer(c_size_t) function c_strlen(text) bind(c, name='strlen')
+      import
+      type(c_ptr), value :: text
+    end function
+
+    integer(c_int32_t) function c_tile(speeds, count, options, plan, error) &
+      bind(c, name='toroid_tile')
+      import
+      real(c_double) :: speeds(*)
+      integer(c_int64_t), value :: count
+      type(c_ptr), value :: options
+      type(c_ptr) :: plan
+      character(kind=c_char) :: error(*)
+    end function
+
+    integer(c_int32_t) function c_tile_draw(plan, path, error) bind(c, name='toroid_tile_draw')
+      import
+      type(c_ptr), value :: plan
+      character(kind=c_char) :: path(*), error(*)
+    end function
+
+    integer(c_int32_t) function c_tile_owners(plan, owners, count, error) &
+      bind(c, name='toroid_tile_owners')
+      import
+      type(c_ptr), value :: plan
+      integer(c_int32_t) :: owners(*)
+      integer(c_int64_t), value :: count
+      character(kind=c_char) :: error(*)
+    end function
+
+    integer(c_int32_t) function c_tile_verify(plan, options, report, error) &
+      bind(c, name='toroid_tile_verify')
+      import
+      type(c_ptr), value :: plan, options
+      type(c_ptr) :: report
+      character(kind=c_char) :: error(*)
+    end function
+  end interface
+
+contains
+
+  ! Without the blanks that pad a Fortran string.
+  pure function c_text(text)
+    character(*), intent(in) :: text
+    character(len_trim(text) + 1, c_char) :: c_text
+    c_text = trim(text)//c_null_char
+  end function
+
+end module toroid_c

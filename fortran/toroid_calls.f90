@@ -1,0 +1,219 @@
+! Options and errors, and the state of one call into the library.
+module toroid_calls
+  use, intrinsic :: iso_fortran_env, only: error_unit
+  use toroid_c
+  implicit none
+  private
+  public :: toroid_error, toroid_options, call_state, begin, refuse, finish, sets_an_axis
+
+  integer, parameter, public :: toroid_ok = 0, toroid_bad_input = 1, toroid_no_memory = 2, &
+    toroid_bad_plan = 3, toroid_stopped = 4, toroid_system_error = 5
+
+  type toroid_error
+    integer :: status = toroid_ok
+    character(:), allocatable :: message
+  end type
+
+  type setting
+    character(:), allocatable :: name, text
+    real(c_double), allocatable :: numbers(:)
+  end type
+
+  ! A plain value, which needs no freeing. The call that takes it checks the settings.
+  type toroid_options
+    type(setting), allocatable, private :: settings(:)
+  contains
+    procedure, private :: set_text, set_logical, set_integer, set_float, set_double
+    procedure, private :: set_logicals, set_integers, set_floats, set_doubles
+    generic :: set => set_text, set_logical, set_integer, set_float, set_double, &
+      set_logicals, set_integers, set_floats, set_doubles
+  end type
+
+  ! Lives from begin to finish, which frees the handles. After a failure each step does nothing.
+  type call_state
+    integer(c_int32_t) :: status = toroid_ok
+    character(message_size, c_char) :: message = c_null_char
+    type(c_ptr) :: options = c_null_ptr, grid = c_null_ptr, machine = c_null_ptr, &
+      pattern = c_null_ptr, graph = c_null_ptr
+    integer(c_int64_t) :: environment(32) = 0 ! ample room for any system's fenv_t
+  end type
+
+  ! Models often trap floating-point exceptions, while the library works with NaN and infinity.
+  ! ieee_set_halting_mode cannot turn the traps off from here: its effect ends with the procedure.
+  interface
+    integer(c_int) function hold_traps(environment) bind(c, name='feholdexcept')
+      import
+      integer(c_int64_t) :: environment(*)
+    end function
+
+    integer(c_int) function restore_traps(environment) bind(c, name='fesetenv')
+      import
+      integer(c_int64_t) :: environment(*)
+    end function
+  end interface
+
+contains
+
+  ! Leaves an empty setting of this name at `at`.
+  subroutine make_room(options, name, at)
+    class(toroid_options), intent(inout) :: options
+    character(*), intent(in) :: name
+    integer, intent(out) :: at
+    type(setting), allocatable :: longer(:)
+    type(setting) :: empty
+    if (.not. allocated(options%settings)) allocate (options%settings(0))
+    do at = 1, size(options%settings)
+      if (options%settings(at)%name == name) exit
+    end do
+    if (at > size(options%settings)) then
+      allocate (longer(at))
+      longer(:at - 1) = options%settings
+      call move_alloc(longer, options%settings)
+    end if
+    empty%name = trim(name)
+    options%settings(at) = empty
+  end subroutine
+
+  subroutine set_text(options, name, value)
+    class(toroid_options), intent(inout) :: options
+    character(*), intent(in) :: name, value
+    integer :: at
+    call make_room(options, name, at)
+    options%settings(at)%text = value
+  end subroutine
+
+  subroutine set_doubles(options, name, value)
+    class(toroid_options), intent(inout) :: options
+    character(*), intent(in) :: name
+    real(c_double), intent(in) :: value(:)
+    integer :: at
+    call make_room(options, name, at)
+    options%settings(at)%numbers = value
+  end subroutine
+
+  subroutine set_floats(options, name, value)
+    class(toroid_options), intent(inout) :: options
+    character(*), intent(in) :: name
+    real(c_float), intent(in) :: value(:)
+    call options%set(name, real(value, c_double))
+  end subroutine
+
+  subroutine set_integers(options, name, value)
+    class(toroid_options), intent(inout) :: options
+    character(*), intent(in) :: name
+    integer, intent(in) :: value(:)
+    call options%set(name, real(value, c_double))
+  end subroutine
+
+  subroutine set_logicals(options, name, value)
+    class(toroid_options), intent(inout) :: options
+    character(*), intent(in) :: name
+    logical, intent(in) :: value(:)
+    call options%set(name, merge(1, 0, value))
+  end subroutine
+
+  subroutine set_double(options, name, value)
+    class(toroid_options), intent(inout) :: options
+    character(*), intent(in) :: name
+    real(c_double), intent(in) :: value
+    call options%set(name, [value])
+  end subroutine
+
+  subroutine set_float(options, name, value)
+    class(toroid_options), intent(inout) :: options
+    character(*), intent(in) :: name
+    real(c_float), intent(in) :: value
+    call options%set(name, [value])
+  end subroutine
+
+  subroutine set_integer(options, name, value)
+    class(toroid_options), intent(inout) :: options
+    character(*), intent(in) :: name
+    integer, intent(in) :: value
+    call options%set(name, [value])
+  end subroutine
+
+  subroutine set_logical(options, name, value)
+    class(toroid_options), intent(inout) :: options
+    character(*), intent(in) :: name
+    logical, intent(in) :: value
+    call options%set(name, [value])
+  end subroutine
+
+  ! Whether the order of the axes may matter to any setting.
+  logical function sets_an_axis(options)
+    type(toroid_options), intent(in), optional :: options
+    character(*), parameter :: per_axis(*) = &
+      [character(9) :: 'periodic', 'halo', 'grid', 'min-width', 'block', 'no-cut', 'domain']
+    integer :: at
+    sets_an_axis = .false.
+    if (.not. present(options)) return
+    if (.not. allocated(options%settings)) return
+    do at = 1, size(options%settings)
+      if (any(options%settings(at)%name == per_axis)) sets_an_axis = .true.
+    end do
+  end function
+
+  subroutine apply(state, given)
+    type(call_state), intent(inout) :: state
+    type(setting), intent(in) :: given
+    logical :: names_axes
+    if (state%status /= toroid_ok) return
+    names_axes = given%name == 'no-cut'
+    if (allocated(given%text) .and. names_axes) then
+      call refuse(state, 'no-cut: give the axes as integers, from 1')
+    else if (allocated(given%text)) then
+      state%status = c_options_set(state%options, c_text(given%name), c_text(given%text), &
+        state%message)
+    else if (names_axes .and. any(given%numbers < 1)) then
+      call refuse(state, 'no-cut: axes count from 1')
+    else
+      state%status = c_options_set_list(state%options, c_text(given%name), &
+        given%numbers - merge(1, 0, names_axes), size(given%numbers, kind=c_int64_t), state%message)
+    end if
+  end subroutine
+
+  subroutine begin(state, options)
+    type(call_state), intent(out) :: state
+    type(toroid_options), intent(in), optional :: options
+    integer :: at, ignored
+    ignored = hold_traps(state%environment)
+    state%status = c_options_new(state%options, state%message)
+    if (.not. present(options)) return
+    if (.not. allocated(options%settings)) return
+    do at = 1, size(options%settings)
+      call apply(state, options%settings(at))
+    end do
+  end subroutine
+
+  subroutine refuse(state, message)
+    type(call_state), intent(inout) :: state
+    character(*), intent(in) :: message
+    if (state%status /= toroid_ok) return
+    state%status = toroid_bad_input
+    state%message = c_text(message(:min(len(message), message_size - 1)))
+  end subroutine
+
+  ! Without `error` a failure ends the program, as one of open or allocate does without a status.
+  subroutine finish(state, error)
+    type(call_state), intent(in) :: state
+    type(toroid_error), intent(out), optional :: error
+    integer :: length, ignored
+    call c_graph_free(state%graph)
+    call c_pattern_free(state%pattern)
+    call c_machine_free(state%machine)
+    call c_grid_free(state%grid)
+    call c_options_free(state%options)
+    ignored = restore_traps(state%environment)
+    length = merge(0, index(state%message, c_null_char) - 1, state%status == toroid_ok)
+    if (present(error)) then
+      error%status = state%status
+      error%message = state%message(:length)
+    else if (state%status /= toroid_ok) then
+      write (error_unit, '(2a)') 'toroid: ', state%message(:length)
+      flush (error_unit)
+      error stop 2
+    end if
+  end subroutine
+
+end module toroid_calls

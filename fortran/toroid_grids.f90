@@ -1,0 +1,162 @@
+! A grid: a plain value with its own copy of an array, which needs no freeing.
+!
+! Arrays are copied rank by rank. A `contiguous` argument would be shorter, but gfortran 12 gives it
+! the wrong shape for an expression such as transpose(a) + 1.
+module toroid_grids
+  use toroid_c
+  use toroid_calls
+  implicit none
+  private
+  public :: toroid_grid, axes_of, open_grid
+
+  type toroid_grid
+    private
+    integer(c_int64_t), allocatable :: sides(:), mask_sides(:)
+    real(c_double), allocatable :: values(:)
+    integer(c_int8_t), allocatable :: mask(:)
+  end type
+
+  interface toroid_grid
+    module procedure grid_of_doubles, grid_of_floats, grid_of_int32s, grid_of_int64s
+  end interface
+
+contains
+
+  subroutine copy_mask(grid, mask)
+    type(toroid_grid), intent(inout) :: grid
+    logical, intent(in) :: mask(..)
+    integer(c_int8_t), parameter :: cell = 1, hole = 0
+    grid%mask_sides = shape(mask, c_int64_t)
+    select rank (mask)
+    rank (1); grid%mask = reshape(merge(cell, hole, mask), [product(grid%mask_sides)])
+    rank (2); grid%mask = reshape(merge(cell, hole, mask), [product(grid%mask_sides)])
+    rank (3); grid%mask = reshape(merge(cell, hole, mask), [product(grid%mask_sides)])
+    rank (4); grid%mask = reshape(merge(cell, hole, mask), [product(grid%mask_sides)])
+    rank (5); grid%mask = reshape(merge(cell, hole, mask), [product(grid%mask_sides)])
+    rank (6); grid%mask = reshape(merge(cell, hole, mask), [product(grid%mask_sides)])
+    end select
+  end subroutine
+
+  type(toroid_grid) function grid_of_doubles(values, mask) result(grid)
+    real(c_double), intent(in) :: values(..)
+    logical, intent(in), optional :: mask(..)
+    allocate (grid%sides, source=shape(values, c_int64_t))
+    if (present(mask)) call copy_mask(grid, mask)
+    select rank (values)
+    rank (1); grid%values = reshape(real(values, c_double), [product(grid%sides)])
+    rank (2); grid%values = reshape(real(values, c_double), [product(grid%sides)])
+    rank (3); grid%values = reshape(real(values, c_double), [product(grid%sides)])
+    rank (4); grid%values = reshape(real(values, c_double), [product(grid%sides)])
+    rank (5); grid%values = reshape(real(values, c_double), [product(grid%sides)])
+    rank (6); grid%values = reshape(real(values, c_double), [product(grid%sides)])
+    end select
+  end function
+
+  type(toroid_grid) function grid_of_floats(values, mask) result(grid)
+    real(c_float), intent(in) :: values(..)
+    logical, intent(in), optional :: mask(..)
+    allocate (grid%sides, source=shape(values, c_int64_t))
+    if (present(mask)) call copy_mask(grid, mask)
+    select rank (values)
+    rank (1); grid%values = reshape(real(values, c_double), [product(grid%sides)])
+    rank (2); grid%values = reshape(real(values, c_double), [product(grid%sides)])
+    rank (3); grid%values = reshape(real(values, c_double), [product(grid%sides)])
+    rank (4); grid%values = reshape(real(values, c_double), [product(grid%sides)])
+    rank (5); grid%values = reshape(real(values, c_double), [product(grid%sides)])
+    rank (6); grid%values = reshape(real(values, c_double), [product(grid%sides)])
+    end select
+  end function
+
+  type(toroid_grid) function grid_of_int32s(values, mask) result(grid)
+    integer(c_int32_t), intent(in) :: values(..)
+    logical, intent(in), optional :: mask(..)
+    allocate (grid%sides, source=shape(values, c_int64_t))
+    if (present(mask)) call copy_mask(grid, mask)
+    select rank (values)
+    rank (1); grid%values = reshape(real(values, c_double), [product(grid%sides)])
+    rank (2); grid%values = reshape(real(values, c_double), [product(grid%sides)])
+    rank (3); grid%values = reshape(real(values, c_double), [product(grid%sides)])
+    rank (4); grid%values = reshape(real(values, c_double), [product(grid%sides)])
+    rank (5); grid%values = reshape(real(values, c_double), [product(grid%sides)])
+    rank (6); grid%values = reshape(real(values, c_double), [product(grid%sides)])
+    end select
+  end function
+
+  type(toroid_grid) function grid_of_int64s(values, mask) result(grid)
+    integer(c_int64_t), intent(in) :: values(..)
+    logical, intent(in), optional :: mask(..)
+    allocate (grid%sides, source=shape(values, c_int64_t))
+    if (present(mask)) call copy_mask(grid, mask)
+    select rank (values)
+    rank (1); grid%values = reshape(real(values, c_double), [product(grid%sides)])
+    rank (2); grid%values = reshape(real(values, c_double), [product(grid%sides)])
+    rank (3); grid%values = reshape(real(values, c_double), [product(grid%sides)])
+    rank (4); grid%values = reshape(real(values, c_double), [product(grid%sides)])
+    rank (5); grid%values = reshape(real(values, c_double), [product(grid%sides)])
+    rank (6); grid%values = reshape(real(values, c_double), [product(grid%sides)])
+    end select
+  end function
+
+  pure integer function axes_of(grid)
+    type(toroid_grid), intent(in) :: grid
+    axes_of = 0
+    if (allocated(grid%sides)) axes_of = size(grid%sides)
+  end function
+
+  ! The strides make Fortran's first axis the library's first, or with `reversed` its last.
+  subroutine borrow(state, values, code, bytes, sides, reversed, handle)
+    type(call_state), intent(inout) :: state
+    type(c_ptr), intent(in) :: values
+    integer(c_int32_t), intent(in) :: code
+    integer, intent(in) :: bytes
+    integer(c_int64_t), intent(in) :: sides(:)
+    logical, intent(in) :: reversed
+    type(c_ptr), intent(out) :: handle
+    integer(c_int64_t) :: strides(size(sides))
+    integer :: order(size(sides)), axis
+    do axis = 1, size(sides)
+      strides(axis) = bytes*product(sides(:axis - 1))
+      order(axis) = merge(size(sides) + 1 - axis, axis, reversed)
+    end do
+    handle = c_null_ptr
+    if (state%status /= toroid_ok) return
+    state%status = c_grid_borrow(values, code, size(sides, kind=c_int32_t), sides(order), &
+      strides(order), handle, state%message)
+  end subroutine
+
+  ! state%grid points into `grid`, which must be a target in the caller too.
+  subroutine open_grid(state, grid, reversed)
+    type(call_state), intent(inout) :: state
+    type(toroid_grid), intent(in), target :: grid
+    logical, intent(in) :: reversed
+    character(*), parameter :: names(*) = ['x', 'y', 'z']
+    type(c_ptr) :: handle
+    integer :: axis, axes
+    if (.not. allocated(grid%values)) then
+      call refuse(state, 'the grid must be an array of 1 to 6 axes')
+    else if (size(grid%values, kind=c_int64_t) == 0) then
+      call refuse(state, 'the grid has no cells')
+    else if (allocated(grid%mask_sides)) then
+      if (.not. allocated(grid%mask) .or. any(grid%mask_sides == 0)) then
+        call refuse(state, 'the mask must have the shape of the grid')
+      end if
+    end if
+    if (state%status /= toroid_ok) return
+    call borrow(state, c_loc(grid%values), type_double, 8, grid%sides, reversed, handle)
+    state%grid = handle
+    if (allocated(grid%mask)) then
+      call borrow(state, c_loc(grid%mask), type_int8, 1, grid%mask_sides, reversed, handle)
+      if (state%status == toroid_ok) then
+        state%status = c_grid_set_mask(state%grid, handle, state%message)
+      end if
+      call c_grid_free(handle)
+    end if
+    axes = size(grid%sides)
+    do axis = 1, axes
+      if (state%status /= toroid_ok .or. axes > size(names)) exit
+      state%status = c_grid_set_axis(state%grid, int(axis - 1, c_int32_t), &
+        c_text(names(merge(axes + 1 - axis, axis, reversed))), 1_c_int32_t, state%message)
+    end do
+  end subroutine
+
+end module toroid_grids

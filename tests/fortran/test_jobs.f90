@@ -1,0 +1,247 @@
+! The five jobs. The program has saved file.json, a plan of hill() as a file holds it: y by x.
+program test_jobs
+  use, intrinsic :: iso_fortran_env, only: int64, real32
+  use checks
+  implicit none
+
+  call boxes_are_in_fortran_order()
+  call options_are_in_fortran_order()
+  call every_kind_of_array_is_read()
+  call three_axes_have_owners_and_holes()
+  call a_plan_of_a_file_is_reversed()
+  call matrices_run_from_row_to_column()
+  call blocks_are_rows_by_columns()
+  call nodes_and_vertices_keep_their_numbers()
+  call bad_input_is_named()
+  call traps_are_restored()
+
+contains
+
+  subroutine boxes_are_in_fortran_order()
+    type(toroid_plan) :: plan, later, placement
+    character(:), allocatable :: method
+    integer :: weights(nx, ny), ranks
+    weights = hill()
+    call toroid_partition(toroid_grid(weights), 5, plan)
+    call check_boxes(plan, weights)
+    call check(plan%lower_bound() <= plan%cost(), 'the bound')
+    call plan%get('method', method)
+    call check(method == 'boxes' .and. len(method) == 5, 'the method')
+    call plan%verify(toroid_grid(weights))
+    call plan%draw('partition.svg', toroid_grid(weights))
+    call toroid_rebalance(toroid_grid(weights(nx:1:-1, :)), plan, later)
+    call check_boxes(later, weights(nx:1:-1, :))
+    call toroid_place(toroid_machine('torus:2x3'), toroid_pattern(plan), placement)
+    call placement%get('ranks', ranks)
+    call check(ranks == 5, 'a rank for each part')
+    call placement%free()
+    call later%free()
+    call plan%free()
+    call plan%free()
+  end subroutine
+
+  subroutine options_are_in_fortran_order()
+    type(toroid_options) :: options, uncut
+    type(toroid_plan) :: plan
+    integer, allocatable :: cuts(:)
+    integer :: first(2), last(2), halo
+    call options%set('grid', [7, 7])
+    call options%set('grid', [2, 1])
+    call options%set('periodic', [.true., .false.])
+    call options%set('halo', [3.0, 100.0])
+    call options%set('weight', 1.0_dp)
+    call options%set('effort   ', 'fast   ')
+    call toroid_partition(toroid_grid(hill()), 0, plan, options)
+    call plan%cuts(1, cuts)
+    call check(all(cuts == [1, 8]), 'the cuts of x')
+    call plan%get('parts.1.halo', halo)
+    call check(halo == 2*ny*3, 'x wraps, with its own halo')
+    call check(plan%optimal(), 'equal halves are optimal')
+    call plan%export('petsc', 'petsc.txt')
+    call plan%free()
+    call uncut%set('no-cut', 1)
+    call toroid_partition(toroid_grid(hill()), 3, plan, uncut)
+    call plan%box(1, first, last)
+    call check(first(1) == 1 .and. last(1) == nx, 'axis 1 is whole')
+    call plan%free()
+  end subroutine
+
+  ! verify compares a hash of the values.
+  subroutine every_kind_of_array_is_read()
+    type(toroid_plan) :: plan
+    type(toroid_error) :: error
+    real(dp) :: padded(0:nx + 1, -1:ny + 2)
+    integer :: owner(0:nx + 1, ny), plain(nx, ny), turned(ny, nx)
+    padded = -1
+    padded(1:nx, 1:ny) = hill()
+    call toroid_partition(toroid_grid(hill()), 3, plan)
+    call plan%verify(toroid_grid(padded(1:nx, 1:ny)))
+    call plan%verify(toroid_grid(real(hill(), real32)))
+    call plan%verify(toroid_grid(int(hill(), int64)))
+    turned = transpose(hill())
+    call plan%verify(toroid_grid(transpose(turned) + 0))
+    call plan%verify(toroid_grid(hill() + 1), error=error)
+    call check(error%status == toroid_bad_plan, 'other weights are noticed')
+    owner = -7
+    call plan%owners(plain, toroid_grid(hill()))
+    call plan%owners(owner(1:nx, :), toroid_grid(hill()))
+    call check(all(owner(1:nx, :) == plain) .and. all(owner(0, :) == -7), 'owners in a section')
+    call plan%free()
+  end subroutine
+
+  subroutine three_axes_have_owners_and_holes()
+    type(toroid_plan) :: plan
+    type(toroid_grid) :: grid
+    integer :: weights(7, 6, 3), owner(7, 6, 3), part
+    logical :: wet(0:8, 6, 3)
+    real(dp), allocatable :: claimed(:)
+    weights = reshape(hill(), shape(weights))
+    wet = .false.
+    wet(1:7, :, :) = weights /= 2
+    grid = toroid_grid(weights, mask=wet(1:7, :, :))
+    call toroid_partition(grid, 4, plan)
+    call plan%owners(owner, grid)
+    call check(all((owner == -1) .eqv. (weights == 2)), 'the holes')
+    call plan%get('parts.*.weight', claimed)
+    call check(all([(sum(weights, owner == part), part=0, 3)] == nint(claimed)), 'the owners')
+    call plan%free()
+  end subroutine
+
+  subroutine a_plan_of_a_file_is_reversed()
+    type(toroid_plan) :: plan, later
+    type(toroid_options) :: options
+    type(toroid_error) :: error
+    integer, allocatable :: cuts(:)
+    integer :: owner(nx, ny), first(2), last(2)
+    call toroid_load('file.json', plan, reversed=.true.)
+    call check_boxes(plan, hill())
+    call plan%verify(toroid_grid(hill()))
+    call plan%box(4, first, last)
+    call plan%cuts(1, cuts)
+    call check(size(cuts) == 3 .and. cuts(2) == first(1), 'the cuts of x')
+    call plan%owners(owner)
+    call check(all(owner(first(1):last(1), first(2):last(2)) == 4), 'the owners')
+    call toroid_rebalance(toroid_grid(30 - hill()), plan, later)
+    call check_boxes(later, 30 - hill())
+    call later%free()
+    call options%set('min-width', [2, 1])
+    call toroid_rebalance(toroid_grid(hill()), plan, later, options, error)
+    call check_refusal(error, 'reversed')
+    call plan%free()
+  end subroutine
+
+  subroutine matrices_run_from_row_to_column()
+    real(dp), parameter :: costs(3, 3) = reshape([0, 9, 1, 1, 0, 9, 9, 1, 0], [3, 3])
+    type(toroid_pattern) :: patterns(2)
+    type(toroid_plan) :: plan
+    real(dp) :: traffic(3, 3)
+    integer, allocatable :: at(:)
+    integer :: form
+    traffic = 0
+    traffic(1, 3) = 5
+    traffic(3, 2) = 2
+    patterns(1) = toroid_pattern(traffic)
+    patterns(2) = toroid_pattern(3, [0, 2], [2, 1], [5.0_dp, 2.0_dp])
+    do form = 1, 2
+      call toroid_place(toroid_machine(costs), patterns(form), plan)
+      call plan%get('processor_of_rank', at)
+      call check(nint(sum(traffic*costs(at + 1, at + 1))) == 7, 'the placement')
+      call check(nint(plan%cost()) == 7, 'its cost')
+      call plan%verify(machine=toroid_machine(costs), pattern=patterns(form))
+      call plan%draw('place.svg', machine=toroid_machine(costs))
+      call plan%free()
+    end do
+  end subroutine
+
+  subroutine blocks_are_rows_by_columns()
+    type(toroid_options) :: options
+    type(toroid_plan) :: plan
+    integer :: owner(4, 6), first(2), last(2)
+    call options%set('blocks', [4, 6])
+    call options%set('scheme', 'strips')
+    call toroid_tile([1.0_dp, 2.0_dp], plan, options)
+    call plan%owners(owner)
+    call plan%box(1, first, last)
+    call check(all(last - first + 1 == [4, 4]) .and. count(owner == 1) == 16, 'two thirds')
+    call check(all(owner(:, first(2):last(2)) == 1), 'the owners of the blocks')
+    call plan%verify()
+    call plan%draw('tile.svg')
+    call plan%free()
+  end subroutine
+
+  subroutine nodes_and_vertices_keep_their_numbers()
+    integer, parameter :: ends(2, 6) = reshape([1, 2, 2, 3, 3, 1, 3, 4, 4, 5, 5, 3], [2, 6])
+    type(toroid_options) :: options
+    type(toroid_plan) :: plan
+    integer, allocatable :: found(:)
+    call options%set('busy', [0, 1, 4])
+    call toroid_shape('mesh:6', 2, plan, options)
+    call plan%get('cells', found)
+    call check(all(found == [2, 3]), 'the shape')
+    call plan%verify()
+    call plan%draw('shape.svg')
+    call plan%free()
+    call toroid_decycle(toroid_graph(ends), plan)
+    call plan%get('vertices', found)
+    call check(size(found) == 1 .and. found(1) == 3, 'the vertex on both cycles')
+    call plan%verify(graph=toroid_graph(ends))
+    call plan%free()
+    call toroid_decycle(toroid_graph('torus:3x4'), plan)
+    call plan%draw('decycle.svg')
+    call plan%save('decycle.json')
+    call plan%free()
+  end subroutine
+
+  subroutine bad_input_is_named()
+    type(toroid_options) :: misspelt, axis_zero
+    type(toroid_plan) :: plan
+    type(toroid_error) :: error
+    type(toroid_grid) :: unset
+    integer :: weights(nx, ny), turned(ny, nx), first(3), last(3), number
+    weights = hill()
+    call misspelt%set('hallo', 1)
+    call toroid_partition(toroid_grid(weights), 2, plan, misspelt, error)
+    call check_refusal(error, 'hallo')
+    call axis_zero%set('no-cut', 0)
+    call toroid_partition(toroid_grid(weights), 2, plan, axis_zero, error)
+    call check_refusal(error, 'from 1')
+    call toroid_partition(toroid_grid(weights, transpose(weights) > 1), 2, plan, error=error)
+    call check_refusal(error, 'the mask is 9x14, but the grid is 14x9')
+    call toroid_partition(toroid_grid(weights(:0, :)), 2, plan, error=error)
+    call check_refusal(error, 'no cells')
+    call toroid_partition(unset, 2, plan, error=error)
+    call check_refusal(error, '1 to 6 axes')
+    call toroid_place(toroid_machine(real(weights, dp)), toroid_pattern('summa:4'), plan, &
+      error=error)
+    call check_refusal(error, 'not square')
+    call toroid_decycle(toroid_graph(weights), plan, error=error)
+    call check_refusal(error, '(2, edges)')
+    call plan%verify(error=error)
+    call check_refusal(error, 'NULL')
+
+    call toroid_partition(toroid_grid(weights), 2, plan, error=error)
+    call check(error%status == toroid_ok .and. len(error%message) == 0, 'success has no message')
+    call plan%box(2, first(:2), last(:2), error)
+    call check_refusal(error, 'no part 2')
+    call plan%box(0, first, last, error)
+    call check_refusal(error, '2 axes')
+    call plan%owners(turned, toroid_grid(weights), error)
+    call check_refusal(error, 'shape')
+    call plan%get('problem.sides', number, error)
+    call check_refusal(error, 'a list')
+    call plan%free()
+    call toroid_partition(toroid_grid([3e9_dp]), 1, plan)
+    call plan%get('cost', number, error)
+    call check_refusal(error, 'too large')
+    call plan%free()
+  end subroutine
+
+  ! The test is built with -ffpe-trap.
+  subroutine traps_are_restored()
+    use, intrinsic :: ieee_exceptions
+    logical :: halts
+    call ieee_get_halting_mode(ieee_invalid, halts)
+    call check(halts .or. .not. ieee_support_halting(ieee_invalid), 'the traps are on again')
+  end subroutine
+
+end program test_jobs
