@@ -20,7 +20,7 @@ runs gfortran "${checked[@]}" -c "$prefix/share/toroid/toroid.f90" "$tests/check
 runs gfortran "${checked[@]}" toroid.o checks.o "$tests/test_jobs.f90" -ltoroid -o test_jobs
 runs ./test_jobs
 succeeds verify decycle.json
-grep -q -- '-da_processors_x 2' petsc.txt || fail "x is not the first axis in an export"
+grep -q 'M = 14, m = 2,' petsc.txt || fail "x is not the first axis in an export"
 for job in partition place tile shape decycle; do
     grep -q '</svg>' $job.svg || fail "$job was not drawn"
 done
