@@ -154,11 +154,25 @@ static toroid_status set_option(cli_call *call, const char *name, const char *fo
     }
     const toroid_status status = toroid_options_set(call->options, name, value, &call->error);
     /* What has only the characters of a list is taken for a faulty one, not for a missing file. */
-    const bool like_a_list = value[strspn(value, "0123456789.,:xXeE+- ")] == '\0';
-    if (status == TOROID_BAD_INPUT && strcmp(form, "LIST|FILE") == 0 && !like_a_list) {
-        return toroid_options_read_list(call->options, name, value, &call->error);
+    const bool like_a_list =
+        value[strspn(value, "0123456789.,:xXeE+- ")] == '\0' && strcmp(value, "-") != 0;
+    const bool in_file =
+        status == TOROID_BAD_INPUT && strcmp(form, "LIST|FILE") == 0 && !like_a_list;
+    call->in_file[option_named(call, name)] = in_file;
+    return in_file ? TOROID_OK : status;
+}
+
+/* Last, since a later flag may say how the files are written. */
+static toroid_status read_lists(cli_call *call)
+{
+    for (int at = 0; at < CLI_MOST_OPTIONS; at++) {
+        if (call->in_file[at]) {
+            CLI_TRY(toroid_options_read_list(call->options,
+                                             toroid_option_info(call->job->name, at, "name"),
+                                             call->given[at], &call->error));
+        }
     }
-    return status;
+    return TOROID_OK;
 }
 
 /* `value` is NULL for a switch that stands alone. */
@@ -230,5 +244,5 @@ toroid_status cli_read_arguments(cli_call *call, int count, char **words)
         return CLI_REFUSE(call, "an argument is missing; write toroid %s %s, or see its --help",
                           job->name, job->usage);
     }
-    return TOROID_OK;
+    return read_lists(call);
 }

@@ -85,6 +85,7 @@ struct cli_call {
     const char *inputs[CLI_MOST_INPUTS];
     int input_count;
     const char *given[CLI_MOST_OPTIONS]; /* the value of each of the job's options, or NULL */
+    bool in_file[CLI_MOST_OPTIONS];      /* what is given names a file that holds the list */
 };
 
 /* Ends with NULL. */

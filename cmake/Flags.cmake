@@ -14,6 +14,11 @@ target_link_libraries(toroid_strict INTERFACE toroid_checked)
 target_compile_options(toroid_strict INTERFACE
   -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla)
 
+if(TOROID_FUZZ)
+  set(TOROID_SANITIZE ON)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+  add_link_options(-fsanitize=fuzzer-no-link)
+endif()
 if(TOROID_SANITIZE)
   add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
     -fno-omit-frame-pointer -g -UNDEBUG)

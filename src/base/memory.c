@@ -4,6 +4,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "base/headroom.h"
+
 /* Stands before each block. Two pointers keep the alignment that malloc gives. */
 typedef struct trd_block {
     _Alignas(max_align_t) struct trd_block *next;
@@ -69,7 +71,7 @@ static void prefer_huge_pages(void *start, size_t bytes)
 void *trd_pool_alloc(trd_pool *pool, int64_t count, size_t size)
 {
     const size_t bytes = bytes_with_header(count, size);
-    trd_block *header = bytes > 0 ? calloc(1, bytes) : NULL;
+    trd_block *header = bytes > 0 && trd_memory_fits((double)bytes) ? calloc(1, bytes) : NULL;
     if (header == NULL) {
         return note_failure(pool, count, size);
     }
@@ -84,7 +86,9 @@ void *trd_pool_resize(trd_pool *pool, void *block, int64_t count, size_t size)
     }
     const size_t bytes = bytes_with_header(count, size);
     trd_pool_detach(pool, block);
-    trd_block *header = bytes > 0 ? realloc(header_of(block), bytes) : NULL;
+    /* The old size is not kept, but a block seldom grows to more than twice that. */
+    const bool fits = bytes > 0 && trd_memory_fits((double)bytes / 2);
+    trd_block *header = fits ? realloc(header_of(block), bytes) : NULL;
     if (header == NULL) {
         link_block(pool, header_of(block));
         return note_failure(pool, count, size);
@@ -151,6 +155,5 @@ void trd_pool_close(trd_pool *pool, trd_pool *parent)
 
 void trd_pool_explain(const trd_pool *pool, const char *purpose, toroid_error *error)
 {
-    trd_set_message(error, "not enough memory for %s, which needs at least %.0f MB more", purpose,
-                    pool->wanted / 1e6 + 0.5);
+    trd_explain_memory(pool->wanted, purpose, error);
 }

@@ -11,10 +11,12 @@
 #define SEARCHING_JOBS "partition|sweep|score|shape|place|tile|decycle"
 
 #define MACHINE_JOBS "place|machine"
+#define TEXT_JOBS GRID_JOBS "|" MACHINE_JOBS "|shape|tile|decycle"
 
 #define MACHINE "The machine"
 #define INPUT "Reading the grid"
 #define GRAPH "Reading the graph"
+#define TEXT "Reading text files"
 #define COST "The cost"
 #define CLASS "The kind of plan"
 #define LIMITS "Constraints"
@@ -38,8 +40,6 @@ static const trd_option table[] = {
      "one 0 or 1 per axis, in array order: 1 wraps round"},
     {"header", GRID_JOBS "|" MACHINE_JOBS, INPUT, TRD_CHOICE, "auto|none|row|column|both", "auto",
      0, 0, "whether the first row or column of a CSV file holds labels"},
-    {"decimal", GRID_JOBS "|" MACHINE_JOBS, INPUT, TRD_CHOICE, "auto|point|comma", "auto", 0, 0,
-     "the decimal mark in text files, for numbers such as 1,234"},
     {"bins", GRID_JOBS, INPUT, TRD_INTS, "64x64", "", 1, INT32_MAX,
      "the file lists particle positions: count them into a grid of this shape"},
     {"domain", GRID_JOBS, INPUT, TRD_REALS, "LOW:HIGH,...", "", -DBL_MAX, DBL_MAX,
@@ -173,6 +173,11 @@ static const trd_option table[] = {
      "randomised algorithm of Becker, Bar-Yehuda and Geiger"},
     {"runs", "decycle", SEARCH, TRD_INT, "N", "1000", 1, 1e9,
      "how often to run the randomised algorithm"},
+
+    {"decimal", TEXT_JOBS, TEXT, TRD_CHOICE, "auto|point|comma", "auto", 0, 0,
+     "the decimal mark, for numbers such as 1,234"},
+    {"separator", TEXT_JOBS, TEXT, TRD_CHOICE, "auto|comma|semicolon|tab|bar|space", "auto", 0, 0,
+     "what stands between the fields of a line"},
 
     {"effort", SEARCHING_JOBS "|info", SEARCH, TRD_CHOICE, "fast|normal|thorough", "normal", 0, 0,
      "how much work to spend; counted in steps, so the plan is the same on any number of threads"},

@@ -5,8 +5,6 @@
 
 #include "base/number.h"
 
-enum { MOST_REPEATS = 1 << 26 };
-
 static bool is_list(const trd_option *option)
 {
     return option->kind == TRD_INTS || option->kind == TRD_REALS;
@@ -27,7 +25,7 @@ static bool parse_item(const char *text, size_t length, int64_t *repeats, double
         return trd_parse_real(text, length, value);
     }
     const size_t before = (size_t)(times - text);
-    return trd_parse_int(text, before, repeats) && *repeats >= 1 && *repeats <= MOST_REPEATS &&
+    return trd_parse_int(text, before, repeats) && *repeats >= 1 &&
            trd_parse_real(times + 1, length - before - 1, value);
 }
 
@@ -51,6 +49,10 @@ toroid_status trd_option_parse(const trd_option *option, const char *text, trd_p
         double value = 0;
         if (!parse_item(item, length, &repeats, &value) || (repeats > 1 && !is_list(option))) {
             return refuse_text(option, text, error);
+        }
+        if (repeats > TRD_LONGEST_LIST - count) {
+            return TRD_REFUSE(error, "--%s: the list passes the limit of %d numbers", option->name,
+                              TRD_LONGEST_LIST);
         }
         values = trd_pool_grow(pool, values, &capacity, count + repeats, sizeof *values);
         TRD_TRY(trd_pool_check(pool, "an option", error));

@@ -4,6 +4,9 @@
 
 #include "base/options.h"
 
+/* Of a list that is read from text. */
+enum { TRD_LONGEST_LIST = 1 << 22 };
+
 /* Reads the numbers of a switch, number or list into `pool`. */
 toroid_status trd_option_parse(const trd_option *option, const char *text, trd_pool *pool,
                                trd_list *numbers, toroid_error *error);

@@ -5,6 +5,7 @@
 
 #include "base/arithmetic.h"
 #include "base/compare.h"
+#include "base/headroom.h"
 #include "base/options.h"
 #include "io/words.h"
 
@@ -209,6 +210,9 @@ static toroid_status read_links(trd_network *network, trd_list list, trd_pool *p
 toroid_status trd_network_new(const toroid_graph *graph, const toroid_options *options,
                               trd_pool *pool, trd_network *network, toroid_error *error)
 {
+    /* Every method holds a role, a place in the set and some mark for each vertex. */
+    TRD_TRY(trd_check_memory(3.0 * graph->vertices + 8 * (double)graph->edge_count, "the graph",
+                             error));
     trd_mesh mesh = {0};
     for (int axis = 0; axis < graph->topology.axes; axis++) {
         const int32_t side = (int32_t)graph->topology.side[axis];

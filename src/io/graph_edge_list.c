@@ -61,6 +61,9 @@ static toroid_status find_separator(trd_tokenizer *tokenizer, toroid_error *erro
             tokenizer->separator = SEPARATORS[at];
         }
     }
+    if (tokenizer->stated_separator != 0) {
+        tokenizer->separator = tokenizer->stated_separator;
+    }
     return TOROID_OK;
 }
 
@@ -128,9 +131,12 @@ static toroid_status read_vertex(const trd_tokenizer *tokenizer, trd_span name, 
     }
     /* NumPy's savetxt and spreadsheets write even whole numbers as reals. */
     trd_digits digits;
-    if (memchr(name.start, '.', (size_t)name.length) != NULL) {
+    if (memchr(name.start, '.', (size_t)name.length) != NULL ||
+        memchr(name.start + 1, '+', (size_t)name.length - 1) != NULL) {
         const double value = trd_read_numeral(name, '.').value;
-        if (fabs(value) < 1e15 && value == floor(value)) {
+        /* Between semicolons, "1.000" is as likely a thousand. */
+        const bool doubtful = tokenizer->separator == ';' && trd_read_numeral(name, 0).doubtful;
+        if (fabs(value) < 1e15 && value == floor(value) && !doubtful) {
             digits = trd_format_int((int64_t)value);
             name = trd_span_of(digits.text);
         }
@@ -163,6 +169,14 @@ static bool is_connector(trd_span name)
     return trd_word_index(name, "-|--|->|<->") >= 0;
 }
 
+/* Several words in a single field. */
+static bool is_title(const row *split)
+{
+    return split->columns == 1 &&
+           memchr(split->name[0].start, ' ', (size_t)split->name[0].length) != NULL &&
+           !trd_is_digit(split->name[0].start[0]);
+}
+
 toroid_status trd_edge_list_read(trd_tokenizer *tokenizer, int skipped, toroid_graph *graph,
                                  toroid_error *error)
 {
@@ -174,7 +188,7 @@ toroid_status trd_edge_list_read(trd_tokenizer *tokenizer, int skipped, toroid_g
             return TOROID_OK;
         }
         const row split = split_row(line, tokenizer->separator);
-        if (split.columns == 0 || skipped-- > 0) {
+        if (split.columns == 0 || skipped-- > 0 || (columns == 0 && is_title(&split))) {
             continue;
         }
         if (split.columns > 2 && is_connector(split.name[1])) {

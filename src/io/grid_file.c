@@ -7,6 +7,9 @@
 #include "io/npy.h"
 #include "io/table.h"
 
+/* A mask or a grid of one weight packs as well as a bomb does. */
+enum { TRUSTED_BYTES = 1 << 24 };
+
 /* Formats that people hand over by mistake, with what to do about it. */
 static const struct {
     const char *magic;
@@ -50,6 +53,7 @@ static toroid_status check_text(const trd_tokenizer *tokenizer, toroid_error *er
 toroid_status trd_grid_file_read(trd_input *input, const trd_netcdf_request *request,
                                  toroid_grid **grid, toroid_error *error)
 {
+    input->trusted = TRD_MAX(input->trusted, TRUSTED_BYTES);
     if (trd_is_netcdf(input)) {
         return trd_netcdf_read(input, request, grid, error);
     }

@@ -8,12 +8,19 @@
 #include <zlib.h>
 
 #include "base/arithmetic.h"
+#include "base/headroom.h"
 
 enum { FIRST_LOOK = 4096, CHUNK = 1 << 17, LARGEST_READ = 1 << 30, MOST_UNPACKED_GB = 256 };
+
+/* Deflate packs no more than 1032 bytes into one. A bomb comes close to that, and real data seldom
+ * gets half as far. */
+enum { DENSEST_GZIP = 1032, SUSPECT_RATIO = 500, FIRST_TRUST = 1 << 20 };
 
 typedef struct trd_inflater {
     z_stream stream;
     bool in_member; /* a gzip file is a series of members, each with its own checksum */
+    int64_t size;   /* of the packed file, or -1 */
+    int64_t used;   /* packed bytes so far */
     unsigned char packed[CHUNK];
 } trd_inflater;
 
@@ -46,7 +53,9 @@ static toroid_status inflate_step(trd_input *input, toroid_error *error)
     if (!inflater->in_member && stream->avail_in == 0) {
         return TOROID_OK;
     }
+    const uInt offered = stream->avail_in;
     const int result = inflate(stream, Z_NO_FLUSH);
+    inflater->used += offered - stream->avail_in;
     TRD_TRY(trd_pool_check(&input->pool, "unpacking gzip", error));
     if (result == Z_BUF_ERROR) {
         return TRD_REFUSE(error, "the gzip data is cut short");
@@ -58,6 +67,20 @@ static toroid_status inflate_step(trd_input *input, toroid_error *error)
     inflater->in_member = result == Z_OK;
     if (!inflater->in_member) {
         inflateReset(stream);
+    }
+    return TOROID_OK;
+}
+
+static toroid_status check_unpacked(const trd_input *input, int64_t bytes, toroid_error *error)
+{
+    if (bytes >> 30 >= MOST_UNPACKED_GB) {
+        return TRD_REFUSE(error, "it unpacks to more than the limit of %d GB", MOST_UNPACKED_GB);
+    }
+    if (bytes > input->trusted && bytes / SUSPECT_RATIO > input->inflater->used) {
+        return TRD_REFUSE(error,
+                          "it unpacks to more than the limit of %d times its size; if that is "
+                          "meant, unpack it first, or pipe it in as \"-\" from gzip -dc",
+                          SUSPECT_RATIO);
     }
     return TOROID_OK;
 }
@@ -82,10 +105,7 @@ static toroid_status inflate_some(trd_input *input, char *target, int64_t room, 
         TRD_TRY(inflate_step(input, error));
     }
     *got = room - stream->avail_out;
-    if ((input->fetched + *got) >> 30 >= MOST_UNPACKED_GB) {
-        return TRD_REFUSE(error, "it unpacks to more than the limit of %d GB", MOST_UNPACKED_GB);
-    }
-    return TOROID_OK;
+    return check_unpacked(input, input->fetched + *got, error);
 }
 
 /* Adds to target[*length] until it has `wanted` bytes or the input ends, and never passes `room`.
@@ -150,6 +170,7 @@ static toroid_status start_inflating(trd_input *input, toroid_error *error)
     if (inflateInit2(&inflater->stream, MAX_WBITS + gzip_wrapper) != Z_OK) {
         return TRD_FAIL(error, TOROID_NO_MEMORY, "not enough memory for unpacking gzip");
     }
+    inflater->size = input->size;
     input->inflater = inflater;
     input->size = -1;
     input->fetched = 0;
@@ -161,7 +182,8 @@ static toroid_status start_inflating(trd_input *input, toroid_error *error)
 toroid_status trd_input_open(const char *path, trd_input *input, toroid_error *error)
 {
     const bool piped = strcmp(path, "-") == 0;
-    *input = (trd_input){.name = piped ? "standard input" : path, .size = -1};
+    *input =
+        (trd_input){.name = piped ? "standard input" : path, .size = -1, .trusted = FIRST_TRUST};
     input->file =
         piped ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
     struct stat facts;
@@ -194,6 +216,21 @@ int64_t trd_input_left(const trd_input *input)
         return unused;
     }
     return input->size >= input->fetched ? input->size - input->fetched + unused : -1;
+}
+
+toroid_status trd_input_expect(trd_input *input, int64_t bytes, toroid_error *error)
+{
+    const int64_t packed = input->inflater != NULL ? input->inflater->size : -1;
+    if (packed >= 0 && bytes / DENSEST_GZIP > packed) {
+        return TRD_REFUSE(error,
+                          "the file is cut short: its header promises %" PRId64
+                          " bytes, which %" PRId64 " bytes of gzip cannot hold",
+                          bytes, packed);
+    }
+    TRD_TRY(trd_check_memory((double)bytes, "its contents", error));
+    input->trusted =
+        TRD_MAX(input->trusted, input->fetched + TRD_MIN(bytes, INT64_MAX / 4) + CHUNK);
+    return TOROID_OK;
 }
 
 toroid_status trd_input_take(trd_input *input, int64_t wanted, trd_pool *pool, char **bytes,

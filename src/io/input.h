@@ -14,6 +14,7 @@ typedef struct trd_input {
     int64_t size;                  /* of a regular file that is not compressed, else -1 */
     struct trd_inflater *inflater; /* NULL unless the input is gzip */
     int64_t fetched;               /* bytes so far, after unpacking */
+    int64_t trusted;               /* gzip may unpack to this many bytes, however small it is */
     bool ended;                    /* nothing follows what the buffer holds */
 
     /* Readers use the bytes from `start` up to `end`, and move `start` on. They may change them,
@@ -33,6 +34,9 @@ void trd_input_close(trd_input *input, toroid_status status, toroid_error *error
 
 /* Makes the buffer hold at least `wanted` unused bytes, unless the input ends first. */
 toroid_status trd_input_fill(trd_input *input, int64_t wanted, toroid_error *error);
+
+/* Takes a header's word that `bytes` follow, unless gzip or the memory could not hold them. */
+toroid_status trd_input_expect(trd_input *input, int64_t bytes, toroid_error *error);
 
 /* Moves the next `wanted` bytes, or all that are left, into one block of `pool`. It allocates in
  * step with what the input really holds, so `wanted` need not be trusted. */

@@ -49,23 +49,32 @@ static int64_t find_stop(const trd_lines *lines, char *text, int64_t at, int64_t
     return at;
 }
 
-/* Characters beyond the basic plane can only be in labels, so their halves are not joined. */
+/* Returns the number of bytes. */
+static int put_utf8(int code, unsigned char *bytes)
+{
+    static const unsigned char leads[] = {0, 0, 0xc0, 0xe0, 0xf0};
+    const int length = 1 + (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    for (int at = length - 1; at > 0; at--, code >>= 6) {
+        bytes[at] = (unsigned char)(0x80 | (code & 0x3f));
+    }
+    bytes[0] = (unsigned char)(leads[length] | code);
+    return length;
+}
+
 static toroid_status decode(trd_lines *lines, trd_span *line, toroid_error *error)
 {
     trd_text *text = &lines->decoded;
     text->bytes = trd_pool_grow(text->pool, text->bytes, &text->capacity, line->length * 3 / 2, 1);
     TRD_TRY(trd_pool_check(text->pool, "a line", error));
-    unsigned char *bytes = (unsigned char *)text->bytes;
     int64_t length = 0;
     for (int64_t at = 0; at < line->length; at += 2) {
-        const int unit = unit_at(lines, line->start, at);
-        if (unit >= 0x800) {
-            bytes[length++] = (unsigned char)(0xe0 | unit >> 12);
-            bytes[length++] = (unsigned char)(0x80 | (unit >> 6 & 0x3f));
-        } else if (unit >= 0x80) {
-            bytes[length++] = (unsigned char)(0xc0 | unit >> 6);
+        int code = unit_at(lines, line->start, at);
+        const int next = at + 2 < line->length ? unit_at(lines, line->start, at + 2) : 0;
+        if (code >> 10 == 0xd800 >> 10 && next >> 10 == 0xdc00 >> 10) { /* a surrogate pair */
+            code = 0x10000 + ((code & 0x3ff) << 10 | (next & 0x3ff));
+            at += 2;
         }
-        bytes[length++] = (unsigned char)(unit < 0x80 ? unit : 0x80 | (unit & 0x3f));
+        length += put_utf8(code, (unsigned char *)text->bytes + length);
     }
     *line = (trd_span){text->bytes, length};
     return TOROID_OK;

@@ -2,95 +2,166 @@
 #include <string.h>
 
 #include "base/arithmetic.h"
+#include "base/option_value.h"
 #include "io/survey.h"
 
 typedef struct list {
+    trd_tokenizer tokenizer;
+    trd_row_shape typical;
+    bool titled;
+    bool headed;   /* a line names each column */
+    bool labelled; /* each row starts with a name */
+    bool indexed;  /* or with its number, as pandas and R write it */
+
     double *values;
     int64_t count;
     int64_t capacity;
     int64_t rows;
-    bool titled;
     int64_t widest;
 } list;
 
-static toroid_status read_row(trd_tokenizer *tokenizer, trd_span line, bool labelled, list *numbers,
-                              toroid_error *error)
+static toroid_status add_number(list *l, double value, toroid_error *error)
 {
-    trd_pool *pool = &tokenizer->lines.input->pool;
-    const int64_t before = numbers->count;
-    const trd_span whole = line;
-    bool gap = false;
-    for (trd_span field; trd_next_field(&line, tokenizer->separator, &field); labelled = false) {
-        trd_numeral token;
-        TRD_TRY(trd_read_token(tokenizer, field, &token, error));
-        if (token.kind == TRD_TOKEN_EMPTY || (labelled && token.kind == TRD_TOKEN_WORD)) {
-            gap |= numbers->count > before && tokenizer->separator != '\t';
-            continue;
-        }
-        if (token.kind != TRD_TOKEN_NUMBER) {
-            return TRD_REFUSE_LINE(tokenizer, error, "\"%s\" is not a number",
-                                   trd_quote(field).text);
-        }
-        if (gap) {
-            return TRD_REFUSE_LINE(tokenizer, error, "the field before \"%s\" is empty",
-                                   trd_quote(field).text);
-        }
-        numbers->values = trd_pool_grow(pool, numbers->values, &numbers->capacity,
-                                        numbers->count + 1, sizeof *numbers->values);
-        TRD_TRY(trd_pool_check(pool, "the list", error));
-        numbers->values[numbers->count++] = token.value;
+    if (l->count == TRD_LONGEST_LIST) {
+        return TRD_REFUSE(error, "it passes the limit of %d numbers", TRD_LONGEST_LIST);
     }
-    const int64_t added = numbers->count - before;
-    if (added == 0 && trd_shape_of_row(whole, tokenizer->separator, 0).words > 0) {
-        return TRD_REFUSE_LINE(tokenizer, error, "it has a label but no number");
-    }
-    numbers->rows += added > 0;
-    numbers->widest = TRD_MAX(numbers->widest, added);
+    trd_pool *pool = &l->tokenizer.lines.input->pool;
+    l->values = trd_pool_grow(pool, l->values, &l->capacity, l->count + 1, sizeof *l->values);
+    TRD_TRY(trd_pool_check(pool, "the list", error));
+    l->values[l->count++] = value;
     return TOROID_OK;
 }
 
-static toroid_status read_numbers(trd_tokenizer *tokenizer, list *numbers, toroid_error *error)
+static toroid_status read_row(list *l, trd_span line, toroid_error *error)
 {
-    trd_row_shape typical;
-    TRD_TRY(trd_survey(tokenizer, &typical, error));
-    const bool labelled = typical.first == TRD_TOKEN_WORD && typical.near_numbers == 0;
+    trd_tokenizer *tokenizer = &l->tokenizer;
+    const int64_t before = l->count;
+    bool has_label = false;
+    bool gap = false;
+    int64_t index = 0;
+    for (trd_span field; trd_next_field(&line, tokenizer->separator, &field); index++) {
+        trd_numeral token;
+        TRD_TRY(trd_read_token(tokenizer, field, &token, error));
+        if (token.kind == TRD_TOKEN_EMPTY) {
+            gap |= l->count > before && tokenizer->separator != '\t';
+        } else if (index == 0 && (l->indexed || (l->labelled && token.kind == TRD_TOKEN_WORD))) {
+            if (trd_names_total(field)) {
+                return TRD_REFUSE_LINE(tokenizer, error, "the row \"%s\" is no item; remove it",
+                                       trd_quote(field).text);
+            }
+            has_label = true;
+        } else if (token.kind != TRD_TOKEN_NUMBER || gap) {
+            return TRD_REFUSE_LINE(tokenizer, error,
+                                   gap ? "the field before \"%s\" is empty"
+                                       : "\"%s\" is not a number",
+                                   trd_quote(field).text);
+        } else {
+            TRD_TRY(add_number(l, token.value, error));
+        }
+    }
+    const int64_t added = l->count - before;
+    if (added == 0 && (has_label || index == 1)) {
+        return TRD_REFUSE_LINE(tokenizer, error, "%s",
+                               has_label ? "it has a label but no number"
+                                         : "its number is missing");
+    }
+    l->rows += added > 0;
+    l->widest = TRD_MAX(l->widest, added);
+    return TOROID_OK;
+}
+
+/* As "about 1.5". */
+static bool is_word_and_number(trd_span text)
+{
+    const trd_row_shape shape = trd_shape_of_row(text, ' ', 0);
+    return shape.count == 2 && shape.numbers == 1 && shape.first == TRD_TOKEN_WORD;
+}
+
+/* To skip a faulty first item as a title would move every other up a place. */
+static bool may_be_item(const list *l, trd_span line, const trd_row_shape *shape)
+{
+    if (!l->labelled || shape->separator == ' ') {
+        return is_word_and_number(line) ||
+               (l->labelled && shape->count == l->typical.count && shape->near_numbers > 0);
+    }
+    trd_span label = {"", 0};
+    trd_span value = {"", 0};
+    if (!trd_next_field(&line, shape->separator, &label) ||
+        !trd_next_field(&line, shape->separator, &value) || label.length == 0) {
+        return false;
+    }
+    const bool like_a_host = trd_is_digit(label.start[label.length - 1]) &&
+                             memchr(label.start, ' ', (size_t)label.length) == NULL;
+    return like_a_host || shape->near_numbers > 0 || is_word_and_number(value);
+}
+
+static toroid_status skip_title(list *l, trd_span line, toroid_error *error)
+{
+    const trd_row_shape shape = trd_shape_of_row(line, l->tokenizer.separator, 0);
+    if (may_be_item(l, line, &shape)) {
+        return TRD_REFUSE_LINE(&l->tokenizer, error,
+                               "\"%s\" could be a title or a faulty item; mend it, or start it "
+                               "with # to skip it",
+                               trd_quote(line).text);
+    }
+    if (shape.words > 0) {
+        l->titled = true;
+        l->headed = shape.filled == l->typical.filled;
+        l->indexed =
+            l->headed && shape.first == TRD_TOKEN_EMPTY && l->typical.first != TRD_TOKEN_EMPTY;
+    }
+    return TOROID_OK;
+}
+
+static toroid_status read_numbers(list *l, bool pairs, toroid_error *error)
+{
+    trd_tokenizer *tokenizer = &l->tokenizer;
+    TRD_TRY(trd_survey(tokenizer, &l->typical, error));
+    TRD_TRY(pairs ? TOROID_OK : trd_check_columns(tokenizer, error));
+    l->labelled = l->typical.first == TRD_TOKEN_WORD && l->typical.near_numbers == 0;
     for (;;) {
         trd_span line;
         TRD_TRY(trd_next_line(tokenizer, &line, error));
         if (line.start == NULL) {
             return trd_tokenizer_finish(tokenizer, error);
         }
-        if (numbers->count == 0 && trd_is_preamble(tokenizer, line, &typical)) {
-            numbers->titled = true;
-        } else {
-            TRD_TRY(read_row(tokenizer, line, labelled, numbers, error));
-        }
+        TRD_TRY(l->count == 0 && trd_is_preamble(tokenizer, line, &l->typical)
+                    ? skip_title(l, line, error)
+                    : read_row(l, line, error));
     }
+}
+
+/* A list may wrap over several rows, but a table of several measures is no list. */
+static toroid_status check_width(const list *l, const trd_option *option, bool pairs,
+                                 toroid_error *error)
+{
+    const bool measures = option->kind == TRD_REALS && (l->labelled || l->widest == 2);
+    if (l->rows < 2 || l->widest <= 1 + pairs || !(l->headed || measures)) {
+        return TOROID_OK;
+    }
+    const bool may_be_marks = l->tokenizer.separator == ',' && l->widest == 2 && measures;
+    return TRD_REFUSE(error, "it has %" PRId64 " columns of numbers, but --%s takes %s; keep %s%s",
+                      l->widest, option->name, pairs ? "pairs" : "one list",
+                      pairs ? "two columns" : "one column",
+                      may_be_marks ? ", or say --decimal comma if those are decimal marks" : "");
 }
 
 static toroid_status read_list(trd_input *input, toroid_options *options, const trd_option *option,
                                toroid_error *error)
 {
-    trd_tokenizer tokenizer = trd_tokenizer_of(input, options);
-    list numbers = {0};
-    TRD_TRY(read_numbers(&tokenizer, &numbers, error));
+    const bool pairs = trd_choice_index("failed-links|domain", option->name) >= 0;
+    list l = {.tokenizer = trd_tokenizer_of(input, options)};
+    TRD_TRY(read_numbers(&l, pairs, error));
     /* A scheduler that lists its busy or failed nodes may have none to list. */
-    if (numbers.count == 0 && !numbers.titled &&
+    if (l.count == 0 && !l.titled &&
         trd_choice_index("busy|failed|failed-links", option->name) >= 0) {
         return toroid_options_set(options, option->name, NULL, error);
     }
-    if (numbers.count == 0) {
+    if (l.count == 0) {
         return TRD_REFUSE(error, "it holds no numbers");
     }
-    if (option->kind == TRD_REALS && strcmp(option->name, "domain") != 0 && numbers.rows > 1 &&
-        numbers.widest == 2) {
-        return TRD_REFUSE(error, "it has two columns, but --%s takes one list; %s", option->name,
-                          tokenizer.separator == ','
-                              ? "keep one column, or say --decimal comma before it if those are "
-                                "decimal marks"
-                              : "keep one column");
-    }
-    return toroid_options_set_list(options, option->name, numbers.values, numbers.count, error);
+    TRD_TRY(check_width(&l, option, pairs, error));
+    return toroid_options_set_list(options, option->name, l.values, l.count, error);
 }
 
 toroid_status toroid_options_read_list(toroid_options *options, const char *name, const char *path,

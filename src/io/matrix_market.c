@@ -177,7 +177,7 @@ static toroid_status next_entry(trd_tokenizer *tokenizer, const header *h, int64
     return TOROID_OK;
 }
 
-static toroid_status read_entry(const trd_tokenizer *tokenizer, const header *h, trd_span line,
+static toroid_status read_entry(trd_tokenizer *tokenizer, const header *h, trd_span line,
                                 int64_t *place, double *value, toroid_error *error)
 {
     int found = 0;
@@ -196,7 +196,9 @@ static toroid_status read_entry(const trd_tokenizer *tokenizer, const header *h,
                                    trd_quote(field).text);
         }
         if (found == 3 && h->keep_values) {
-            *value = trd_read_numeral(field, 0).value;
+            trd_numeral token;
+            TRD_TRY(trd_read_token(tokenizer, field, &token, error));
+            *value = token.value;
         }
     }
     if (found != 2 + h->values) {
@@ -268,6 +270,7 @@ static toroid_status read_sparse(trd_tokenizer *tokenizer, const header *h, toro
         }
     }
     TRD_TRY(next_entry(tokenizer, h, h->count, &line, error));
+    TRD_TRY(trd_tokenizer_finish(tokenizer, error));
     trd_describe(grid, "Matrix Market matrix, %" PRId64 " entries", h->count);
     if (h->symmetry != GENERAL) {
         TRD_TRY(mirror_entries(h, grid, error));

@@ -141,6 +141,46 @@ TRD_VECTORISED static void mark_equal(const double *values, int32_t count, doubl
     }
 }
 
+/* The range of valid values as they are stored. The conventions state it
+ * so, but where it is a real number and the values are packed whole numbers, it is meant unpacked.
+ */
+static void read_valid_range(const trd_nc_file *file, const trd_nc_variable *variable,
+                             toroid_type type, double valid[2])
+{
+    const bool has_range = trd_nc_numbers(file, variable, "valid_range").count == 2;
+    const trd_list scale = trd_nc_numbers(file, variable, "scale_factor");
+    const trd_list offset = trd_nc_numbers(file, variable, "add_offset");
+    const double factor = scale.count == 1 ? scale.values[0] : 1;
+    const bool packed = type < TOROID_FLOAT && scale.count + offset.count > 0;
+    valid[0] = -INFINITY;
+    valid[1] = INFINITY;
+    for (int end = 0; end < 2; end++) {
+        const char *name = has_range ? "valid_range" : end == 0 ? "valid_min" : "valid_max";
+        const trd_list given = trd_nc_numbers(file, variable, name);
+        if (given.count != 1 + has_range) {
+            continue;
+        }
+        const double limit = given.values[has_range ? end : 0];
+        const nc_type stated = trd_nc_attribute_type(file, variable, name);
+        if (packed && (stated == NC_FLOAT || stated == NC_DOUBLE)) {
+            valid[end != (factor < 0)] =
+                round((limit - (offset.count == 1 ? offset.values[0] : 0)) / factor);
+        } else {
+            valid[end] = stated == variable->type || type == TOROID_FLOAT
+                             ? as_element(limit, type, variable->type)
+                             : limit;
+        }
+    }
+}
+
+TRD_VECTORISED static void mark_outside(const double *values, int32_t count, double low,
+                                        double high, uint8_t *restrict absent)
+{
+    for (int32_t at = 0; at < count; at++) {
+        absent[at] |= (uint8_t)((values[at] < low) | (values[at] > high));
+    }
+}
+
 static toroid_status find_missing(const trd_nc_file *file, const trd_nc_variable *variable,
                                   toroid_grid *grid, double *row, toroid_error *error)
 {
@@ -151,10 +191,17 @@ static toroid_status find_missing(const trd_nc_file *file, const trd_nc_variable
     if (marks[0].count + marks[1].count > MOST_MARKS) {
         return TRD_REFUSE(error, "it lists more than %d missing values", MOST_MARKS);
     }
+    double valid[2];
+    read_valid_range(file, variable, grid->values.type, valid);
+    const bool limited = isfinite(valid[0]) || isfinite(valid[1]);
     uint8_t *absent = TRD_NEW(&grid->pool, geometry->cells, uint8_t);
     TRD_TRY(trd_pool_check(&grid->pool, "the missing cells", error));
     for (int64_t at = 0; at < geometry->rows; at++) {
         trd_grid_row(grid, at, row);
+        if (limited) {
+            mark_outside(row, geometry->row_length, valid[0], valid[1],
+                         absent + at * geometry->row_length);
+        }
         for (const trd_list *list = marks; list < marks + TRD_COUNT(marks); list++) {
             for (int64_t which = 0; which < list->count; which++) {
                 mark_equal(row, geometry->row_length,
@@ -172,7 +219,8 @@ static toroid_status find_missing(const trd_nc_file *file, const trd_nc_variable
         return TOROID_OK;
     }
     grid->absent = absent;
-    trd_describe(grid, ", %" PRId64 " missing", missing);
+    trd_describe(grid, ", %" PRId64 " missing%s", missing,
+                 limited ? " or outside its valid range" : "");
     return TOROID_OK;
 }
 

@@ -55,6 +55,7 @@ toroid_status trd_netcdf_refuse_missing(toroid_error *error);
 #define TRD_NETCDF_MEMBER(name) __typeof__(name) *(name);
 typedef struct trd_netcdf {
     TRD_NETCDF_CALLS(TRD_NETCDF_MEMBER)
+    int (*set_hdf5_printer)(int64_t stack, void *printer, void *data); /* NULL without HDF5 */
 } trd_netcdf;
 
 /* Fills in the calls and takes the lock. After a failure the lock is not held. */

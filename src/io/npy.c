@@ -107,6 +107,7 @@ static toroid_status read_elements(trd_input *input, toroid_grid *grid, int size
     }
     int64_t held = trd_input_left(input);
     if (held < 0 || held >= wanted) {
+        TRD_TRY(trd_input_expect(input, wanted, error));
         TRD_TRY(trd_input_take(input, wanted, &grid->pool, data, &held, error));
     }
     if (held < wanted) {

@@ -1,11 +1,14 @@
 /* A plan from JSON. Only the envelope is checked here; each job checks the fields that it uses. */
-#include <errno.h>
+#include "io/plan_read.h"
+
 #include <jansson.h>
 #include <limits.h>
-#include <stdio.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/arithmetic.h"
+#include "io/lines.h"
 #include "io/plan_json.h"
 #include "model/plan.h"
 
@@ -29,6 +32,13 @@ static void copy_text(trd_field *parent, const char *key, const char *text)
     }
 }
 
+/* Other programs may write 8 back as 8.0. */
+static bool is_whole(const json_t *number)
+{
+    const double value = json_number_value(number);
+    return json_is_integer(number) || (fabs(value) < TRD_EXACT_LIMIT && value == floor(value));
+}
+
 static trd_field_kind kind_of_list(const json_t *list)
 {
     trd_field_kind kind = TRD_FIELD_INTS;
@@ -37,7 +47,7 @@ static trd_field_kind kind_of_list(const json_t *list)
         if (!json_is_number(item)) {
             return TRD_FIELD_LIST;
         }
-        kind = json_is_real(item) ? TRD_FIELD_REALS : kind;
+        kind = is_whole(item) ? kind : TRD_FIELD_REALS;
     }
     return kind;
 }
@@ -51,7 +61,9 @@ static void copy_list(trd_field *parent, const char *key, const json_t *list)
     if (kind == TRD_FIELD_INTS) {
         int64_t *ints = trd_put_ints(parent, key, NULL, (int64_t)count);
         for (size_t at = 0; at < count && ints != NULL; at++) {
-            ints[at] = json_integer_value(json_array_get(list, at));
+            const json_t *item = json_array_get(list, at);
+            ints[at] =
+                json_is_integer(item) ? json_integer_value(item) : (int64_t)json_real_value(item);
         }
     } else if (kind == TRD_FIELD_REALS) {
         double *reals = trd_put_reals(parent, key, NULL, (int64_t)count);
@@ -131,6 +143,10 @@ static toroid_status explain_fault(const json_error_t *fault, toroid_error *erro
         return TRD_REFUSE(error, "the plan is %s",
                           fault->position == 0 ? "empty" : "cut short: its JSON does not end");
     }
+    if (json_error_code(fault) == json_error_stack_overflow) {
+        return TRD_REFUSE(error, "not a plan: its JSON is nested deeper than the limit of %d",
+                          JSON_PARSER_MAX_DEPTH);
+    }
     return TRD_REFUSE(error, "not a plan in JSON: line %d, column %d: %s", fault->line,
                       fault->column, fault->text);
 }
@@ -172,13 +188,6 @@ toroid_status toroid_plan_from_json(const char *json, toroid_plan **plan, toroid
     return plan_from_tree(json_loads(json, JSON_REJECT_DUPLICATES, &fault), &fault, plan, error);
 }
 
-static toroid_status refuse_file(const char *path, int failure, toroid_error *error)
-{
-    char reason[128] = "";
-    strerror_r(failure, reason, sizeof reason);
-    return TRD_REFUSE(error, "cannot read %s: %s", path, reason);
-}
-
 /* Absolute, so that it stays true if the caller changes directory. A pipe has none. */
 static void note_folder(toroid_plan *plan, const char *path)
 {
@@ -190,32 +199,72 @@ static void note_folder(toroid_plan *plan, const char *path)
     }
 }
 
-/* Faster than json_loadf, which locks the file for each character. */
-static size_t read_more(void *buffer, size_t size, void *file)
+/* Hands the input to jansson in pieces. */
+typedef struct feed {
+    trd_lines lines;
+    trd_span piece; /* what is left of it */
+    bool line_ends; /* after the piece */
+    toroid_status status;
+    toroid_error *error;
+} feed;
+
+/* Only UTF-16 goes by lines, since a plan without line ends may pass the limit on their length. */
+static toroid_status next_piece(feed *from)
 {
-    return fread(buffer, 1, size, file);
+    trd_input *input = from->lines.input;
+    if (from->line_ends) {
+        from->piece = trd_span_of("\n");
+        from->line_ends = false;
+        return TOROID_OK;
+    }
+    if (from->lines.encoding != TRD_BYTES) {
+        TRD_TRY(trd_lines_next(&from->lines, &from->piece, from->error));
+        from->line_ends = from->piece.start != NULL;
+        return from->line_ends && from->piece.length == 0 ? next_piece(from) : TOROID_OK;
+    }
+    TRD_TRY(trd_input_fill(input, 1, from->error));
+    from->piece = (trd_span){input->buffer + input->start, input->end - input->start};
+    input->start = input->end;
+    return TOROID_OK;
+}
+
+static size_t read_more(void *buffer, size_t size, void *context)
+{
+    feed *from = context;
+    if (from->piece.length == 0 && from->status == TOROID_OK) {
+        from->status = next_piece(from);
+    }
+    if (from->piece.length == 0 || from->status != TOROID_OK) {
+        return 0;
+    }
+    const int64_t length = TRD_MIN(from->piece.length, (int64_t)size);
+    memcpy(buffer, from->piece.start, (size_t)length);
+    from->piece = (trd_span){from->piece.start + length, from->piece.length - length};
+    return (size_t)length;
+}
+
+toroid_status trd_plan_read(trd_input *input, toroid_plan **plan, toroid_error *error)
+{
+    feed from = {.lines = trd_lines_of(input), .error = error};
+    json_error_t fault;
+    json_t *tree = json_load_callback(read_more, &from, JSON_REJECT_DUPLICATES, &fault);
+    if (from.status != TOROID_OK) {
+        json_decref(tree);
+        return from.status;
+    }
+    return plan_from_tree(tree, &fault, plan, error);
 }
 
 toroid_status toroid_plan_load(const char *path, toroid_plan **plan, toroid_error *error)
 {
     TRD_TRY(check_arguments(path, plan, error));
-    FILE *file = fopen(path, "re");
-    if (file == NULL) {
-        return refuse_file(path, errno, error);
+    trd_input input;
+    toroid_status status = trd_input_open(path, &input, error);
+    if (status == TOROID_OK) {
+        status = trd_plan_read(&input, plan, error);
     }
-    json_error_t fault;
-    json_t *tree = json_load_callback(read_more, file, JSON_REJECT_DUPLICATES, &fault);
-    const int failure = ferror(file) ? errno : 0;
-    fclose(file);
-    if (failure != 0) {
-        json_decref(tree);
-        return refuse_file(path, failure, error);
-    }
-    const toroid_status status = plan_from_tree(tree, &fault, plan, error);
-    if (status != TOROID_OK) {
-        trd_prefix_message(error, "%s", path);
-        return status;
-    }
+    trd_input_close(&input, status, error);
+    TRD_TRY(status);
     note_folder(*plan, path);
     return trd_plan_finish(plan, TOROID_OK, error);
 }

@@ -47,8 +47,11 @@ static int merit_of(const trd_row_shape *shape, char mark)
     return shape->filled > 1 || (mark == ',' && shape->separator == ' ') ? 4 : 3;
 }
 
-static trd_row_shape best_shape(trd_span line, char mark)
+static trd_row_shape best_shape(const trd_tokenizer *tokenizer, trd_span line, char mark)
 {
+    if (tokenizer->stated_separator != 0) {
+        return trd_shape_of_row(line, tokenizer->stated_separator, mark);
+    }
     trd_row_shape best = {.separator = ' '};
     int best_merit = 0;
     for (const char *separator = mark == ',' ? ";\t| ," : ";\t|, "; *separator != '\0';
@@ -92,19 +95,49 @@ static trd_row_shape most_typical(const trd_row_shape *rows, int count)
     return typical;
 }
 
+/* Whether the commas in a text could all be those of "1,234". */
+typedef struct commas {
+    trd_doubt first;
+    bool separate; /* some line shows that they separate fields */
+    bool narrow;   /* some row has under three fields; "100,200,300" throughout is a table */
+} commas;
+
+static void note_commas(const trd_tokenizer *tokenizer, trd_span line, const trd_row_shape *shape,
+                        commas *seen)
+{
+    seen->narrow |= shape->numbers > 0 && shape->words == 0 && shape->count < 3;
+    if (memchr(line.start, ',', (size_t)line.length) == NULL) {
+        return;
+    }
+    while (line.start[line.length - 1] == ' ') {
+        line.length--;
+    }
+    if (shape->separator != ',' || trd_read_numeral(line, '.').kind != TRD_TOKEN_NUMBER) {
+        /* A comma and a space are as likely in a title as in a header. */
+        seen->separate |=
+            shape->numbers > 0 || memchr(line.start, ' ', (size_t)line.length) == NULL;
+    } else if (seen->first.line == 0) {
+        seen->first = (trd_doubt){tokenizer->lines.number, trd_quote(line)};
+    }
+}
+
 toroid_status trd_survey(trd_tokenizer *tokenizer, trd_row_shape *typical, toroid_error *error)
 {
     trd_row_shape rows[MOST_ROWS];
     int count = 0;
     bool plain = false; /* a sound row of data was seen */
+    commas seen = {.separate = tokenizer->stated_separator != 0};
     trd_lines_hold(&tokenizer->lines);
-    while (count < MOST_ROWS && tokenizer->lines.offset < (plain ? ENOUGH_BYTES : MOST_BYTES)) {
+    for (int looked = 0; looked <= TRD_MOST_TITLES + MOST_ROWS && count < MOST_ROWS &&
+                         tokenizer->lines.offset < (plain ? ENOUGH_BYTES : MOST_BYTES);
+         looked++) {
         trd_span line;
         TRD_TRY(trd_next_line(tokenizer, &line, error));
         if (line.start == NULL) {
             break;
         }
-        rows[count] = best_shape(line, tokenizer->mark);
+        rows[count] = best_shape(tokenizer, line, tokenizer->mark);
+        note_commas(tokenizer, line, &rows[count], &seen);
         if (rows[count].numbers > 0) {
             plain |= rows[count].words == 0 || is_labelled_row(&rows[count]);
             count++;
@@ -113,7 +146,27 @@ toroid_status trd_survey(trd_tokenizer *tokenizer, trd_row_shape *typical, toroi
     trd_lines_rewind(&tokenizer->lines);
     *typical = most_typical(rows, count);
     tokenizer->separator = typical->separator;
+    if (!seen.separate && seen.narrow) {
+        tokenizer->columns = seen.first;
+    }
     return TOROID_OK;
+}
+
+toroid_status trd_check_columns(const trd_tokenizer *tokenizer, toroid_error *error)
+{
+    if (tokenizer->columns.line == 0) {
+        return TOROID_OK;
+    }
+    return TRD_REFUSE(error,
+                      "line %" PRId64 ": \"%s\" could be one number or several; say --separator "
+                      "comma if several, --decimal comma if a fraction, or --separator space "
+                      "--decimal point if the comma marks thousands",
+                      tokenizer->columns.line, tokenizer->columns.text.text);
+}
+
+bool trd_names_total(trd_span label)
+{
+    return trd_word_index(label, "total|totals|sum|mean|average|grand total") >= 0;
 }
 
 bool trd_is_preamble(const trd_tokenizer *tokenizer, trd_span line, const trd_row_shape *typical)
@@ -123,7 +176,7 @@ bool trd_is_preamble(const trd_tokenizer *tokenizer, trd_span line, const trd_ro
         /* In a single column, "" is a missing value. */
         return shape.numbers == 0 && (shape.count != 1 || typical->count != 1);
     }
-    const trd_row_shape own = best_shape(line, 0);
+    const trd_row_shape own = best_shape(tokenizer, line, 0);
     if (own.numbers > 0 && own.words == 0) {
         return false; /* data with another separator */
     }

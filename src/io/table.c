@@ -6,8 +6,6 @@
 #include "io/source.h"
 #include "io/table_labels.h"
 
-#define TOTALS "total|totals|sum|mean|average|grand total"
-
 typedef struct reader {
     trd_tokenizer *tokenizer;
     trd_pool *pool;
@@ -52,7 +50,7 @@ static toroid_status read_header(reader *r, trd_span line, toroid_error *error)
             pick[found - 1] = index;
         }
         if (index > 0 && r->labels == TRD_LABELS_AUTO && r->coordinates == 0 &&
-            trd_word_index(field, TOTALS) >= 0) {
+            trd_names_total(field)) {
             return TRD_REFUSE_LINE(r->tokenizer, error,
                                    "the column \"%s\" seems to hold no cells; remove it, or say "
                                    "--header row or both to keep it",
@@ -81,7 +79,7 @@ static bool fits_as_header(const reader *r, trd_span line, const trd_row_shape *
 static toroid_status skip_preamble(reader *r, trd_span *line, toroid_error *error)
 {
     trd_tokenizer *tokenizer = r->tokenizer;
-    for (;;) {
+    for (int skipped = 0; skipped <= TRD_MOST_TITLES; skipped++) {
         TRD_TRY(trd_next_line(tokenizer, line, error));
         if (line->start == NULL) {
             return TRD_REFUSE(error, "it holds no rows of numbers");
@@ -105,6 +103,8 @@ static toroid_status skip_preamble(reader *r, trd_span *line, toroid_error *erro
             r->titles++;
         }
     }
+    return TRD_REFUSE(error, "no row of numbers comes within the limit of %d lines of titles",
+                      TRD_MOST_TITLES);
 }
 
 static toroid_status refuse_word(const reader *r, trd_span field, int64_t index,
@@ -141,7 +141,7 @@ static toroid_status read_first_field(reader *r, trd_span field, trd_numeral *to
     if (r->labels != TRD_LABELS_AUTO || r->typical.filled <= 1) {
         return refuse_word(r, field, 0, error);
     }
-    if (trd_word_index(field, TOTALS) >= 0) {
+    if (trd_names_total(field)) {
         return TRD_REFUSE_LINE(r->tokenizer, error,
                                "the row \"%s\" seems to hold no cells; remove it, or say --header "
                                "column or both to keep it",
@@ -219,6 +219,7 @@ static toroid_status read_rows(reader *r, toroid_error *error)
     trd_tokenizer *tokenizer = r->tokenizer;
     trd_table *table = &r->table;
     TRD_TRY(trd_survey(tokenizer, &r->typical, error));
+    TRD_TRY(r->coordinates > 1 ? TOROID_OK : trd_check_columns(tokenizer, error));
     trd_span line;
     TRD_TRY(skip_preamble(r, &line, error));
     table->first_line = tokenizer->lines.number;

@@ -6,8 +6,11 @@ trd_tokenizer trd_tokenizer_of(trd_input *input, const toroid_options *options)
 {
     const bool point = trd_option_equals(options, "decimal", "point");
     const bool comma = trd_option_equals(options, "decimal", "comma");
+    const int stated =
+        trd_choice_index("comma|semicolon|tab|bar|space", trd_option_text(options, "separator"));
     return (trd_tokenizer){.lines = trd_lines_of(input),
                            .separator = ' ',
+                           .stated_separator = (char)(stated >= 0 ? ",;\t| "[stated] : 0),
                            .mark = (char)(point   ? '.'
                                           : comma ? ','
                                                   : 0)};
@@ -47,6 +50,12 @@ static bool starts_comment(const char *at, const char *end)
     }
 }
 
+/* As "sep=;", which tells Excel the separator. */
+static bool is_hint(const trd_lines *lines, trd_span line)
+{
+    return lines->number == 1 && line.length == 5 && memcmp(line.start, "sep=", 4) == 0;
+}
+
 /* After data, a comment starts at a "#" that follows a blank, unless it is as in "row #3". */
 static int64_t length_before_comment(trd_span line)
 {
@@ -80,7 +89,8 @@ toroid_status trd_next_line(trd_tokenizer *tokenizer, trd_span *line, toroid_err
         /* Tabs alone may be a row of empty cells. */
         const bool has_cells = tokenizer->separator == '\t' && first == end &&
                                memchr(line->start, '\t', (size_t)line->length) != NULL;
-        if (has_cells || (first < end && !starts_comment(first, end))) {
+        if (has_cells ||
+            (first < end && !starts_comment(first, end) && !is_hint(&tokenizer->lines, *line))) {
             line->length = length_before_comment(*line);
             return TOROID_OK;
         }

@@ -15,15 +15,17 @@ typedef struct trd_doubt {
 
 typedef struct trd_tokenizer {
     trd_lines lines;
-    char separator;    /* ' ' stands for any run of spaces and tabs */
-    char mark;         /* the decimal mark; 0 until the option or a number settles it */
-    int64_t mark_line; /* of that number; 0 for the option */
+    char separator;        /* ' ' stands for any run of spaces and tabs */
+    char stated_separator; /* by the option, or 0 */
+    char mark;             /* the decimal mark; 0 until the option or a number settles it */
+    int64_t mark_line;     /* of that number; 0 for the option */
     trd_doubt point;
     trd_doubt comma;
-    bool saw_whole; /* a number without any mark */
+    trd_doubt columns; /* from the survey: the commas may not separate fields at all */
+    bool saw_whole;    /* a number without any mark */
 } trd_tokenizer;
 
-/* Follows the option "decimal". The separator starts as ' '. */
+/* Follows the options "decimal" and "separator". Until a survey, the separator is ' '. */
 trd_tokenizer trd_tokenizer_of(trd_input *input, const toroid_options *options);
 
 /* The next line that has more than blanks and a comment. Its start is NULL after the last. */

@@ -4,9 +4,10 @@
 
 #ifdef TRD_HAVE_HWLOC
 
-#include <dlfcn.h>
 #include <hwloc.h>
 #include <string.h>
+
+#include "base/loader.h"
 
 #define HWLOC_CALLS(CALL)                                                                          \
     CALL(hwloc_topology_init)                                                                      \
@@ -26,11 +27,8 @@ typedef struct node_reader {
     struct hwloc_distances_s *latencies; /* between NUMA nodes, or NULL */
 } node_reader;
 
-#define PLACE(name) {#name, offsetof(node_reader, name)},
-static const struct {
-    const char *name;
-    size_t offset;
-} calls[] = {HWLOC_CALLS(PLACE)};
+#define IMPORT(name) {#name, offsetof(node_reader, name), false},
+static const trd_import calls[] = {HWLOC_CALLS(IMPORT)};
 
 /* What two cores have in common, from the least. */
 enum { OTHER_NUMA_NODE, OTHER_PACKAGE, SAME_PACKAGE, SAME_L3, SAME_L2, CLASSES };
@@ -43,27 +41,6 @@ typedef struct core {
     hwloc_obj_t l2;
     int32_t latency_row; /* or -1 */
 } core;
-
-static toroid_status load_library(node_reader *r, toroid_error *error)
-{
-    /* By name first, so that a copy which the program already uses is shared. */
-    const int mode = RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE;
-    void *library = dlopen(strrchr(TRD_HWLOC_PATH, '/') + 1, mode);
-    library = library != NULL ? library : dlopen(TRD_HWLOC_PATH, mode);
-    if (library == NULL) {
-        return TRD_FAIL(error, TOROID_SYSTEM_ERROR, "cannot load libhwloc: %s", dlerror());
-    }
-    toroid_status status = TOROID_OK;
-    for (int at = 0; at < TRD_COUNT(calls) && status == TOROID_OK; at++) {
-        void *address = dlsym(library, calls[at].name);
-        memcpy((char *)r + calls[at].offset, &address, sizeof address);
-        if (address == NULL) {
-            status = TRD_FAIL(error, TOROID_SYSTEM_ERROR, "libhwloc lacks %s", calls[at].name);
-        }
-    }
-    dlclose(library);
-    return status;
-}
 
 static core describe_core(const node_reader *r, hwloc_obj_t object)
 {
@@ -177,7 +154,7 @@ static toroid_status read_node(toroid_machine *machine, const trd_text *xml, trd
                                toroid_error *error)
 {
     node_reader r = {0};
-    TRD_TRY(load_library(&r, error));
+    TRD_TRY(trd_load_library(TRD_HWLOC_PATH, calls, TRD_COUNT(calls), &r, error));
     if (r.hwloc_topology_init(&r.topology) != 0) {
         return TRD_FAIL(error, TOROID_NO_MEMORY, "no memory for hwloc");
     }

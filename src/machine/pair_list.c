@@ -10,7 +10,7 @@
 #define SENDERS "src|source|from|sender|origin"
 #define RECEIVERS "dst|dest|destination|to|receiver|target"
 
-enum { MOST_TITLES = 16, MOST_COLUMNS = 256 };
+enum { MOST_TITLES = 16, MOST_COLUMNS = 256, FEW_NAMES = 1024 };
 
 typedef struct pair_list {
     const trd_sheet *sheet;
@@ -299,6 +299,22 @@ static toroid_status read_values(toroid_machine *machine, const pair_list *list,
     return TOROID_OK;
 }
 
+/* A small list goes on, so that the message names the pair that it lacks. */
+static toroid_status check_enough_pairs(const toroid_machine *machine, const pair_list *list,
+                                        int64_t names, toroid_error *error)
+{
+    const int64_t pairs = list->end - list->first;
+    if (names <= FEW_NAMES || pairs >= names * (names - 1) / 2 ||
+        !trd_option_equals(machine->options, "missing", "refuse") ||
+        trd_option_is_set(machine->options, "nodes")) {
+        return TOROID_OK;
+    }
+    return TRD_REFUSE(error,
+                      "it has %" PRId64 " names but only %" PRId64 " pairs, so values are "
+                      "missing; --missing estimate fills them in",
+                      names, pairs);
+}
+
 toroid_status trd_read_pair_list(toroid_machine *machine, const trd_sheet *sheet,
                                  trd_measured *measured, toroid_error *error)
 {
@@ -306,6 +322,7 @@ toroid_status trd_read_pair_list(toroid_machine *machine, const trd_sheet *sheet
     list.message_size = trd_option_real(machine->options, "message-size");
     TRD_TRY(choose_column(&list, trd_option_text(machine->options, "measure"), error));
     TRD_TRY(collect_labels(&list, &measured->labels, error));
+    TRD_TRY(check_enough_pairs(machine, &list, measured->labels.count, error));
     TRD_TRY(trd_measured_start(measured, measured->labels.count, error));
     measured->bandwidths = trd_names_bandwidth(name_of_column(&list, list.value));
     trd_describe_machine(machine, "list of pairs");

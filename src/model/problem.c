@@ -178,6 +178,11 @@ toroid_status trd_problem_make(const toroid_grid *grid, const toroid_options *op
 {
     trd_survey survey;
     TRD_TRY(trd_problem_open(grid, options, problem, error));
+    /* A topology takes no memory, but a pass over so many cells would take hours. */
+    if (!grid->sparse && grid->geometry.cells > (int64_t)1 << 40) {
+        return TRD_REFUSE(error, "the grid has %" PRId64 " cells, and the limit is 2^40",
+                          grid->geometry.cells);
+    }
     TRD_TRY(trd_survey_cells(problem, run, &survey, error));
     return trd_problem_settle(problem, survey, options, error);
 }

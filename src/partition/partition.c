@@ -13,6 +13,7 @@ static toroid_status partition(const toroid_grid *grid, int64_t parts,
     trd_request request;
     trd_outcome outcome;
     trd_run_start(&run, options);
+    TRD_TRY(trd_check_table_memory(grid, options, error));
     TRD_TRY(trd_problem_make(grid, options, &run, &request.problem, error));
     TRD_TRY(trd_request_complete(&request, parts, options, error));
     TRD_TRY(trd_outcome_by_search(&request, NULL, &run, pool, &outcome, error));
@@ -38,9 +39,9 @@ toroid_status toroid_partition(const toroid_grid *grid, int64_t parts,
 static toroid_status inherit_options(const toroid_plan *earlier, const toroid_options *options,
                                      toroid_options *merged, toroid_error *error)
 {
-    static const char *const dropped[] = {"variable", "time", "mask",         "header",
-                                          "decimal",  "bins", "edge-weights", "effort",
-                                          "exact",    "seed", "time-limit",   "grid"};
+    static const char *const dropped[] = {
+        "variable",     "time",   "mask",  "header", "decimal",    "separator", "bins",
+        "edge-weights", "effort", "exact", "seed",   "time-limit", "grid"};
     static const char *const of_one_method[] = {"symmetric", "drop-land", "tiles", "land-halo",
                                                 "connected"};
     const char *method = trd_text_at(&earlier->root, "method");

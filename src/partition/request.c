@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/arithmetic.h"
+#include "base/headroom.h"
 #include "base/number.h"
 
 const char *trd_method_name(trd_method method)
@@ -203,6 +204,24 @@ static toroid_status check_meaning(const trd_request *request, toroid_error *err
         }
     }
     return TOROID_OK;
+}
+
+toroid_status trd_check_table_memory(const toroid_grid *grid, const toroid_options *options,
+                                     toroid_error *error)
+{
+    /* These options make the table smaller; the allocation itself is checked in any case. */
+    if (grid == NULL || trd_option_is_set(options, "block") ||
+        trd_option_is_set(options, "no-cut")) {
+        return TOROID_OK;
+    }
+    const trd_list slabs = trd_option_list(options, "grid");
+    double sums = grid->sparse ? 0 : 1;
+    for (int axis = 0; axis < grid->geometry.axes; axis++) {
+        const double side = grid->geometry.side[axis];
+        const bool whole = axis < slabs.count && slabs.values[axis] == 1;
+        sums = grid->sparse ? sums + side : whole ? sums : sums * side;
+    }
+    return trd_check_memory(sums * sizeof(uint32_t), "the table of sums", error);
 }
 
 toroid_status trd_request_complete(trd_request *request, int64_t parts,

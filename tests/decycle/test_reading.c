@@ -101,6 +101,14 @@ TEST(dimacs_and_matrix_market_files_are_read)
     assert_no_graph("1 2\n", "format=mtx", "no Matrix Market banner");
 }
 
+TEST(a_vertex_is_the_same_however_its_number_is_written)
+{
+    check_graph("1E+00,2\n2.0,3e+00\n3,1\n", "", TOROID_OK, "3: 1-2 1-3 2-3");
+    check_graph("1;2\n2;3\n3;1.000\n", "", TOROID_BAD_INPUT, "\"1.000\"");
+    check_graph("sep=,\nOur links,\n,\na,b\nb,c\nc,a\n", "", TOROID_OK, "3: a-b a-c b-c");
+    check_graph("a,1 b,1\nb,1 c,1\n", "separator=space", TOROID_OK, "3: a,1-b,1 b,1-c,1");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -109,6 +117,7 @@ int main(void)
         cmocka_unit_test(doubtful_edge_lists_are_refused),
         cmocka_unit_test(metis_files_are_told_from_edge_lists),
         cmocka_unit_test(dimacs_and_matrix_market_files_are_read),
+        cmocka_unit_test(a_vertex_is_the_same_however_its_number_is_written),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

@@ -58,7 +58,7 @@ TEST(an_endless_line_is_refused)
     enum { LENGTH = (64 << 20) + 1 };
     trd_pool pool = {0};
     char *line = memset(TRD_NEW(&pool, LENGTH, char), '1', LENGTH);
-    assert_refused(save_gzip("long.gz", line, LENGTH), "", "line 1 is longer than the limit");
+    assert_refused(save_bytes("long", line, LENGTH), "", "line 1 is longer than the limit");
     trd_pool_free(&pool);
 }
 

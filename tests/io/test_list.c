@@ -7,13 +7,16 @@
 
 TEST(a_list_may_be_a_row_a_column_or_wrapped)
 {
-    static const char *const forms[] = {"1.5\n2\n3\n4\n",
-                                        "1.5,2,3,4",
-                                        "1.5 2 3\n4\n",
-                                        "1.5, 2, 3,\n4\n",
-                                        "1,5;2;3;4;\r\n",
-                                        "# GFlop/s\nspeed\n1.5\n2 # old\n\n3\n4\n",
-                                        "host,speed\nn1,1.5\nn2,2\nn3,3\nn4,4\n"};
+    static const char *const forms[] = {
+        "1.5\n2\n3\n4\n",
+        "1.5,2,3,4",
+        "1.5 2 3\n4\n",
+        "1.5, 2, 3,\n4\n",
+        "1,5;2;3;4;\r\n",
+        "# GFlop/s\nspeed\n1.5\n2 # old\n\n3\n4\n",
+        ",speed\n0,1.5\n1,2\n2,3\n3,4\n",
+        "sep=;\nOur nodes;\n;\nhost;speed\nn1;1,5\nn2;2\nn3;3\nn4;4\n",
+        "host,speed\nn1,1.5\nn2,2\nn3,3\nn4,4\n"};
     static const double expected[] = {1.5, 2, 3, 4};
     for (int at = 0; at < TRD_COUNT(forms); at++) {
         toroid_options *options = options_of("seed=1");
@@ -58,6 +61,30 @@ TEST(no_node_need_be_busy)
     toroid_options_free(options);
 }
 
+TEST(no_item_is_lost_or_added_in_silence)
+{
+    static const char *const cases[][3] = {
+        {"speeds", "host,speed\nn1,\nn2,2\nn3,3\n", "line 2: \"n1,\" could be a title"},
+        {"speeds", "host,speed\nfast,#DIV/0!\nslow,2\n", "line 2"},
+        {"speeds", "host,speed\nfast,about 3\nslow,2\n", "line 2"},
+        {"speeds", "about 3\n2\n1\n", "line 1: \"about 3\" could be a title"},
+        {"speeds", "\"\"\n2\n1\n", "line 1: its number is missing"},
+        {"speeds", "n1,1\nn2,2\nTotal,3\n", "line 3: the row \"Total\""},
+        {"speeds", "n1 8 2.5 64\nn2 4 3.5 32\n", "3 columns of numbers"},
+        {"speeds", "1,234\n", "--separator comma"},
+        {"busy", "3\n5\n1,030\n", "line 3: \"1,030\" could be"},
+        {"busy", "node,job\n3,77\n5,78\n", "2 columns of numbers"},
+        {"failed-links", "a,b,load\n0,1,5\n1,2,5\n", "keep two columns"}};
+    toroid_options *options = options_of("seed=1");
+    for (int at = 0; at < TRD_COUNT(cases); at++) {
+        assert_fails(READ_LIST(options, cases[at][0], cases[at][1]), TOROID_BAD_INPUT,
+                     cases[at][2]);
+    }
+    assert_ok(READ_LIST(options, "failed-links", "100,101\n"));
+    assert_int_equal(trd_option_list(options, "failed-links").count, 2);
+    toroid_options_free(options);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -65,6 +92,7 @@ int main(void)
         cmocka_unit_test(a_bad_list_leaves_the_option_as_it_was),
         cmocka_unit_test(the_decimal_mark_can_be_stated),
         cmocka_unit_test(no_node_need_be_busy),
+        cmocka_unit_test(no_item_is_lost_or_added_in_silence),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

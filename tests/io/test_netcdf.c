@@ -146,6 +146,28 @@ TEST(missing_values_are_holes_and_packed_ones_are_unpacked)
     assert_refused("grid.nc", "variable=bad", "variable bad: its scale_factor");
 }
 
+TEST(values_outside_the_valid_range_are_holes)
+{
+    draft d = create(0);
+    int id = add(&d, "stored", NC_SHORT, "yx", counting);
+    NC(nc_put_att_double(d.file, id, "valid_range", NC_SHORT, 2, (const double[]){2, 5}));
+    set_number(&d, id, "scale_factor", NC_FLOAT, 10);
+    id = add(&d, "unpacked", NC_SHORT, "yx", counting);
+    NC(nc_put_att_double(d.file, id, "valid_range", NC_FLOAT, 2, (const double[]){60, 80}));
+    set_number(&d, id, "scale_factor", NC_FLOAT, -10);
+    set_number(&d, id, "add_offset", NC_FLOAT, 100);
+    id = add(&d, "real", NC_FLOAT, "x", (const double[]){0, 0.1, 3});
+    set_number(&d, id, "valid_max", NC_DOUBLE, 0.1);
+    set_number(&d, id, "scale_factor", NC_FLOAT, 10);
+    id = add(&d, "bytes", NC_BYTE, "x", (const double[]){-1, -2, 3});
+    set_text(&d, id, "_Unsigned", "true");
+    NC(nc_put_att_double(d.file, id, "valid_range", NC_BYTE, 2, (const double[]){0, -2}));
+    assert_reads(finish(&d), "variable=stored", "2x3: _ 20 30 40 50 _");
+    assert_reads("grid.nc", "variable=unpacked", "2x3: _ 80 70 60 _ _");
+    assert_reads("grid.nc", "variable=real", "3: 0 1 _");
+    assert_reads("grid.nc", "variable=bytes", "3: _ 254 3");
+}
+
 TEST(a_time_step_must_be_chosen)
 {
     draft d = create(0);
@@ -259,6 +281,7 @@ int main(void)
         cmocka_unit_test(every_format_is_read_from_a_file_or_from_gzip),
         cmocka_unit_test(a_file_cut_short_anywhere_is_refused),
         cmocka_unit_test(missing_values_are_holes_and_packed_ones_are_unpacked),
+        cmocka_unit_test(values_outside_the_valid_range_are_holes),
         cmocka_unit_test(a_time_step_must_be_chosen),
         cmocka_unit_test(variables_are_found_in_groups_and_listed),
         cmocka_unit_test(coordinates_tell_which_axes_may_wrap),

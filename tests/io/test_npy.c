@@ -93,7 +93,9 @@ TEST(a_promise_is_not_trusted)
     trd_pool pool = {0};
     save_array("<f8", "1000000, 1000000", data, sizeof data);
     assert_refused("array.npy", "", "cut short");
-    const trd_text file = load_file("array.npy", &pool);
+    trd_text file = load_file("array.npy", &pool);
+    assert_refused(save_gzip("array.gz", file.bytes, file.length), "", "gzip cannot hold");
+    file = load_file(save_array("<f8", "100, 100", data, sizeof data), &pool);
     assert_refused(save_gzip("array.gz", file.bytes, file.length), "", "only 9000 follow");
     assert_refused(save_array("<f8", "1000000000, 1000000000, 9", "", 0), "", "no file holds");
     trd_pool_free(&pool);

@@ -162,6 +162,32 @@ TEST(a_line_may_be_longer_than_the_buffer)
     trd_pool_free(&pool);
 }
 
+TEST(a_bare_comma_before_three_digits_needs_an_option)
+{
+    assert_refused(TABLE("1,234\n2,500\n"), "", "line 1: \"1,234\" could be one number or several");
+    assert_reads("table.csv", "separator=comma", "2x2: 1 234 2 500");
+    assert_reads("table.csv", "decimal=comma", "2x1: 1.234 2.5");
+    assert_reads("table.csv", "separator=space decimal=point", "2x1: 1234 2500");
+    assert_refused("table.csv", "separator=space", "--decimal");
+    assert_refused(TABLE("Cost, per cell\n950\n1,234,567\n"), "", "--separator");
+    assert_reads(TABLE("a,b\n1,234\n2,500\n"), "", "2x2: 1 234 2 500");
+    assert_reads(TABLE("1,234\n2,50\n"), "", "2x2: 1 234 2 50");
+    assert_reads(TABLE("100,200,300\n400,500,600\n"), "", "2x3: 100 200 300 400 500 600");
+}
+
+TEST(coordinates_are_never_taken_for_data)
+{
+    assert_refused(TABLE("-75,-45,-15,15,45,75\n3,1,4,1,5,9\n"), "", "--header row for labels");
+    assert_reads("table.csv", "header=row", "1x6: 3 1 4 1 5 9");
+    assert_refused(TABLE("lat,a\n1,8\n0.67,6\n0.33,9\n0,7\n"), "", "--header both for labels");
+    assert_reads("table.csv", "header=row", "4x2: 1 8 0.67 6 0.33 9 0 7");
+    assert_refused(TABLE("0,10,20,30\n-5,3,1,4\n0,1,5,9\n5,2,6,5\n"), "", "--header both");
+    assert_reads("table.csv", "header=both", "3x3: 3 1 4 1 5 9 2 6 5");
+    assert_refused(TABLE("5 10 20 30 50 75 100 150 200 300 500 900\n1 1 1 1 1 1 1 1 1 0 0 0\n"), "",
+                   "the first row runs one way");
+    assert_reads(TABLE("2,4,6,8,10,12\n3,6,9,12,15,18\n"), "", "2x6: 2 4 6 8 10 12 3 6 9 12 15 18");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -175,6 +201,8 @@ int main(void)
         cmocka_unit_test(the_description_says_what_was_skipped),
         cmocka_unit_test(lines_are_counted_across_buffers),
         cmocka_unit_test(a_line_may_be_longer_than_the_buffer),
+        cmocka_unit_test(a_bare_comma_before_three_digits_needs_an_option),
+        cmocka_unit_test(coordinates_are_never_taken_for_data),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

@@ -2,8 +2,10 @@
 #include <string.h>
 
 #include "base/arithmetic.h"
+#include "base/headroom.h"
 #include "base/number.h"
 #include "io/grid_file.h"
+#include "io/plan_read.h"
 #include "machine/formats.h"
 #include "place/pattern/monitoring.h"
 
@@ -32,6 +34,7 @@ static toroid_status read_grid(const char *sides, toroid_pattern *pattern, toroi
         pattern->hash = trd_mix(pattern->hash + 2 * side + pattern->grid.periodic[axis]);
     }
     if (!summa) {
+        TRD_TRY(trd_check_memory(trd_stencil_bytes(&pattern->grid), "the traffic", error));
         pattern->traffic = trd_traffic_of_stencil(&pattern->grid, &pattern->pool);
     }
     return TOROID_OK;
@@ -120,10 +123,11 @@ static toroid_status read_qaplib(trd_input *input, const toroid_options *options
     return trd_pattern_use(pattern, ranks, &messages, "the flows of a QAPLIB file", error);
 }
 
+/* It passes over byte-order marks, and the zero bytes of UTF-16. */
 static bool is_json(const trd_input *input)
 {
     int64_t at = input->start;
-    while (at < input->end && strchr(" \t\r\n\xef\xbb\xbf", input->buffer[at]) != NULL) {
+    while (at < input->end && strchr(" \t\r\n\xef\xbb\xbf\xfe\xff", input->buffer[at]) != NULL) {
         at++;
     }
     return at < input->end && input->buffer[at] == '{';
@@ -131,14 +135,8 @@ static bool is_json(const trd_input *input)
 
 static toroid_status read_plan(trd_input *input, toroid_pattern *pattern, toroid_error *error)
 {
-    char *bytes = NULL;
-    int64_t length = 0;
-    TRD_TRY(trd_input_take(input, INT64_MAX / 2, &input->pool, &bytes, &length, error));
-    trd_text text = {.pool = &input->pool};
-    trd_text_append(&text, bytes, length);
-    TRD_TRY(trd_pool_check(&input->pool, "the plan", error));
     toroid_plan *plan = NULL;
-    TRD_TRY(toroid_plan_from_json(text.bytes, &plan, error));
+    TRD_TRY(trd_plan_read(input, &plan, error));
     const toroid_status status = trd_pattern_use_plan(pattern, plan, error);
     toroid_plan_free(plan);
     return status;

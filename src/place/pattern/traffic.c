@@ -127,13 +127,23 @@ static int stencil_entries(const trd_topology *grid, int32_t rank, entry *entrie
     return count;
 }
 
-trd_traffic trd_traffic_of_stencil(const trd_topology *grid, trd_pool *pool)
+static int64_t stencil_room(const trd_topology *grid)
 {
     int64_t most = 0;
     for (int axis = 0; axis < grid->axes; axis++) {
         most += TRD_MIN(grid->side[axis] - 1, 2);
     }
-    trd_traffic traffic = empty_traffic((int32_t)grid->nodes, most * grid->nodes, pool);
+    return most * grid->nodes;
+}
+
+double trd_stencil_bytes(const trd_topology *grid)
+{
+    return (double)(sizeof(int32_t) + 2 * sizeof(double)) * (double)stencil_room(grid);
+}
+
+trd_traffic trd_traffic_of_stencil(const trd_topology *grid, trd_pool *pool)
+{
+    trd_traffic traffic = empty_traffic((int32_t)grid->nodes, stencil_room(grid), pool);
     entry entries[2 * TRD_TOPOLOGY_AXES];
     for (int32_t rank = 0; rank < traffic.ranks && !pool->failed; rank++) {
         add_rank(&traffic, rank, entries, stencil_entries(grid, rank, entries));

@@ -54,6 +54,9 @@ trd_traffic trd_traffic_of_stencil(const trd_topology *grid, trd_pool *pool);
 trd_traffic trd_traffic_of_summa(int32_t rows, int32_t columns, trd_broadcast broadcast,
                                  trd_pool *pool);
 
+/* The memory that trd_traffic_of_stencil takes. */
+double trd_stencil_bytes(const trd_topology *grid);
+
 static inline int32_t trd_partners(const trd_traffic *traffic, int32_t rank)
 {
     return (int32_t)(traffic->first[rank + 1] - traffic->first[rank]);

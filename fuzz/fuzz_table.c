@@ -1,0 +1,14 @@
+/* Grids and particles in text: tables and Matrix Market, in any encoding or in gzip. */
+#include "support.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static const char *const settings[] = {"cells=finite", "header=both decimal=comma",
+                                           "header=row separator=space",
+                                           "bins=3x2 domain=0:9 periodic=1,0", NULL};
+    const char *path = save("input", data, size);
+    if (!is_netcdf(path)) {
+        try_each(try_grid, path, settings);
+    }
+    return 0;
+}
