@@ -4,11 +4,13 @@
 
 #include "base/arithmetic.h"
 #include "io/graph_formats.h"
+#include "io/survey.h"
 
 #define SEPARATORS "\t;,|"
-#define HEADER_WORDS                                                                               \
-    "source|target|from|to|src|dst|tail|head|start|end|node1|node2|vertex1|vertex2|id1|id2|"       \
-    "fromnodeid|tonodeid"
+#define END_WORDS                                                                                  \
+    "source|target|from|to|src|dst|tail|head|node1|node2|vertex1|vertex2|id1|id2|fromnodeid|"      \
+    "tonodeid"
+#define HEADER_WORDS END_WORDS "|start|end"
 
 enum { SURVEYED_LINES = 64, SEPARATOR_COUNT = sizeof SEPARATORS - 1 };
 
@@ -28,18 +30,29 @@ static trd_span without_attributes(trd_span line)
     return line;
 }
 
-static row split_row(trd_span line, char separator)
+/* The columns that hold the two ends of an edge. */
+typedef struct ends {
+    int first;
+    int second;
+} ends;
+
+static row split_row_at(trd_span line, char separator, ends picked)
 {
     row split = {{{"", 0}, {"", 0}}, 0};
     line = without_attributes(line);
     trd_span field;
     for (int at = 0; trd_next_field(&line, separator, &field); at++) {
-        if (at < 2) {
-            split.name[at] = field;
+        if (at == picked.first || at == picked.second) {
+            split.name[at == picked.second] = field;
         }
         split.columns = field.length > 0 ? at + 1 : split.columns;
     }
     return split;
+}
+
+static row split_row(trd_span line, char separator)
+{
+    return split_row_at(line, separator, (ends){0, 1});
 }
 
 static toroid_status find_separator(trd_tokenizer *tokenizer, toroid_error *error)
@@ -177,28 +190,94 @@ static bool is_title(const row *split)
            !trd_is_digit(split->name[0].start[0]);
 }
 
-toroid_status trd_edge_list_read(trd_tokenizer *tokenizer, int skipped, toroid_graph *graph,
-                                 toroid_error *error)
+/* Whether the line is a header such as "id,source,target", whose ends are not its first two. */
+static bool moves_ends(trd_span line, char separator, ends *picked)
 {
-    graph->description = "edge list";
-    for (int columns = 0;;) {
-        trd_span line;
-        TRD_TRY(trd_next_line(tokenizer, &line, error));
-        if (line.start == NULL) {
+    int column[2] = {0};
+    int found = 0;
+    trd_span field;
+    for (int at = 0; found < 2 && trd_next_field(&line, separator, &field); at++) {
+        if (trd_word_index(field, END_WORDS "|u|v") >= 0) {
+            column[found++] = at;
+        }
+    }
+    if (found < 2 || column[1] == 1) {
+        return false;
+    }
+    *picked = (ends){column[0], column[1]};
+    return true;
+}
+
+/* Leaves `line` at the first edge, and `*skipped` at the number of lines above it. */
+static toroid_status skip_preamble(trd_tokenizer *tokenizer, int *skipped, ends *picked,
+                                   int *columns, trd_span *line, toroid_error *error)
+{
+    const int least = *skipped;
+    bool headed = false;
+    for (*skipped = 0; *skipped <= TRD_MOST_TITLES;) {
+        TRD_TRY(trd_next_line(tokenizer, line, error));
+        if (line->start == NULL) {
             return TOROID_OK;
         }
-        const row split = split_row(line, tokenizer->separator);
-        if (split.columns == 0 || skipped-- > 0 || (columns == 0 && is_title(&split))) {
-            continue;
+        const row split = split_row(*line, tokenizer->separator);
+        /* Between blanks, a title such as "Links from A to B" has those words too, so the edges
+         * must have a column for each word. */
+        const bool may_be_header = tokenizer->separator != ' ' || *skipped >= least;
+        if (!headed && may_be_header && moves_ends(*line, tokenizer->separator, picked)) {
+            headed = true;
+            *columns = tokenizer->separator == ' ' ? split.columns : 0;
+        } else if (split.columns > 0 && *skipped >= least && !is_title(&split)) {
+            return TOROID_OK;
         }
+        if (picked->first > 1) {
+            return TRD_REFUSE_LINE(tokenizer, error,
+                                   "the ends of the edges could be in columns 1 and 2, or %d and "
+                                   "%d; put them first, and call them source and target",
+                                   picked->first + 1, picked->second + 1);
+        }
+        *skipped += split.columns > 0;
+    }
+    return TRD_REFUSE(error, "no edge comes within the limit of %d lines of titles",
+                      TRD_MOST_TITLES);
+}
+
+static toroid_status describe(toroid_graph *graph, int skipped, ends picked, int columns,
+                              toroid_error *error)
+{
+    trd_text text = {.pool = &graph->pool};
+    trd_text_put(&text, "edge list");
+    if (columns > 2) {
+        trd_text_printf(&text, " in columns %d and %d of %d", picked.first + 1, picked.second + 1,
+                        columns);
+    }
+    if (skipped > 0) {
+        trd_text_printf(&text, ", %d line%s of titles or labels skipped", skipped,
+                        skipped > 1 ? "s" : "");
+    }
+    graph->description = text.bytes;
+    return trd_pool_check(&graph->pool, "the graph", error);
+}
+
+toroid_status trd_edge_list_read(trd_tokenizer *tokenizer, int *skipped, toroid_graph *graph,
+                                 int *columns, toroid_error *error)
+{
+    ends picked = {0, 1};
+    *columns = 0;
+    trd_span line;
+    TRD_TRY(skip_preamble(tokenizer, skipped, &picked, columns, &line, error));
+    while (line.start != NULL) {
+        const row split = split_row_at(line, tokenizer->separator, picked);
         if (split.columns > 2 && is_connector(split.name[1])) {
             return TRD_REFUSE_LINE(tokenizer, error, "write the two names without \"%s\" between",
                                    trd_quote(split.name[1]).text);
         }
-        columns = columns == 0 ? split.columns : columns;
-        graph->description = columns > 2 ? "edge list, of which two columns count" : "edge list";
-        TRD_TRY(read_edge(tokenizer, &split, columns, graph, error));
+        if (split.columns > 0) {
+            *columns = *columns == 0 ? split.columns : *columns;
+            TRD_TRY(read_edge(tokenizer, &split, *columns, graph, error));
+        }
+        TRD_TRY(trd_next_line(tokenizer, &line, error));
     }
+    return describe(graph, *skipped, picked, *columns, error);
 }
 
 static bool recurs(const toroid_graph *graph, int32_t vertex)
@@ -225,7 +304,7 @@ static bool states_sizes(const toroid_graph *graph)
 /* A line is taken for a header only where, as an edge, it would lie on no cycle. */
 trd_first_line trd_judge_first_edge(const toroid_graph *graph)
 {
-    if (graph->edge_count < 2) {
+    if (graph->edge_count == 0) {
         return TRD_AN_EDGE;
     }
     const trd_edge first = graph->edges[0];
@@ -240,7 +319,8 @@ trd_first_line trd_judge_first_edge(const toroid_graph *graph)
         trd_digits digits;
         const trd_span name = trd_span_of(trd_vertex_name(graph, vertex, &digits));
         header = !trd_is_numeral(name) && !recurs(graph, vertex) &&
-                 (graph->names.words == 2 || trd_word_index(name, HEADER_WORDS) >= 0);
+                 ((graph->names.words == 2 && graph->edge_count > 1) ||
+                  trd_word_index(name, HEADER_WORDS) >= 0);
     }
     return header ? TRD_A_HEADER : TRD_AN_EDGE;
 }

@@ -5,9 +5,10 @@
 #include "io/tokenizer.h"
 #include "model/graph.h"
 
-/* Leaves out the first `skipped` lines of data. */
-toroid_status trd_edge_list_read(trd_tokenizer *tokenizer, int skipped, toroid_graph *graph,
-                                 toroid_error *error);
+/* Leaves out at least the first `*skipped` lines, and sets it to how many. `*columns` is how many
+ * an edge has. */
+toroid_status trd_edge_list_read(trd_tokenizer *tokenizer, int *skipped, toroid_graph *graph,
+                                 int *columns, toroid_error *error);
 
 /* Looks at the first lines of an edge list to set the separator, and uses none of them up. */
 toroid_status trd_edge_list_survey(trd_tokenizer *tokenizer, int *titles, toroid_error *error);

@@ -65,13 +65,27 @@ static toroid_status check_stray_words(const toroid_graph *graph, toroid_error *
     return TOROID_OK;
 }
 
+/* A square table whose first two columns hold only two values, or whose diagonal starts 0, 0. */
+static bool may_be_adjacency(const toroid_graph *graph, int columns)
+{
+    if (columns < 3 || graph->edge_count != columns) {
+        return false;
+    }
+    const int32_t corner = graph->edges[0].a;
+    trd_digits digits;
+    return (graph->vertices <= 2 && graph->names.words == 0) ||
+           (graph->edges[1].b == corner &&
+            strcmp(trd_vertex_name(graph, corner, &digits), "0") == 0);
+}
+
 static toroid_status read_edge_list(trd_tokenizer *tokenizer, const toroid_options *options,
                                     toroid_graph **graph, toroid_error *error)
 {
     int titles = 0;
+    int columns = 0;
     TRD_TRY(trd_edge_list_survey(tokenizer, &titles, error));
     trd_lines_hold(&tokenizer->lines);
-    TRD_TRY(trd_edge_list_read(tokenizer, titles, *graph, error));
+    TRD_TRY(trd_edge_list_read(tokenizer, &titles, *graph, &columns, error));
     const trd_first_line first = trd_judge_first_edge(*graph);
     if (first == TRD_EDGE_OR_SIZES && !trd_option_equals(options, "format", "edges")) {
         return TRD_REFUSE(error, "the first line could be an edge, or the numbers of vertices and "
@@ -79,12 +93,18 @@ static toroid_status read_edge_list(trd_tokenizer *tokenizer, const toroid_optio
     }
     if (first == TRD_A_HEADER) {
         TRD_TRY(start_again(tokenizer, graph, error));
-        TRD_TRY(trd_edge_list_read(tokenizer, titles + 1, *graph, error));
+        titles++;
+        TRD_TRY(trd_edge_list_read(tokenizer, &titles, *graph, &columns, error));
     }
     if ((*graph)->edge_count == 0) {
         return TRD_REFUSE(error, "it holds no edges");
     }
     if (!trd_option_equals(options, "format", "edges")) {
+        if (may_be_adjacency(*graph, columns)) {
+            return TRD_REFUSE(error,
+                              "it could be an adjacency matrix, which is read only as sparse "
+                              "Matrix Market; say --format edges if each row is an edge");
+        }
         TRD_TRY(check_stray_words(*graph, error));
     }
     trd_edge edge;

@@ -56,6 +56,28 @@ TEST(edge_lists_come_in_many_forms)
     assert_graph("3 4\n0 1\n1 2\n2 0\n0 0\n", "", "3: 0-0 0-1 0-2 1-2");
 }
 
+TEST(a_header_picks_the_columns)
+{
+    assert_graph("id,source,target\n0,1,2\n1,2,3\n2,3,1\n", "", "3: 1-2 1-3 2-3");
+    assert_graph("Our links\n,From,To,km\n0,a,b,5\n1,b,c,6\n2,c,a,7\n", "", "3: a-b a-c b-c");
+    assert_graph("Our links\nsource,target\na,b\nb,c\n", "", "3: a-b b-c");
+    assert_no_graph("Links from A to B\na b 1 2\n", "", "line 2: it has 4 columns");
+    assert_graph("source kind target\na road b\nb rail c\n", "", "3: a-b b-c");
+    assert_graph("Links from here to there\n1 2 9\n2 3 9\n", "", "3: 1-2 2-3");
+    assert_graph("source,target,from,to\na,b,1,2\nb,c,3,4\n", "", "3: a-b b-c");
+    assert_no_graph("one,other,from,to\na,b,1,2\n", "", "line 1: the ends of the edges could be");
+}
+
+TEST(the_description_says_what_was_left_out)
+{
+    toroid_graph *graph = NULL;
+    const char *path = save_text("graph", "Our links\nid,u,v\n0,1,2\n1,2,3\n");
+    assert_ok(toroid_graph_read(path, NULL, &graph, &error));
+    assert_string_equal(graph->description,
+                        "edge list in columns 2 and 3 of 3, 2 lines of titles or labels skipped");
+    toroid_graph_free(graph);
+}
+
 TEST(repeated_edges_are_cycles_unless_merged)
 {
     assert_graph("a b\nb a\nb c\nc c\n", "", "3: a-b a-b b-c c-c");
@@ -67,6 +89,12 @@ TEST(repeated_edges_are_cycles_unless_merged)
 TEST(doubtful_edge_lists_are_refused)
 {
     assert_no_graph("# nothing\n", "", "no edges");
+    assert_no_graph("source,target\n", "", "no edges");
+    assert_graph("a,b\n", "", "2: a-b");
+    assert_no_graph("1,1,0\n0,0,1\n1,0,0\n", "", "adjacency matrix");
+    assert_no_graph("0 5 2\n5 0 1\n2 1 0\n", "", "adjacency matrix");
+    assert_graph("0 5 2\n5 0 1\n2 1 0\n", "format=edges", "4: 0-5 0-5 1-2");
+    assert_graph("0 1 5\n1 2 5\n2 0 5\n", "", "3: 0-1 0-2 1-2");
     assert_no_graph("a b\nc\n", "", "line 2: an edge needs");
     assert_no_graph("a b\nb c d\n", "", "line 2: it has 3 columns");
     assert_no_graph("a -- b\n", "", "without \"--\"");
@@ -113,6 +141,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(edge_lists_come_in_many_forms),
+        cmocka_unit_test(a_header_picks_the_columns),
+        cmocka_unit_test(the_description_says_what_was_left_out),
         cmocka_unit_test(repeated_edges_are_cycles_unless_merged),
         cmocka_unit_test(doubtful_edge_lists_are_refused),
         cmocka_unit_test(metis_files_are_told_from_edge_lists),
