@@ -28,7 +28,8 @@ any_table=("${any_text[@]}" tabs spaces german quoted commented titled spaced tr
 # result ARGUMENT...: the plan, but for what names the files.
 result() {
     succeeds "$@" --json
-    sed -E 's/"((absolute_)?path|description|source)": "[^"]*"(, )?//g' out | grep -v '^ *,\?$'
+    sed -E 's/"((absolute_)?path|description|source)": "([^"\\]|\\.)*"(, )?//g' out |
+        grep -v '^ *,\?$'
 }
 
 # same FORMS TEXT ARGUMENT...: the argument FILE stands for the file.
@@ -59,6 +60,9 @@ same any_table 'from,to,time\na,b,1.5\na,c,1200\nb,c,2\n' "${place[@]}"
 same any_table "$square" place --machine mesh:3 --pattern FILE "${fast[@]}"
 same any_table '1,2\n2,1200\n1200,1\n' decycle FILE
 same any_text 'SwitchName=s Nodes=a[1-3]\n' "${place[@]}"
+same any_text '2\n\n0 1\n1 0\n\n0 3\n3 0\n' place --machine mesh:2 --pattern FILE "${fast[@]}"
+same any_text '%%MatrixMarket matrix array real general\n2 2\n0\n3\n1\n0\n' \
+    place --machine mesh:2 --pattern FILE "${fast[@]}"
 same any_text '3 2\n2\n1 3\n2\n' decycle FILE
 same any_text 'p edge 3 2\ne 1 2\ne 2 3\n' decycle FILE
 same any_text "$matrix" partition FILE --grid 2x1 "${fast[@]}"

@@ -5,6 +5,7 @@
 #include "base/headroom.h"
 #include "base/number.h"
 #include "io/grid_file.h"
+#include "io/matrix_market.h"
 #include "io/plan_read.h"
 #include "machine/formats.h"
 #include "place/pattern/monitoring.h"
@@ -77,27 +78,33 @@ static toroid_status read_matrix(trd_input *input, const toroid_options *options
 
 /* QAPLIB's size stands on a short line of its own, which no row of a matrix of traffic is: that
  * starts with its diagonal of 0. */
-static bool may_be_qaplib(const trd_input *input)
+static bool may_be_size(trd_span line)
 {
-    trd_span line = {input->buffer + input->start, 0};
-    while (input->start + line.length < input->end &&
-           strchr(" \t\r\n", line.start[line.length]) != NULL) {
-        line.length++;
-    }
-    while (input->start + line.length < input->end && line.start[line.length] != '\n') {
-        line.length++;
-    }
     int numbers = 0;
-    for (int64_t at = 0; at < line.length; at++) {
-        const bool digit = trd_is_digit(line.start[at]);
-        const bool starts = digit && (at == 0 || !trd_is_digit(line.start[at - 1]));
-        if ((!digit && strchr(" \t\r\n", line.start[at]) == NULL) ||
-            (starts && numbers == 0 && line.start[at] == '0')) {
+    for (trd_span field; trd_next_field(&line, ' ', &field); numbers++) {
+        int64_t number = 0;
+        if (!trd_parse_int(field.start, (size_t)field.length, &number) ||
+            (numbers == 0 && number <= 0)) {
             return false;
         }
-        numbers += starts;
     }
     return numbers == 1 || numbers == 2;
+}
+
+/* Reads a copy that ends with the bytes at hand, so that not even a byte-order mark is used up. */
+static toroid_status may_be_qaplib(const trd_input *input, bool *found, toroid_error *error)
+{
+    trd_input copy = *input;
+    copy.pool = (trd_pool){0};
+    copy.ended = true;
+    trd_tokenizer tokenizer = trd_tokenizer_of(&copy, NULL);
+    trd_span line;
+    bool market = false;
+    *found = trd_is_matrix_market(&tokenizer, &market, NULL) == TOROID_OK && !market &&
+             trd_next_line(&tokenizer, &line, NULL) == TOROID_OK && may_be_size(line);
+    const toroid_status status = trd_pool_check(&copy.pool, "a line", error);
+    trd_pool_free(&copy.pool);
+    return status;
 }
 
 /* It takes the matrix that the machine leaves. */
@@ -149,8 +156,10 @@ static toroid_status read_file(trd_input *input, const toroid_options *options,
     if (is_json(input)) {
         return read_plan(input, pattern, error);
     }
-    return may_be_qaplib(input) ? read_qaplib(input, options, pattern, error)
-                                : read_matrix(input, options, pattern, error);
+    bool qaplib = false;
+    TRD_TRY(may_be_qaplib(input, &qaplib, error));
+    return qaplib ? read_qaplib(input, options, pattern, error)
+                  : read_matrix(input, options, pattern, error);
 }
 
 static toroid_status read_source(const char *source, const toroid_options *options,
