@@ -5,6 +5,8 @@
 #include "base/arithmetic.h"
 #include "base/number.h"
 
+#define BETWEEN_NAMES ", \t\r\n"
+
 enum { MOST_NAMES = 1 << 21, LONGEST_NAME = 253, MOST_DIGITS = 15 };
 
 /* The bucket that has the name, or the empty one that would. */
@@ -53,15 +55,19 @@ static toroid_status make_room(trd_names *names, toroid_error *error)
     return TOROID_OK;
 }
 
+static toroid_status check_count(double count, toroid_error *error)
+{
+    return count > MOST_NAMES ? TRD_REFUSE(error, "there are more than %d names", MOST_NAMES)
+                              : TOROID_OK;
+}
+
 toroid_status trd_names_add(trd_names *names, trd_span name, int32_t *number, toroid_error *error)
 {
     *number = trd_names_find(names, name);
     if (*number >= 0) {
         return TOROID_OK;
     }
-    if (names->count >= MOST_NAMES) {
-        return TRD_REFUSE(error, "there are more than %d names", MOST_NAMES);
-    }
+    TRD_TRY(check_count(names->count + 1, error));
     TRD_TRY(make_room(names, error));
     char *copy = TRD_NEW(names->pool, name.length + 1, char);
     TRD_TRY(trd_pool_check(names->pool, "the names", error));
@@ -157,12 +163,37 @@ static toroid_status expand_from(expansion *e, int64_t at, int length, toroid_er
     return TOROID_OK;
 }
 
+/* How many names the brackets of a list stand for, up to its first fault. */
+static double count_abbreviated(trd_span list)
+{
+    double total = 0;
+    double in_item = 0;
+    for (int64_t at = 0; at < list.length; at++) {
+        if (list.start[at] == '[') {
+            double in_brackets = 0;
+            for (range numbers; list.start[at] != ']';) {
+                at++;
+                if (read_range(list, &at, &numbers, NULL) != TOROID_OK) {
+                    return total;
+                }
+                in_brackets += (double)(numbers.last - numbers.first + 1);
+            }
+            in_item = TRD_MAX(in_item, 1) * in_brackets;
+        } else if (strchr(BETWEEN_NAMES, list.start[at]) != NULL) {
+            total += in_item;
+            in_item = 0;
+        }
+    }
+    return total + in_item;
+}
+
 toroid_status trd_names_expand(trd_names *names, trd_span list, toroid_error *error)
 {
+    TRD_TRY(check_count(names->count + count_abbreviated(list), error));
     int64_t start = 0;
     bool inside = false;
     for (int64_t at = 0; at <= list.length; at++) {
-        if (at < list.length && (inside || strchr(", \t\r\n", list.start[at]) == NULL)) {
+        if (at < list.length && (inside || strchr(BETWEEN_NAMES, list.start[at]) == NULL)) {
             inside = list.start[at] == '[' || (inside && list.start[at] != ']');
             continue;
         }

@@ -74,6 +74,8 @@ refused 2 'the limit is 2^40' partition torus:2000000x2000000 --block 100000 --p
 refused 2 16777216 partition torus:9x9 --parts 16777217
 refused 2 67108864 place --machine torus:100000x100000 --pattern stencil:2
 refused 2 67108864 place --machine mesh:2 --pattern stencil:100000x100000
+echo 'SwitchName=s Nodes=a[1-2000]b[1-600],c[1-500000,600001-999999]' >hosts.conf
+refused 2 'more than 2097152 names' place --machine hosts.conf --pattern stencil:2
 refused 2 1048576 tile --speeds 1048577x1
 refused 2 'limit of 4194304 numbers' tile --speeds 4000000000x1
 refused 2 'limit of 16777216 blocks' tile --speeds 1,2 --blocks 100000x100000
