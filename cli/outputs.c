@@ -55,14 +55,45 @@ static bool will_be_one_file(const char *a, const char *b)
            are_one_file(folder_of(a).text, folder_of(b).text);
 }
 
+static bool is_in_folder(const char *path, const char *folder)
+{
+    return access(path, F_OK) == 0 && are_one_file(folder_of(path).text, folder);
+}
+
+/* Open MPI's recording is a file for each rank, named by one of them, their prefix or their folder.
+ */
+static bool is_in_recording(const char *path, const char *input)
+{
+    const char *ending = strrchr(path, '.');
+    return ending != NULL && strcmp(ending, ".prof") == 0 &&
+           (is_in_folder(path, input) || is_in_folder(path, folder_of(input).text));
+}
+
+static toroid_status refuse_overwriting(cli_call *call, int at)
+{
+    return CLI_REFUSE(call, "--%s: %s is an input, and would be overwritten", call->flags[at]->name,
+                      output_at(call, at));
+}
+
+/* Where a machine is a folder, every file in it is read. */
+static toroid_status protect_machine(cli_call *call, const char *machine)
+{
+    for (int at = 0; at < call->flag_count && machine != NULL; at++) {
+        const char *path = output_at(call, at);
+        if (path != NULL && is_in_folder(path, machine)) {
+            return refuse_overwriting(call, at);
+        }
+    }
+    return TOROID_OK;
+}
+
 static toroid_status protect_input(cli_call *call, const char *input)
 {
     input = strcmp(input, "-") == 0 ? "/dev/stdin" : input;
     for (int at = 0; at < call->flag_count; at++) {
         const char *path = output_at(call, at);
-        if (path != NULL && are_one_file(path, input)) {
-            return CLI_REFUSE(call, "--%s: %s is an input, and would be overwritten",
-                              call->flags[at]->name, path);
+        if (path != NULL && (are_one_file(path, input) || is_in_recording(path, input))) {
+            return refuse_overwriting(call, at);
         }
     }
     return TOROID_OK;
@@ -158,6 +189,7 @@ toroid_status cli_check_outputs(cli_call *call)
     for (int at = 0; at < call->input_count; at++) {
         CLI_TRY(protect_input(call, call->inputs[at]));
     }
+    CLI_TRY(protect_machine(call, cli_value(call, "machine")));
     CLI_TRY(cli_protect_companions(call, NULL, call->operands[0]));
     for (int at = 0; at < call->flag_count; at++) {
         const char *path = output_at(call, at);
@@ -175,6 +207,9 @@ toroid_status cli_load_plan(cli_call *call, const char *path)
     for (int64_t at = 0; at < cli_length(plan, "inputs"); at++) {
         CLI_TRY(protect_input(call, cli_text(plan, "inputs.%d.absolute_path", (int)at)));
         CLI_TRY(protect_input(call, cli_text(plan, "inputs.%d.path", (int)at)));
+        if (strcmp(cli_text(plan, "inputs.%d.role", (int)at), "machine") == 0) {
+            CLI_TRY(protect_machine(call, cli_text(plan, "inputs.%d.absolute_path", (int)at)));
+        }
     }
     return cli_protect_companions(call, plan, cli_text(plan, "inputs.0.absolute_path"));
 }
@@ -204,7 +239,8 @@ void cli_list_outputs(const cli_call *call)
         const char *path = output_at(call, at);
         struct stat written;
         /* Nothing may be added to what went to /dev/stdout. */
-        if (path != NULL && stat(path, &written) == 0 && S_ISREG(written.st_mode)) {
+        if (path != NULL && stat(path, &written) == 0 && S_ISREG(written.st_mode) &&
+            !are_one_file(path, "/dev/stdout")) {
             cli_line(label, "%s", path);
             label = "";
         }

@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/number.h"
+
 /* The helpers here return 0 or an errno. */
 static int write_pieces(int file, const trd_bytes *pieces, int count)
 {
@@ -77,6 +79,22 @@ static int write_and_move(const char *path, const struct stat *earlier, const tr
     return failure;
 }
 
+/* The open file that a name such as /dev/stdout stands for, or -1. */
+static int descriptor_named(const char *path)
+{
+    static const char folder[] = "/dev/fd/";
+    const size_t length = sizeof folder - 1;
+    int64_t number = 0;
+    if (strncmp(path, folder, length) == 0 &&
+        trd_parse_int(path + length, strlen(path + length), &number) && number >= 0 &&
+        number <= INT_MAX) {
+        return (int)number;
+    }
+    return strcmp(path, "/dev/stdout") == 0   ? STDOUT_FILENO
+           : strcmp(path, "/dev/stderr") == 0 ? STDERR_FILENO
+                                              : -1;
+}
+
 static int write_anywhere(const char *path, const trd_bytes *pieces, int count)
 {
     struct stat earlier;
@@ -85,6 +103,11 @@ static int write_anywhere(const char *path, const trd_bytes *pieces, int count)
     }
     if (!S_ISREG(earlier.st_mode)) {
         return write_directly(path, pieces, count);
+    }
+    /* Behind it may be a batch job's log, which must grow and not be replaced. */
+    const int descriptor = descriptor_named(path);
+    if (descriptor >= 0) {
+        return write_pieces(descriptor, pieces, count);
     }
     /* A link keeps pointing at its file, and a file that is read-only stays as it is. */
     char target[PATH_MAX];

@@ -38,6 +38,29 @@ protects speeds.txt shape torus:4x4 --size 3 --busy speeds.txt -o speeds.txt
 succeeds place --machine costs.csv --pattern traffic.csv -o placed.json
 protects costs.csv export placed.json --as cray -o costs.csv
 protects traffic.csv export placed.json --as cray -o traffic.csv
+
+# Inputs of several files.
+mkdir pings run
+echo '1/2/3/0:b' >pings/a.txt
+echo '1/2/3/0:a' >pings/b.txt
+echo 'E 0 1 8 bytes' >run/r.0.prof
+echo 'E 1 0 8 bytes' >run/r.1.prof
+protects pings/a.txt place --machine pings --pattern stencil:2 -o pings/a.txt
+for recording in run run/r run/r.0.prof; do
+    protects run/r.1.prof place --machine pings --pattern "$recording" -o run/r.1.prof
+    succeeds place --machine pings --pattern "$recording" -o run/plan.json
+done
+protects pings/a.txt export run/plan.json --as cray -o pings/a.txt
+protects run/r.1.prof export run/plan.json --as cray -o run/r.1.prof
+
+# A log behind standard output keeps what it had.
+succeeds export plan.json --as csv
+for stream in /dev/stdout /dev/fd/1; do
+    echo earlier >log
+    "$TOROID" export plan.json --as csv -o "$stream" >>log
+    echo earlier | cat - out | cmp -s - log || fail "$stream did not add the export to the log"
+done
+
 fails 2 'both name' partition grid.csv --parts 4 -o twice.svg --picture twice.svg
 
 # A full disk.
