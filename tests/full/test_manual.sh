@@ -2,7 +2,7 @@
 # Runs what the README and docs/ show, each page in a folder of its own:
 #   - in an sh block, each command that starts with toroid, or with mpirun and runs hostname;
 #   - after "$ toroid", the command, whose output must hold each line below it but "...";
-#   - each C block that calls the library, as the body of a function.
+#   - each C block that calls the library, as a program or as the body of one.
 # Then it follows their links.
 # shellcheck source=tests/cli/support.sh
 source "$(dirname "$0")/../cli/support.sh"
@@ -71,6 +71,9 @@ int main(void)
     return 0;
 }
 END
+    if grep -q '^int main' "$1"; then
+        cp "$1" block.c
+    fi
     "${CC:-cc}" -std=c11 -pedantic-errors -I "$TOROID_SOURCE/include" block.c -o block \
         -L "$build" -ltoroid -Wl,-rpath,"$build" 2>err || fail "$page: $1 does not compile"
     run_line ./block

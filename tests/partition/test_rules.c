@@ -214,7 +214,7 @@ TEST(requests_without_meaning_or_room_are_refused)
         {2, "land-halo=1", "without --drop-land"},
         {2, "tiles=nemo wrap", "--wrap cannot go"},
         {2, "no-cut=2", "there is no axis 2"},
-        {2, "no-cut=0,1", "room for 1 parts"},
+        {2, "no-cut=0,1", "room for 1 part, not 2"},
         {7, "min-width=2", "room for 6 parts"},
         {5, "block=3", "room for 4 parts"},
         {2, "max-cells=11", "cannot hold 24 cells"},
