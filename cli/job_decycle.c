@@ -107,9 +107,9 @@ const cli_job cli_decycle_job = {
     .name = "decycle",
     .usage = "TOPOLOGY|FILE",
     .purpose = "remove the fewest vertices that leave no cycle",
-    .details = "TOPOLOGY is torus:8x8x4, mesh:8x8, hypercube:6, or torus:8x8x4:1,1,0 to say which\n"
-               "axes wrap; its nodes are numbered row-major from 0. FILE is an edge list, or a\n"
-               "METIS, DIMACS or Matrix Market file; its vertices keep their names.",
+    .details = "TOPOLOGY is torus:8x8x4, mesh:8x8, hypercube:6, or torus:8x8x4:1,1,0 to say\n"
+               "which axes wrap. Its nodes are numbered row-major from 0. FILE is an edge list,\n"
+               "or a METIS, DIMACS or Matrix Market file; its vertices keep their names.",
     .least_operands = 1,
     .most_operands = 1,
     .gives_plan = true,

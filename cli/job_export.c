@@ -1,12 +1,17 @@
 /* toroid export: writes a saved plan in a form that another code reads. */
 #include <stdio.h>
+#include <string.h>
 
-#include "job.h"
+#include "summary.h"
 
 static toroid_status run(cli_call *call)
 {
     CLI_TRY(cli_load_plan(call, call->operands[0]));
     const toroid_plan *plan = call->input_plan;
+    if (call->operands[1] != NULL && strcmp(cli_text(plan, "job"), "partition") != 0) {
+        return CLI_REFUSE(call, "only a partition has a grid; leave out \"%.200s\"",
+                          call->operands[1]);
+    }
     if (call->operands[1] != NULL) {
         CLI_TRY(toroid_partition_read_grid(plan, call->operands[1], &call->grid, &call->error));
     }
@@ -47,8 +52,8 @@ const cli_job cli_export_job = {
                "  cuda        a script that sets CUDA_VISIBLE_DEVICES\n"
                "The form of a tile plan:\n"
                "  chameleon   a custom distribution file      --blocks\n"
-               "Where a plan leaves cells out, the grid is read again to be sure that they are\n"
-               "holes. GRID stands in for the file that the plan names, if that has moved.",
+               "Where a partition leaves cells out, its grid is read again to be sure that they\n"
+               "are holes. GRID stands in for that file, if it has moved.",
     .least_operands = 1,
     .most_operands = 2,
     .flags = flags,

@@ -49,9 +49,10 @@ static toroid_status run(cli_call *call)
 const cli_job cli_info_job = {
     .name = "info",
     .usage = "TOPOLOGY",
-    .purpose = "the size, distances and bisection width of a torus, mesh or hypercube",
-    .details = "TOPOLOGY is torus:8x8x4, mesh:8x8, hypercube:6, or torus:8x8x4:1,1,0 to say which\n"
-               "axes wrap. Where the bisection width is not known exactly, it is given as a range.",
+    .purpose = "the size, distances and bisection width of a topology",
+    .details = "TOPOLOGY is torus:8x8x4, mesh:8x8, hypercube:6, or torus:8x8x4:1,1,0 to say\n"
+               "which axes wrap. Where the bisection width is not known exactly, it is given as\n"
+               "a range.",
     .least_operands = 1,
     .most_operands = 1,
     .gives_plan = true,

@@ -181,11 +181,24 @@ static toroid_status run(cli_call *call)
     return status;
 }
 
+/* A stand-in is read as the plan's own pattern was. */
+static toroid_status read_stand_in(cli_call *call, const char *source, toroid_pattern **pattern)
+{
+    static const char *const names[] = {"header", "decimal", "separator"};
+    for (size_t at = 0; at < sizeof names / sizeof *names; at++) {
+        const char *value = cli_text(call->input_plan, "options.%s", names[at]);
+        if (*value != '\0') {
+            CLI_TRY(toroid_options_set(call->options, names[at], value, &call->error));
+        }
+    }
+    return toroid_pattern_read(source, call->options, pattern, &call->error);
+}
+
 static toroid_status verify(cli_call *call, const char *source)
 {
     toroid_pattern *pattern = NULL;
     if (source != NULL) {
-        CLI_TRY(toroid_pattern_read(source, call->options, &pattern, &call->error));
+        CLI_TRY(read_stand_in(call, source, &pattern));
     }
     const toroid_status status = toroid_place_verify(call->input_plan, NULL, pattern, call->options,
                                                      &call->plan, &call->error);
@@ -203,14 +216,14 @@ const cli_job cli_place_job = {
     .name = "place",
     .usage = "--machine M --pattern X",
     .purpose = "put each rank on a processor, keeping the traffic cheap",
-    .details =
-        "M is a topology, tree:4x16:10,1 (a fan-out and a cost per level, from the top), local\n"
-        "(this computer), nodes (--nodes on one switch), or a file: a matrix or a list of pairs\n"
-        "with costs or bandwidths, QAPLIB, Slurm's topology.conf, hwloc XML, or the output of\n"
-        "numactl -H or nvidia-smi topo -m.\n"
-        "X is summa:8x8, summa:64 (any shape), stencil:64x64, stencil:64x64:0,1 (to say which\n"
-        "axes wrap), a matrix of traffic from row to column (CSV, .npy, Matrix Market,\n"
-        "QAPLIB), a folder of Open MPI monitoring files, or a saved partition plan.",
+    .details = "M is a topology, tree:4x16:10,1 (a fan-out and a cost per level, from the top),\n"
+               "local (this computer), nodes (--nodes on one switch), or a file: a matrix or a\n"
+               "list of pairs with costs or bandwidths, QAPLIB, Slurm's topology.conf, hwloc\n"
+               "XML, or the output of numactl -H or nvidia-smi topo -m.\n"
+               "X is summa:8x8, summa:64 (any shape), stencil:64x64, stencil:64x64:0,1 (to say\n"
+               "which axes wrap), a matrix of traffic from row to column (CSV, .npy, Matrix\n"
+               "Market, QAPLIB), a folder of Open MPI monitoring files, or a saved partition\n"
+               "plan.",
     .flags = flags,
     .gives_plan = true,
     .draws = true,

@@ -178,8 +178,8 @@ const cli_job cli_shape_job = {
     .name = "shape",
     .usage = "TOPOLOGY --size M",
     .purpose = "pick the M nodes with the fewest edges to the rest",
-    .details = "TOPOLOGY is torus:8x8x4, mesh:8x8, hypercube:6, or torus:8x8x4:1,1,0 to say which\n"
-               "axes wrap. Nodes are numbered row-major from 0.",
+    .details = "TOPOLOGY is torus:8x8x4, mesh:8x8, hypercube:6, or torus:8x8x4:1,1,0 to say\n"
+               "which axes wrap. Nodes are numbered row-major from 0.",
     .least_operands = 1,
     .most_operands = 1,
     .flags = flags,

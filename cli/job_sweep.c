@@ -215,9 +215,10 @@ const cli_job cli_sweep_job = {
     .name = "sweep",
     .usage = "GRID --parts LIST",
     .purpose = "cost and efficiency for several numbers of parts",
-    .details = "LIST holds numbers and ranges, separated by commas. 16:32 is every number from 16\n"
-               "to 32, 16:256:16 goes in steps of 16, and 16:256:x2 doubles. The speedup is the\n"
-               "total weight over the cost, and the efficiency is the speedup over the parts.",
+    .details = "LIST holds numbers and ranges, separated by commas. 16:32 is every number from\n"
+               "16 to 32, 16:256:16 goes in steps of 16, and 16:256:x2 doubles. The speedup is\n"
+               "the total weight over the cost, and the efficiency is the speedup over the\n"
+               "parts.",
     .least_operands = 1,
     .most_operands = 1,
     .flags = flags,

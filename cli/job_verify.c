@@ -52,11 +52,12 @@ static const cli_flag flags[] = {
 
 const cli_job cli_verify_job = {
     .name = "verify",
-    .usage = "PLAN [GRID]",
+    .usage = "PLAN [INPUT]",
     .purpose = "check a saved plan against its inputs",
-    .details = "Works the cost out again, checks every constraint, and says whether the bound was\n"
-               "worked out again or rests on a search. GRID stands in for the file that the plan\n"
-               "names, if that has moved. The exit status is 1 if the plan is rejected.",
+    .details = "Works the cost out again, checks every constraint, and says whether the bound\n"
+               "was worked out again or rests on a search. The exit status is 1 if the plan is\n"
+               "rejected. INPUT stands in for a file that has moved: the grid of a partition,\n"
+               "the pattern of a placement, or the graph of a decycle plan.",
     .least_operands = 1,
     .most_operands = 2,
     .flags = flags,

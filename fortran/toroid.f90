@@ -84,17 +84,17 @@ contains
     call finish(state, error)
   end subroutine
 
-  ! Finds so many nodes of a topology, with the fewest edges to the rest.
-  subroutine toroid_shape(topology, nodes, plan, options, error)
+  ! Finds `size` nodes of a topology, with the fewest edges to the rest.
+  subroutine toroid_shape(topology, size, plan, options, error)
     character(*), intent(in) :: topology
-    integer, intent(in) :: nodes
+    integer, intent(in) :: size
     type(toroid_plan), intent(out) :: plan
     type(toroid_options), intent(in), optional :: options
     type(toroid_error), intent(out), optional :: error
     type(call_state) :: state
     call begin(state, options)
     if (state%status == toroid_ok) then
-      state%status = c_shape(c_text(topology), int(nodes, c_int64_t), state%options, plan%handle, &
+      state%status = c_shape(c_text(topology), int(size, c_int64_t), state%options, plan%handle, &
         state%message)
     end if
     call finish(state, error)

@@ -140,6 +140,13 @@ module toroid_c
       character(kind=c_char) :: name(*), text(*), error(*)
     end function
 
+    integer(c_int32_t) function c_options_read_list(options, name, path, error) &
+      bind(c, name='toroid_options_read_list')
+      import
+      type(c_ptr), value :: options
+      character(kind=c_char) :: name(*), path(*), error(*)
+    end function
+
     integer(c_int32_t) function c_options_set_list(options, name, values, count, error) &
       bind(c, name='toroid_options_set_list')
       import

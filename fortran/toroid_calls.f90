@@ -154,6 +154,15 @@ contains
     end do
   end function
 
+  ! Whether a list is to be read from a file, as the program would.
+  logical function names_a_file(given)
+    type(setting), intent(in) :: given
+    character(*), parameter :: lists(*) = &
+      [character(12) :: 'speeds', 'busy', 'failed', 'failed-links', 'keep']
+    names_a_file = allocated(given%text) .and. any(given%name == lists)
+    if (names_a_file) names_a_file = verify(given%text, '0123456789.,:xXeE+- ') > 0
+  end function
+
   subroutine apply(state, given)
     type(call_state), intent(inout) :: state
     type(setting), intent(in) :: given
@@ -162,6 +171,9 @@ contains
     names_axes = given%name == 'no-cut'
     if (allocated(given%text) .and. names_axes) then
       call refuse(state, 'no-cut: give the axes as integers, from 1')
+    else if (names_a_file(given)) then
+      state%status = c_options_read_list(state%options, c_text(given%name), c_text(given%text), &
+        state%message)
     else if (allocated(given%text)) then
       state%status = c_options_set(state%options, c_text(given%name), c_text(given%text), &
         state%message)
@@ -182,7 +194,11 @@ contains
     if (.not. present(options)) return
     if (.not. allocated(options%settings)) return
     do at = 1, size(options%settings)
-      call apply(state, options%settings(at))
+      if (.not. names_a_file(options%settings(at))) call apply(state, options%settings(at))
+    end do
+    ! Files come last, once 'decimal' and 'separator' are known.
+    do at = 1, size(options%settings)
+      if (names_a_file(options%settings(at))) call apply(state, options%settings(at))
     end do
   end subroutine
 

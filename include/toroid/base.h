@@ -24,7 +24,7 @@ enum {
     TOROID_NO_MEMORY = 2,
     TOROID_BAD_PLAN = 3,    /* a plan breaks a rule of its problem or makes a false claim */
     TOROID_STOPPED = 4,     /* the search was ended before it had any plan */
-    TOROID_SYSTEM_ERROR = 5 /* a file could not be written */
+    TOROID_SYSTEM_ERROR = 5 /* the system failed, as when a disk is full */
 };
 
 /* Belongs to the caller, so it works when memory has run out. Pass NULL to go without. */

@@ -15,7 +15,8 @@ TOROID_API toroid_status toroid_options_new(toroid_options **options, toroid_err
 TOROID_API void toroid_options_free(toroid_options *options);
 
 /* Sets an option from text, written as on the command line; a switch takes "1" or "0". A NULL
- * value restores the default. An unknown name or a bad value leaves `options` as it was. */
+ * value restores the default. An unknown name or a bad value leaves `options` as it was. For a list
+ * in a file, call toroid_options_read_list. */
 TOROID_API toroid_status toroid_options_set(toroid_options *options, const char *name,
                                             const char *value, toroid_error *error);
 TOROID_API toroid_status toroid_options_set_int(toroid_options *options, const char *name,

@@ -16,7 +16,7 @@ TOROID_API toroid_status toroid_partition(const toroid_grid *grid, int64_t parts
 
 /* Partitions new weights starting from an earlier plan, whose method, constraints and part numbers
  * carry over unless `options` sets others. It minimises the cost plus "move-cost" times the weight
- * that moves per part. The new plan lists the "moves". */
+ * that moves per part. The new plan lists the "rebalance.moves". */
 TOROID_API toroid_status toroid_rebalance(const toroid_grid *grid, const toroid_plan *earlier,
                                           const toroid_options *options, toroid_plan **plan,
                                           toroid_error *error);
@@ -46,8 +46,8 @@ TOROID_API toroid_status toroid_partition_verify(const toroid_plan *plan, const 
                                                  const toroid_options *options,
                                                  toroid_plan **report, toroid_error *error);
 
-/* Fills in the owner of each cell, row-major, with -1 for a hole. `count` is the number of cells.
- */
+/* Fills in the owner of each cell, row-major, with -1 for a hole. `count` is the number of
+ * cells. */
 TOROID_API toroid_status toroid_partition_owners(const toroid_plan *plan, const toroid_grid *grid,
                                                  int32_t *owners, int64_t count,
                                                  toroid_error *error);

@@ -2,8 +2,7 @@
  *
  * Each processor gets a zone whose area is its share of the speeds. What it must receive in a
  * matrix product grows with the zone's width plus its height; the plan keeps the sum of those low,
- * or the largest. The options "scheme", "objective" and "blocks" say what kind of plan is wanted.
- */
+ * or the largest. The options "scheme", "objective" and "blocks" choose the kind of plan. */
 #ifndef TOROID_TILE_H
 #define TOROID_TILE_H
 

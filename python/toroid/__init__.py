@@ -7,7 +7,7 @@ from ._errors import (
     Interrupted,
     NoMemoryError,
     StoppedError,
-    WriteError,
+    SystemFailureError,
 )
 from ._fields import Record, Table
 from ._jobs import (
@@ -56,9 +56,9 @@ __all__ = [
     "ShapeProfile",
     "StoppedError",
     "Sweep",
+    "SystemFailureError",
     "Table",
     "TilePlan",
-    "WriteError",
     "decycle",
     "from_json",
     "info",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Iterator, Set
 from typing import Any, Protocol, Union
 
 import numpy as np
@@ -37,6 +38,11 @@ def is_xarray(source: object, kind: str = "DataArray") -> bool:
 def is_sparse(source: object) -> bool:
     module = sys.modules.get("scipy.sparse")
     return module is not None and bool(module.issparse(source))
+
+
+def members(source: Any) -> Any:
+    """Where order is of no account, a set or an iterator will do. NumPy takes neither."""
+    return list(source) if isinstance(source, (Set, Iterator)) else source
 
 
 def numbers(source: Any, what: str) -> np.ma.MaskedArray[Any, Any]:

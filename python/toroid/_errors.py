@@ -28,8 +28,8 @@ class StoppedError(Error):
     """The search was ended before it had any plan."""
 
 
-class WriteError(Error, OSError):
-    """A file could not be written."""
+class SystemFailureError(Error, OSError):
+    """The system failed, as when a disk is full or a library cannot be loaded."""
 
 
 class Interrupted(KeyboardInterrupt):

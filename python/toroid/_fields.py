@@ -51,6 +51,15 @@ class Record:
             raise AttributeError(f"there is no field {name!r}, only {', '.join(self._fields)}")
         return self[name]
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        if not name.startswith("_"):
+            raise AttributeError(f"cannot set {name!r}: a plan never changes")
+        super().__setattr__(name, value)
+
+    def keys(self) -> list[str]:
+        """The names of the fields, so that `dict(record)` works."""
+        return list(self._fields)
+
     def __iter__(self) -> Iterator[str]:
         return iter(self._fields)
 
@@ -80,7 +89,9 @@ class Table:
             return _array([np.nan if value is None else value for value in values])
         return [_convert(name, value) for value in values]
 
-    def __getitem__(self, key: int | str) -> Any:
+    def __getitem__(self, key: int | slice | str) -> Any:
+        if isinstance(key, slice):
+            return Table(self._rows[key])
         if not isinstance(key, str):
             return Record(self._rows[operator.index(key)])
         if key not in self._columns:

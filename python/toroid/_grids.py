@@ -104,7 +104,7 @@ def _take_companions(source: Any, given: dict[str, Any]) -> tuple[Any, list[Any]
     """Removes from the options what the library cannot read beside a file."""
     mask, edges = given.pop("mask", None), _per_axis(given.pop("edge_weights", None))
     if not _arrays.is_name(source):
-        refuse_for_arrays(given, "variable", "time", "header", "decimal")
+        refuse_for_arrays(given, "variable", "time", "header")
         return mask, edges
     if _arrays.is_name(mask):
         given["mask"], mask = mask, None

@@ -108,7 +108,7 @@ _EXCEPTIONS = {
     2: _errors.NoMemoryError,
     3: _errors.BadPlanError,
     4: _errors.StoppedError,
-    5: _errors.WriteError,
+    5: _errors.SystemFailureError,
 }
 
 
@@ -152,7 +152,10 @@ def _argument(value: object) -> object:
 def call(name: str, *arguments: object) -> None:
     """Calls toroid_NAME, and raises the error that it reports."""
     message = ctypes.create_string_buffer(MESSAGE_SIZE)
-    status = getattr(c, f"toroid_{name}")(*map(_argument, arguments), message)
+    try:
+        status = getattr(c, f"toroid_{name}")(*map(_argument, arguments), message)
+    except ctypes.ArgumentError as error:
+        raise TypeError(f"{name}: a topology or a file's name must be text or a path") from error
     if status != 0:
         raise _EXCEPTIONS.get(status, _errors.Error)(message.value.decode(errors="replace"))
 

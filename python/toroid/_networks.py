@@ -49,7 +49,7 @@ def new_graph(source: Any, edges: Any, options: Handle | None) -> Handle:
         pairs = np.sort(np.column_stack([rows, columns])[rows != columns], axis=1)
         ends = np.ascontiguousarray(np.unique(pairs, axis=0))
     else:
-        ends = _arrays.integers(edges, "the edges")
+        ends = _arrays.integers(_arrays.members(edges), "the edges")
         if ends.size > 0 and ends.shape[1:] != (2,):
             raise BadInputError(f"the edges: expected a pair for each, not the shape {ends.shape}")
         vertices = int(ends.max(initial=0)) + 1

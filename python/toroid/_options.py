@@ -61,10 +61,11 @@ def _set_text(options: Handle, option: Option, value: Any) -> None:
 
 
 def _set_numbers(options: Handle, option: Option, value: Any) -> None:
-    values = _arrays.complete(value, option.name)
+    unordered = option.name in (*_SETS, "failed-links", "no-cut")
+    values = _arrays.complete(_arrays.members(value) if unordered else value, option.name)
     if option.name in _SETS and values.dtype == bool:
         values = np.flatnonzero(values)
-    if values.size > 0 or option.value != "LIST|FILE":
+    if values.size > 0 or not unordered:
         listed = np.ascontiguousarray(values, dtype=np.float64)
         call("options_set_list", options, option.name, listed, listed.size)
 
@@ -75,7 +76,7 @@ def _set(options: Handle, option: Option, value: Any) -> None:
     elif option.name == "cuts":
         axes = (",".join(map(str, _arrays.integers(cuts, "cuts"))) for cuts in value)
         _set_text(options, option, "/".join(axes))
-    elif option.name in ("nodes", "keep-names"):
+    elif option.name in ("nodes", "failed-names", "keep-names"):
         _set_text(options, option, ",".join(map(str, value)))
     else:
         _set_numbers(options, option, value)
@@ -85,13 +86,15 @@ def new_options(job: str, given: Mapping[str, Any]) -> Handle:
     """Refuses the options of other jobs, which the library would ignore. None is the default."""
     known = options_of(job)
     options = make("options", "options_new")
-    for keyword, value in given.items():
+    for keyword in given:
         if keyword not in known:
             near = difflib.get_close_matches(keyword, known, 1)
             hint = f"; did you mean {near[0]!r}?" if near else ""
             raise TypeError(f"{job} has no option {keyword!r}{hint}")
-        if value is not None:
-            _set(options, known[keyword], value)
+    # The table has the options for reading text before those that may name a file.
+    for keyword, option in known.items():
+        if given.get(keyword) is not None:
+            _set(options, option, given[keyword])
     return options
 
 

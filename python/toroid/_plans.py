@@ -31,8 +31,9 @@ class PartitionPlan(ProvenPlan):
     def attach(self, grid: Source, **options: Any) -> None:
         """Gives a loaded plan its grid, with any `variable`, `mask` and `edge_weights`."""
         recorded = reading_options(grid, self._fields["options"])
-        if _arrays.is_name(grid) and "time" in self.options:
-            recorded["time"] = self.options.time
+        if _arrays.is_name(grid):
+            names = ("time", "header", "decimal", "separator")
+            recorded.update({name: self.options[name] for name in names if name in self.options})
         self._grid, _ = grid_and_options("partition", grid, {**recorded, **options})
 
     def _own_grid(self) -> Handle:

@@ -13,8 +13,8 @@
 #define MACHINE_JOBS "place|machine"
 #define TEXT_JOBS GRID_JOBS "|" MACHINE_JOBS "|shape|tile|decycle"
 
-#define MACHINE "The machine"
 #define INPUT "Reading the grid"
+#define MACHINE "The machine"
 #define GRAPH "Reading the graph"
 #define TEXT "Reading text files"
 #define COST "The cost"
@@ -23,6 +23,7 @@
 #define SEARCH "The search"
 #define OUTPUT "Output"
 
+/* Groups show in the order of their first rows, which is that of the names above for every job. */
 static const trd_option table[] = {
     {"variable", GRID_JOBS, INPUT, TRD_TEXT, "NAME", "", 0, 0,
      "the NetCDF variable to read; needed when several could be the grid"},
@@ -38,12 +39,51 @@ static const trd_option table[] = {
      "cells of weight 0 do not exist and have no edges"},
     {"periodic", GRID_JOBS, INPUT, TRD_INTS, "0,1", "", 0, 1,
      "one 0 or 1 per axis, in array order: 1 wraps round"},
-    {"header", GRID_JOBS "|" MACHINE_JOBS, INPUT, TRD_CHOICE, "auto|none|row|column|both", "auto",
-     0, 0, "whether the first row or column of a CSV file holds labels"},
     {"bins", GRID_JOBS, INPUT, TRD_INTS, "64x64", "", 1, INT32_MAX,
      "the file lists particle positions: count them into a grid of this shape"},
     {"domain", GRID_JOBS, INPUT, TRD_REALS, "LOW:HIGH,...", "", -DBL_MAX, DBL_MAX,
      "the range of coordinates that the grid spans along each axis"},
+
+    {"nodes", MACHINE_JOBS "|export", MACHINE, TRD_TEXT, "LIST", "", 0, 0,
+     "the hosts, such as n[01-04],gpu7; the program's default is the Slurm job's, which "
+     "\"all\" turns off"},
+    {"slots", MACHINE_JOBS, MACHINE, TRD_INT, "N", "", 1, 1e6,
+     "the ranks per node; 1 by default, or all the cores or GPUs where the file lists those"},
+    {"slot-cost", MACHINE_JOBS, MACHINE, TRD_REAL, "COST", "0", 0, 1e15,
+     "the cost between two slots of one node"},
+    {"link-costs", MACHINE_JOBS, MACHINE, TRD_REALS, "LIST", "", 0, 1e15,
+     "where the file gives no costs: one per level of a tree from the top, or per class of link"},
+    {"network-cost", MACHINE_JOBS, MACHINE, TRD_REAL, "COST", "", 0, 1e15,
+     "between hosts, where the file describes one host; by default 10 times its dearest cost"},
+    {"bandwidths", MACHINE_JOBS, MACHINE, TRD_REALS, "LIST", "", 1e-12, 1e15,
+     "of the links, for congestion: one per level of a tree from the top, or per axis; 1 by "
+     "default"},
+    {"values", MACHINE_JOBS, MACHINE, TRD_CHOICE, "auto|cost|bandwidth", "auto", 0, 0,
+     "what a file's numbers are; a bandwidth b costs 1/b, and auto follows the file's labels"},
+    {"measure", MACHINE_JOBS, MACHINE, TRD_TEXT, "NAME", "", 0, 0,
+     "where a file has several: the column of a list of pairs, or words from a matrix's title"},
+    {"message-size", MACHINE_JOBS, MACHINE, TRD_REAL, "SIZE", "", 1e-12, 1e15,
+     "a send costs latency + SIZE / bandwidth, in the units of the file"},
+    {"repeats", MACHINE_JOBS, MACHINE, TRD_CHOICE, "mean|least|most", "mean", 0, 0,
+     "which value to take for a pair that is listed several times"},
+    {"missing", MACHINE_JOBS, MACHINE, TRD_CHOICE, "refuse|estimate|zero", "refuse", 0, 0,
+     "for a cost that is absent: estimate takes the way back, or else the dearest cost; zero "
+     "accepts that a written 0 is a cost"},
+    {"units", MACHINE_JOBS, MACHINE, TRD_CHOICE, "auto|core|cpu|gpu", "auto", 0, 0,
+     "what the rows of a matrix are within a host: logical cores, the system's CPUs, or GPUs"},
+
+    {"format", "decycle", GRAPH, TRD_CHOICE, "auto|edges|metis|dimacs|mtx", "auto", 0, 0,
+     "the format of the file; auto tells it from the content"},
+    {"duplicates", "decycle", GRAPH, TRD_CHOICE, "auto|cycle|merge", "auto", 0, 0,
+     "whether an edge that is listed twice is a cycle or one edge; auto says a cycle, but refuses "
+     "an edge list that has every edge in both directions"},
+
+    {"header", GRID_JOBS "|" MACHINE_JOBS, TEXT, TRD_CHOICE, "auto|none|row|column|both", "auto", 0,
+     0, "whether the first row or column of a CSV file holds labels"},
+    {"decimal", TEXT_JOBS, TEXT, TRD_CHOICE, "auto|point|comma", "auto", 0, 0,
+     "the decimal mark, for numbers such as 1,234"},
+    {"separator", TEXT_JOBS, TEXT, TRD_CHOICE, "auto|comma|semicolon|tab|bar|space", "auto", 0, 0,
+     "what stands between the fields of a line"},
 
     {"halo", GRID_JOBS, COST, TRD_REALS, "H[,H...]", "", 0, DBL_MAX,
      "the weight of an edge, for all axes or for each: the time to exchange a cell face over the "
@@ -82,7 +122,7 @@ static const trd_option table[] = {
      "the least width of a box, for all axes or for each"},
     {"block", CUTTING_JOBS, LIMITS, TRD_INTS, "N[,N...]", "", 1, INT32_MAX,
      "cut only at multiples of this, for all axes or for each"},
-    {"no-cut", CUTTING_JOBS, LIMITS, TRD_INTS, "AXIS[,AXIS...]", "", 0, 5,
+    {"no-cut", CUTTING_JOBS, LIMITS, TRD_INTS, "AXIS,...", "", 0, 5,
      "the axes, numbered from 0, that must not be cut"},
     {"max-cells", CUTTING_JOBS, LIMITS, TRD_INT, "N", "", 1, 9e15,
      "the most cells that a part may hold, holes not counted"},
@@ -96,47 +136,11 @@ static const trd_option table[] = {
     {"box", "shape", CLASS, TRD_SWITCH, "", "0", 0, 1, "the cuboid with the widest bisection"},
     {"busy", "shape", LIMITS, TRD_INTS, "LIST|FILE", "", 0, 9e15,
      "nodes that are busy or broken and must be left out"},
-    {"count-only", "shape", OUTPUT, TRD_SWITCH, "", "0", 0, 1,
-     "give the edge counts and the boxes without listing the nodes, as always above 2^20 nodes"},
-    {"step", "shape", OUTPUT, TRD_INT, "N", "1", 1, 9e15,
-     "in the profile, take only the sizes that are multiples of this"},
-
-    {"nodes", MACHINE_JOBS "|export", MACHINE, TRD_TEXT, "LIST", "", 0, 0,
-     "the hosts, such as n[01-04],gpu7; the program's default is the Slurm job's, which "
-     "\"all\" turns off"},
-    {"slots", MACHINE_JOBS, MACHINE, TRD_INT, "N", "", 1, 1e6,
-     "the ranks per node; 1 by default, or all the cores or GPUs where the file lists those"},
-    {"slot-cost", MACHINE_JOBS, MACHINE, TRD_REAL, "COST", "0", 0, 1e15,
-     "the cost between two slots of one node"},
-    {"link-costs", MACHINE_JOBS, MACHINE, TRD_REALS, "LIST", "", 0, 1e15,
-     "where the file gives no costs: one per level of a tree from the top, or per class of link"},
-    {"network-cost", MACHINE_JOBS, MACHINE, TRD_REAL, "COST", "", 0, 1e15,
-     "between hosts, where the file describes one host; by default 10 times its dearest cost"},
-    {"bandwidths", MACHINE_JOBS, MACHINE, TRD_REALS, "LIST", "", 1e-12, 1e15,
-     "of the links, for congestion: one per level of a tree from the top, or per axis; 1 by "
-     "default"},
-    {"values", MACHINE_JOBS, MACHINE, TRD_CHOICE, "auto|cost|bandwidth", "auto", 0, 0,
-     "what a file's numbers are; a bandwidth b costs 1/b, and auto follows the file's labels"},
-    {"measure", MACHINE_JOBS, MACHINE, TRD_TEXT, "NAME", "", 0, 0,
-     "where a file has several: the column of a list of pairs, or words from a matrix's title"},
-    {"message-size", MACHINE_JOBS, MACHINE, TRD_REAL, "SIZE", "", 1e-12, 1e15,
-     "a send costs latency + SIZE / bandwidth, in the units of the file"},
-    {"repeats", MACHINE_JOBS, MACHINE, TRD_CHOICE, "mean|least|most", "mean", 0, 0,
-     "which value to take for a pair that is listed several times"},
-    {"missing", MACHINE_JOBS, MACHINE, TRD_CHOICE, "refuse|estimate|zero", "refuse", 0, 0,
-     "for a cost that is absent: estimate takes the way back, or else the dearest cost; zero "
-     "accepts that a written 0 is a cost"},
-    {"units", MACHINE_JOBS, MACHINE, TRD_CHOICE, "auto|core|cpu|gpu", "auto", 0, 0,
-     "what the rows of a matrix are within a host: logical cores, the system's CPUs, or GPUs"},
 
     {"objective", "place", COST, TRD_CHOICE, "sum|max|congestion", "sum", 0, 0,
      "traffic x distance; the dearest sends of SUMMA's steps; or the load on the busiest link"},
     {"broadcast", "place", COST, TRD_CHOICE, "flat|tree|ring", "flat", 0, 0,
      "how SUMMA broadcasts: the root sends to each member, down a binomial tree, or round a ring"},
-    {"matrix-order", "place", OUTPUT, TRD_INT, "N", "", 1, 1e12,
-     "predict SUMMA's time for matrices of this order, with the machine's costs taken per entry"},
-    {"compute-cost", "place", OUTPUT, TRD_REAL, "TIME", "0", 0, 1e100,
-     "for that prediction, the time of one multiply-add, in the unit of the machine's costs"},
 
     {"speeds", "tile", COST, TRD_REALS, "LIST|FILE", "", 1e-12, 1e12,
      "the speed of each processor; 4x35,20x1 is four of speed 35 and twenty of speed 1"},
@@ -153,31 +157,19 @@ static const trd_option table[] = {
     {"lu", "tile", CLASS, TRD_SWITCH, "", "0", 0, 1,
      "for strips or a grid, deal the blocks out so that LU and QR stay balanced as they go"},
 
-    {"format", "decycle", GRAPH, TRD_CHOICE, "auto|edges|metis|dimacs|mtx", "auto", 0, 0,
-     "the format of the file; auto tells it from the content"},
-    {"duplicates", "decycle", GRAPH, TRD_CHOICE, "auto|cycle|merge", "auto", 0, 0,
-     "whether an edge that is listed twice is a cycle or one edge; auto says a cycle, but refuses "
-     "an edge list that has every edge in both directions"},
+    {"method", "decycle", CLASS, TRD_CHOICE, "best|bossard|random", "best", 0, 0,
+     "the smallest set that can be found, Bossard's construction for torus:KxKxK, or the "
+     "randomised algorithm of Becker, Bar-Yehuda and Geiger"},
     {"failed", "decycle", LIMITS, TRD_INTS, "LIST|FILE", "", 0, 9e15,
      "vertices that are gone already, and cost nothing"},
     {"failed-names", "decycle", LIMITS, TRD_TEXT, "NAME,...", "", 0, 0,
-     "the same, for vertices whose names are no numbers"},
+     "failed vertices whose names are not numbers"},
     {"failed-links", "decycle", LIMITS, TRD_INTS, "LIST|FILE", "", 0, 9e15,
      "edges that are gone, each as its two ends: 0,1,8,16 is two of them"},
     {"keep", "decycle", LIMITS, TRD_INTS, "LIST|FILE", "", 0, 9e15,
      "vertices that may not be removed"},
     {"keep-names", "decycle", LIMITS, TRD_TEXT, "NAME,...", "", 0, 0,
-     "the same, for vertices whose names are no numbers"},
-    {"method", "decycle", SEARCH, TRD_CHOICE, "best|bossard|random", "best", 0, 0,
-     "the smallest set that can be found, Bossard's construction for torus:KxKxK, or the "
-     "randomised algorithm of Becker, Bar-Yehuda and Geiger"},
-    {"runs", "decycle", SEARCH, TRD_INT, "N", "1000", 1, 1e9,
-     "how often to run the randomised algorithm"},
-
-    {"decimal", TEXT_JOBS, TEXT, TRD_CHOICE, "auto|point|comma", "auto", 0, 0,
-     "the decimal mark, for numbers such as 1,234"},
-    {"separator", TEXT_JOBS, TEXT, TRD_CHOICE, "auto|comma|semicolon|tab|bar|space", "auto", 0, 0,
-     "what stands between the fields of a line"},
+     "kept vertices whose names are not numbers"},
 
     {"effort", SEARCHING_JOBS "|info", SEARCH, TRD_CHOICE, "fast|normal|thorough", "normal", 0, 0,
      "how much work to spend; counted in steps, so the plan is the same on any number of threads"},
@@ -188,12 +180,22 @@ static const trd_option table[] = {
      "leave one bound out of the rectilinear branch and bound, to see what it saves"},
     {"gather", "mpi", SEARCH, TRD_INT, "BLOCKS", "", 1, 1e7,
      "the size of the coarse grid that rank 0 gathers; by default it follows the parts and effort"},
+    {"runs", "decycle", SEARCH, TRD_INT, "N", "1000", 1, 1e9,
+     "how often to run the randomised algorithm"},
     {"time-limit", SEARCHING_JOBS, SEARCH, TRD_REAL, "SECONDS", "", 0, DBL_MAX,
      "end the search early, with the best plan so far and a bound that still holds"},
     {"seed", SEARCHING_JOBS, SEARCH, TRD_INT, "N", "0", 0, 9e15, "the seed of the random choices"},
     {"threads", SEARCHING_JOBS "|verify|info", SEARCH, TRD_INT, "N", "", 0, 4096,
-     "0 means all cores, the program's default; the library's is 1"},
+     "how many threads to use; 0 means all cores, the program's default; the library's is 1"},
 
+    {"count-only", "shape", OUTPUT, TRD_SWITCH, "", "0", 0, 1,
+     "give the edge counts and the boxes without listing the nodes, as always above 2^20 nodes"},
+    {"step", "shape", OUTPUT, TRD_INT, "N", "1", 1, 9e15,
+     "in the profile, take only the sizes that are multiples of this"},
+    {"matrix-order", "place", OUTPUT, TRD_INT, "N", "", 1, 1e12,
+     "predict SUMMA's time for matrices of this order, with the machine's costs taken per entry"},
+    {"compute-cost", "place", OUTPUT, TRD_REAL, "TIME", "0", 0, 1e100,
+     "for that prediction, the time of one multiply-add, in the unit of the machine's costs"},
     {"origin", "partition|score", OUTPUT, TRD_CHOICE, "auto|top|bottom", "auto", 0, 0,
      "where row 0 lies in the picture; auto follows the file's coordinates"},
     {"as", "export", OUTPUT, TRD_CHOICE,

@@ -129,7 +129,7 @@ static toroid_status verify(const toroid_plan *plan, trd_saved *saved, toroid_pl
     if (report == NULL) {
         return TOROID_OK;
     }
-    TRD_TRY(trd_plan_new(NULL, report, error));
+    TRD_TRY(trd_plan_new("verify", report, error));
     trd_put_real(&(*report)->root, "cost", outcome.loads.cost);
     trd_put_real(&(*report)->root, "lower_bound", outcome.bound.value);
     trd_put_bool(&(*report)->root, "bound_checked", checked);

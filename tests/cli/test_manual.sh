@@ -27,9 +27,14 @@ offers "boxes jagged rectilinear free" partition --method ""
 offers "best bossard" decycle --method = b
 offers "fast normal thorough" tile --effort =
 
+groups=$(printf '%s:\n' Options 'Reading the grid' 'The machine' 'Reading the graph' \
+    'Reading text files' 'The cost' 'The kind of plan' Constraints 'The search' Output)
 succeeds --help
 for job in $(sed -n '/^Jobs:/,/^$/s/^  \([a-z]*\) .*/\1/p' out | xargs); do
     succeeds "$job" --help
+    # A list of choices has no blank at which to break.
+    ! grep -Ev '^  --[a-z-]+ [a-z_|-]+$' out | grep -E '^.{81}' >err || fail "$job: a line is too wide"
+    [[ $(grep -Fx "$groups" out) == $(grep -Fxf out <<<"$groups") ]] || fail "$job: groups out of order"
     flags=$(sed -n '/^Options:/,$s/^  \(-o, \)\{0,1\}\(--[a-z-]*\).*/\2/p' out | xargs)
     offers "$flags" "$job" --
     listed=$(sed -n "/^\.SH TOROID ${job^^}/,/^\.SH/s/^.fB\(.-o, \)\{0,1\}\(.*\).fR.*/\2/p" toroid.1 |

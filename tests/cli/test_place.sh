@@ -68,6 +68,10 @@ holds '.job == "verify" and .cost == 11'
 succeeds verify moved/plan.json traffic.mtx
 printf '0,5,0\n0,0,4\n0,0,0\n' >other.csv
 fails 1 'the hashes differ' verify moved/plan.json other.csv
+fails 2 'only a partition has a grid' export moved/plan.json other.csv --as cray
+printf '9,0,1\n0,0,5\n1,3,0\n' >labelled.csv
+places '.ranks == 2' mesh:3 labelled.csv --header both
+succeeds verify plan.json labelled.csv
 
 # rejected EDIT WORDS
 rejected() {

@@ -174,12 +174,21 @@ contains
     type(toroid_options) :: options
     type(toroid_plan) :: plan
     integer, allocatable :: found(:)
+    integer :: unit
     call options%set('busy', [0, 1, 4])
     call toroid_shape('mesh:6', 2, plan, options)
     call plan%get('cells', found)
     call check(all(found == [2, 3]), 'the shape')
     call plan%verify()
     call plan%draw('shape.svg')
+    call plan%free()
+    open (newunit=unit, file='busy.txt')
+    write (unit, '(a)') '0 3 4 5'
+    close (unit)
+    call options%set('busy', 'busy.txt')
+    call toroid_shape('mesh:6', size=2, plan=plan, options=options)
+    call plan%get('cells', found)
+    call check(all(found == [1, 2]), 'the busy nodes of a file')
     call plan%free()
     call toroid_decycle(toroid_graph(ends), plan)
     call plan%get('vertices', found)

@@ -101,3 +101,29 @@ def test_every_form_of_a_graph_is_decycled():
 def test_bad_input_is_named(job, words):
     with pytest.raises(toroid.BadInputError, match=words):
         job()
+
+
+def test_vertices_may_be_listed_by_name():
+    Path("bow.txt").write_text("a b\nb c\nc a\nc d\nd e\ne c\n")
+    assert toroid.decycle("bow.txt", failed_names=["a", "d"]).cost == 0
+    assert toroid.decycle("bow.txt", keep_names=["c"]).cost == 2
+
+
+def test_sets_and_iterators_do_where_order_is_of_no_account():
+    assert toroid.shape("mesh:6", 2, busy={0, 1, 4, 5}).cells.tolist() == [2, 3]
+    assert toroid.decycle(edges=zip([0, 1, 2], [1, 2, 0]), keep={0, 2}).vertices.tolist() == [1]
+    assert toroid.decycle(edges={(0, 1), (1, 2), (2, 0)}, failed_links={(0, 1)}).cost == 0
+    assert toroid.partition("mesh:4x4", 4, no_cut=[]).boxes.size.tolist() == [[2, 2]] * 4
+    with pytest.raises(toroid.BadInputError, match="speeds"):
+        toroid.tile({1, 2, 8})
+
+
+def test_a_list_is_read_with_the_decimal_mark_whatever_the_order_of_keywords():
+    Path("speeds.txt").write_text("1,000\n3,000\n")
+    plan = toroid.partition(np.ones(8), 2, speeds="speeds.txt", decimal="comma", halo=0)
+    assert plan.cost == 2
+
+
+def test_a_topology_must_be_text():
+    with pytest.raises(TypeError, match="must be text"):
+        toroid.shape((4, 4), 4)

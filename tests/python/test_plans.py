@@ -96,3 +96,30 @@ def test_an_export_is_text_or_a_file(weights):
 def test_the_help_lists_the_options():
     assert "min_width: N[,N...]" in toroid.partition.__doc__
     assert "min_width" not in toroid.tile.__doc__
+
+
+@pytest.mark.parametrize("job", JOBS)
+def test_every_report_has_the_same_fields(job):
+    plan = JOBS[job]()
+    report = dict(plan.verify())
+    assert {"format", "version", "bound_checked"} <= report.keys()
+    assert (report["job"], report["cost"]) == ("verify", plan.cost)
+
+
+def test_fields_can_be_sliced_but_not_set():
+    plan = JOBS["partition"]()
+    assert plan.boxes[1:].start.tolist() == plan.boxes.start[1:].tolist()
+    with pytest.raises(AttributeError, match="never changes"):
+        plan.cost = 1
+
+
+def test_an_attached_file_is_read_as_the_plan_read_its_own():
+    Path("old.csv").write_text("7,8,9\n1,2,3\n4,5,6\n")
+    plan = toroid.from_json(toroid.partition("old.csv", 2, header="row").to_json())
+    plan.attach(Path("old.csv").rename("new.csv"))
+    assert plan.verify().cost == plan.cost
+
+
+def test_a_file_that_cannot_be_written_is_a_failure_of_the_system():
+    with pytest.raises(toroid.SystemFailureError, match="cannot write absent/plan"):
+        JOBS["tile"]().save("absent/plan.json")
