@@ -43,10 +43,10 @@ const cli_job cli_score_job = {
     .name = "score",
     .usage = "GRID [OWNERS]",
     .purpose = "the cost and the gap of a decomposition that you already have",
-    .details = "OWNERS gives each cell's part, from 0: an array of the grid's shape (.npy, CSV or\n"
-               "NetCDF), or a list with a line for each cell or each existing cell, as in a METIS\n"
-               "part file. Or give --cuts instead. The result is a plan like any other, which\n"
-               "verify, export and partition --from accept.",
+    .details = "OWNERS gives each cell's part, from 0: an array of the grid's shape (.npy, CSV\n"
+               "or NetCDF), or a list with a line for each cell or each existing cell, as in a\n"
+               "METIS part file. Or give --cuts instead. The result is a plan like any other,\n"
+               "which verify, export and partition --from accept.",
     .least_operands = 1,
     .most_operands = 2,
     .flags = flags,

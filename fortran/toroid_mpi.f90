@@ -329,23 +329,27 @@ contains
   subroutine toroid_mpi_summa_create(comm, rows, columns, cart, map, machine, plan, options, error)
     integer, intent(in) :: comm, rows, columns
     integer, intent(out) :: cart
-    integer, intent(out), optional, contiguous :: map(:, :)
+    integer, intent(out), optional :: map(:, :)
     type(toroid_machine), intent(in), optional :: machine
     type(toroid_plan), intent(out), optional :: plan
     type(toroid_options), intent(in), optional :: options
     type(toroid_error), intent(out), optional :: error
     type(call_state) :: state
     type(toroid_plan) :: made
+    ! Left unallocated, it is passed as absent. gfortran 12 would read an absent `map` to pack it.
+    integer(c_int), allocatable :: ranks(:, :)
     cart = MPI_COMM_NULL
     call begin(state, options)
     if (present(map)) then
       if (any(shape(map) /= [rows, columns])) call refuse(state, '`map` must be rows by columns')
+      allocate (ranks(size(map, 1), size(map, 2)))
     end if
     call open_at_root(state, comm, machine)
     if (state%status == toroid_ok) then
-      state%status = c_summa_create(comm, rows, columns, state%machine, state%options, cart, map, &
-        made%handle, state%message)
+      state%status = c_summa_create(comm, rows, columns, state%machine, state%options, cart, &
+        ranks, made%handle, state%message)
     end if
+    if (state%status == toroid_ok .and. present(map)) map = ranks
     call hand_over(made, plan)
     call finish(state, error)
   end subroutine
