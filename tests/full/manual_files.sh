@@ -24,6 +24,9 @@ write_manual_files() {
         >atoms.csv
     awk 'BEGIN { print "%%MatrixMarket matrix coordinate pattern general\n40 40 200"
                  for (i = 0; i < 200; i++) print 1 + i % 40, 1 + (i * i + int(i / 40)) % 40 }' >matrix.mtx
+    awk 'BEGIN { print "from,to,latency_seconds,bandwidth_bytes_per_second"
+                 for (a = 0; a < 64; a++) for (b = 0; b < 64; b++) if (a != b)
+                     print "n" a ":0,n" b ":0," 1e-6 * (1 + (a + b) % 3) ",1e10" }' >links.csv
     printf '%s\n' 'SwitchName=s0 Nodes=n[01-05]' 'SwitchName=s1 Nodes=n[06-10]' \
         'SwitchName=top Switches=s[0-1]' >topology.conf
     succeeds partition depth.nc --cells below:0 --weight 1 --parts 200 --effort fast -o parts.json
