@@ -87,12 +87,43 @@ TEST(proves_the_examples_of_mao_and_nicol)
     assert_true(fabs(proven_cost(128, 128.0 / 63, 2) - 132) < 1e-9);
 }
 
+/* Like cells and like edges on a torus with equal sides. */
+static void check_uniform_torus(int axes, int side, double cell, double edge, int parts,
+                                double optimum)
+{
+    tiny problem = {.axes = axes, .cells = 1, .parts = parts};
+    for (int axis = 0; axis < axes; axis++) {
+        problem.side[axis] = side;
+        problem.periodic[axis] = true;
+        problem.min_width[axis] = problem.block[axis] = 1;
+        problem.existing = problem.cells *= side;
+    }
+    for (int at = 0; at < problem.cells; at++) {
+        problem.weight[at] = cell;
+        problem.speed[at] = 1;
+        for (int axis = 0; axis < axes; axis++) {
+            problem.edge[axis][at] = edge;
+        }
+    }
+    check_against(&problem, "method=free effort=fast", optimum);
+    check_against(&problem, "method=free exact", optimum);
+}
+
+/* Taking C(m) to rise with m, their sections 5.1 and 5.2 give bounds of 5, 265/3 and 13. */
+TEST(bounds_hold_where_those_of_mao_and_nicol_fail)
+{
+    check_uniform_torus(3, 2, 0, 1, 3, 4);
+    check_uniform_torus(2, 5, 1, 8, 3, 71);
+    check_uniform_torus(2, 3, 1, 1, 2, 12);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(exact_plans_equal_the_optimum),
         cmocka_unit_test(no_bound_passes_the_optimum),
         cmocka_unit_test(proves_the_examples_of_mao_and_nicol),
+        cmocka_unit_test(bounds_hold_where_those_of_mao_and_nicol_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
