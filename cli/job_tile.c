@@ -78,6 +78,9 @@ static void print_cost(const toroid_plan *plan)
         cli_line("Cost", "%s, the largest width + height; their sum is %s", cost.text,
                  cli_number(cli_real(plan, "sum")).text);
     }
+    if (toroid_plan_has(plan, "blocks")) {
+        cli_line("", "the cost, bound and gap are those before rounding to whole blocks");
+    }
     for (size_t at = 0; at < sizeof classes / sizeof *classes; at++) {
         if (is_scheme(plan, classes[at][0])) {
             cli_print_proof(plan, classes[at][1]);

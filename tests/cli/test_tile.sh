@@ -23,6 +23,7 @@ prints 'proven optimal'
 succeeds tile --speeds 40,24,15 --scheme strips --lu --blocks 2x10 -o lu.json --owners lu.npy \
     --picture lu.svg
 prints '^Imbalance +5.3% \(the least possible\)'
+prints 'before rounding to whole blocks'
 head -c 100 lu.npy | grep -qa "'shape': (2, 10, )" || fail "the owners have the wrong shape"
 [[ $(tail -c 80 lu.npy | od -An -v -td4 -N40 | xargs) == "2 1 0 0 1 0 2 0 1 0" ]] ||
     fail "the owners are wrong"
