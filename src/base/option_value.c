@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/arithmetic.h"
 #include "base/number.h"
 
 static bool is_list(const trd_option *option)
@@ -10,8 +11,30 @@ static bool is_list(const trd_option *option)
     return option->kind == TRD_INTS || option->kind == TRD_REALS;
 }
 
-/* Reads "VALUE" or "REPEATSxVALUE", with blanks around it. */
-static bool parse_item(const char *text, size_t length, int64_t *repeats, double *value)
+/* Their items may be ranges, as a summary prints them; and "3x5" is not two nodes. */
+static bool is_set_of_nodes(const trd_option *option)
+{
+    return trd_choice_index("busy|failed|keep", option->name) >= 0;
+}
+
+/* Reads "FIRST-LAST". */
+static bool parse_range(const char *text, size_t length, int64_t *count, double *value)
+{
+    const char *dash = memchr(text, '-', length);
+    const size_t before = dash != NULL ? (size_t)(dash - text) : 0;
+    int64_t first = 0;
+    int64_t last = 0;
+    if (before == 0 || !trd_parse_int(text, before, &first) ||
+        !trd_parse_int(dash + 1, length - before - 1, &last) || last < first) {
+        return false;
+    }
+    *count = TRD_MIN(last - first, TRD_LONGEST_LIST) + 1;
+    *value = (double)first;
+    return true;
+}
+
+/* Reads "VALUE", or else a range of `nodes` or "REPEATSxVALUE", with blanks around it. */
+static bool parse_item(const char *text, size_t length, bool nodes, int64_t *repeats, double *value)
 {
     for (; length > 0 && text[0] == ' '; length--) {
         text++;
@@ -20,6 +43,9 @@ static bool parse_item(const char *text, size_t length, int64_t *repeats, double
         length--;
     }
     *repeats = 1;
+    if (nodes) {
+        return parse_range(text, length, repeats, value) || trd_parse_real(text, length, value);
+    }
     const char *times = memchr(text, 'x', length);
     if (times == NULL) {
         return trd_parse_real(text, length, value);
@@ -39,7 +65,9 @@ static toroid_status refuse_text(const trd_option *option, const char *text, tor
 toroid_status trd_option_parse(const trd_option *option, const char *text, trd_pool *pool,
                                trd_list *numbers, toroid_error *error)
 {
-    const char *separators = option->kind == TRD_INTS ? ",xX" : is_list(option) ? ",:" : "";
+    const bool nodes = is_set_of_nodes(option);
+    const char *of_ints = nodes ? "," : ",xX";
+    const char *separators = option->kind == TRD_INTS ? of_ints : is_list(option) ? ",:" : "";
     double *values = NULL;
     int64_t count = 0;
     int64_t capacity = 0;
@@ -47,7 +75,8 @@ toroid_status trd_option_parse(const trd_option *option, const char *text, trd_p
         const size_t length = strcspn(item, separators);
         int64_t repeats = 0;
         double value = 0;
-        if (!parse_item(item, length, &repeats, &value) || (repeats > 1 && !is_list(option))) {
+        if (!parse_item(item, length, nodes, &repeats, &value) ||
+            (repeats > 1 && !is_list(option))) {
             return refuse_text(option, text, error);
         }
         if (repeats > TRD_LONGEST_LIST - count) {
@@ -56,8 +85,8 @@ toroid_status trd_option_parse(const trd_option *option, const char *text, trd_p
         }
         values = trd_pool_grow(pool, values, &capacity, count + repeats, sizeof *values);
         TRD_TRY(trd_pool_check(pool, "an option", error));
-        while (repeats-- > 0) {
-            values[count++] = value;
+        for (int64_t at = 0; at < repeats; at++) {
+            values[count++] = nodes ? value + (double)at : value;
         }
         item += length;
         if (*item == '\0') {

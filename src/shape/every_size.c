@@ -53,6 +53,10 @@ static toroid_status make_profile(const trd_shape_request *request, const toroid
         return TRD_REFUSE(error, "the profile is of the best shapes with every node free, so it "
                                  "takes no --method, --box or --busy");
     }
+    if (step > nodes) {
+        return TRD_REFUSE(error, "--step is %" PRId64 ", but %.80s has only %" PRId64 " nodes",
+                          step, request->name, nodes);
+    }
     if (table.rows > MOST_ROWS + 1) {
         return TRD_REFUSE(error,
                           "a profile holds at most %d sizes above 0; for %.80s, give a --step of "

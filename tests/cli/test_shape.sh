@@ -28,6 +28,12 @@ succeeds shape torus:8x8 --size 5 --count-only -o boxes.json
 holds 'has("cells") | not' boxes.json
 succeeds shape torus:6x6 --size 6 --busy 0,7,14,7 -o busy.json
 prints '36 nodes, 3 busy'
+succeeds shape torus:6x6 --size 6 --busy '0-2, 9,34-35,7-7' --json
+holds '.options.busy == [0, 1, 2, 9, 34, 35, 7]'
+for list in 5-3 3- 1-2-3 1.5-3 3x5; do
+    fails 2 "cannot read \"$list\"" shape torus:6x6 --size 6 --busy "$list"
+done
+fails 2 'passes the limit' shape torus:6x6 --size 6 --busy 0-9223372036854775807
 succeeds shape torus:16x4x4 --size 64 --box -o box.json
 prints '^Box +4x4x4 at \(0, 0, 0\)'
 prints '^Bisection +16 edges'
@@ -45,6 +51,7 @@ fails 2 '--complement needs --method' shape torus:8x8 --size 4 --complement
 fails 2 '--csv needs --profile' shape torus:8x8 --size 4 --csv table.csv
 fails 2 'too large to search' shape torus:1000x1000x1000 --size 12345678 --exact
 fails 2 '--step of at least 954' shape torus:1000x1000x1000 --profile
+fails 2 '--step is 65, but torus:8x8 has only 64 nodes' shape torus:8x8 --profile --step 65
 fails 2 'takes no --method, --box or --busy' shape torus:8x8 --profile --busy 3
 
 succeeds shape torus:3x3 --profile --csv table.csv --picture profile.svg
