@@ -3,25 +3,39 @@
 /* More than half the divisors of any number of ranks. */
 enum { MOST_SHAPES = 512 };
 
+static int64_t work_unlisted(const trd_placing *placing, int32_t rows)
+{
+    const int64_t sites = placing->machine->sites;
+    const bool each_site = placing->goal == TRD_DEAREST && sites <= TRD_MOST_SITES_APART;
+    return (placing->machine->kind == TRD_MACHINE_MATRIX ? sites * sites : 0) +
+           (int64_t)placing->processors * (rows + 100 + (each_site ? 8 * sites : 0));
+}
+
 /* Long grids have many messages, and counting those mostly rules them out. Where some are free, as
- * in a node, it takes the isoperimetric bound, which needs only the total of the traffic. */
+ * in a node, it takes the bounds that need only the total of the traffic. */
 static trd_place_bound bound_unlisted(const trd_placing *placing, int32_t rows, double cheapest,
                                       trd_budget *budget, trd_pool *pool)
 {
-    trd_place_bound bound = trd_message_count_bound(placing, rows, cheapest);
-    const int64_t sites =
-        placing->machine->kind == TRD_MACHINE_MATRIX ? placing->machine->sites : 0;
-    if (placing->goal == TRD_SUM &&
-        trd_spend(budget, sites * sites + (int64_t)placing->processors * (rows + 100))) {
-        trd_pool scratch = {0};
-        trd_placing shaped = *placing;
-        shaped.rows = rows;
-        shaped.columns = placing->ranks / rows;
-        shaped.traffic.total = (double)placing->ranks * (rows + shaped.columns - 2);
-        trd_raise_bound(&bound, trd_isoperimetric_bound(&shaped, &scratch), "isoperimetric");
-        trd_pool_close(&scratch, pool);
+    const trd_place_bound count = trd_message_count_bound(placing, rows, cheapest);
+    if (!trd_spend(budget, work_unlisted(placing, rows))) {
+        return count;
     }
-    return bound;
+    trd_pool scratch = {0};
+    trd_placing shaped = *placing;
+    shaped.rows = rows;
+    shaped.columns = placing->ranks / rows;
+    shaped.traffic =
+        (trd_traffic){.total = (double)placing->ranks * (rows + shaped.columns - 2), .whole = true};
+    trd_place_bound bound = {0, "isoperimetric"};
+    if (placing->goal == TRD_SUM) {
+        bound.value = trd_isoperimetric_bound(&shaped, &scratch);
+    } else if (placing->goal == TRD_DEAREST) {
+        bound = trd_dearest_bound(&shaped, 0, &scratch);
+    } else {
+        bound = trd_congestion_bound(&shaped, cheapest * shaped.traffic.total, budget, &scratch);
+    }
+    trd_pool_close(&scratch, pool);
+    return bound.value > count.value ? bound : count;
 }
 
 static trd_place_bound bound_shape(const trd_placing *placing, int32_t rows, trd_place_bound bound,

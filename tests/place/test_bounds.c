@@ -137,6 +137,39 @@ TEST(no_set_of_ranks_receives_less_than_the_least_inflow)
     }
 }
 
+/* Returns for how many sizes some set receives no more than the bound. */
+static int check_relayed_inflow(int32_t rows, int32_t columns, trd_broadcast broadcast)
+{
+    trd_pool pool = {0};
+    const toroid_pattern pattern = {.kind = TRD_SUMMA};
+    const trd_placing open = {.pattern = &pattern, .broadcast = broadcast, .ranks = rows * columns};
+    const trd_placing placing = trd_placing_shaped(&open, rows, &pool);
+    const trd_inflow inflow = trd_inflow_of(&placing, &pool);
+    uint32_t reached = 0;
+    for (uint32_t set = 1; set < 1U << placing.ranks; set += 2) {
+        const int size = __builtin_popcount(set);
+        const double received = inflow_of_set(&placing.traffic, set);
+        assert_true(inflow.of_size[size] <= received);
+        reached |= (uint32_t)(inflow.of_size[size] == received) << size;
+    }
+    trd_pool_free(&pool);
+    return __builtin_popcount(reached);
+}
+
+TEST(relayed_broadcasts_bring_in_no_less_than_the_bound_on_any_small_grid)
+{
+    int sizes = 0;
+    int reached = 0;
+    for (int32_t rows = 1; rows <= 5; rows++) {
+        for (int32_t columns = 1; rows * columns <= 17; columns++) {
+            reached += check_relayed_inflow(rows, columns, TRD_TREE) +
+                       check_relayed_inflow(rows, columns, TRD_RING);
+            sizes += 2 * rows * columns;
+        }
+    }
+    assert_in_range(reached, 3 * sizes / 4, sizes);
+}
+
 /* Ranks up to `rank` have their groups. A new group may only be the first that is empty. */
 static double least_split(const trd_traffic *traffic, int32_t largest, int32_t rank, int32_t *group,
                           int32_t *size)
@@ -184,6 +217,7 @@ int main(void)
         cmocka_unit_test(counting_messages_bounds_every_shape),
         cmocka_unit_test(each_shape_of_an_open_grid_has_a_bound_of_its_own),
         cmocka_unit_test(no_set_of_ranks_receives_less_than_the_least_inflow),
+        cmocka_unit_test(relayed_broadcasts_bring_in_no_less_than_the_bound_on_any_small_grid),
         cmocka_unit_test(no_grouping_splits_less_traffic_than_the_flow_says),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

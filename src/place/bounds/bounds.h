@@ -35,7 +35,11 @@ typedef struct trd_lawler_bounds {
 
 trd_lawler_bounds trd_lawler_bound(const trd_placing *placing, trd_budget *budget, trd_pool *pool);
 
-/* On the other goals. `sum` is a bound on the sum. */
+/* Up to here the bound on the dearest sends looks at each site by itself. */
+enum { TRD_MOST_SITES_APART = 2048 };
+
+/* On the other goals. `sum` is a bound on the sum. SUMMA's traffic may have a total and no ranks.
+ */
 trd_place_bound trd_dearest_bound(const trd_placing *placing, double sum, trd_pool *pool);
 trd_place_bound trd_congestion_bound(const trd_placing *placing, double sum, trd_budget *budget,
                                      trd_pool *pool);
@@ -96,6 +100,9 @@ typedef struct trd_inflow {
 } trd_inflow;
 
 trd_inflow trd_inflow_of(const trd_placing *placing, trd_pool *pool);
+
+/* Raises `of_size` for tree and ring broadcasts; on a large grid, only near its two ends. */
+void trd_raise_relayed_inflow(const trd_placing *placing, double *of_size, trd_pool *pool);
 
 /* Into the ranks on any `capacity` processors. */
 double trd_inflow_into(const trd_inflow *inflow, int32_t capacity);

@@ -107,7 +107,8 @@ static void bound_torus(bounding *b, const toroid_machine *machine, double sum)
     /* The sum counts every hop, and besides those only what stays in a node. */
     const double hops = sum - machine->slot_cost * traffic->total * (1 + 1e-9);
     share_out(b, hops, links, widest, "the mean load, from a bound on the sum");
-    for (int64_t at = 0; machine->slots == 1 && at < traffic->first[traffic->ranks]; at++) {
+    const int64_t entries = traffic->ranks > 0 ? traffic->first[traffic->ranks] : 0;
+    for (int64_t at = 0; machine->slots == 1 && at < entries; at++) {
         share_out(b, traffic->sent[at], 1, widest, "the heaviest message");
     }
 }

@@ -7,7 +7,7 @@
 
 #include "place/bounds/bounds.h"
 
-enum { MOST_PROCESSORS_APART = 2048, MOST_LEVEL_STEPS = 1 << 24 };
+enum { MOST_LEVEL_STEPS = 1 << 24 };
 
 /* A flat broadcast's root needs so many cheap sends to leave unmarked: */
 enum { ITS_COLUMN, ITS_ROW, EITHER, BOTH, NEEDS };
@@ -35,7 +35,7 @@ static void find_thresholds(levels *l, trd_pool *pool)
     const trd_placing *placing = l->placing;
     const toroid_machine *machine = placing->machine;
     const int32_t count = placing->rows + placing->columns - 2;
-    l->groups = machine->sites <= MOST_PROCESSORS_APART ? machine->sites : 1;
+    l->groups = machine->sites <= TRD_MOST_SITES_APART ? machine->sites : 1;
     l->threshold = TRD_NEW(pool, (int64_t)l->groups * NEEDS, double);
     double *sorted = TRD_NEW(pool, l->groups, double);
     double *nearest = l->groups > 1 ? TRD_NEW(pool, count, double)

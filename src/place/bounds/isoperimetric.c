@@ -51,6 +51,9 @@ trd_inflow trd_inflow_of(const trd_placing *placing, trd_pool *pool)
                                    ? flat_inflow(placing->rows, placing->columns, size)
                                    : broadcast_inflow(placing->rows, placing->columns, size);
     }
+    if (pattern->kind == TRD_SUMMA && placing->broadcast != TRD_FLAT) {
+        trd_raise_relayed_inflow(placing, inflow.of_size, pool);
+    }
     return inflow;
 }
 
