@@ -142,6 +142,7 @@ toroid_status trd_make_hosts(toroid_machine *machine, const trd_host *host, trd_
     if (names.count == 0) {
         TRD_TRY(trd_names_expand(&names, trd_span_of("localhost"), error));
     }
+    machine->of_hosts = true;
     cluster c = {.host = host, .hosts = names.count};
     c.count = trd_option_is_set(options, "slots") ? trd_slots_option(machine) : host->count;
     if (c.count > host->count) {

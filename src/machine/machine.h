@@ -92,6 +92,9 @@ struct toroid_machine {
     int64_t links;     /* one for each direction; 0 if the machine has none, as a matrix */
     int longest_route; /* in links */
 
+    bool measured; /* its costs are the numbers of a table */
+    bool of_hosts; /* it is made of copies of the inside of a host */
+
     trd_seats seats;
     const char *source;      /* as the user wrote it; NULL if it was made from memory */
     const char *description; /* such as "Slurm topology: 10 nodes under 5 switches" */

@@ -198,6 +198,7 @@ static toroid_status fill_gaps(toroid_machine *machine, trd_measured *measured, 
 toroid_status trd_make_measured(toroid_machine *machine, trd_measured *measured, trd_pool *pool,
                                 toroid_error *error)
 {
+    machine->measured = true;
     TRD_TRY(trd_narrow_measured(machine, measured, error));
     const policy rules = choose_policy(machine, measured);
     TRD_TRY(turn_into_costs(machine, measured, &rules, error));

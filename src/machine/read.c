@@ -2,6 +2,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/arithmetic.h"
 #include "machine/formats.h"
 
 static const char tree_prefix[] = "tree:";
@@ -44,6 +45,9 @@ static toroid_status read_nodes(toroid_machine *machine, trd_pool *pool, toroid_
 
 static toroid_status read_sheet(toroid_machine *machine, trd_sheet *sheet, toroid_error *error)
 {
+    if (trd_starts_with(sheet->row[0].text, "{")) {
+        return TRD_REFUSE(error, "JSON is no format of a machine; a partition plan is a --pattern");
+    }
     if (trd_is_slurm(sheet)) {
         return trd_read_slurm(machine, sheet, error);
     }
@@ -121,6 +125,32 @@ static toroid_status read_source(toroid_machine *machine, const char *source, tr
     return status;
 }
 
+/* To pass over one of these would be to plan for other costs than the user meant. */
+static toroid_status refuse_unused_costs(const toroid_machine *machine, toroid_error *error)
+{
+    static const char tables[] = "a matrix or a list of pairs";
+    const toroid_options *options = machine->options;
+    const struct {
+        const char *name;
+        bool applies;
+        const char *to;
+    } rules[] = {
+        {"link-costs", !machine->measured && machine->kind != TRD_MACHINE_TORUS,
+         "trees and classes of link, not to hops or measured costs"},
+        {"network-cost", machine->of_hosts,
+         "a file that describes one host; --units says that a matrix does"},
+        {"slot-cost", !machine->of_hosts && trd_option_is_set(options, "slots"),
+         "the --slots of nodes whose inside is not described"},
+        {"values", machine->measured || !trd_option_equals(options, "values", "bandwidth"), tables},
+        {"message-size", machine->measured, tables}};
+    for (int at = 0; at < TRD_COUNT(rules); at++) {
+        if (!rules[at].applies && trd_option_is_set(options, rules[at].name)) {
+            return TRD_REFUSE(error, "--%s applies only to %s", rules[at].name, rules[at].to);
+        }
+    }
+    return TOROID_OK;
+}
+
 toroid_status toroid_machine_read(const char *source, const toroid_options *options,
                                   toroid_machine **machine, toroid_error *error)
 {
@@ -132,6 +162,9 @@ toroid_status toroid_machine_read(const char *source, const toroid_options *opti
     if (status == TOROID_OK) {
         status = source != NULL ? read_source(*machine, source, &pool, error)
                                 : TRD_REFUSE(error, "toroid_machine_read: `source` is NULL");
+    }
+    if (status == TOROID_OK) {
+        status = refuse_unused_costs(*machine, error);
     }
     trd_pool_free(&pool);
     return trd_machine_finish(machine, status, error);

@@ -19,6 +19,25 @@ typedef struct job {
     int32_t *where; /* for a search to work on */
 } job;
 
+/* The slots of a node cost the same, as do the leaves of a vertex, so the search leaves them in any
+ * order. Handing them out by rank keeps neighbouring ranks on neighbouring cores. */
+static void order_slots(const trd_placing *placing, int32_t *where, trd_pool *pool)
+{
+    const toroid_machine *machine = placing->machine;
+    const trd_tree *tree = machine->kind == TRD_MACHINE_TREE ? &machine->tree : NULL;
+    int32_t *taken = TRD_NEW(pool, placing->processors, int32_t); /* by a group's first slot */
+    for (int32_t rank = 0; rank < placing->ranks && taken != NULL; rank++) {
+        if (tree != NULL) {
+            const int32_t leaf = tree->level_start[tree->levels] + tree->position[where[rank]];
+            const int32_t first = tree->vertex[tree->vertex[leaf].parent].first;
+            where[rank] = tree->order[first + taken[first]++];
+        } else {
+            const int32_t first = where[rank] - where[rank] % machine->slots;
+            where[rank] = first + taken[first]++;
+        }
+    }
+}
+
 /* Makes `where` the best placement if it is strictly better. */
 static void offer(job *j, const trd_placing *shaped, trd_pool *pool)
 {
@@ -27,6 +46,7 @@ static void offer(job *j, const trd_placing *shaped, trd_pool *pool)
         if (shaped->rows > 0 && shaped->broadcast == TRD_FLAT) {
             trd_order_lines(shaped, &j->run, j->where, pool);
         }
+        order_slots(shaped, j->where, pool);
         j->cost = cost;
         j->best.rows = shaped->rows;
         memcpy(j->best.where, j->where, (size_t)shaped->ranks * sizeof *j->where);

@@ -30,9 +30,9 @@ static toroid_status check_request(const trd_placing *placing, const toroid_opti
     const bool summa = placing->pattern->kind == TRD_SUMMA;
     if (placing->ranks > placing->processors) {
         return TRD_REFUSE(error,
-                          "the pattern has %d ranks, but the machine only %d processors; "
+                          "the pattern has %d ranks, but the machine only %d processor%s; "
                           "\"slots\" puts several ranks on a node",
-                          placing->ranks, placing->processors);
+                          placing->ranks, placing->processors, placing->processors > 1 ? "s" : "");
     }
     for (int at = 0; at < TRD_COUNT(summa_options) && !summa; at++) {
         if (trd_option_is_set(options, summa_options[at])) {

@@ -21,6 +21,15 @@ places '.default_order and .processor_of_rank == [range(16)]' tree:4x4:10,1 summ
 prints '^Plan +keep the default order.*none is better$'
 places '.grid == [3, 4] and .cost == 60' tree:12:1 summa:12
 places '.lower_bound > .cost / 2' tree:8x32 summa:4096 --slots 16 --broadcast tree
+for objective in max congestion; do
+    places '.lower_bound > .cost / 2' tree:8x32 summa:4096 --slots 16 --broadcast tree \
+        --objective "$objective"
+done
+# The ranks of a node take its slots in order.
+for machine in tree:2x3 mesh:2x3; do
+    places '(.default_order | not) and (.processor_of_rank | group_by(. / 7 | floor) |
+        all(map(. % 7) == [range(length)]))' "$machine" stencil:6x6 --slots 7
+done
 places '.cost == 56 and .costs.flat_sum == 96' torus:2x4 summa:1x8 --broadcast ring
 places '.cost == 8 and .objective == "max"' torus:2x4 summa:1x8 --broadcast ring --objective max
 places '.cost == 8 and .default_costs.congestion == 16 and .optimal' nodes stencil:8x8:0,0 \
@@ -93,6 +102,7 @@ fails 2 'give --machine and --pattern' place --machine torus:4x4
 fails 2 '25 ranks, but the machine only 16' place --machine torus:4x4 --pattern summa:5x5
 fails 2 'write summa:8x8' place --machine torus:4x4 --pattern summa:2x2x2
 fails 2 'is a machine' place --machine torus:4x4 --pattern torus:4x4
+fails 2 'a partition plan is a --pattern' place --machine parts.json --pattern topology.conf
 fails 2 'max needs a pattern such as summa' place --machine torus:4 --pattern stencil:4 --objective max
 fails 2 '"broadcast" needs a pattern' place --machine torus:4 --pattern stencil:4 --broadcast ring
 fails 2 'needs a machine with links' place --machine moved/machine.csv --pattern summa:2x2 \

@@ -173,6 +173,17 @@ TEST(nodes_have_slots_and_names)
     assert_no_source("torus:4x4", "bandwidths=1,2,3", "one per axis");
 }
 
+TEST(a_cost_that_would_go_unused_is_refused)
+{
+    assert_no_source("torus:4x4", "link-costs=1,2", "--link-costs applies only");
+    assert_no_source("torus:4x4", "slot-cost=1", "--slot-cost applies only");
+    assert_no_source("tree:2x2", "values=bandwidth", "--values applies only");
+    assert_no_source("tree:2x2", "message-size=8", "--message-size applies only");
+    assert_no_machine("0,3\n4,0\n", "link-costs=1", "--link-costs applies only");
+    assert_no_machine("0,3\n4,0\n", "nodes=a,b network-cost=9", "--network-cost applies only");
+    assert_no_machine(numactl_sample, "slots=2 slot-cost=1", "--slot-cost applies only");
+}
+
 TEST(the_hash_follows_costs_and_links)
 {
     static const char *const cases[][2] = {
@@ -247,6 +258,7 @@ int main(void)
         cmocka_unit_test(an_irregular_tree_costs_by_the_level_where_paths_part),
         cmocka_unit_test(a_million_processors_need_no_matrix),
         cmocka_unit_test(nodes_have_slots_and_names),
+        cmocka_unit_test(a_cost_that_would_go_unused_is_refused),
         cmocka_unit_test(the_hash_follows_costs_and_links),
         cmocka_unit_test(a_program_describes_its_own_machine),
         cmocka_unit_test(a_plan_is_held_to_its_machine),
