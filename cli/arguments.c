@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "frame.h"
 
@@ -145,6 +146,16 @@ static toroid_status note_input(cli_call *call, const char *path)
     return TOROID_OK;
 }
 
+/* Such a value is taken for a faulty list, not for a missing file. */
+static bool is_like_a_list(const char *value)
+{
+    const size_t length = strspn(value, "0123456789.,:xXeE+- ");
+    if (value[length] == '\0') {
+        return strcmp(value, "-") != 0;
+    }
+    return memchr(value, ',', length) != NULL && access(value, F_OK) != 0;
+}
+
 static toroid_status set_option(cli_call *call, const char *name, const char *form,
                                 const char *value)
 {
@@ -153,11 +164,8 @@ static toroid_status set_option(cli_call *call, const char *name, const char *fo
         CLI_TRY(note_input(call, value));
     }
     const toroid_status status = toroid_options_set(call->options, name, value, &call->error);
-    /* What has only the characters of a list is taken for a faulty one, not for a missing file. */
-    const bool like_a_list =
-        value[strspn(value, "0123456789.,:xXeE+- ")] == '\0' && strcmp(value, "-") != 0;
     const bool in_file =
-        status == TOROID_BAD_INPUT && strcmp(form, "LIST|FILE") == 0 && !like_a_list;
+        status == TOROID_BAD_INPUT && strcmp(form, "LIST|FILE") == 0 && !is_like_a_list(value);
     call->in_file[option_named(call, name)] = in_file;
     return in_file ? TOROID_OK : status;
 }
