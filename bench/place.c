@@ -44,7 +44,8 @@ static int list_partners(const place_case *problem, int32_t cell, int32_t *list)
         const int32_t at = cell / stride % side;
         for (int32_t step = -1; step <= 1 && side > 1; step += 2) {
             const int32_t other = cell + ((at + step + side) % side - at) * stride;
-            const uint64_t pair = trd_mix((uint64_t)(step > 0 ? cell : other) * AXES + (uint64_t)axis);
+            const uint64_t pair =
+                trd_mix((uint64_t)(step > 0 ? cell : other) * AXES + (uint64_t)axis);
             if (problem->left_out == 0 || pair % (uint64_t)problem->left_out != 0) {
                 list[count++] = other;
             }
@@ -166,10 +167,10 @@ static toroid_status place(const place_task *task, const traffic *sent, int64_t 
     TRY(toroid_options_set(options, "effort", task->effort, error));
     clock_start(outcome);
     TRY(toroid_machine_read(label_of("torus", problem->torus).text, NULL, &machine, error));
-    TRY(problem->shuffled
-            ? toroid_pattern_from_traffic(sent->ranks, sent->first[sent->ranks], from, to, NULL,
-                                          &pattern, error)
-            : toroid_pattern_read(label_of("stencil", problem->stencil).text, NULL, &pattern, error));
+    TRY(problem->shuffled ? toroid_pattern_from_traffic(sent->ranks, sent->first[sent->ranks], from,
+                                                        to, NULL, &pattern, error)
+                          : toroid_pattern_read(label_of("stencil", problem->stencil).text, NULL,
+                                                &pattern, error));
     TRY(toroid_place(machine, pattern, options, &plan, error));
     clock_stop(outcome);
     TRY(toroid_plan_get_real(plan, "lower_bound", &outcome->bound, error));
@@ -208,14 +209,15 @@ static int print_row(const place_task *task, int repeats)
     const place_case *problem = task->problem;
     const bool ours = task->effort != NULL;
     const result outcome = measure(ours ? toroid_trial : scotch_trial, task, repeats);
-    printf("| %s%s", label_of("stencil", problem->stencil).text, problem->shuffled ? ", shuffled" : "");
+    printf("| %s%s", label_of("stencil", problem->stencil).text,
+           problem->shuffled ? ", shuffled" : "");
     if (problem->left_out > 0) {
         printf(", 1 pair in %d left out", problem->left_out);
     }
     printf(" | %s | %s, %s |", label_of("torus", problem->torus).text, ours ? "toroid" : "Scotch",
-           ours                                     ? task->effort
+           ours                                    ? task->effort
            : task->strategy == SCOTCH_STRATDEFAULT ? "default"
-                                                    : "balance and quality");
+                                                   : "balance and quality");
     if (outcome.failed || (ours && (outcome.bound > outcome.cost || outcome.nodes > 0))) {
         printf(" failed |\n");
         fprintf(stderr, "toroid-bench: place: %s\n",
@@ -236,11 +238,12 @@ int bench_place(const bench_settings *settings)
         {{{128, 256, 1}, {32, 32, 32}, true, 0}, {{8, 8, 1}, {4, 4, 4}, true, 0}},
         {{{32, 32, 32}, {32, 32, 32}, true, 100}, {{4, 4, 4}, {4, 4, 4}, true, 20}},
         {{{1000, 1000, 1}, {100, 100, 100}, false, 0}, {{27, 27, 1}, {9, 9, 9}, false, 0}}};
-    printf("\n## Placement\n\nThe cost is traffic x hops. Times are for one thread, and memory is the "
-           "peak of the whole process.\nScotch is told to allow no imbalance; any ranks that it "
-           "still doubles up lower its cost.\n\n"
-           "| Pattern | Machine | Tool | Cost | Bound | Ranks doubled up | Seconds | MB |\n"
-           "|---|---|---|--:|--:|--:|--:|--:|\n");
+    printf(
+        "\n## Placement\n\nThe cost is traffic x hops. Times are for one thread, and memory is the "
+        "peak of the whole process.\nScotch is told to allow no imbalance; any ranks that it "
+        "still doubles up lower its cost.\n\n"
+        "| Pattern | Machine | Tool | Cost | Bound | Ranks doubled up | Seconds | MB |\n"
+        "|---|---|---|--:|--:|--:|--:|--:|\n");
     int failures = 0;
     for (int at = 0; at < COUNT(cases); at++) {
         const place_case *problem = &cases[at][settings->quick];

@@ -122,7 +122,8 @@ int main(int argc, char **argv)
                 numbers[i] <= LARGEST_NUMBER;
     }
     if (!sound) {
-        fprintf(stderr, "Give an even count of whole numbers from 0 to %d, and at most %d of them.\n",
+        fprintf(stderr,
+                "Give an even count of whole numbers from 0 to %d, and at most %d of them.\n",
                 LARGEST_NUMBER, MOST_NUMBERS);
         return 2;
     }

@@ -336,20 +336,23 @@ contains
     type(toroid_error), intent(out), optional :: error
     type(call_state) :: state
     type(toroid_plan) :: made
-    ! Left unallocated, it is passed as absent. gfortran 12 would read an absent `map` to pack it.
+    ! gfortran 12 would read an absent `map` to pack it, so the C call fills this instead.
     integer(c_int), allocatable :: ranks(:, :)
     cart = MPI_COMM_NULL
     call begin(state, options)
     if (present(map)) then
       if (any(shape(map) /= [rows, columns])) call refuse(state, '`map` must be rows by columns')
-      allocate (ranks(size(map, 1), size(map, 2)))
     end if
     call open_at_root(state, comm, machine)
-    if (state%status == toroid_ok) then
+    if (state%status == toroid_ok .and. present(map)) then
+      allocate (ranks(rows, columns))
       state%status = c_summa_create(comm, rows, columns, state%machine, state%options, cart, &
         ranks, made%handle, state%message)
+      if (state%status == toroid_ok) map = ranks
+    else if (state%status == toroid_ok) then
+      state%status = c_summa_create(comm, rows, columns, state%machine, state%options, cart, &
+        plan=made%handle, error=state%message)
     end if
-    if (state%status == toroid_ok .and. present(map)) map = ranks
     call hand_over(made, plan)
     call finish(state, error)
   end subroutine

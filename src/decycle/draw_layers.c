@@ -27,7 +27,8 @@ static panels arrange(const trd_forest_scene *scene)
 {
     const trd_mesh *mesh = &scene->network->mesh;
     panels p = {.rows = mesh->axes > 1 ? mesh->side[mesh->axes - 2] : 1,
-                .columns = mesh->side[mesh->axes - 1]};
+                .columns = mesh->side[mesh->axes - 1],
+                .across = 1};
     const int32_t layers = scene->network->vertices / (p.rows * p.columns);
     const int32_t most = layers > 1 ? MOST_SIDE / 3 : MOST_SIDE;
     p.shown_rows = TRD_MIN(p.rows, most);

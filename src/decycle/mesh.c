@@ -280,9 +280,11 @@ void trd_decycle_mesh(trd_decycling *job, double work)
     const double cells = job->network->vertices;
     trd_pool pool = {0};
     starts s = {.trial = TRD_NEW(&pool, job->network->vertices, uint8_t)};
-    if (s.trial != NULL) {
-        lay_patterns(job, work / 8, &s, &pool);
+    if (s.trial == NULL) {
+        trd_pool_close(&pool, job->pool);
+        return;
     }
+    lay_patterns(job, work / 8, &s, &pool);
     if (work > 8 * WORK_OF_A_CELL * cells) {
         /* Copies of a small tile do not beat a pattern that is this near the bound. */
         work -= job->size > 1.01 * job->bound ? try_tiles(job, work, &s, &pool) : 0;

@@ -66,7 +66,7 @@ static design design_of(const trd_mesh *mesh, int pattern)
     design d = {index == spines - 1      ? GREEDY
                 : axes == 3 && index < 3 ? WOVEN
                                          : LINES,
-                index % axes, .slants = trd_pattern_slants(mesh, pattern)};
+                index % TRD_MAX(axes, 1), .slants = trd_pattern_slants(mesh, pattern)};
     static const int32_t woven[] = {1, 5, 9};
     d.modulus = d.spine == WOVEN ? 20 : 2 * axes - 1;
     for (int axis = 0; axis < axes; axis++) {

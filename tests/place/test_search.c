@@ -42,15 +42,16 @@ static toroid_pattern *shuffled(const char *source)
         }
     }
     toroid_pattern *made = NULL;
-    assert_ok(
-        toroid_pattern_from_traffic(traffic->ranks, count, ends, ends + count, NULL, &made, &error));
+    assert_ok(toroid_pattern_from_traffic(traffic->ranks, count, ends, ends + count, NULL, &made,
+                                          &error));
     trd_pool_free(&pool);
     toroid_pattern_free(pattern);
     return made;
 }
 
 /* Frees the pattern. */
-static void assert_cost(const char *machine, toroid_pattern *pattern, const char *settings, int cost)
+static void assert_cost(const char *machine, toroid_pattern *pattern, const char *settings,
+                        int cost)
 {
     toroid_plan *plan = plan_of(machine, pattern, settings);
     assert_int_equal(number_in(plan, "cost"), cost);
@@ -93,7 +94,8 @@ TEST(cliques_in_any_traffic_are_kept_together)
         amount[pair] = from % 8 == to % 8 ? 5 : from < 8 && to == (from + 1) % 8;
     }
     toroid_pattern *pattern = NULL;
-    assert_ok(toroid_pattern_from_traffic(64, TRD_COUNT(amount), NULL, NULL, amount, &pattern, &error));
+    assert_ok(
+        toroid_pattern_from_traffic(64, TRD_COUNT(amount), NULL, NULL, amount, &pattern, &error));
     assert_cost("tree:10x8:3,0", pattern, "", 8 * 3);
 }
 

@@ -112,9 +112,11 @@ static int stencil_entries(const trd_topology *grid, int32_t rank, entry *entrie
 {
     int count = 0;
     int32_t stride = 1;
+    int32_t rest = rank;
     for (int axis = grid->axes - 1; axis >= 0; axis--) {
         const int32_t side = (int32_t)grid->side[axis];
-        const int32_t at = rank / stride % side;
+        const int32_t at = rest % side;
+        rest /= side;
         const bool wraps = grid->periodic[axis] && side > 2;
         if (at > 0 || wraps) {
             entries[count++] = (entry){rank + (at > 0 ? -1 : side - 1) * stride, 1, 1};

@@ -273,7 +273,8 @@ static void cut_afresh(cutter *c, const trd_cut_graph *graph, uint8_t *best)
 static void cut_by_levels(cutter *c, const trd_cut_graph *finest, uint8_t *spare, trd_pool *pool)
 {
     trd_pool scratch = {0};
-    trd_cut_graph graph[MOST_LEVELS] = {*finest};
+    trd_cut_graph graph[MOST_LEVELS];
+    graph[0] = *finest;
     int32_t *group[MOST_LEVELS];
     const int32_t most = TRD_MAX(2, TRD_MIN(c->wanted, finest->vertices - c->wanted) / 4);
     int level = 0;

@@ -177,8 +177,8 @@ static void deal(const target *t, trd_random *random, folding *f)
             const int axis = (first_axis + step) % t->axes;
             const uint64_t bits = trd_random_bits(random);
             const bool sharing = step < t->axes;
-            const int64_t taken =
-                sharing ? trd_common_divisor(left, room[axis]) : TRD_MIN(left, room[axis]);
+            const int64_t fits = TRD_MAX(1, TRD_MIN(left, room[axis]));
+            const int64_t taken = sharing ? trd_common_divisor(left, room[axis]) : fits;
             digit *own = &f->of[along][axis];
             *own = (digit){(int32_t)taken * (sharing ? 1 : own->radix), (uint16_t)bits,
                            (uint16_t)(bits >> 16)};

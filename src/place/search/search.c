@@ -129,9 +129,8 @@ static void halve_task(void *context, int64_t task, trd_pool *scratch)
     copy(s, &s->best, &s->result[task]);
     s->result[task].cost = HUGE_VAL;
     /* Another is begun only if it should end within the work. */
-    for (double count = 0;
-         !scratch->failed && trd_spend(&budget, 1000) &&
-         (count == 0 || (double)(start - budget.left) * (1 + 1 / count) < s->work);
+    for (int count = 0; !scratch->failed && trd_spend(&budget, 1000) &&
+                        (count == 0 || (double)(start - budget.left) * (1 + 1.0 / count) < s->work);
          count++) {
         trd_halve_traffic(&s->arena.regions, &s->placing.traffic, s->tries, &random, &budget,
                           made.where, scratch);

@@ -83,9 +83,9 @@ void trd_slice_grid(const trd_regions *regions, const trd_rank_grid *grid, int32
                  .count = TRD_NEW(&own, regions->count, int32_t),
                  .spare = TRD_NEW(&own, ranks, int32_t),
                  .tally = TRD_NEW(&own, ranks, int32_t)};
-    for (int axis = 0, stride = ranks; axis < grid->shape.axes; axis++) {
-        stride /= (int)grid->shape.side[axis];
+    for (int axis = TRD_TOPOLOGY_AXES - 1, stride = 1; axis >= 0; axis--) {
         s.stride[axis] = stride;
+        stride *= axis < grid->shape.axes ? (int)grid->shape.side[axis] : 1;
     }
     if (!own.failed) {
         s.count[0] = ranks;
