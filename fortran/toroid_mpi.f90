@@ -336,8 +336,6 @@ contains
     type(toroid_error), intent(out), optional :: error
     type(call_state) :: state
     type(toroid_plan) :: made
-    ! gfortran 12 would read an absent `map` to pack it, so the C call fills this instead.
-    integer(c_int), allocatable :: ranks(:, :)
     cart = MPI_COMM_NULL
     call begin(state, options)
     if (present(map)) then
@@ -345,11 +343,10 @@ contains
     end if
     call open_at_root(state, comm, machine)
     if (state%status == toroid_ok .and. present(map)) then
-      allocate (ranks(rows, columns))
-      state%status = c_summa_create(comm, rows, columns, state%machine, state%options, cart, &
-        ranks, made%handle, state%message)
-      if (state%status == toroid_ok) map = ranks
+      state%status = c_summa_create(comm, rows, columns, state%machine, state%options, cart, map, &
+        made%handle, state%message)
     else if (state%status == toroid_ok) then
+      ! Passed on while absent, `map` would be read by gfortran 12.
       state%status = c_summa_create(comm, rows, columns, state%machine, state%options, cart, &
         plan=made%handle, error=state%message)
     end if

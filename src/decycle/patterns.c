@@ -10,6 +10,7 @@
  * A ring of odd length cannot be chequered, so a wall must cross it, at which the colours swap. */
 #include "decycle/patterns.h"
 
+#include "base/arithmetic.h"
 #include "decycle/forest.h"
 
 enum { ODD_CELL, SPINE_CELL, OTHER_CELL, TURNS };

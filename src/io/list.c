@@ -77,11 +77,24 @@ static bool is_word_and_number(trd_span text)
     return shape.count == 2 && shape.numbers == 1 && shape.first == TRD_TOKEN_WORD;
 }
 
+/* As "O.5" or "l0", with a letter typed for the digit that it looks like. */
+static bool is_mistyped_number(trd_span text)
+{
+    bool has_digit = false;
+    for (const char *at = text.start; at < text.start + text.length; at++) {
+        has_digit |= trd_is_digit(*at);
+        if (!trd_is_digit(*at) && strchr("OolI., \t", *at) == NULL) {
+            return false;
+        }
+    }
+    return has_digit;
+}
+
 /* To skip a faulty first item as a title would move every other up a place. */
 static bool may_be_item(const list *l, trd_span line, const trd_row_shape *shape)
 {
     if (!l->labelled || shape->separator == ' ') {
-        return is_word_and_number(line) ||
+        return is_word_and_number(line) || is_mistyped_number(line) ||
                (l->labelled && shape->count == l->typical.count && shape->near_numbers > 0);
     }
     trd_span label = {"", 0};

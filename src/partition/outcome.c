@@ -27,9 +27,10 @@ static trd_bound in_weights(const trd_problem *problem, trd_bound bound)
 }
 
 /* The table and all that the search needs go in search->pool, and the layout in `pool`. */
-static toroid_status use_table(trd_search *search, const trd_layout *earlier, bool searching,
+static toroid_status use_table(trd_search blank, const trd_layout *earlier, bool searching,
                                trd_pool *pool, trd_outcome *outcome, toroid_error *error)
 {
+    trd_search *search = &blank;
     const trd_request *request = search->request;
     trd_table table;
     trd_layout start;
@@ -59,8 +60,8 @@ static toroid_status with_table(const trd_request *request, const trd_layout *ea
                                 toroid_error *error)
 {
     trd_pool scratch = {0};
-    trd_search search = {.request = request, .run = run, .pool = &scratch};
-    const toroid_status status = use_table(&search, earlier, searching, pool, outcome, error);
+    const trd_search search = {.request = request, .run = run, .pool = &scratch};
+    const toroid_status status = use_table(search, earlier, searching, pool, outcome, error);
     trd_pool_free(&scratch);
     outcome->stopped = run->stopped;
     return status;

@@ -41,7 +41,7 @@ fails 2 'no speeds were given' tile
 fails 2 'item 1: 0 is below' tile --speeds 1,0
 fails 2 'item 2: -3 is below' tile --speeds 1,2,-3
 fails 2 'cannot read "1,,2"' tile --speeds 1,,2
-fails 2 'cannot read "1,nan"' tile --speeds 1,nan
+fails 2 'item 1: nan is not a finite' tile --speeds 1,nan
 fails 2 'absent.txt' tile --speeds absent.txt
 fails 2 'more processors (10) than blocks (3x3)' tile --speeds 10x1 --blocks 3
 fails 2 'more processors (4) than columns of blocks (3)' tile --speeds 4x1 --blocks 3 --scheme strips

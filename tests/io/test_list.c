@@ -67,6 +67,7 @@ TEST(no_item_is_lost_or_added_in_silence)
         {"speeds", "host,speed\nn1,\nn2,2\nn3,3\n", "line 2: \"n1,\" could be a title"},
         {"speeds", "host,speed\nfast,#DIV/0!\nslow,2\n", "line 2"},
         {"speeds", "host,speed\nfast,about 3\nslow,2\n", "line 2"},
+        {"speeds", "O.5\n2\n1\n", "line 1: \"O.5\" could be a title"},
         {"speeds", "about 3\n2\n1\n", "line 1: \"about 3\" could be a title"},
         {"speeds", "\"\"\n2\n1\n", "line 1: its number is missing"},
         {"speeds", "n1,1\nn2,2\nTotal,3\n", "line 3: the row \"Total\""},
