@@ -4,7 +4,7 @@
 #include "predict.h"
 
 /* With fewer swaps than this for each rank, annealing finds nothing. */
-enum { WORK_PER_MESSAGE = 30, LEAST_SWAPS_PER_RANK = 8 };
+enum { WORK_PER_MESSAGE = 90, LEAST_SWAPS_PER_RANK = 8 };
 
 typedef struct polisher {
     const trd_placing *placing;

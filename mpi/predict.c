@@ -1,9 +1,11 @@
 /* Plays the messages in rounds, with a clock for each rank. A message starts when both its ends are
  * ready. It takes as long as the busiest link on its route needs for that round's traffic; on a
- * machine without links, it takes its cost. */
+ * machine without links, it takes its cost. SUMMA on links is left to flows.c. */
 #include "predict.h"
 
 #include <math.h>
+
+#include "flows.h"
 
 typedef struct play {
     const trd_placing *placing;
@@ -63,55 +65,44 @@ static void play_round(play *work)
     work->round.count = 0;
 }
 
-/* The rows or the columns of a SUMMA grid. Members are `along` ranks apart, and lines `across`. */
-typedef struct lines {
-    int32_t length;
-    int32_t along;
-    int32_t across;
-} lines;
-
 /* In each line, the send to the member that is `position` places on from the root. */
-static void add_sends(play *work, lines way, int32_t root, int32_t position)
+static void add_sends(play *work, trd_sweep way, int32_t position)
 {
     const int32_t sender = trd_broadcast_sender(work->placing->broadcast, position);
-    const int32_t from = (root + sender) % way.length * way.along;
-    const int32_t to = (root + position) % way.length * way.along;
+    const int32_t from = (way.root + sender) % way.length * way.along;
+    const int32_t to = (way.root + position) % way.length * way.along;
+    const int32_t across = way.along == 1 ? way.length : 1;
     for (int32_t line = 0; line < work->placing->ranks / way.length; line++) {
-        trd_add_message(&work->round, line * way.across + from, line * way.across + to, 1);
+        trd_add_message(&work->round, line * across + from, line * across + to, 1);
     }
 }
 
-static void play_broadcasts(play *work, lines way, int32_t root)
+static void play_sweep(play *work, trd_sweep way)
 {
     const trd_broadcast broadcast = work->placing->broadcast;
     if (broadcast == TRD_TREE) {
         for (int32_t span = TRD_MOST_PROCESSORS; span > 0; span /= 2) {
             for (int32_t position = span; position < way.length; position += 2 * span) {
-                add_sends(work, way, root, position);
+                add_sends(work, way, position);
             }
             play_round(work);
         }
         return;
     }
     for (int32_t position = 1; position < way.length; position++) {
-        add_sends(work, way, root, position);
+        add_sends(work, way, position);
         if (broadcast == TRD_RING || position == way.length - 1) {
             play_round(work);
         }
     }
 }
 
-/* The roots of the rows and of the columns move on in step, each across its whole line. */
-static void play_summa(play *work)
+static void play_summa(play *work, trd_pool *scratch)
 {
-    const lines row = {work->placing->columns, 1, work->placing->columns};
-    const lines column = {work->placing->rows, work->placing->columns, 1};
-    for (int32_t in_row = 0, in_column = 0; in_row < row.length || in_column < column.length;) {
-        if ((int64_t)in_row * column.length <= (int64_t)in_column * row.length) {
-            play_broadcasts(work, row, in_row++);
-        } else {
-            play_broadcasts(work, column, in_column++);
-        }
+    const trd_placing *placing = work->placing;
+    const trd_sweep *sweeps = trd_sweeps_of(placing, scratch);
+    for (int32_t at = 0; at < placing->rows + placing->columns && sweeps != NULL; at++) {
+        play_sweep(work, sweeps[at]);
     }
 }
 
@@ -130,7 +121,7 @@ static double time_of(play *work, trd_pool *scratch)
 {
     const trd_placing *placing = work->placing;
     if (placing->rows > 0) {
-        play_summa(work);
+        play_summa(work, scratch);
     } else {
         play_exchange(work);
     }
@@ -138,26 +129,32 @@ static double time_of(play *work, trd_pool *scratch)
     for (int32_t rank = 0; rank < placing->ranks; rank++) {
         time = fmax(time, work->done[rank]);
     }
-    /* Rounds overlap, but no link carries less for that. */
-    if (placing->machine->links > 0) {
-        return fmax(time, trd_congestion(placing, work->where, scratch));
+    if (placing->rows > 0 || placing->machine->links > 0) {
+        return time;
     }
     /* Costs between pairs hide the links that an exchange's messages share. The mean rank's sends
      * stand for the waiting there. */
-    return placing->rows > 0 ? time : time + trd_sum_cost(placing, work->where) / placing->ranks;
+    return time + trd_sum_cost(placing, work->where) / placing->ranks;
+}
+
+static double time_in_rounds(const trd_placing *placing, const int32_t *where, trd_pool *scratch)
+{
+    play work = {.placing = placing,
+                 .where = where,
+                 .round = {.pool = scratch},
+                 .ready = TRD_NEW(scratch, placing->ranks, double),
+                 .done = TRD_NEW(scratch, placing->ranks, double),
+                 .carried = TRD_NEW(scratch, placing->machine->links, double),
+                 .route = TRD_NEW(scratch, placing->machine->longest_route, int64_t)};
+    return scratch->failed ? HUGE_VAL : time_of(&work, scratch);
 }
 
 double trd_predict_time(const trd_placing *placing, const int32_t *where, trd_pool *pool)
 {
     trd_pool scratch = {0};
-    play work = {.placing = placing,
-                 .where = where,
-                 .round = {.pool = &scratch},
-                 .ready = TRD_NEW(&scratch, placing->ranks, double),
-                 .done = TRD_NEW(&scratch, placing->ranks, double),
-                 .carried = TRD_NEW(&scratch, placing->machine->links, double),
-                 .route = TRD_NEW(&scratch, placing->machine->longest_route, int64_t)};
-    const double time = scratch.failed ? HUGE_VAL : time_of(&work, &scratch);
+    const double time = placing->rows > 0 && placing->machine->links > 0
+                            ? trd_flow_time(placing, where, &scratch)
+                            : time_in_rounds(placing, where, &scratch);
     trd_pool_close(&scratch, pool);
     return time;
 }

@@ -96,6 +96,20 @@ TEST(predicted_times_match_those_worked_out_by_hand)
     assert_true(default_time("tree:4:1", "stencil:4:1", "") == 2);
 }
 
+/* On a ring, the next root can start once its successor has passed the last panel on: after three
+ * hops, however long the ring. The last broadcast then makes all its hops. */
+TEST(broadcasts_overlap_as_far_as_their_ranks_are_free)
+{
+    assert_true(default_time("tree:4:1", "summa:1x4", "broadcast=ring") == 3 * 3 + 3);
+    assert_true(default_time("tree:6:1", "summa:1x6", "broadcast=ring") == 5 * 3 + 5);
+}
+
+/* SimGrid needs 46 times one message's time. Equal shares of each link would give 64. */
+TEST(short_routes_finish_first_and_free_the_next_root)
+{
+    assert_true(fabs(default_time("torus:4x4x4", "summa:8x8", "broadcast=flat") - 46) < 2);
+}
+
 static double recommended_time(const char *machine, const char *pattern, const char *options)
 {
     problem made = open_problem(machine, pattern, options);
@@ -128,6 +142,8 @@ int main(void)
         cmocka_unit_test(the_process_grid_follows_the_domain),
         cmocka_unit_test(impossible_process_grids_are_refused),
         cmocka_unit_test(predicted_times_match_those_worked_out_by_hand),
+        cmocka_unit_test(broadcasts_overlap_as_far_as_their_ranks_are_free),
+        cmocka_unit_test(short_routes_finish_first_and_free_the_next_root),
         cmocka_unit_test(flat_summa_is_spread_over_shared_uplinks),
         cmocka_unit_test(an_order_that_is_already_best_stays),
     };
