@@ -26,13 +26,13 @@ static const workload workloads[] = {
     {"SUMMA, flat sends, order 2,048", "summa", "order=2048 broadcast=flat", true},
     {"SUMMA, ring, order 2,048", "summa", "order=2048 broadcast=ring", false},
     {"SUMMA, tree, order 2,048", "summa", "order=2048 broadcast=tree", false},
-    {"SUMMA, flat sends, order 32,768", "summa", "order=32768 broadcast=flat", false},
+    {"SUMMA, flat sends, order 16,384", "summa", "order=16384 broadcast=flat", false},
     {"Tiles, unequal hosts", "tiled", "blocks=32 size=1024 speeds=8x2,24x0.75,32x0.25", true},
     {"Tiles, equal hosts", "tiled", "blocks=32 size=1024", false},
-    {"Ocean", "heat", "steps=20 mixing=20 radius=0 period=0", true},
-    {"Ocean, no mixing", "heat", "steps=20 mixing=0 radius=0 period=0", false},
-    {"Hot spot, one plan", "heat", "steps=240 mixing=20 drift=30 period=0", false},
-    {"Hot spot, rebalanced", "heat", "steps=240 mixing=20 drift=30 period=40 search=100", false},
+    {"Ocean", "heat", "steps=10 mixing=20 radius=0 period=0", true},
+    {"Ocean, no mixing", "heat", "steps=10 mixing=0 radius=0 period=0", false},
+    {"Hot spot, one plan", "heat", "steps=120 mixing=20 drift=15 period=0", false},
+    {"Hot spot, rebalanced", "heat", "steps=120 mixing=20 drift=15 period=40 search=100", false},
 };
 
 /* What an example prints; NaN where it does not. */

@@ -18,9 +18,17 @@ typedef struct product {
     double *lent[2];  /* a block of A for each row, and one of B for each column */
     MPI_Request *requests;
     int pending;
+    int64_t stride; /* from one block's values to the next */
 } product;
 
 enum { C = 2 };
+
+/* Block-cyclic steps overlap better, so a plan that only draws level is not worth taking. */
+static bool gains(example *run, const toroid_plan *plan)
+{
+    return figure_of(run, plan, "blocks.time") < figure_of(run, plan, "blocks.block_cyclic.time") ||
+           figure_of(run, plan, "blocks.moved") < figure_of(run, plan, "blocks.block_cyclic.moved");
+}
 
 /* Without a plan, the blocks are dealt out as ScaLAPACK does it. */
 static void choose_owners(example *run, product *p)
@@ -49,7 +57,7 @@ static void choose_owners(example *run, product *p)
         for (int at = 0; at < p->blocks * p->blocks; at++) {
             p->owner[at] = (int32_t)(at / p->blocks % grid[0] * grid[1] + at % p->blocks % grid[1]);
         }
-        if (number_of(run, "plan", 0, 1) == 1) {
+        if (number_of(run, "plan", 0, 1) == 1 && gains(run, plan)) {
             must(run, toroid_tile_owners(plan, p->owner, (int64_t)p->blocks * p->blocks, error));
             const double usual = figure_of(run, plan, "blocks.block_cyclic.moved");
             share = usual > 0 ? figure_of(run, plan, "blocks.moved") / usual : 1;
@@ -72,7 +80,7 @@ static int block_at(const product *p, matrix which, int line, int k)
 static double *operand(const product *p, matrix which, int line, int k)
 {
     double *own = p->held[which][block_at(p, which, line, k)];
-    return own != NULL ? own : p->lent[which] + (int64_t)line * p->size * p->size;
+    return own != NULL ? own : p->lent[which] + line * p->stride;
 }
 
 /* Starts this rank's part in handing the block to the line's other owners. */
@@ -138,16 +146,18 @@ int main(int argc, char **argv)
     for (int at = 0; at < count; at++) {
         owned += p.owner[at] == p.rank;
     }
-    double *values = new_values((3 * owned + 2 * (int64_t)p.blocks) * entries);
+    /* A simulation moves no data, so all its blocks can lie in one place. */
+    p.stride = simulate(0) ? 0 : entries;
+    double *values = new_values((3 * owned + 2 * (int64_t)p.blocks - 1) * p.stride + entries);
     p.lent[A] = values;
-    p.lent[B] = values + p.blocks * entries;
-    double *next = p.lent[B] + p.blocks * entries;
+    p.lent[B] = values + p.blocks * p.stride;
+    double *next = p.lent[B] + p.blocks * p.stride;
     for (int which = A; which <= C; which++) {
         p.held[which] = allocate(count, sizeof(double *));
         for (int at = 0; at < count; at++) {
             if (p.owner[at] == p.rank) {
                 p.held[which][at] = next;
-                next += entries;
+                next += p.stride;
             }
             if (p.owner[at] == p.rank && which != C) {
                 fill_block((matrix)which, extent_of(&p, at), p.held[which][at]);
