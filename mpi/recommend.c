@@ -8,8 +8,10 @@
 #include "polish.h"
 #include "predict.h"
 
-/* A smaller gain is within the error of the prediction. */
+/* A smaller gain is within the error of the prediction. That is larger where the search goes by
+ * the prediction itself, and so seeks out its errors. */
 static const double clear_gain = 0.97;
+static const double clear_gain_if_polished = 0.85;
 
 typedef struct contest {
     trd_placing placing;
@@ -56,6 +58,11 @@ static toroid_status try_objective(contest *work, const char *objective)
     return trd_pool_check(&work->pool, "the predicted time", work->error);
 }
 
+static bool can_polish(const contest *work)
+{
+    return work->placing.rows > 0 && work->placing.machine->links > 0;
+}
+
 static toroid_status polish(contest *work)
 {
     trd_run run;
@@ -83,7 +90,7 @@ static toroid_status try_objectives(contest *work, const toroid_options *options
     if (work->placing.machine->links > 0) {
         objectives[count++] = "congestion";
     }
-    const bool polishes = work->placing.rows > 0 && work->placing.machine->links > 0;
+    const bool polishes = can_polish(work);
     if (trd_option_is_set(options, "time-limit")) {
         const double share = trd_option_real(options, "time-limit") / (count + polishes);
         TRD_TRY(toroid_options_set_real(work->options, "time-limit", share, work->error));
@@ -121,7 +128,7 @@ static toroid_status recommend(contest *work, const toroid_options *options, tor
     TRD_TRY(trd_pool_check(&work->pool, "the placement", work->error));
     const double usual = predict(work, work->placing.rows);
     TRD_TRY(try_objectives(work, options));
-    const bool gains = work->time < clear_gain * usual;
+    const bool gains = work->time < (can_polish(work) ? clear_gain_if_polished : clear_gain) * usual;
     if (!gains) {
         work->best.rows = work->placing.rows;
         work->best.where = order;
