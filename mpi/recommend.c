@@ -128,7 +128,8 @@ static toroid_status recommend(contest *work, const toroid_options *options, tor
     TRD_TRY(trd_pool_check(&work->pool, "the placement", work->error));
     const double usual = predict(work, work->placing.rows);
     TRD_TRY(try_objectives(work, options));
-    const bool gains = work->time < (can_polish(work) ? clear_gain_if_polished : clear_gain) * usual;
+    const bool gains =
+        work->time < (can_polish(work) ? clear_gain_if_polished : clear_gain) * usual;
     if (!gains) {
         work->best.rows = work->placing.rows;
         work->best.where = order;

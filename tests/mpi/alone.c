@@ -1,5 +1,6 @@
 /* The parts of libtoroid_mpi that need no ranks. */
 #include <math.h>
+#include <stdio.h>
 
 #include "predict.h"
 #include "ranks.h"
@@ -73,9 +74,9 @@ static void close_problem(problem *made)
     toroid_options_free(made->options);
 }
 
-static double default_time(const char *machine, const char *pattern, const char *options)
+/* Closes the problem. */
+static double time_in_order(problem made)
 {
-    problem made = open_problem(machine, pattern, options);
     trd_pool pool = {0};
     trd_placing placing;
     assert_ok(trd_placing_open(made.machine, made.pattern, made.options, &placing, &error));
@@ -84,6 +85,11 @@ static double default_time(const char *machine, const char *pattern, const char 
     trd_pool_free(&pool);
     close_problem(&made);
     return time;
+}
+
+static double default_time(const char *machine, const char *pattern, const char *options)
+{
+    return time_in_order(open_problem(machine, pattern, options));
 }
 
 /* Four hosts on one switch. A flat root's link carries three messages in each of four steps. In a
@@ -102,6 +108,26 @@ TEST(broadcasts_overlap_as_far_as_their_ranks_are_free)
 {
     assert_true(default_time("tree:4:1", "summa:1x4", "broadcast=ring") == 3 * 3 + 3);
     assert_true(default_time("tree:6:1", "summa:1x6", "broadcast=ring") == 5 * 3 + 5);
+}
+
+/* In a ring or a tree a rank sends one message at a time, so on one switch no two share a link. */
+TEST(without_shared_links_the_flows_take_as_long_as_the_rounds)
+{
+    enum { SIDE = 7, HOSTS = SIDE * SIDE };
+    double costs[HOSTS * HOSTS];
+    for (int at = 0; at < HOSTS * HOSTS; at++) {
+        costs[at] = at / HOSTS != at % HOSTS;
+    }
+    for (int at = 0; at < 2 * HOSTS; at++) {
+        char pattern[32];
+        snprintf(pattern, sizeof pattern, "summa:%dx%d", 1 + at / SIDE % SIDE, 1 + at % SIDE);
+        const char *options = at < HOSTS ? "broadcast=ring" : "broadcast=tree";
+        problem pairs = open_problem("tree:49:1", pattern, options);
+        toroid_machine_free(pairs.machine);
+        assert_ok(toroid_machine_from_costs(costs, HOSTS, NULL, &pairs.machine, &error));
+        assert_true(fabs(default_time("tree:49:1", pattern, options) - time_in_order(pairs)) <
+                    1e-9);
+    }
 }
 
 /* SimGrid needs 46 times one message's time. Equal shares of each link would give 64. */
@@ -143,6 +169,7 @@ int main(void)
         cmocka_unit_test(impossible_process_grids_are_refused),
         cmocka_unit_test(predicted_times_match_those_worked_out_by_hand),
         cmocka_unit_test(broadcasts_overlap_as_far_as_their_ranks_are_free),
+        cmocka_unit_test(without_shared_links_the_flows_take_as_long_as_the_rounds),
         cmocka_unit_test(short_routes_finish_first_and_free_the_next_root),
         cmocka_unit_test(flat_summa_is_spread_over_shared_uplinks),
         cmocka_unit_test(an_order_that_is_already_best_stays),
