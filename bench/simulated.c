@@ -32,7 +32,8 @@ static const workload workloads[] = {
     {"Ocean", "heat", "steps=10 mixing=20 radius=0 period=0", true},
     {"Ocean, no mixing", "heat", "steps=10 mixing=0 radius=0 period=0", false},
     {"Hot spot, one plan", "heat", "steps=120 mixing=20 drift=15 period=0", false},
-    {"Hot spot, rebalanced", "heat", "steps=120 mixing=20 drift=15 period=40 search=100", false},
+    {"Hot spot, rebalanced", "heat", "steps=120 mixing=20 drift=15 period=40 search=100 thrifty=1",
+     false},
 };
 
 /* What an example prints; NaN where it does not. */

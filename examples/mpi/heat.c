@@ -31,6 +31,8 @@ typedef struct model {
     toroid_plan *plan;
     field heat;
     post halo;
+    double planned_at; /* on this rank's clock */
+    double planning;   /* the seconds that the last plan took */
 } model;
 
 /* A list in the plan, such as "parts.3.neighbours". Gives its length. */
@@ -168,10 +170,13 @@ static void make_plan(model *m, box own, int step)
         must(run, toroid_grid_borrow(work, TOROID_INT32, 2, own.size, NULL, &piece, &run->error));
     }
     const int64_t *start = piece != NULL ? own.start : NULL;
+    const double began = MPI_Wtime();
     must(run, earlier != NULL ? toroid_mpi_rebalance(m->comm, piece, start, earlier, run->options,
                                                      &m->plan, &run->error)
                               : toroid_mpi_partition(m->comm, 2, m->sea.sides, piece, start, 0,
                                                      run->options, &m->plan, &run->error));
+    m->planned_at = MPI_Wtime();
+    m->planning = m->planned_at - began;
     toroid_plan_free(earlier);
     toroid_grid_free(piece);
     free(work);
@@ -217,6 +222,15 @@ static void split_and_place(model *m, int step)
                                  &run->error));
     toroid_machine_free(machine);
     toroid_pattern_free(halos);
+}
+
+/* A plan needs many round trips. Over long links it can take longer than the steps that it is for,
+ * and then it cannot pay. */
+static bool can_pay(const model *m)
+{
+    int pays = MPI_Wtime() - m->planned_at > m->planning;
+    MPI_Bcast(&pays, 1, MPI_INT, 0, m->comm);
+    return pays;
 }
 
 /* Moves the water to a new plan's boxes. Gives the number of cells that change hands. */
@@ -290,6 +304,7 @@ int main(int argc, char **argv)
                           {"drift", "90", "the cells that the spot moves in the whole run"},
                           {"plan", "1", "0 keeps equal boxes, in the default order of the ranks"},
                           {"period", "4", "the steps that each plan lasts; 0 keeps the first"},
+                          {"thrifty", "0", "1 keeps a plan for as long as it took to make"},
                           {"machine", "", "as for toroid place, or probe; else the ranks' nodes"},
                           {"search", "0", "in a simulation, the Mflop that a rebalancing takes"},
                           {"check", "1", "compare with the serial result"},
@@ -298,6 +313,7 @@ int main(int argc, char **argv)
     model m = {.run = &run, .sea = ocean_read(&run), .comm = MPI_COMM_WORLD};
     const int steps = number_of(&run, "steps", 1, 1000000);
     const bool planned = number_of(&run, "plan", 0, 1) == 1;
+    const bool thrifty = number_of(&run, "thrifty", 0, 1) == 1;
     const int period = planned ? number_of(&run, "period", 0, 1000000) : 0;
     must(&run, toroid_options_set(run.options, "holes", "1", &run.error));
     must(&run, toroid_options_set(run.options, "periodic", "0,1", &run.error));
@@ -314,8 +330,9 @@ int main(int argc, char **argv)
     double cost = 0;
     double moved = 0;
     const double start = start_clock();
+    m.planned_at = start;
     for (int step = 0; step < steps; step++) {
-        if (period > 0 && step > 0 && step % period == 0) {
+        if (period > 0 && step > 0 && step % period == 0 && (!thrifty || can_pay(&m))) {
             moved += rebalance(&m, step + period / 2);
         }
         post_deliver(&m, &m.halo, &m.heat, &m.heat);

@@ -18,6 +18,7 @@ small=(heat ocean=sea.csv radius=6 drift=40 effort=fast)
 agrees "$(<total)" 1 "${small[@]}"
 agrees "$(<total)" 2 "${small[@]}" plan=0
 agrees "$(<total)" 3 "${small[@]}" method=jagged
+agrees "$(<total)" 2 "${small[@]}" thrifty=1
 agrees "$(<total)" 6 "${small[@]}" machine=groups.csv
 prints '^Cells moved +[1-9]'
 refuses "missing.csv" 2 heat ocean=missing.csv
