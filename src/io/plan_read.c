@@ -158,15 +158,15 @@ static toroid_status plan_from_tree(json_t *tree, const json_error_t *fault, tor
     if (tree == NULL) {
         return explain_fault(fault, error);
     }
-    toroid_status status = trd_plan_new(NULL, plan, error);
-    if (status == TOROID_OK) {
-        copy_fields(&(*plan)->root, tree);
-        status = trd_pool_check(&(*plan)->pool, "the plan", error);
-    }
-    if (status == TOROID_OK) {
-        status = check_envelope(&(*plan)->root, error);
+    toroid_plan *made = NULL;
+    toroid_status status = trd_plan_new(NULL, &made, error);
+    if (made != NULL) {
+        copy_fields(&made->root, tree);
+        status = trd_pool_check(&made->pool, "the plan", error);
+        status = status == TOROID_OK ? check_envelope(&made->root, error) : status;
     }
     json_decref(tree);
+    *plan = made;
     return trd_plan_finish(plan, status, error);
 }
 
