@@ -79,11 +79,12 @@ static void sum_row(const trd_piece *piece, const blocks *lattice, const trd_row
 
 void trd_sum_blocks(const trd_piece *piece, const int32_t *lattice, double *sums)
 {
-    blocks own = {{0}, {0}};
-    for (int axis = 0; axis < piece->whole.axes; axis++) {
-        own.count[axis] = *lattice;
-        own.end[axis] = lattice + 1;
-        lattice += 1 + own.count[axis];
+    blocks own;
+    for (int axis = 0; axis < TRD_AXES; axis++) {
+        const bool used = axis < piece->whole.axes;
+        own.count[axis] = used ? *lattice : 0;
+        own.end[axis] = lattice + used;
+        lattice += used + own.count[axis];
     }
     for (trd_rows rows = trd_rows_in(piece, &piece->box); rows.length > 0; trd_next_row(&rows)) {
         sum_row(piece, &own, &rows, sums);

@@ -95,6 +95,9 @@ trd_overlaps trd_overlaps_between(int axes, trd_boxes first, trd_boxes second, t
     int64_t *keys[] = {sorted_keys(first, axis, pool), sorted_keys(second, axis, pool)};
     int64_t next[] = {0, 0};
     trd_overlaps found = {0};
+    if (keys[0] == NULL || keys[1] == NULL) {
+        return found;
+    }
     while (!pool->failed && next[0] < first.count && next[1] < second.count) {
         const int own = keys[1][next[1]] < keys[0][next[0]];
         const int32_t number = (int32_t)(keys[own][next[own]++] & INT32_MAX);

@@ -13,10 +13,11 @@ static toroid_grid *borrow(const void *values, toroid_type type, int64_t rows, i
     return grid;
 }
 
-static void assert_values_then_free(toroid_grid *grid, const double *expected)
+static void assert_values_then_free(toroid_grid *grid, int64_t cells, const double *expected)
 {
+    assert_int_equal(grid->geometry.cells, cells);
     const int32_t length = grid->geometry.row_length;
-    for (int64_t cell = 0; cell < grid->geometry.cells; cell++) {
+    for (int64_t cell = 0; cell < cells; cell++) {
         double row[8];
         trd_grid_row(grid, cell / length, row);
         assert_true(row[cell % length] == expected[cell]);
@@ -26,8 +27,11 @@ static void assert_values_then_free(toroid_grid *grid, const double *expected)
 }
 
 #define assert_type(name, type, extreme)                                                           \
-    assert_values_then_free(borrow((type[]){1, extreme}, name, 1, 2, NULL),                        \
-                            (double[]){1, (double)(extreme)})
+    do {                                                                                           \
+        const type pair[] = {1, (extreme)};                                                        \
+        assert_values_then_free(borrow(pair, name, 1, 2, NULL), 2,                                 \
+                                (double[]){1, (double)(extreme)});                                 \
+    } while (0)
 
 TEST(every_type_is_read)
 {
@@ -46,14 +50,14 @@ TEST(every_type_is_read)
 TEST(strides_may_transpose_reverse_repeat_and_misalign)
 {
     const int16_t values[] = {0, 1, 2, 3, 4, 5};
-    assert_values_then_free(borrow(values, TOROID_INT16, 2, 3, (int64_t[]){2, 4}),
+    assert_values_then_free(borrow(values, TOROID_INT16, 2, 3, (int64_t[]){2, 4}), 6,
                             (double[]){0, 2, 4, 1, 3, 5});
-    assert_values_then_free(borrow(values + 5, TOROID_INT16, 2, 3, (int64_t[]){-6, -2}),
+    assert_values_then_free(borrow(values + 5, TOROID_INT16, 2, 3, (int64_t[]){-6, -2}), 6,
                             (double[]){5, 4, 3, 2, 1, 0});
-    assert_values_then_free(borrow(values, TOROID_INT16, 2, 2, (int64_t[]){0, 2}),
+    assert_values_then_free(borrow(values, TOROID_INT16, 2, 2, (int64_t[]){0, 2}), 4,
                             (double[]){0, 1, 0, 1});
     const _Alignas(2) unsigned char packed[] = {0, 1, 1, 0, 2, 2};
-    assert_values_then_free(borrow(packed + 1, TOROID_INT16, 1, 2, (int64_t[]){0, 3}),
+    assert_values_then_free(borrow(packed + 1, TOROID_INT16, 1, 2, (int64_t[]){0, 3}), 2,
                             (double[]){0x101, 0x202});
 }
 

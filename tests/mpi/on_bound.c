@@ -87,7 +87,8 @@ TEST(no_assignment_costs_less_than_the_bound)
             fail_msg("trial %d: %s is %.17g, but a plan costs %.17g", trial, bound.method,
                      bound.value, least);
         }
-        by_entropy += own_rank == 0 && strstr(bound.method, "entropy") != NULL;
+        by_entropy +=
+            own_rank == 0 && bound.method != NULL && strstr(bound.method, "entropy") != NULL;
         toroid_grid_free(grid.piece);
         tiny_close(&input);
     }
