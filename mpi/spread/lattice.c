@@ -5,7 +5,7 @@
 #include "base/compare.h"
 #include "spread/search.h"
 
-enum { MOST_ADAPTATIONS = 3, MOST_STEPS_FROM_A_CUT = 24 };
+enum { MOST_ADAPTATIONS = 3, MOST_STEPS_FROM_A_CUT = 24, THINNESS = 256 };
 
 /* A block is too heavy above this share of a part, if it is far above the mean block too. */
 static const double heavy_share = 1.0 / 64;
@@ -21,16 +21,16 @@ static int32_t allowed_slabs(const trd_request *request, int axis)
                : (int32_t)trd_divide_up(request->problem.geometry.side[axis], request->block[axis]);
 }
 
-/* Blocks of about equal sides. A ring needs three slabs to stay one. */
-static void count_slabs(const trd_request *request, int64_t blocks, int32_t *slabs)
+/* Blocks of about equal sides, but for the thin axis. A ring needs three slabs to stay one. */
+static void count_slabs(const trd_request *request, int64_t blocks, int thin_axis, int32_t *slabs)
 {
     const trd_geometry *geometry = &request->problem.geometry;
-    for (int step = 0; step < 2100; step++) { /* by when `width` is beyond any side */
+    for (int step = 0; step < 2800; step++) { /* by when `width` is beyond any side */
         const double width = pow(1.01, step);
         for (int axis = 0; axis < geometry->axes; axis++) {
             const double least = fmax(3, request->has_grid ? 2.0 * request->slabs[axis] : 0);
-            slabs[axis] = (int32_t)fmin(allowed_slabs(request, axis),
-                                        fmax(least, geometry->side[axis] / width));
+            const double wanted = geometry->side[axis] / width * (axis == thin_axis ? THINNESS : 1);
+            slabs[axis] = (int32_t)fmin(allowed_slabs(request, axis), fmax(least, wanted));
         }
         if (trd_tile_count(geometry->axes, slabs) <= blocks) {
             return;
@@ -132,13 +132,13 @@ static bool has_heavy_block(const trd_request *request, const trd_coarse *coarse
     return false;
 }
 
-toroid_status trd_coarse_overall(const trd_spread_search *search, int64_t blocks, trd_pool *pool,
-                                 trd_coarse *coarse)
+toroid_status trd_coarse_overall(const trd_spread_search *search, int64_t blocks, int thin_axis,
+                                 trd_pool *pool, trd_coarse *coarse)
 {
     const trd_request *request = search->request;
     const int axes = request->problem.geometry.axes;
     int32_t slabs[TRD_AXES] = {0};
-    count_slabs(request, blocks, slabs);
+    count_slabs(request, blocks, thin_axis, slabs);
     coarse->lattice = trd_cuts_new(axes, slabs, pool);
     TRD_TRY(trd_pool_check(pool, "the coarse grid", search->error));
     bool finest = true;

@@ -43,14 +43,14 @@ static toroid_status enter_equal_split(trd_spread_search *search, trd_pool *scra
 }
 
 /* `is_real` says whether each block was a single cell, so that nothing is left to refine. */
-static toroid_status solve_overall(trd_spread_search *search, int64_t blocks, trd_pool *scratch,
-                                   bool *is_real)
+static toroid_status solve_overall(trd_spread_search *search, int64_t blocks, int thin_axis,
+                                   trd_pool *scratch, bool *is_real)
 {
     const trd_geometry *whole = &search->piece->whole;
     trd_coarse coarse;
     trd_layout layout;
     trd_measured_plan measured;
-    TRD_TRY(trd_coarse_overall(search, blocks, scratch, &coarse));
+    TRD_TRY(trd_coarse_overall(search, blocks, thin_axis, scratch, &coarse));
     *is_real = trd_tile_count(whole->axes, coarse.lattice.slabs) == whole->cells;
     TRD_TRY(trd_solve_coarse(search, &coarse, search->earlier, scratch, &layout));
     trd_pool_release(scratch, coarse.sums);
@@ -68,7 +68,7 @@ static toroid_status enter_coarse_plan(trd_spread_search *search, bool *is_real)
     int64_t blocks = search->gather;
     for (int turn = 0; turn <= MOST_RETRIES && status == TOROID_BAD_INPUT && !*is_real; turn++) {
         trd_pool scratch = {0};
-        status = solve_overall(search, blocks, &scratch, is_real);
+        status = solve_overall(search, blocks, -1, &scratch, is_real);
         trd_pool_free(&scratch);
         blocks *= 4;
     }
@@ -77,6 +77,22 @@ static toroid_status enter_coarse_plan(trd_spread_search *search, bool *is_real)
                            "on the coarse grid, which the option \"gather\" refines");
     }
     return status == TOROID_BAD_INPUT && isfinite(search->value) ? TOROID_OK : status;
+}
+
+/* The best process grid may have nearly all its cuts along one axis, closer together than blocks of
+ * equal sides can show. */
+static toroid_status enter_thin_plans(trd_spread_search *search)
+{
+    for (int axis = 0; axis < search->piece->whole.axes && !is_done(search); axis++) {
+        bool is_real = false;
+        trd_pool scratch = {0};
+        const toroid_status status =
+            solve_overall(search, search->gather, axis, &scratch, &is_real);
+        trd_pool_free(&scratch);
+        /* Such blocks may leave no room for the parts, but there is a plan already. */
+        TRD_TRY(status == TOROID_BAD_INPUT ? TOROID_OK : status);
+    }
+    return TOROID_OK;
 }
 
 static toroid_status solve_near_cuts(trd_spread_search *search, double reach, trd_pool *scratch,
@@ -134,6 +150,7 @@ static toroid_status improve(trd_spread_search *search)
         return TOROID_OK;
     }
     if (search->request->method == TRD_RECTILINEAR) {
+        TRD_TRY(search->request->has_grid ? TOROID_OK : enter_thin_plans(search));
         return refine_cuts(search);
     }
     /* On the coarse grid every wall of an earlier plan has moved, if only to the nearest block. */

@@ -49,9 +49,10 @@ typedef struct trd_coarse {
     int32_t min_width[TRD_AXES]; /* in blocks */
 } trd_coarse;
 
-/* About `blocks` blocks, which are smaller where the weight gathers. */
-toroid_status trd_coarse_overall(const trd_spread_search *search, int64_t blocks, trd_pool *pool,
-                                 trd_coarse *coarse);
+/* About `blocks` blocks, which are smaller where the weight gathers. They are thin slices across
+ * `thin_axis`, unless that is -1. */
+toroid_status trd_coarse_overall(const trd_spread_search *search, int64_t blocks, int thin_axis,
+                                 trd_pool *pool, trd_coarse *coarse);
 
 /* Blocks that end at the best plan's cuts, near them, and at the earlier plan's. `reach` is a share
  * of a slab's width. `finest` says whether every allowed position within it is there. */

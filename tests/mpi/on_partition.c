@@ -1,5 +1,7 @@
 /* Plans for spread grids, held against the serial library, which sees the whole grid. */
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "model/plan.h"
 #include "ranks.h"
@@ -188,6 +190,25 @@ TEST(a_coarse_grid_leads_to_within_three_percent_of_the_serial_plan)
     close_sea(&water);
 }
 
+/* Weight on a diagonal leaves most tiles of a squarer process grid light. */
+TEST(strips_thinner_than_square_blocks_are_found)
+{
+    enum { HEIGHT = 200, LENGTH = 1200, STRIPS = 60 };
+    static double weight[HEIGHT * LENGTH];
+    for (int cell = 0; cell < HEIGHT * LENGTH; cell++) {
+        weight[cell] = abs(cell % LENGTH / 6 - cell / LENGTH) < 10 ? 3 : 1;
+    }
+    trd_random random = trd_random_new(1, 0);
+    const dealt grid = deal(&random, weight, 2, (int64_t[]){HEIGHT, LENGTH});
+    toroid_options *options = options_of("method=rectilinear halo=0 effort=fast gather=1000");
+    toroid_plan *plan = NULL;
+    assert_ok(partition_dealt(&grid, STRIPS, options, &plan, &error));
+    assert_in_range(number_in(plan, "cost"), 1, 1.03 * number_in(plan, "lower_bound"));
+    toroid_plan_free(plan);
+    toroid_options_free(options);
+    toroid_grid_free(grid.piece);
+}
+
 static void owners_of(const sea *water, const toroid_plan *plan, int32_t *owner)
 {
     assert_ok(toroid_partition_owners(plan, water->whole, owner, CELLS, &error));
@@ -226,8 +247,10 @@ TEST(rebalancing_keeps_the_part_numbers_and_heeds_the_price)
     open_sea(&before, 50);
     open_sea(&after, 70);
     for (int at = 0; at < TRD_COUNT(methods); at++) {
+        /* Left to choose, rectilinear cuts are strips across the spot's path, and all must move. */
+        const char *grid = strcmp(methods[at], "rectilinear") == 0 ? "grid=3x4" : "";
         toroid_options *options =
-            options_of("method=%s holes effort=fast gather=1000", methods[at]);
+            options_of("method=%s holes effort=fast gather=1000 %s", methods[at], grid);
         toroid_plan *earlier = NULL;
         assert_ok(partition_dealt(&before.grid, PARTS, options, &earlier, &error));
         owners_of(&before, earlier, owner);
@@ -263,6 +286,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_plans_are_what_they_claim),
         cmocka_unit_test(a_coarse_grid_leads_to_within_three_percent_of_the_serial_plan),
+        cmocka_unit_test(strips_thinner_than_square_blocks_are_found),
         cmocka_unit_test(rebalancing_keeps_the_part_numbers_and_heeds_the_price),
         cmocka_unit_test(by_default_each_rank_gets_a_part),
     };
