@@ -1,6 +1,7 @@
 /* Follows SUMMA's messages through time. A message starts when its sender has the panel and its
  * receiver has come to that broadcast. It then moves at its share of its busiest link. Networks
- * favour short routes, so the shares go inversely with the hops.
+ * favour short routes, so the shares go inversely with the hops. Its acknowledgements queue on the
+ * route back, so a busy link there slows it just as much.
  *
  * Broadcasts overlap, most of all on rings, so only the clock can tell which messages meet. */
 #include "flows.h"
@@ -22,6 +23,7 @@ typedef struct member {
     int32_t sender;
     bool waiting; /* for its message to start */
     int hops;
+    int hops_back;   /* their links follow those of the way there */
     int64_t claim;   /* on each link of its route; whole, so that sums are exact */
     double left;     /* share of the message */
     double duration; /* of a whole message, at its present speed */
@@ -61,7 +63,7 @@ trd_sweep *trd_sweeps_of(const trd_placing *placing, trd_pool *pool)
 
 static int64_t *route_to(const network *work, int32_t rank)
 {
-    return work->routes + (int64_t)rank * work->placing->machine->longest_route;
+    return work->routes + (int64_t)rank * 2 * work->placing->machine->longest_route;
 }
 
 /* The rank at another position of this rank's line. */
@@ -91,6 +93,8 @@ static void try_message(network *work, int32_t rank)
     own->waiting = false;
     own->left = 1;
     own->hops = trd_route(machine, work->where[own->sender], work->where[rank], route);
+    own->hops_back =
+        trd_route(machine, work->where[rank], work->where[own->sender], route + own->hops);
     own->claim = trd_divide_up(CLAIM_OF_ONE_HOP, TRD_MAX(own->hops, 1));
     for (int hop = 0; hop < own->hops; hop++) {
         traffic *used = &work->links[route[hop]];
@@ -180,7 +184,7 @@ static double share_links(const network *work)
         member *own = &work->members[work->receivers[at]];
         const int64_t *route = route_to(work, work->receivers[at]);
         double duration = 0;
-        for (int hop = 0; hop < own->hops; hop++) {
+        for (int hop = 0; hop < own->hops + own->hops_back; hop++) {
             const traffic *used = &work->links[route[hop]];
             duration = TRD_MAX(duration, (double)used->claims * used->duration);
         }
@@ -222,7 +226,7 @@ double trd_flow_time(const trd_placing *placing, const int32_t *where, trd_pool 
                     .sweeps = trd_sweeps_of(placing, pool),
                     .members = TRD_NEW(pool, ranks, member),
                     .links = TRD_NEW(pool, placing->machine->links, traffic),
-                    .routes = TRD_NEW(pool, ranks * placing->machine->longest_route, int64_t),
+                    .routes = TRD_NEW(pool, ranks * 2 * placing->machine->longest_route, int64_t),
                     .receivers = TRD_NEW(pool, ranks, int32_t),
                     .arrived = TRD_NEW(pool, ranks, int32_t)};
     if (pool->failed) {

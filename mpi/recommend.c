@@ -8,11 +8,6 @@
 #include "polish.h"
 #include "predict.h"
 
-/* A smaller gain is within the error of the prediction. That is larger where the search goes by
- * the prediction itself, and so seeks out its errors. */
-static const double clear_gain = 0.97;
-static const double clear_gain_if_polished = 0.85;
-
 typedef struct contest {
     trd_placing placing;
     toroid_options *options;
@@ -61,6 +56,17 @@ static toroid_status try_objective(contest *work, const char *objective)
 static bool can_polish(const contest *work)
 {
     return work->placing.rows > 0 && work->placing.machine->links > 0;
+}
+
+/* A smaller gain is within the error of the prediction. That is larger where the search goes by
+ * the prediction itself, and so seeks out its errors; most of all on a torus, whose routers differ
+ * in which way they send a message half-way round. */
+static double clear_gain(const contest *work)
+{
+    if (!can_polish(work)) {
+        return 0.97;
+    }
+    return work->placing.machine->kind == TRD_MACHINE_TREE ? 0.92 : 0.85;
 }
 
 static toroid_status polish(contest *work)
@@ -128,8 +134,7 @@ static toroid_status recommend(contest *work, const toroid_options *options, tor
     TRD_TRY(trd_pool_check(&work->pool, "the placement", work->error));
     const double usual = predict(work, work->placing.rows);
     TRD_TRY(try_objectives(work, options));
-    const bool gains =
-        work->time < (can_polish(work) ? clear_gain_if_polished : clear_gain) * usual;
+    const bool gains = work->time < clear_gain(work) * usual;
     if (!gains) {
         work->best.rows = work->placing.rows;
         work->best.where = order;

@@ -130,6 +130,27 @@ TEST(without_shared_links_the_flows_take_as_long_as_the_rounds)
     }
 }
 
+/* Strips of rows cross every uplink in each column; blocks let a ring cross only twice. */
+TEST(rings_on_clusters_get_blocks)
+{
+    problem made = open_problem("tree:4x16", "summa:8x8", "broadcast=ring bandwidths=5,10");
+    toroid_plan *plan = NULL;
+    int64_t processors[64];
+    assert_ok(trd_recommend(made.machine, made.pattern, made.options, &plan, &error));
+    assert_ok(toroid_plan_get_ints(plan, "processor_of_rank", processors, 64, NULL, &error));
+    assert_true(number_in(plan, "predicted_time") < 0.9);
+    for (int row = 0; row < 8; row++) {
+        int crossings = 0;
+        for (int column = 0; column < 8; column++) {
+            crossings +=
+                processors[row * 8 + column] / 16 != processors[row * 8 + (column + 1) % 8] / 16;
+        }
+        assert_int_equal(crossings, 2);
+    }
+    toroid_plan_free(plan);
+    close_problem(&made);
+}
+
 /* SimGrid needs 46 times one message's time. Equal shares of each link would give 64. */
 TEST(short_routes_finish_first_and_free_the_next_root)
 {
@@ -167,6 +188,7 @@ int main(void)
         cmocka_unit_test(without_sides_the_process_grid_is_the_squarest),
         cmocka_unit_test(the_process_grid_follows_the_domain),
         cmocka_unit_test(impossible_process_grids_are_refused),
+        cmocka_unit_test(rings_on_clusters_get_blocks),
         cmocka_unit_test(predicted_times_match_those_worked_out_by_hand),
         cmocka_unit_test(broadcasts_overlap_as_far_as_their_ranks_are_free),
         cmocka_unit_test(without_shared_links_the_flows_take_as_long_as_the_rounds),
