@@ -27,7 +27,7 @@ TEST(the_default_beats_bossard_at_every_size)
 {
     static const int64_t paper[] = {0, 0, 3, 18, 30, 77, 98, 0, 258, 378, 0, 711, 772};
     for (int k = 1; k <= 40; k++) {
-        char topology[32];
+        char topology[48];
         snprintf(topology, sizeof topology, "torus:%dx%dx%d", k, k, k);
         const int64_t layered =
             claims_for(topology, "method=bossard effort=fast time-limit=0").cost;
