@@ -163,10 +163,11 @@ static void find_crossing(const trd_span *span, const share *sides, int32_t gues
     for (int step = 0; ends[1].at - ends[0].at > 1; step++) {
         const int32_t width = ends[1].at - ends[0].at;
         if (step > 0 || guess < 0) {
-            /* Interpolation is quick on smooth weights, and halving is safe on any. */
-            const double fraction =
-                step >= 3 && step % 2 == 1 ? 0.5 : values[0] / (values[0] - values[1]);
-            guess = ends[0].at + (int32_t)(fraction * width + 0.5);
+            /* Interpolation is quick on smooth weights, and halving is safe on any. One side may be
+             * the heavier at both ends, and then the line crosses outside them or nowhere. */
+            const bool halve = (step >= 3 && step % 2 == 1) || values[0] == values[1];
+            const double fraction = halve ? 0.5 : values[0] / (values[0] - values[1]);
+            guess = ends[0].at + (int32_t)(TRD_CLAMP(fraction, 0, 1) * width + 0.5);
         }
         const trd_plane plane =
             trd_plane_at(&span->lane, TRD_CLAMP(guess, ends[0].at + 1, ends[1].at - 1));
