@@ -5,6 +5,12 @@
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/lsan_interface.h>
+
+/* Open MPI's PMIx leaks this on a thread of its own, which __lsan_disable does not reach. */
+__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void)
+{
+    return "leak:pmix_hash_fetch\n";
+}
 #endif
 
 int own_rank;
