@@ -39,6 +39,10 @@ if(SKBUILD) # pip is building a wheel, and copies the Python source itself
   return()
 endif()
 
+# Builds all that is installed, without the tests and the examples.
+add_custom_target(toroid_installed)
+add_dependencies(toroid_installed toroid toroid_shared toroid_static)
+
 install(TARGETS toroid)
 install(TARGETS toroid_shared toroid_static EXPORT toroid
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
@@ -55,6 +59,7 @@ if(TARGET toroid_mpi)
   set_target_properties(toroid-probe PROPERTIES INSTALL_RPATH ${origin}/${to_libraries})
   set_target_properties(toroid-probe toroid_mpi PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   set_target_properties(toroid_mpi PROPERTIES EXPORT_NAME mpi)
+  add_dependencies(toroid_installed toroid-probe toroid_mpi)
   install(TARGETS toroid-probe)
   install(TARGETS toroid_mpi EXPORT toroid_mpi INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
   install(FILES include/toroid/mpi.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/toroid)
@@ -86,6 +91,7 @@ if(NOT CMAKE_CROSSCOMPILING)
     COMMAND toroid --completion > ${generated}/toroid.bash
     DEPENDS toroid VERBATIM)
   add_custom_target(toroid_manual ALL DEPENDS ${generated}/toroid.1 ${generated}/toroid.bash)
+  add_dependencies(toroid_installed toroid_manual)
   install(FILES ${generated}/toroid.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
   install(FILES ${generated}/toroid.bash RENAME toroid
     DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
