@@ -1,5 +1,6 @@
 #include "base/number.h"
 
+#include <errno.h>
 #include <locale.h>
 #include <math.h>
 #include <stdio.h>
@@ -22,22 +23,33 @@ static void leave_c_locale(locale_t earlier)
     }
 }
 
-bool trd_parse_int(const char *text, size_t length, int64_t *value)
+enum { LONGEST_NUMBER = 400 };
+
+/* Ends the text in a NUL. strtoll and strtod would also take leading blanks. */
+static bool copy_number(const char *text, size_t length, char copy[LONGEST_NUMBER])
 {
-    const bool negative = length > 0 && text[0] == '-';
-    size_t at = negative || (length > 0 && text[0] == '+') ? 1 : 0;
-    if (at == length) {
+    if (length == 0 || length >= LONGEST_NUMBER || (unsigned char)text[0] <= ' ') {
         return false;
     }
-    int64_t sum = 0;
-    for (; at < length; at++) {
-        const int digit = text[at] - '0';
-        if (digit < 0 || digit > 9 || !trd_multiply(sum, 10, &sum) || sum > INT64_MAX - digit) {
-            return false;
-        }
-        sum += digit;
+    memcpy(copy, text, length);
+    copy[length] = '\0';
+    return true;
+}
+
+bool trd_parse_int(const char *text, size_t length, int64_t *value)
+{
+    char copy[LONGEST_NUMBER];
+    if (!copy_number(text, length, copy)) {
+        return false;
     }
-    *value = negative ? -sum : sum;
+    char *end = NULL;
+    errno = 0;
+    const int64_t whole = strtoll(copy, &end, 10);
+    /* INT64_MIN is left out, so that any result can be negated. */
+    if (end != copy + length || errno != 0 || whole == INT64_MIN) {
+        return false;
+    }
+    *value = whole;
     return true;
 }
 
@@ -48,14 +60,9 @@ bool trd_parse_real(const char *text, size_t length, double *value)
         *value = (double)whole;
         return true;
     }
-    char copy[400];
-    if (length == 0 || length >= sizeof copy) {
-        return false;
-    }
-    memcpy(copy, text, length);
-    copy[length] = '\0';
-    /* strtod would also take leading blanks, hexadecimal and "nan(...)". */
-    if (strpbrk(copy, " \t\n\v\f\rxX(") != NULL) {
+    char copy[LONGEST_NUMBER];
+    /* strtod would also take hexadecimal and "nan(...)". */
+    if (!copy_number(text, length, copy) || strpbrk(copy, "xX(") != NULL) {
         return false;
     }
     char *end = NULL;
@@ -100,40 +107,10 @@ trd_digits trd_format_int(int64_t value)
     return digits;
 }
 
-/* Steele and White's fixed-point method, for a value that is not whole and whose fraction fits in
- * 58 bits: it writes digits until no other double is as near to them. It is exact, and far faster
- * than trying printf at each precision. All is counted in halves of the value's last place. The
- * double below a power of two is nearer than that, but such a value's digits end long before. */
-static trd_digits format_fraction(double value)
-{
-    int exponent = 0;
-    const uint64_t halves = (uint64_t)(frexp(fabs(value), &exponent) * TRD_EXACT_LIMIT) * 2;
-    const int point = 54 - exponent;
-    const uint64_t one = (uint64_t)1 << point;
-    trd_digits digits =
-        value < 0 && value > -1 ? (trd_digits){"-0"} : trd_format_int((int64_t)value);
-    char *end = digits.text + strlen(digits.text);
-    *end = '.';
-    uint64_t rest = halves & (one - 1);
-    for (uint64_t margin = 10;; margin *= 10) {
-        rest *= 10;
-        *++end = (char)('0' + (rest >> point));
-        rest &= one - 1;
-        if (rest < margin || one - rest < margin) {
-            /* No carry: had a 9 to be raised, the digit before it would have been the last. */
-            *end = (char)(*end + (2 * rest > one));
-            return digits;
-        }
-    }
-}
-
 trd_digits trd_format_real(double value)
 {
     if (fabs(value) <= TRD_EXACT_LIMIT && value == floor(value)) {
         return trd_format_int((int64_t)value);
-    }
-    if (fabs(value) >= 1.0 / 64 && fabs(value) < TRD_EXACT_LIMIT) {
-        return format_fraction(value);
     }
     trd_digits digits;
     for (int precision = 15; precision <= 17; precision++) {

@@ -172,11 +172,6 @@ static toroid_status read_file(const char *path, const toroid_options *options, 
 {
     TRD_TRY(trd_input_open(path, input, error));
     trd_tokenizer tokenizer = trd_tokenizer_of(input, options);
-    if (tokenizer.lines.encoding == TRD_BYTES &&
-        memchr(input->buffer + input->start, 0, (size_t)(input->end - input->start)) != NULL) {
-        return TRD_REFUSE(error, "its zero bytes show that it is no text; a graph is an edge list "
-                                 "or a METIS, DIMACS or Matrix Market file, plain or in gzip");
-    }
     TRD_TRY(read_text(&tokenizer, options, graph, error));
     if (trd_option_equals(options, "duplicates", "merge")) {
         trd_merge_repeats(*graph);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <iconv.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -11,18 +12,17 @@
 #include "base/headroom.h"
 
 enum { FIRST_LOOK = 4096, CHUNK = 1 << 17, LARGEST_READ = 1 << 30, MOST_UNPACKED_GB = 256 };
+enum { LONGEST_CHARACTER = 4 };
 
 /* Deflate packs no more than 1032 bytes into one. A bomb comes close to that, and real data seldom
  * gets half as far. */
 enum { DENSEST_GZIP = 1032, SUSPECT_RATIO = 500, FIRST_TRUST = 1 << 20 };
 
-typedef struct trd_inflater {
-    z_stream stream;
-    bool in_member; /* a gzip file is a series of members, each with its own checksum */
-    int64_t size;   /* of the packed file, or -1 */
-    int64_t used;   /* packed bytes so far */
-    unsigned char packed[CHUNK];
-} trd_inflater;
+typedef struct trd_utf16 {
+    iconv_t converter;
+    size_t count; /* of the bytes that wait to be converted */
+    char bytes[CHUNK];
+} trd_utf16;
 
 static toroid_status refuse_errno(int failure, toroid_error *error)
 {
@@ -32,51 +32,34 @@ static toroid_status refuse_errno(int failure, toroid_error *error)
                     "cannot read it: %s", reason);
 }
 
-static toroid_status read_some(int file, void *target, int64_t room, int64_t *got,
-                               toroid_error *error)
+static toroid_status check_stream(const trd_input *input, toroid_error *error)
 {
-    do {
-        *got = read(file, target, (size_t)room);
-    } while (*got < 0 && errno == EINTR);
-    return *got >= 0 ? TOROID_OK : refuse_errno(errno, error);
-}
-
-static toroid_status inflate_step(trd_input *input, toroid_error *error)
-{
-    trd_inflater *inflater = input->inflater;
-    z_stream *stream = &inflater->stream;
-    /* Tape and archive tools pad a file with zeros. */
-    while (!inflater->in_member && stream->avail_in > 0 && *stream->next_in == 0) {
-        stream->next_in++;
-        stream->avail_in--;
-    }
-    if (!inflater->in_member && stream->avail_in == 0) {
+    const int failure = errno;
+    int code = Z_OK;
+    const char *message = gzerror(input->stream, &code);
+    const char *cause = strstr(message, ": "); /* after zlib's name for the file */
+    switch (code) {
+    case Z_OK:
         return TOROID_OK;
-    }
-    const uInt offered = stream->avail_in;
-    const int result = inflate(stream, Z_NO_FLUSH);
-    inflater->used += offered - stream->avail_in;
-    TRD_TRY(trd_pool_check(&input->pool, "unpacking gzip", error));
-    if (result == Z_BUF_ERROR) {
+    case Z_ERRNO:
+        return refuse_errno(failure, error);
+    case Z_MEM_ERROR:
+        return TRD_FAIL(error, TOROID_NO_MEMORY, "not enough memory for reading it");
+    case Z_BUF_ERROR:
         return TRD_REFUSE(error, "the gzip data is cut short");
+    default:
+        return TRD_REFUSE(error, "the gzip data is damaged%s", cause != NULL ? cause : "");
     }
-    if (result != Z_OK && result != Z_STREAM_END) {
-        return TRD_REFUSE(error, "the gzip data is damaged: %s",
-                          stream->msg != NULL ? stream->msg : "cause unknown");
-    }
-    inflater->in_member = result == Z_OK;
-    if (!inflater->in_member) {
-        inflateReset(stream);
-    }
-    return TOROID_OK;
 }
 
-static toroid_status check_unpacked(const trd_input *input, int64_t bytes, toroid_error *error)
+static toroid_status check_unpacked(const trd_input *input, toroid_error *error)
 {
+    const int64_t bytes = gztell(input->stream);
+    const int64_t packed = gzoffset(input->stream); /* -1 in a pipe */
     if (bytes >> 30 >= MOST_UNPACKED_GB) {
         return TRD_REFUSE(error, "it unpacks to more than the limit of %d GB", MOST_UNPACKED_GB);
     }
-    if (bytes > input->trusted && bytes / SUSPECT_RATIO > input->inflater->used) {
+    if (bytes > input->trusted && packed >= 0 && bytes / SUSPECT_RATIO > packed) {
         return TRD_REFUSE(error,
                           "it unpacks to more than the limit of %d times its size; if that is "
                           "meant, unpack it first, or pipe it in as \"-\" from gzip -dc",
@@ -85,27 +68,50 @@ static toroid_status check_unpacked(const trd_input *input, int64_t bytes, toroi
     return TOROID_OK;
 }
 
-static toroid_status inflate_some(trd_input *input, char *target, int64_t room, int64_t *got,
+/* gzread passes over whatever follows the gzip data, such as rows that were appended as text. A
+ * sound file ends in the length of its last member, or in zeros, which cannot exceed the whole. */
+static toroid_status check_trailer(const trd_input *input, toroid_error *error)
+{
+    unsigned char last[4];
+    if (input->packed_size >= 4 && pread(input->file, last, 4, input->packed_size - 4) == 4 &&
+        (last[0] | last[1] << 8 | last[2] << 16 | (int64_t)last[3] << 24) > gztell(input->stream)) {
+        return TRD_REFUSE(error, "the gzip data is damaged: other bytes follow it");
+    }
+    return TOROID_OK;
+}
+
+static toroid_status read_some(const trd_input *input, char *target, int64_t room, int64_t *got,
+                               toroid_error *error)
+{
+    *got = gzread(input->stream, target, (unsigned)room);
+    TRD_TRY(check_stream(input, error));
+    if (gzdirect(input->stream)) {
+        return TOROID_OK;
+    }
+    TRD_TRY(check_unpacked(input, error));
+    return *got < room ? check_trailer(input, error) : TOROID_OK;
+}
+
+static toroid_status convert_some(const trd_input *input, char *target, int64_t room, int64_t *got,
                                   toroid_error *error)
 {
-    trd_inflater *inflater = input->inflater;
-    z_stream *stream = &inflater->stream;
-    stream->next_out = (Bytef *)target;
-    stream->avail_out = (uInt)room;
-    while (stream->avail_out == room) {
-        if (stream->avail_in == 0) {
-            int64_t packed = 0;
-            TRD_TRY(read_some(input->file, inflater->packed, CHUNK, &packed, error));
-            stream->next_in = inflater->packed;
-            stream->avail_in = (uInt)packed;
-            if (packed == 0 && !inflater->in_member) {
-                break;
-            }
-        }
-        TRD_TRY(inflate_step(input, error));
+    trd_utf16 *from = input->utf16;
+    int64_t added = 0;
+    TRD_TRY(
+        read_some(input, from->bytes + from->count, CHUNK - (int64_t)from->count, &added, error));
+    from->count += (size_t)added;
+    char *next = from->bytes;
+    size_t unfilled = (size_t)room;
+    /* It stops before a character that is faulty or not yet whole; only the first is still there
+     * at the next call. */
+    iconv(from->converter, &next, &from->count, &target, &unfilled);
+    memmove(from->bytes, next, from->count);
+    *got = room - (int64_t)unfilled;
+    if (*got == 0 && from->count > 0) {
+        return TRD_REFUSE(error, "it has half a UTF-16 character at byte %" PRId64,
+                          (int64_t)gztell(input->stream) - (int64_t)from->count);
     }
-    *got = room - stream->avail_out;
-    return check_unpacked(input, input->fetched + *got, error);
+    return TOROID_OK;
 }
 
 /* Adds to target[*length] until it has `wanted` bytes or the input ends, and never passes `room`.
@@ -116,9 +122,8 @@ static toroid_status fetch(trd_input *input, char *target, int64_t *length, int6
     while (*length < wanted && !input->ended) {
         const int64_t most = TRD_MIN(room - *length, LARGEST_READ);
         int64_t got = 0;
-        TRD_TRY(input->inflater != NULL
-                    ? inflate_some(input, target + *length, most, &got, error)
-                    : read_some(input->file, target + *length, most, &got, error));
+        TRD_TRY(input->utf16 != NULL ? convert_some(input, target + *length, most, &got, error)
+                                     : read_some(input, target + *length, most, &got, error));
         *length += got;
         input->fetched += got;
         input->ended = got == 0;
@@ -138,40 +143,27 @@ toroid_status trd_input_fill(trd_input *input, int64_t wanted, toroid_error *err
     input->start = 0;
     input->end = unused;
     /* The first look is short, since a binary reader wants the rest in a block of its own. */
-    const int64_t room = TRD_MAX(wanted, input->fetched > 0 ? unused + CHUNK : FIRST_LOOK);
+    const int64_t room =
+        TRD_MAX(wanted, input->fetched > 0 ? unused + CHUNK : FIRST_LOOK) + LONGEST_CHARACTER;
     char *buffer = trd_pool_grow(&input->pool, input->buffer, &input->capacity, room + 1, 1);
     TRD_TRY(trd_pool_check(&input->pool, "the input", error));
     input->buffer = buffer;
     return fetch(input, buffer, &input->end, wanted, room, error);
 }
 
-static voidpf allocate_for_zlib(voidpf pool, uInt count, uInt size)
+/* Hands the bytes of the first look to iconv, which reads the byte-order mark, and starts again. */
+static toroid_status start_converting(trd_input *input, toroid_error *error)
 {
-    return trd_pool_alloc(pool, count, size);
-}
-
-static void release_for_zlib(voidpf pool, voidpf block)
-{
-    trd_pool_release(pool, block);
-}
-
-/* Hands the bytes of the first look to zlib, and starts again. */
-static toroid_status start_inflating(trd_input *input, toroid_error *error)
-{
-    trd_inflater *inflater = TRD_NEW(&input->pool, 1, trd_inflater);
-    TRD_TRY(trd_pool_check(&input->pool, "unpacking gzip", error));
-    memcpy(inflater->packed, input->buffer, (size_t)input->end);
-    inflater->stream = (z_stream){.next_in = inflater->packed,
-                                  .avail_in = (uInt)input->end,
-                                  .zalloc = allocate_for_zlib,
-                                  .zfree = release_for_zlib,
-                                  .opaque = &input->pool};
-    const int gzip_wrapper = 16;
-    if (inflateInit2(&inflater->stream, MAX_WBITS + gzip_wrapper) != Z_OK) {
-        return TRD_FAIL(error, TOROID_NO_MEMORY, "not enough memory for unpacking gzip");
+    trd_utf16 *from = TRD_NEW(&input->pool, 1, trd_utf16);
+    TRD_TRY(trd_pool_check(&input->pool, "converting UTF-16", error));
+    from->converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)from->converter == -1) {
+        return TRD_FAIL(error, TOROID_SYSTEM_ERROR,
+                        "this system's iconv cannot convert UTF-16; save the file as UTF-8");
     }
-    inflater->size = input->size;
-    input->inflater = inflater;
+    from->count = (size_t)input->end;
+    memcpy(from->bytes, input->buffer, from->count);
+    input->utf16 = from;
     input->size = -1;
     input->fetched = 0;
     input->end = 0;
@@ -190,19 +182,36 @@ toroid_status trd_input_open(const char *path, trd_input *input, toroid_error *e
     if (input->file < 0 || fstat(input->file, &facts) != 0) {
         return refuse_errno(errno, error);
     }
-    if (!piped && S_ISREG(facts.st_mode) && facts.st_size > 0) {
-        input->size = facts.st_size;
+    input->stream = gzdopen(input->file, "rb");
+    if (input->stream == NULL) {
+        return TRD_FAIL(error, TOROID_NO_MEMORY, "not enough memory for reading it");
     }
+    /* zlib passes a read of twice its buffer, or more, straight to the caller's. */
+    gzbuffer(input->stream, CHUNK / 4);
+    const bool plain = gzdirect(input->stream);
+    TRD_TRY(check_stream(input, error));
+    const int64_t size = S_ISREG(facts.st_mode) && facts.st_size > 0 ? facts.st_size : -1;
+    input->size = plain && !piped ? size : -1;
+    input->packed_size = plain ? -1 : size;
     TRD_TRY(trd_input_fill(input, FIRST_LOOK, error));
-    return trd_input_starts_with(input, "\x1f\x8b", 2) ? start_inflating(input, error) : TOROID_OK;
+    if (trd_input_starts_with(input, "\xff\xfe", 2) ||
+        trd_input_starts_with(input, "\xfe\xff", 2)) {
+        return start_converting(input, error);
+    }
+    input->start = trd_input_starts_with(input, "\xef\xbb\xbf", 3) ? 3 : 0;
+    return TOROID_OK;
 }
 
 void trd_input_close(trd_input *input, toroid_status status, toroid_error *error)
 {
-    if (input->file >= 0) {
+    if (input->stream != NULL) {
+        gzclose(input->stream);
+    } else if (input->file >= 0) {
         close(input->file);
     }
-    /* The pool holds zlib's state too. */
+    if (input->utf16 != NULL) {
+        iconv_close(input->utf16->converter);
+    }
     trd_pool_free(&input->pool);
     if (status != TOROID_OK) {
         trd_prefix_message(error, "%.400s", input->name[0] != '\0' ? input->name : "\"\"");
@@ -220,7 +229,7 @@ int64_t trd_input_left(const trd_input *input)
 
 toroid_status trd_input_expect(trd_input *input, int64_t bytes, toroid_error *error)
 {
-    const int64_t packed = input->inflater != NULL ? input->inflater->size : -1;
+    const int64_t packed = input->packed_size;
     if (packed >= 0 && bytes / DENSEST_GZIP > packed) {
         return TRD_REFUSE(error,
                           "the file is cut short: its header promises %" PRId64

@@ -1,4 +1,5 @@
-/* The bytes of a file, or of standard input for "-", unpacked if they are gzip.
+/* The bytes of a file, or of standard input for "-", unpacked if they are gzip. Text that
+ * starts with a byte-order mark comes as UTF-8, without the mark.
  *
  * Messages from here do not name the file: closing the input does that, once.
  */
@@ -11,11 +12,13 @@ typedef struct trd_input {
     trd_pool pool;    /* lives as long as the input; readers may keep scratch in it */
     const char *name; /* for messages */
     int file;
-    int64_t size;                  /* of a regular file that is not compressed, else -1 */
-    struct trd_inflater *inflater; /* NULL unless the input is gzip */
-    int64_t fetched;               /* bytes so far, after unpacking */
-    int64_t trusted;               /* gzip may unpack to this many bytes, however small it is */
-    bool ended;                    /* nothing follows what the buffer holds */
+    struct gzFile_s *stream; /* reads the file, packed or not */
+    struct trd_utf16 *utf16; /* NULL unless the text is UTF-16 */
+    int64_t size;            /* of a regular file whose bytes come as they are, else -1 */
+    int64_t packed_size;     /* of a regular file that is gzip, else -1 */
+    int64_t fetched;         /* bytes so far, after unpacking */
+    int64_t trusted;         /* gzip may unpack to this many bytes, however small it is */
+    bool ended;              /* nothing follows what the buffer holds */
 
     /* Readers use the bytes from `start` up to `end`, and move `start` on. They may change them,
      * and the byte at `end` too. */

@@ -2,105 +2,87 @@
 
 #include <string.h>
 
+#include "base/arithmetic.h"
+
 enum { LONGEST_LINE_MB = 64 };
+
+/* Formats that people hand over by mistake, with what to do about it. */
+static const struct {
+    const char *magic;
+    const char *advice;
+    int offset;
+    bool needs_zero; /* a text could start so too, but would have no zero byte */
+} foreign_formats[] = {
+    {"PK\3\4", "a zip archive, such as .npz or .xlsx; save the table as CSV", 0, false},
+    {"\xd0\xcf\x11\xe0", "an Excel workbook; save the sheet as CSV", 0, false},
+    {"BZh91AY&SY", "compressed with bzip2; unpack it, or pipe it in as \"-\"", 0, false},
+    {"\xfd\x37zXZ", "compressed with xz; unpack it, or pipe it in as \"-\"", 0, false},
+    {"\x28\xb5\x2f\xfd", "compressed with zstd; unpack it, or pipe it in as \"-\"", 0, false},
+    {"\x89PNG", "a picture; save its values as .npy", 0, false},
+    {"\x93NUMPY", "a .npy file, but text is needed here; write it with numpy.savetxt", 0, false},
+    {"\x89HDF", "NetCDF or HDF5, but text is needed here; save the values as CSV", 0, false},
+    {"CDF", "NetCDF, but text is needed here; save the values as CSV", 0, true},
+    {"GRIB", "GRIB; convert it to NetCDF", 0, true},
+    {"MATLAB ", "a MATLAB file; save the array as CSV or NetCDF", 0, true},
+    {"ustar", "a tar archive; unpack it, and name the file inside", 257, true},
+    {"version https://git-lfs", "a Git LFS pointer; run \"git lfs pull\" to get the data", 0,
+     false},
+};
+
+static toroid_status refuse_zero_byte(int64_t line, toroid_error *error)
+{
+    return TRD_REFUSE(error,
+                      "line %" PRId64 " holds a zero byte, so it is no text; if it is UTF-16 "
+                      "without a byte-order mark, or UTF-32, convert it, as with "
+                      "\"iconv -f UTF-16LE -t UTF-8\"",
+                      line);
+}
+
+static toroid_status check_format(const trd_input *input, toroid_error *error)
+{
+    const char *first = input->buffer + input->start;
+    const size_t length = (size_t)(input->end - input->start);
+    const bool has_zero = memchr(first, 0, length) != NULL;
+    for (int at = 0; at < TRD_COUNT(foreign_formats); at++) {
+        const char *magic = foreign_formats[at].magic;
+        const size_t offset = (size_t)foreign_formats[at].offset;
+        if ((has_zero || !foreign_formats[at].needs_zero) && length >= offset + strlen(magic) &&
+            memcmp(first + offset, magic, strlen(magic)) == 0) {
+            return TRD_REFUSE(error, "it is %s", foreign_formats[at].advice);
+        }
+    }
+    return TOROID_OK;
+}
 
 trd_lines trd_lines_of(trd_input *input)
 {
-    trd_lines lines = {.input = input, .decoded = {.pool = &input->pool}};
-    const char *first = input->buffer + input->start;
-    if (trd_input_starts_with(input, "\xef\xbb\xbf", 3)) {
-        input->start += 3;
-    } else if (trd_input_starts_with(input, "\xff\xfe", 2) ||
-               trd_input_starts_with(input, "\xfe\xff", 2)) {
-        lines.encoding = first[0] == '\xff' ? TRD_UTF16_LITTLE : TRD_UTF16_BIG;
-        input->start += 2;
-    } else if (input->end - input->start >= 4 && (first[0] == 0) != (first[1] == 0) &&
-               (first[0] == 0) == (first[2] == 0) && (first[1] == 0) == (first[3] == 0)) {
-        /* Without a mark, UTF-16 shows in that every other byte is 0. */
-        lines.encoding = first[1] == 0 ? TRD_UTF16_LITTLE : TRD_UTF16_BIG;
-    }
-    return lines;
-}
-
-/* The character that starts `at` bytes into `text`. */
-static int unit_at(const trd_lines *lines, const char *text, int64_t at)
-{
-    const unsigned char *bytes = (const unsigned char *)text + at;
-    if (lines->encoding == TRD_BYTES) {
-        return bytes[0];
-    }
-    return lines->encoding == TRD_UTF16_LITTLE ? bytes[0] | bytes[1] << 8
-                                               : bytes[0] << 8 | bytes[1];
-}
-
-/* The first line end or NUL at or after `at`, or else the end of the whole characters. */
-static int64_t find_stop(const trd_lines *lines, char *text, int64_t at, int64_t length)
-{
-    if (lines->encoding == TRD_BYTES) {
-        text[length] = '\0';
-        return at + (int64_t)strcspn(text + at, "\r\n");
-    }
-    for (; at + 2 <= length; at += 2) {
-        const int unit = unit_at(lines, text, at);
-        if (unit == '\r' || unit == '\n' || unit == 0) {
-            break;
-        }
-    }
-    return at;
-}
-
-/* Returns the number of bytes. */
-static int put_utf8(int code, unsigned char *bytes)
-{
-    static const unsigned char leads[] = {0, 0, 0xc0, 0xe0, 0xf0};
-    const int length = 1 + (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    for (int at = length - 1; at > 0; at--, code >>= 6) {
-        bytes[at] = (unsigned char)(0x80 | (code & 0x3f));
-    }
-    bytes[0] = (unsigned char)(leads[length] | code);
-    return length;
-}
-
-static toroid_status decode(trd_lines *lines, trd_span *line, toroid_error *error)
-{
-    trd_text *text = &lines->decoded;
-    text->bytes = trd_pool_grow(text->pool, text->bytes, &text->capacity, line->length * 3 / 2, 1);
-    TRD_TRY(trd_pool_check(text->pool, "a line", error));
-    int64_t length = 0;
-    for (int64_t at = 0; at < line->length; at += 2) {
-        int code = unit_at(lines, line->start, at);
-        const int next = at + 2 < line->length ? unit_at(lines, line->start, at + 2) : 0;
-        if (code >> 10 == 0xd800 >> 10 && next >> 10 == 0xdc00 >> 10) { /* a surrogate pair */
-            code = 0x10000 + ((code & 0x3ff) << 10 | (next & 0x3ff));
-            at += 2;
-        }
-        length += put_utf8(code, (unsigned char *)text->bytes + length);
-    }
-    *line = (trd_span){text->bytes, length};
-    return TOROID_OK;
+    return (trd_lines){.input = input};
 }
 
 toroid_status trd_lines_next(trd_lines *lines, trd_span *line, toroid_error *error)
 {
     trd_input *input = lines->input;
+    if (lines->number == 0) {
+        TRD_TRY(check_format(input, error));
+    }
     if (!lines->holding) {
         input->start += lines->offset;
         lines->offset = 0;
     }
-    const int64_t unit = lines->encoding == TRD_BYTES ? 1 : 2;
     char *text = NULL;
     int64_t length = 0;
     int64_t stop = 0;
     for (;;) {
         text = input->buffer + input->start + lines->offset;
         length = input->end - input->start - lines->offset;
-        stop = find_stop(lines, text, stop, length);
+        text[length] = '\0';
+        stop += (int64_t)strcspn(text + stop, "\r\n");
         if (stop > (int64_t)LONGEST_LINE_MB << 20) {
             return TRD_REFUSE(error, "line %" PRId64 " is longer than the limit of %d MB",
                               lines->number + 1, LONGEST_LINE_MB);
         }
         /* The character after a CR must be seen too. */
-        if (stop + 2 * unit <= length || input->ended) {
+        if (stop + 2 <= length || input->ended) {
             break;
         }
         TRD_TRY(trd_input_fill(input, lines->offset + length + 1, error));
@@ -110,16 +92,12 @@ toroid_status trd_lines_next(trd_lines *lines, trd_span *line, toroid_error *err
         return TOROID_OK;
     }
     lines->number++;
-    const int ending = stop + unit <= length ? unit_at(lines, text, stop) : -1;
-    if (ending == 0 || (ending < 0 && stop < length)) {
-        return TRD_REFUSE(error, "line %" PRId64 " is not text: it %s", lines->number,
-                          ending == 0 ? "holds a zero byte" : "ends in half a UTF-16 character");
+    if (stop < length && text[stop] == '\0') {
+        return refuse_zero_byte(lines->number, error);
     }
-    const bool both =
-        ending == '\r' && stop + 2 * unit <= length && unit_at(lines, text, stop + unit) == '\n';
-    lines->offset += stop + unit * ((ending > 0) + both);
+    lines->offset += stop + (stop < length) + (text[stop] == '\r' && text[stop + 1] == '\n');
     *line = (trd_span){text, stop};
-    return lines->encoding == TRD_BYTES ? TOROID_OK : decode(lines, line, error);
+    return TOROID_OK;
 }
 
 void trd_lines_hold(trd_lines *lines)

@@ -1,5 +1,5 @@
-/* The lines of a text, whatever its line ends (LF, CRLF, CR) and encoding (8-bit, UTF-8, UTF-16).
- */
+/* The lines of a text, whatever its line ends (LF, CRLF, CR). What is no text is refused here, by
+ * the name of its format if that is known. */
 #ifndef TRD_IO_LINES_H
 #define TRD_IO_LINES_H
 
@@ -7,19 +7,14 @@
 #include "io/input.h"
 #include "io/words.h"
 
-typedef enum trd_encoding { TRD_BYTES, TRD_UTF16_LITTLE, TRD_UTF16_BIG } trd_encoding;
-
 typedef struct trd_lines {
     trd_input *input;
-    trd_encoding encoding;
     int64_t number; /* of the last line given, from 1 */
     int64_t offset; /* of the next line, from the input's start */
     bool holding;
     int64_t held_number;
-    trd_text decoded;
 } trd_lines;
 
-/* Uses up a byte-order mark. */
 trd_lines trd_lines_of(trd_input *input);
 
 /* The line lacks its end and is valid until the next call. Its start is NULL after the last. */

@@ -8,7 +8,6 @@
 #include <string.h>
 
 #include "base/arithmetic.h"
-#include "io/lines.h"
 #include "io/plan_json.h"
 #include "model/plan.h"
 
@@ -199,53 +198,32 @@ static void note_folder(toroid_plan *plan, const char *path)
     }
 }
 
-/* Hands the input to jansson in pieces. */
+/* Hands the input to jansson in pieces. A plan may pass the limit on the length of a line. */
 typedef struct feed {
-    trd_lines lines;
-    trd_span piece; /* what is left of it */
-    bool line_ends; /* after the piece */
+    trd_input *input;
     toroid_status status;
     toroid_error *error;
 } feed;
 
-/* Only UTF-16 goes by lines, since a plan without line ends may pass the limit on their length. */
-static toroid_status next_piece(feed *from)
-{
-    trd_input *input = from->lines.input;
-    if (from->line_ends) {
-        from->piece = trd_span_of("\n");
-        from->line_ends = false;
-        return TOROID_OK;
-    }
-    if (from->lines.encoding != TRD_BYTES) {
-        TRD_TRY(trd_lines_next(&from->lines, &from->piece, from->error));
-        from->line_ends = from->piece.start != NULL;
-        return from->line_ends && from->piece.length == 0 ? next_piece(from) : TOROID_OK;
-    }
-    TRD_TRY(trd_input_fill(input, 1, from->error));
-    from->piece = (trd_span){input->buffer + input->start, input->end - input->start};
-    input->start = input->end;
-    return TOROID_OK;
-}
-
 static size_t read_more(void *buffer, size_t size, void *context)
 {
     feed *from = context;
-    if (from->piece.length == 0 && from->status == TOROID_OK) {
-        from->status = next_piece(from);
+    trd_input *input = from->input;
+    if (from->status == TOROID_OK) {
+        from->status = trd_input_fill(input, 1, from->error);
     }
-    if (from->piece.length == 0 || from->status != TOROID_OK) {
+    if (from->status != TOROID_OK) {
         return 0;
     }
-    const int64_t length = TRD_MIN(from->piece.length, (int64_t)size);
-    memcpy(buffer, from->piece.start, (size_t)length);
-    from->piece = (trd_span){from->piece.start + length, from->piece.length - length};
+    const int64_t length = TRD_MIN(input->end - input->start, (int64_t)size);
+    memcpy(buffer, input->buffer + input->start, (size_t)length);
+    input->start += length;
     return (size_t)length;
 }
 
 toroid_status trd_plan_read(trd_input *input, toroid_plan **plan, toroid_error *error)
 {
-    feed from = {.lines = trd_lines_of(input), .error = error};
+    feed from = {.input = input, .error = error};
     json_error_t fault;
     json_t *tree = json_load_callback(read_more, &from, JSON_REJECT_DUPLICATES, &fault);
     if (from.status != TOROID_OK) {

@@ -37,8 +37,39 @@ TEST(gzip_may_have_several_members_but_no_damage)
     for (int64_t length = 2; length < first_length; length++) {
         assert_refused(save_bytes("a.gz", file.bytes, length), "", "cut short");
     }
+    trd_text_append(&file, "5,6\n", 4);
+    assert_refused(save_bytes("a.gz", file.bytes, file.length), "", "other bytes follow");
     file.bytes[first_length - 5] ^= 1; /* in the checksum */
     assert_refused(save_bytes("a.gz", file.bytes, file.length), "", "damaged");
+    trd_pool_free(&pool);
+}
+
+TEST(every_reader_of_text_names_a_foreign_format)
+{
+    toroid_graph *graph = NULL;
+    toroid_error error = {""};
+    assert_int_equal(toroid_graph_read(save_text("a", "\xfd\x37zXZ"), NULL, &graph, &error),
+                     TOROID_BAD_INPUT);
+    assert_non_null(strstr(error.message, "compressed with xz"));
+    assert_int_equal(toroid_graph_read(save_text("a", "MATLAB GRIB\n"), NULL, &graph, &error),
+                     TOROID_OK);
+    toroid_graph_free(graph);
+    assert_refused(save_bytes("a", "GRIB\0\0\0\2", 8), "", "convert it to NetCDF");
+}
+
+TEST(utf16_needs_its_mark_and_may_be_long)
+{
+    assert_refused(save_bytes("a", "1\0,\0002\0", 6), "", "iconv -f UTF-16LE -t UTF-8");
+    assert_refused(save_bytes("a", "\xff\xfe#\0\x3d\xd8\n\0", 8), "", "character at byte 4");
+    trd_pool pool = {0};
+    trd_text text = {.pool = &pool};
+    trd_text_append(&text, "\xfe\xff\0#", 4);
+    for (int at = 0; at < 100000; at++) {
+        trd_text_append(&text, "\xd8\x3d\xde\x00\x20\xac", 6); /* a surrogate pair and a euro */
+    }
+    trd_text_append(&text, "\0\n\0007\0,\0008", 8);
+    assert_reads(save_bytes("a", text.bytes, text.length), "", "1x2: 7 8");
+    assert_reads(save_gzip("a", text.bytes, text.length), "", "1x2: 7 8");
     trd_pool_free(&pool);
 }
 
@@ -143,6 +174,8 @@ int main(void)
         cmocka_unit_test(a_topology_weighs_one_and_takes_no_memory),
         cmocka_unit_test(what_cannot_be_read_is_named),
         cmocka_unit_test(gzip_may_have_several_members_but_no_damage),
+        cmocka_unit_test(every_reader_of_text_names_a_foreign_format),
+        cmocka_unit_test(utf16_needs_its_mark_and_may_be_long),
         cmocka_unit_test(standard_input_may_be_a_pipe),
         cmocka_unit_test(an_endless_line_is_refused),
         cmocka_unit_test(a_mask_may_lie_beside_the_grid),
