@@ -28,12 +28,17 @@ static void print_grid(const cli_call *call)
 
     double places = 1;
     cli_words wrapping = {""};
+    bool from_file = false;
     for (int axis = 0; axis < cli_length(plan, "problem.sides"); axis++) {
         places *= cli_real(plan, "problem.sides.%d", axis);
         if (cli_real(plan, "problem.periodic.%d", axis) == 1) {
             cli_append(&wrapping, "%s%s", wrapping.text[0] == '\0' ? "; periodic along " : " and ",
                        axis_name(plan, axis).text);
+            from_file |= toroid_grid_may_wrap(call->grid, axis) != 0;
         }
+    }
+    if (from_file && cli_option(call, "periodic") == NULL && call->input_plan == NULL) {
+        cli_append(&wrapping, ", as the file says");
     }
     const double cells = cli_real(plan, "problem.cells");
     const double total = cli_real(plan, "problem.total_weight");
@@ -83,21 +88,6 @@ void cli_print_grid_problem(const cli_call *call)
     print_halo(call->plan);
 }
 
-static void suggest_periodic(const cli_call *call)
-{
-    cli_words flags = {""};
-    int marked = -1;
-    for (int32_t axis = 0; axis < toroid_grid_axes(call->grid); axis++) {
-        const bool may_wrap = toroid_grid_may_wrap(call->grid, axis) != 0;
-        cli_append(&flags, "%s%d", axis > 0 ? "," : "", may_wrap);
-        marked = may_wrap && cli_real(call->plan, "problem.periodic.%d", axis) == 0 ? axis : marked;
-    }
-    if (marked >= 0 && !toroid_plan_has(call->plan, "options.periodic")) {
-        cli_line("Hint", "the file says that %s wraps round; --periodic %s joins its ends",
-                 axis_name(call->plan, marked).text, flags.text);
-    }
-}
-
 void cli_print_hints(const cli_call *call)
 {
     const toroid_plan *plan = call->plan;
@@ -106,7 +96,6 @@ void cli_print_hints(const cli_call *call)
     for (int axis = 0; axis < axes; axis++) {
         periodic |= cli_real(plan, "problem.periodic.%d", axis) == 1;
     }
-    suggest_periodic(call);
     if (is_set(plan, "options.wrap") && !periodic) {
         cli_line("Hint", "--wrap does nothing, since no axis is --periodic");
     }
@@ -166,6 +155,16 @@ static void print_cost(const toroid_plan *plan)
              cli_real(plan, "heaviest.part"), shares.text);
 }
 
+/* Tile i goes to processor i, so another order of unequal speeds may allow a lighter plan. */
+static bool keeps_order(const toroid_plan *plan)
+{
+    bool unequal = false;
+    for (int part = 1; part < cli_length(plan, "options.speeds"); part++) {
+        unequal |= cli_real(plan, "options.speeds.%d", part) != cli_real(plan, "options.speeds.0");
+    }
+    return unequal && toroid_plan_has(plan, "cuts");
+}
+
 /* The class of plans that the bound covers. */
 static cli_words rivals(const toroid_plan *plan)
 {
@@ -190,6 +189,7 @@ static cli_words rivals(const toroid_plan *plan)
         limited |= toroid_plan_has(plan, limits[at]);
     }
     cli_append(&words, "%s", limited ? " under these constraints" : "");
+    cli_append(&words, "%s", keeps_order(plan) ? " with the processors in this order" : "");
     return words;
 }
 

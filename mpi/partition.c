@@ -1,6 +1,7 @@
 /* The calls that partition a grid that is spread over the ranks. */
 #include <string.h>
 
+#include "model/reading.h"
 #include "spread/search.h"
 
 typedef struct call {
@@ -117,6 +118,9 @@ static toroid_status open_piece(call *work, const toroid_grid *grid, const int64
         return TRD_REFUSE(&team->error,
                           "the sides of the whole grid, or the options \"periodic\", "
                           "\"cells\", \"weight\" and \"holes\", are not those of rank 0");
+    }
+    if (grid != NULL) {
+        TRD_TRY(trd_check_reading(grid, &problem->geometry, work->options, &team->error));
     }
     work->piece = (trd_piece){.team = team, .whole = problem->geometry};
     trd_run_start(&work->run, work->options);

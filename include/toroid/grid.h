@@ -68,8 +68,8 @@ TOROID_API toroid_status toroid_grid_weights(const toroid_grid *grid, const toro
 TOROID_API int32_t toroid_grid_axes(const toroid_grid *grid);
 /* 0 for an axis that the grid does not have. */
 TOROID_API int64_t toroid_grid_side(const toroid_grid *grid, int32_t axis);
-/* Nonzero where the file marks the axis's coordinate as wrapping round, as longitudes do. Only the
- * option "periodic" makes such an axis wrap. */
+/* Nonzero where the file marks the axis's coordinate as wrapping round, as longitudes do. Such an
+ * axis is periodic unless the option "periodic" says otherwise. */
 TOROID_API int32_t toroid_grid_may_wrap(const toroid_grid *grid, int32_t axis);
 
 TOROID_API void toroid_grid_free(toroid_grid *grid);

@@ -301,7 +301,7 @@ static toroid_status draw_page(const picture *page, const char *path, trd_pool *
 
 /* The weights follow the options that the plan `recorded`; only the origin is the caller's. */
 static toroid_status draw(const toroid_plan *plan, const toroid_grid *grid,
-                          const toroid_options *recorded, const char *origin, const char *path,
+                          toroid_options *recorded, const char *origin, const char *path,
                           trd_pool *pool, toroid_error *error)
 {
     picture page = {.plan = plan, .columns = 1};
@@ -314,7 +314,7 @@ static toroid_status draw(const toroid_plan *plan, const toroid_grid *grid,
     }
     trd_run run;
     trd_run_start(&run, NULL);
-    TRD_TRY(trd_problem_make(grid, recorded, &run, &page.problem, error));
+    TRD_TRY(trd_problem_of_plan(plan, grid, recorded, &run, &page.problem, error));
     page.style = (trd_map_style){.problem = &page.problem, .parts = page.layout.parts};
     find_heaviest(&page);
     TRD_TRY(sample_slices(&page, pool, error));

@@ -54,7 +54,8 @@ toroid_status trd_check_land(trd_export *job, int32_t halo, const int32_t **owne
     trd_run run;
     trd_run_start(&run, NULL);
     trd_request request = {.land_halo = halo};
-    toroid_status status = trd_problem_make(job->grid, options, &run, &request.problem, error);
+    toroid_status status =
+        trd_problem_of_plan(job->plan, job->grid, options, &run, &request.problem, error);
     if (status == TOROID_OK) {
         request.problem.geometry = job->geometry; /* with the axes that wrap in the plan */
         status = check_cells(job, &request, owners, error);

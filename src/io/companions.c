@@ -5,7 +5,9 @@
 
 #include "base/text.h"
 #include "io/grid_file.h"
+#include "io/npy.h"
 #include "io/source.h"
+#include "model/reading.h"
 
 typedef struct search {
     toroid_grid *grid;
@@ -52,6 +54,10 @@ static toroid_status read_other_file(const search *s, const char *name, toroid_g
     trd_input input;
     toroid_status status = trd_input_open(path, &input, error);
     if (status == TOROID_OK) {
+        trd_note_reading(s->grid, s->options,
+                         trd_is_netcdf(&input) ? "time"
+                         : trd_is_npy(&input)  ? ""
+                                               : "header|decimal|separator");
         status = trd_grid_file_read(&input, &request, found, error);
     }
     if (status == TOROID_OK) {

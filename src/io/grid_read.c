@@ -3,9 +3,11 @@
 
 #include "io/companions.h"
 #include "io/grid_file.h"
+#include "io/npy.h"
 #include "io/points.h"
 #include "io/source.h"
 #include "io/words.h"
+#include "model/reading.h"
 #include "model/topology.h"
 
 static toroid_status read_topology(const char *text, toroid_grid **grid, toroid_error *error)
@@ -30,6 +32,7 @@ static toroid_status complete(toroid_grid *grid, const char *source, trd_input *
     grid->source.path = trd_pool_text(&grid->pool, source);
     TRD_TRY(trd_pool_check(&grid->pool, "the grid", error));
     TRD_TRY(trd_read_companions(grid, netcdf, options, error));
+    trd_note_reading(grid, options, "mask|edge-weights");
     return trd_pool_check(&grid->pool, "the grid", error);
 }
 
@@ -38,6 +41,9 @@ static toroid_status read_file(const char *path, const toroid_options *options, 
 {
     TRD_TRY(trd_input_open(path, input, error));
     trd_input *netcdf = trd_is_netcdf(input) ? input : NULL;
+    const char *applied = netcdf != NULL      ? "variable|time"
+                          : trd_is_npy(input) ? ""
+                                              : "header|decimal|separator";
     const trd_netcdf_request request = {trd_option_text(options, "variable"), .options = options};
     TRD_TRY(trd_grid_file_read(input, &request, grid, error));
     TRD_TRY(trd_pool_check(&(*grid)->pool, "the grid", error));
@@ -48,6 +54,7 @@ static toroid_status read_file(const char *path, const toroid_options *options, 
         toroid_grid_free(positions);
         TRD_TRY(status);
     }
+    trd_note_reading(*grid, options, applied);
     return complete(*grid, path, netcdf, options, error);
 }
 

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "io/source.h"
 #include "model/domain.h"
+#include "model/reading.h"
 
 static int coordinates_of(const toroid_grid *positions)
 {
@@ -108,6 +109,7 @@ toroid_status trd_count_points(const toroid_grid *positions, const toroid_option
         counted++;
     }
     trd_grid_use_values(*grid, counts, TOROID_UINT32);
+    trd_note_reading(*grid, options, "bins|domain");
     for (int axis = 0; axis < domain.axes; axis++) {
         (*grid)->source.ascends[axis] = true;
     }

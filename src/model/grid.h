@@ -19,13 +19,16 @@ typedef struct trd_entries {
     double *value; /* NULL unless the reader was asked for them, and the file has real ones */
 } trd_entries;
 
+enum { TRD_READING_OPTIONS = 9 };
+
 /* What the reader learnt, for the summary, the picture and the plan. Texts are NULL if unknown. */
 typedef struct trd_source {
     const char *path;        /* as the user wrote it, or the topology */
     const char *description; /* such as "NetCDF variable ROSE (float32), time step 0" */
     const char *axis_name[TRD_AXES];
     bool may_wrap[TRD_AXES];
-    bool ascends[TRD_AXES]; /* the file's coordinate rises along the axis */
+    bool ascends[TRD_AXES];                  /* the file's coordinate rises along the axis */
+    uint64_t read_with[TRD_READING_OPTIONS]; /* see reading.h */
 } trd_source;
 
 struct toroid_grid {

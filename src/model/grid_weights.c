@@ -17,7 +17,7 @@ toroid_status toroid_grid_weights(const toroid_grid *grid, const toroid_options 
     trd_run run;
     trd_problem problem;
     trd_run_start(&run, NULL);
-    TRD_TRY(trd_problem_make(grid, options, &run, &problem, error));
+    TRD_TRY(trd_problem_of_job(grid, options, &run, &problem, error));
     for (int64_t row = 0; row < grid->geometry.rows; row++) {
         trd_problem_row(&problem, row, weights + row * grid->geometry.row_length);
     }

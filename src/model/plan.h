@@ -79,7 +79,7 @@ void trd_put_claims(trd_field *parent, double cost, double bound, bool whole, co
 bool trd_bound_meets(double cost, double bound, bool whole);
 
 /* Puts "options": those of `job` that are set, but for the threads, which change no plan. */
-void trd_put_options(trd_field *parent, const toroid_options *options, const char *job);
+trd_field *trd_put_options(trd_field *parent, const toroid_options *options, const char *job);
 
 /* The options that a plan recorded. The caller frees them. */
 toroid_status trd_plan_options(const toroid_plan *plan, toroid_options **options,

@@ -26,7 +26,7 @@ static void put_option(trd_field *record, const toroid_options *options, const t
     }
 }
 
-void trd_put_options(trd_field *parent, const toroid_options *options, const char *job)
+trd_field *trd_put_options(trd_field *parent, const toroid_options *options, const char *job)
 {
     trd_field *record = trd_put_record(parent, "options");
     for (int row = 0; row < trd_option_count(); row++) {
@@ -36,6 +36,7 @@ void trd_put_options(trd_field *parent, const toroid_options *options, const cha
             put_option(record, options, option);
         }
     }
+    return record;
 }
 
 static toroid_status restore_option(toroid_options *options, const trd_field *field, trd_pool *pool,

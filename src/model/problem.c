@@ -5,6 +5,7 @@
 
 #include "base/arithmetic.h"
 #include "base/number.h"
+#include "model/reading.h"
 #include "model/survey.h"
 
 toroid_status trd_option_per_axis(const toroid_options *options, const char *name, int axes,
@@ -21,8 +22,8 @@ toroid_status trd_option_per_axis(const toroid_options *options, const char *nam
     return TOROID_OK;
 }
 
-static toroid_status read_periodic(const toroid_options *options, trd_geometry *geometry,
-                                   toroid_error *error)
+static toroid_status read_periodic(const toroid_options *options, const trd_source *source,
+                                   trd_geometry *geometry, toroid_error *error)
 {
     const trd_list list = trd_option_list(options, "periodic");
     if (list.count > 0 && list.count != geometry->axes) {
@@ -30,8 +31,9 @@ static toroid_status read_periodic(const toroid_options *options, trd_geometry *
                           "--periodic needs one 0 or 1 for each axis of the %s grid, not %" PRId64,
                           trd_sides_label(geometry->axes, geometry->side).text, list.count);
     }
-    for (int axis = 0; axis < list.count; axis++) {
-        geometry->periodic[axis] = list.values[axis] != 0;
+    for (int axis = 0; axis < geometry->axes; axis++) {
+        const bool by_default = geometry->periodic[axis] || source->may_wrap[axis];
+        geometry->periodic[axis] = list.count > 0 ? list.values[axis] != 0 : by_default;
     }
     return TOROID_OK;
 }
@@ -87,7 +89,7 @@ static toroid_status read_edges(const toroid_options *options, trd_problem *prob
     const int axes = problem->geometry.axes;
     const double mean = problem->grid->sparse ? 0 : problem->total / (double)problem->existing;
     for (int axis = 0; axis < axes; axis++) {
-        problem->halo[axis] = all->whole ? round(mean) : mean;
+        problem->halo[axis] = all->whole && round(mean) > 0 ? round(mean) : mean;
     }
     TRD_TRY(trd_option_per_axis(options, "halo", axes, problem->halo, error));
     for (int axis = 0; axis < axes; axis++) {
@@ -149,7 +151,7 @@ toroid_status trd_problem_open(const toroid_grid *grid, const toroid_options *op
     *problem = (trd_problem){.grid = grid,
                              .geometry = grid->geometry,
                              .neighbour_cost = trd_option_real(options, "neighbour-cost")};
-    TRD_TRY(read_periodic(options, &problem->geometry, error));
+    TRD_TRY(read_periodic(options, &grid->source, &problem->geometry, error));
     TRD_TRY(read_weighting(grid, options, &problem->weighting, error));
     read_speeds(options, problem);
     return TOROID_OK;
@@ -185,4 +187,11 @@ toroid_status trd_problem_make(const toroid_grid *grid, const toroid_options *op
     }
     TRD_TRY(trd_survey_cells(problem, run, &survey, error));
     return trd_problem_settle(problem, survey, options, error);
+}
+
+toroid_status trd_problem_of_job(const toroid_grid *grid, const toroid_options *options,
+                                 trd_run *run, trd_problem *problem, toroid_error *error)
+{
+    TRD_TRY(grid != NULL ? trd_check_reading(grid, &grid->geometry, options, error) : TOROID_OK);
+    return trd_problem_make(grid, options, run, problem, error);
 }

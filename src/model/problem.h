@@ -4,6 +4,7 @@
 
 #include "base/run.h"
 #include "model/grid.h"
+#include "model/plan.h"
 
 /* The weight of a cell that does not exist. */
 #define TRD_HOLE (-1.0)
@@ -59,6 +60,20 @@ typedef struct trd_problem {
 /* Applies the options, and refuses a weight that is negative or not finite. */
 toroid_status trd_problem_make(const toroid_grid *grid, const toroid_options *options, trd_run *run,
                                trd_problem *problem, toroid_error *error);
+
+/* The same for a new job, which also refuses the options that had no effect on the grid. */
+toroid_status trd_problem_of_job(const toroid_grid *grid, const toroid_options *options,
+                                 trd_run *run, trd_problem *problem, toroid_error *error);
+
+/* The same for a saved plan. `options` are those that it records, and may be added to. */
+toroid_status trd_problem_of_plan(const toroid_plan *plan, const toroid_grid *grid,
+                                  toroid_options *options, trd_run *run, trd_problem *problem,
+                                  toroid_error *error);
+
+/* For options that come from a plan. A wrap that was taken from a file is recorded as "periodic",
+ * so a plan without that option has none. */
+toroid_status trd_ignore_file_wrap(const toroid_grid *grid, toroid_options *options,
+                                   toroid_error *error);
 
 /* Reads an option that gives one number for all axes or one for each. If it is not set, `values`
  * stay as they are. */

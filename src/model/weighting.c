@@ -16,7 +16,8 @@ static inline bool passes(trd_cell_test test, double threshold, double value)
 /* A negative weight becomes NaN, so that it cannot pass for a hole. */
 static inline double weight_of(const trd_weighting *rule, trd_cell_test test, double value)
 {
-    const double weight = rule->formula ? rule->base + rule->slope * fabs(value) : value;
+    const bool by_formula = rule->formula && !(rule->zero_is_hole && value == 0);
+    const double weight = by_formula ? rule->base + rule->slope * fabs(value) : value;
     const double at_zero = rule->zero_is_hole ? TRD_HOLE : 0;
     const double checked = weight > 0 ? weight : weight == 0 ? at_zero : (double)NAN;
     return passes(test, rule->threshold, value) ? checked : TRD_HOLE;

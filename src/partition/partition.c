@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "model/reading.h"
 #include "partition/outcome.h"
 
 static toroid_status partition(const toroid_grid *grid, int64_t parts,
@@ -14,7 +15,7 @@ static toroid_status partition(const toroid_grid *grid, int64_t parts,
     trd_outcome outcome;
     trd_run_start(&run, options);
     TRD_TRY(trd_check_table_memory(grid, options, error));
-    TRD_TRY(trd_problem_make(grid, options, &run, &request.problem, error));
+    TRD_TRY(trd_problem_of_job(grid, options, &run, &request.problem, error));
     TRD_TRY(trd_request_complete(&request, parts, options, error));
     TRD_TRY(trd_outcome_by_search(&request, NULL, &run, pool, &outcome, error));
     return trd_plan_of_outcome(&request, &outcome, plan, error);
@@ -105,6 +106,16 @@ toroid_status trd_rebalance_recast(trd_layout *start, const trd_geometry *geomet
     return rectilinear ? keep_process_grid(start, geometry->axes, options, error) : TOROID_OK;
 }
 
+/* Callers read the new grid with the earlier plan's variable, though it may be no NetCDF file. */
+static toroid_status drop_unused_variable(const toroid_grid *grid, const toroid_plan *earlier,
+                                          toroid_options *options, toroid_error *error)
+{
+    const char *variable = trd_text_at(&earlier->root, "options.variable");
+    const bool unused = grid != NULL && trd_was_read_with(grid, NULL, "variable") &&
+                        trd_option_equals(options, "variable", variable);
+    return unused ? toroid_options_set(options, "variable", NULL, error) : TOROID_OK;
+}
+
 static toroid_status rebalance(const toroid_grid *grid, const toroid_plan *earlier,
                                toroid_options *options, trd_pool *pool, toroid_plan **plan,
                                toroid_error *error)
@@ -115,7 +126,9 @@ static toroid_status rebalance(const toroid_grid *grid, const toroid_plan *earli
     trd_layout start;
     trd_run_start(&run, options);
     TRD_TRY(trd_layout_of_plan(earlier, pool, &geometry, &start, error));
-    TRD_TRY(trd_problem_make(grid, options, &run, &request.problem, error));
+    TRD_TRY(trd_ignore_file_wrap(grid, options, error));
+    TRD_TRY(drop_unused_variable(grid, earlier, options, error));
+    TRD_TRY(trd_problem_of_job(grid, options, &run, &request.problem, error));
     if (!trd_same_sides(&geometry, &grid->geometry)) {
         return TRD_REFUSE(error, "the earlier plan is for a %s grid, but this one is %s",
                           trd_sides_label(geometry.axes, geometry.side).text,

@@ -3,6 +3,7 @@
 
 #include "base/number.h"
 #include "io/find_input.h"
+#include "partition/bounds/bounds.h"
 #include "partition/outcome.h"
 
 static void put_problem(trd_field *root, const trd_request *request, bool with_parts)
@@ -36,11 +37,27 @@ static void put_problem(trd_field *root, const trd_request *request, bool with_p
     }
 }
 
+/* A wrap that came from the file is recorded as if it had been asked for. */
+static void put_options(trd_field *root, const trd_request *request, const char *job)
+{
+    const trd_problem *problem = &request->problem;
+    trd_field *record = trd_put_options(root, request->options, job);
+    double periodic[TRD_AXES];
+    bool from_file = false;
+    for (int axis = 0; axis < problem->geometry.axes; axis++) {
+        periodic[axis] = problem->geometry.periodic[axis];
+        from_file |= problem->grid->source.may_wrap[axis];
+    }
+    if (from_file && !trd_option_is_set(request->options, "periodic")) {
+        trd_put_reals(record, "periodic", periodic, problem->geometry.axes);
+    }
+}
+
 void trd_put_request(trd_field *root, const trd_request *request, const char *job)
 {
     const trd_problem *problem = &request->problem;
     trd_put_text(root, "method", trd_method_name(request->method));
-    trd_put_options(root, request->options, job);
+    put_options(root, request, job);
     put_problem(root, request, trd_choice_index("sweep", job) < 0);
     trd_field *inputs = trd_put_list(root, "inputs");
     trd_put_input(inputs, "grid", problem->hash, problem->grid->source.path,
@@ -103,8 +120,12 @@ static void put_moves(trd_field *root, const trd_moves *moves)
 static void put_outcome(trd_field *root, const trd_request *request, const trd_outcome *outcome)
 {
     const trd_problem *problem = &request->problem;
-    trd_put_claims(root, outcome->loads.cost, outcome->bound.value, problem->whole,
-                   outcome->bound.method);
+    const trd_speeds speeds = trd_speeds_of(request);
+    const bool in_order = request->method == TRD_RECTILINEAR && speeds.slowest < speeds.fastest;
+    char method[256];
+    trd_format(method, sizeof method, "%s%s", outcome->bound.method,
+               in_order ? ", with the processors in this order" : "");
+    trd_put_claims(root, outcome->loads.cost, outcome->bound.value, problem->whole, method);
     trd_put_request(root, request, "partition");
     put_heaviest(root, problem, &outcome->loads);
     if (outcome->equal_split.fits) {

@@ -90,7 +90,7 @@ toroid_status trd_saved_open(const toroid_plan *plan, const toroid_grid *grid,
     }
     TRD_TRY(trd_plan_options(plan, &saved->options, error));
     TRD_TRY(start_run(options, saved, error));
-    TRD_TRY(trd_problem_make(grid, saved->options, &saved->run, problem, error));
+    TRD_TRY(trd_problem_of_plan(plan, grid, saved->options, &saved->run, problem, error));
     TRD_TRY(check_inputs(plan, problem, error));
     const double parts = trd_number_at(&plan->root, "problem.parts");
     const int64_t whole_parts = parts >= 1 && parts <= TRD_MOST_PARTS ? (int64_t)parts : -1;

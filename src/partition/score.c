@@ -165,7 +165,7 @@ static toroid_status score(const toroid_grid *grid, const toroid_grid *owners,
     const trd_problem *problem = &request.problem;
     trd_run_start(&run, options);
     run.exact = false;
-    TRD_TRY(trd_problem_make(grid, options, &run, &request.problem, error));
+    TRD_TRY(trd_problem_of_job(grid, options, &run, &request.problem, error));
     TRD_TRY(owners != NULL ? read_owners(problem, owners, pool, &outcome.layout, error)
                            : read_cuts(&problem->geometry, cuts, pool, &outcome.layout, error));
     TRD_TRY(name_class(&outcome.layout, problem->geometry.axes, options, error));

@@ -68,6 +68,33 @@ succeeds partition ice.csv --mask mask.csv --weight 2,8 --parts 1 -o ice.json
 prints '5 cells of total weight 24, and 1 hole$'
 fails 2 '--cells' partition ice.csv --parts 1
 
+printf '0,4,0,0\n0,0,1,2\n0,0,0,0\n0,0,0,0\n' >thin.csv
+succeeds partition thin.csv --holes --weight 1,1 --parts 2 -o thin.json
+holds '.problem.cells == 3 and .problem.total_weight == 10' thin.json
+succeeds verify thin.json
+succeeds partition thin.csv --parts 2 -o thin.json
+holds '.problem.halo == [7 / 16, 7 / 16]' thin.json
+succeeds verify thin.json
+# In the first release --weight undid --holes, and that halo was 0.
+succeeds partition thin.csv --weight 1,1 --parts 2 --json
+jq '.options.holes = true' out >first.json
+succeeds verify first.json
+succeeds partition thin.csv --halo 0 --parts 2 --json
+jq 'del(.options.halo)' out >first.json
+succeeds verify first.json
+
+fails 2 '--variable was not applied' partition hill.csv --parts 2 --variable depth
+fails 2 '--time was not applied' sweep hill.csv --parts 2,3 --time 0
+fails 2 '--bins was not applied' score mesh:4x4 --cuts 0,2/0 --bins 4x4
+fails 2 '--header was not applied' partition owners.npy --parts 2 --header row
+succeeds partition owners.npy --parts 2 --mask hill.csv --header none --effort fast
+
+succeeds partition mesh:8x8 --grid 2x2 --speeds 4,1,1,4 --exact -o seated.json
+prints 'on this process grid with the processors in this order costs less'
+holds '.bound_method | endswith("with the processors in this order")' seated.json
+succeeds partition mesh:8x8 --parts 4 --speeds 4,1,1,4 --effort fast
+omits 'in this order'
+
 succeeds verify plan.json
 prints 'is a valid partition plan'
 succeeds verify plan.json --json
@@ -132,10 +159,20 @@ if ! "$TOROID" "${ocean[@]}" >out 2>err; then
     grep -q 'has no NetCDF' err || fail "the shipped grid was refused"
     exit 0
 fi
-prints '42,754 cells .* 22,046 holes$'
-prints '^Hint .*longitude wraps round; --periodic 0,1'
-succeeds "${ocean[@]}" --periodic 0,1
-prints 'periodic along longitude$'
-omits Hint
+prints '42,754 cells .* 22,046 holes; periodic along longitude, as the file says$'
+succeeds "${ocean[@]}" -o wraps.json
+holds '.problem.periodic == [0, 1] and .options.periodic == [0, 1]' wraps.json
+succeeds verify wraps.json
+succeeds "${ocean[@]}" --periodic 0,0 -o open.json
+omits periodic
+# The first release cut such a file as open, and recorded no option.
+jq 'del(.options.periodic)' open.json >first.json
+succeeds verify first.json
+succeeds partition "${ocean[1]}" --from first.json --effort fast -o next.json
+holds '.problem.periodic == [0, 0]' next.json
+succeeds verify next.json
+fails 2 '--header was not applied' "${ocean[@]}" --header row
+jq '.options.variable = "depth"' plan.json >named.json
+succeeds partition moved.csv --from named.json --effort fast
 head -c 50000 "$TOROID_SOURCE/examples/ocean.nc" >short.nc
 fails 2 'short.nc' partition short.nc --cells below:0 --weight 1 --parts 2
