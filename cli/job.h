@@ -112,9 +112,8 @@ toroid_status cli_int(cli_call *call, const char *name, int64_t least, int64_t m
 /* Loads call->input_plan, and refuses an output that names one of the plan's inputs. */
 toroid_status cli_load_plan(cli_call *call, const char *path);
 
-/* Refuses an output that names a file in the plan's --mask or --edge-weights, which may lie beside
- * the file `grid`. With a NULL plan, those of the command line. */
-toroid_status cli_protect_companions(cli_call *call, const toroid_plan *plan, const char *grid);
+/* Refuses an output that toroid_check_output does, or that is an input of call->input_plan. */
+toroid_status cli_protect_input(cli_call *call, const char *role, const char *input);
 
 /* Call this just before a search. From then on Ctrl-C ends it with the best plan so far, and a
  * terminal shows its progress. */

@@ -57,7 +57,7 @@ static toroid_status rebalance(cli_call *call, const char *from, int64_t parts)
                           cli_count((double)earlier_parts, "part", "parts").text);
     }
     CLI_TRY(read_as_before(call));
-    CLI_TRY(cli_protect_companions(call, call->input_plan, call->operands[0]));
+    CLI_TRY(cli_protect_input(call, "grid", call->operands[0]));
     CLI_TRY(toroid_grid_read(call->operands[0], call->options, &call->grid, &call->error));
     cli_watch(call);
     return toroid_rebalance(call->grid, call->input_plan, call->options, &call->plan, &call->error);

@@ -55,76 +55,16 @@ static bool will_be_one_file(const char *a, const char *b)
            are_one_file(folder_of(a).text, folder_of(b).text);
 }
 
-static bool is_in_folder(const char *path, const char *folder)
+toroid_status cli_protect_input(cli_call *call, const char *role, const char *input)
 {
-    return access(path, F_OK) == 0 && are_one_file(folder_of(path).text, folder);
-}
-
-/* Open MPI's recording is a file for each rank, named by one of them, their prefix or their folder.
- */
-static bool is_in_recording(const char *path, const char *input)
-{
-    const char *ending = strrchr(path, '.');
-    return ending != NULL && strcmp(ending, ".prof") == 0 &&
-           (is_in_folder(path, input) || is_in_folder(path, folder_of(input).text));
-}
-
-static toroid_status refuse_overwriting(cli_call *call, int at)
-{
-    return CLI_REFUSE(call, "--%s: %s is an input, and would be overwritten", call->flags[at]->name,
-                      output_at(call, at));
-}
-
-/* Where a machine is a folder, every file in it is read. */
-static toroid_status protect_machine(cli_call *call, const char *machine)
-{
-    for (int at = 0; at < call->flag_count && machine != NULL; at++) {
-        const char *path = output_at(call, at);
-        if (path != NULL && is_in_folder(path, machine)) {
-            return refuse_overwriting(call, at);
-        }
-    }
-    return TOROID_OK;
-}
-
-static toroid_status protect_input(cli_call *call, const char *input)
-{
-    input = strcmp(input, "-") == 0 ? "/dev/stdin" : input;
     for (int at = 0; at < call->flag_count; at++) {
         const char *path = output_at(call, at);
-        if (path != NULL && (are_one_file(path, input) || is_in_recording(path, input))) {
-            return refuse_overwriting(call, at);
+        if (path != NULL &&
+            (toroid_check_output(path, role, input, call->options, &call->error) != TOROID_OK ||
+             toroid_plan_check_output(call->input_plan, path, &call->error) != TOROID_OK)) {
+            const toroid_error cause = call->error;
+            return CLI_REFUSE(call, "--%s: %s", call->flags[at]->name, cause.message);
         }
-    }
-    return TOROID_OK;
-}
-
-/* Each name in the list is a FILE or FILE:VARIABLE, here or beside the grid. */
-static toroid_status protect_names(cli_call *call, const char *list, const char *grid)
-{
-    while (list != NULL && *list != '\0') {
-        const int length = (int)strcspn(list, ",");
-        for (int end = 1; end <= length; end++) {
-            path_text path = folder_of(grid);
-            const size_t used = strlen(path.text);
-            if ((end == length || list[end] == ':') && used + (size_t)end + 2 <= sizeof path.text) {
-                snprintf(path.text + used, sizeof path.text - used, "/%.*s", end, list);
-                CLI_TRY(protect_input(call, path.text));
-                CLI_TRY(protect_input(call, path.text + used + 1));
-            }
-        }
-        list += length + (list[length] == ',');
-    }
-    return TOROID_OK;
-}
-
-toroid_status cli_protect_companions(cli_call *call, const toroid_plan *plan, const char *grid)
-{
-    static const char *const names[] = {"mask", "edge-weights"};
-    for (size_t at = 0; at < sizeof names / sizeof *names && grid != NULL; at++) {
-        const char *list =
-            plan != NULL ? cli_text(plan, "options.%s", names[at]) : cli_option(call, names[at]);
-        CLI_TRY(protect_names(call, list, grid));
     }
     return TOROID_OK;
 }
@@ -187,10 +127,9 @@ static toroid_status check_output(cli_call *call, int at, const char *path)
 toroid_status cli_check_outputs(cli_call *call)
 {
     for (int at = 0; at < call->input_count; at++) {
-        CLI_TRY(protect_input(call, call->inputs[at]));
+        CLI_TRY(cli_protect_input(call, "", call->inputs[at]));
     }
-    CLI_TRY(protect_machine(call, cli_value(call, "machine")));
-    CLI_TRY(cli_protect_companions(call, NULL, call->operands[0]));
+    CLI_TRY(cli_protect_input(call, "machine", cli_value(call, "machine")));
     for (int at = 0; at < call->flag_count; at++) {
         const char *path = output_at(call, at);
         if (path != NULL) {
@@ -203,15 +142,7 @@ toroid_status cli_check_outputs(cli_call *call)
 toroid_status cli_load_plan(cli_call *call, const char *path)
 {
     CLI_TRY(toroid_plan_load(path, &call->input_plan, &call->error));
-    const toroid_plan *plan = call->input_plan;
-    for (int64_t at = 0; at < cli_length(plan, "inputs"); at++) {
-        CLI_TRY(protect_input(call, cli_text(plan, "inputs.%d.absolute_path", (int)at)));
-        CLI_TRY(protect_input(call, cli_text(plan, "inputs.%d.path", (int)at)));
-        if (strcmp(cli_text(plan, "inputs.%d.role", (int)at), "machine") == 0) {
-            CLI_TRY(protect_machine(call, cli_text(plan, "inputs.%d.absolute_path", (int)at)));
-        }
-    }
-    return cli_protect_companions(call, plan, cli_text(plan, "inputs.0.absolute_path"));
+    return cli_protect_input(call, "", NULL);
 }
 
 toroid_status cli_deliver(cli_call *call, void (*summarise)(const cli_call *call))

@@ -5,7 +5,7 @@
 #ifndef TOROID_PLAN_H
 #define TOROID_PLAN_H
 
-#include "toroid/base.h"
+#include "toroid/options.h"
 
 typedef struct toroid_plan toroid_plan;
 
@@ -41,11 +41,23 @@ TOROID_API toroid_status toroid_plan_from_json(const char *json, toroid_plan **p
                                                toroid_error *error);
 TOROID_API void toroid_text_free(char *text);
 
-/* Like every file that the library writes, this one is written whole or not at all. */
+/* Like every file that the library writes, this one is written whole or not at all, and never over
+ * an input of the plan. */
 TOROID_API toroid_status toroid_plan_save(const toroid_plan *plan, const char *path,
                                           toroid_error *error);
 TOROID_API toroid_status toroid_plan_load(const char *path, toroid_plan **plan,
                                           toroid_error *error);
+
+/* Refuses a `path` that is an input of the plan, or the file that it was loaded from. Every call
+ * that writes a file checks this itself, but a plan may be saved where it was loaded from. */
+TOROID_API toroid_status toroid_plan_check_output(const toroid_plan *plan, const char *path,
+                                                  toroid_error *error);
+
+/* The same before there is a plan. Refuses a `path` that is `input` or is read with it: a file of
+ * the options "mask" and "edge-weights", of Open MPI's recording, or, where `role` is "machine", of
+ * the folder `input`. */
+TOROID_API toroid_status toroid_check_output(const char *path, const char *role, const char *input,
+                                             const toroid_options *options, toroid_error *error);
 
 TOROID_API void toroid_plan_free(toroid_plan *plan);
 

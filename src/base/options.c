@@ -12,6 +12,7 @@ typedef struct setting {
     trd_pool pool;
     const char *text;
     trd_list numbers;
+    const char *file; /* that the numbers were read from, or NULL */
 } setting;
 
 struct toroid_options {
@@ -176,6 +177,14 @@ toroid_progress_fn trd_options_progress(const toroid_options *options, void **us
     return options != NULL ? options->report : NULL;
 }
 
+toroid_status trd_option_set_file(toroid_options *options, const char *name, const char *path,
+                                  toroid_error *error)
+{
+    setting *given = &options->settings[row_named(name)];
+    given->file = path != NULL ? trd_pool_text(&given->pool, path) : NULL;
+    return trd_pool_check(&given->pool, "an option", error);
+}
+
 toroid_status trd_options_overlay(toroid_options *target, const toroid_options *source,
                                   toroid_error *error)
 {
@@ -190,6 +199,7 @@ toroid_status trd_options_overlay(toroid_options *target, const toroid_options *
         } else if (given->numbers.count > 0) {
             TRD_TRY(toroid_options_set_list(target, name, given->numbers.values,
                                             given->numbers.count, error));
+            TRD_TRY(trd_option_set_file(target, name, given->file, error));
         }
     }
     toroid_options_set_progress(target, source->report, source->user);
@@ -240,6 +250,11 @@ const char *trd_option_text(const toroid_options *options, const char *name)
     const char *given = setting_of(options, name).text;
     const char *fallback = trd_option_at(row_named(name))->fallback;
     return given != NULL ? given : fallback[0] != '\0' ? fallback : NULL;
+}
+
+const char *trd_option_file(const toroid_options *options, const char *name)
+{
+    return setting_of(options, name).file;
 }
 
 bool trd_option_equals(const toroid_options *options, const char *name, const char *word)

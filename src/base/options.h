@@ -25,6 +25,11 @@ trd_list trd_option_list(const toroid_options *options, const char *name);
 const char *trd_option_text(const toroid_options *options, const char *name);
 bool trd_option_equals(const toroid_options *options, const char *name, const char *word);
 
+/* The file that a list was read from, or NULL. Setting the option again forgets it. */
+const char *trd_option_file(const toroid_options *options, const char *name);
+toroid_status trd_option_set_file(toroid_options *options, const char *name, const char *path,
+                                  toroid_error *error);
+
 /* The place of a choice among those that `job` offers; -1 if it is not set and has no default. */
 toroid_status trd_option_choice(const toroid_options *options, const char *job, const char *name,
                                 int *index, toroid_error *error);

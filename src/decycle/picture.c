@@ -122,6 +122,7 @@ static toroid_status draw(const toroid_plan *plan, trd_saved_set *saved, const c
 toroid_status toroid_decycle_draw(const toroid_plan *plan, const toroid_graph *graph,
                                   const char *path, toroid_error *error)
 {
+    TRD_TRY(toroid_plan_check_output(plan, path, error));
     if (path == NULL) {
         return TRD_REFUSE(error, "toroid_decycle_draw: `path` is NULL");
     }

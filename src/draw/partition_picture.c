@@ -9,6 +9,7 @@
 #include "draw/load_chart.h"
 #include "draw/part_map.h"
 #include "toroid/partition.h"
+#include "io/overwrite.h"
 
 enum {
     PAGE_WIDTH = 1000,
@@ -329,6 +330,7 @@ toroid_status toroid_partition_draw(const toroid_plan *plan, const toroid_grid *
                                     const toroid_options *options, const char *path,
                                     toroid_error *error)
 {
+    TRD_TRY(trd_protect_grid(plan, grid, path, error));
     TRD_TRY(trd_canvas_check_path(path, error));
     TRD_TRY(trd_plan_expect(plan, "partition", error));
     if (grid == NULL) {

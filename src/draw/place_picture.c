@@ -324,6 +324,7 @@ static toroid_status draw(picture *p, const char *path, toroid_error *error)
 toroid_status toroid_place_draw(const toroid_plan *plan, const toroid_machine *machine,
                                 const char *path, toroid_error *error)
 {
+    TRD_TRY(toroid_plan_check_output(plan, path, error));
     TRD_TRY(trd_plan_expect(plan, "place", error));
     toroid_machine *own = NULL;
     if (machine == NULL) {

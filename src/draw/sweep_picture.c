@@ -111,6 +111,7 @@ static toroid_status draw(const toroid_plan *sweep, const char *path, trd_pool *
 
 toroid_status toroid_sweep_draw(const toroid_plan *sweep, const char *path, toroid_error *error)
 {
+    TRD_TRY(toroid_plan_check_output(sweep, path, error));
     TRD_TRY(trd_plan_expect(sweep, "sweep", error));
     trd_pool pool = {0};
     const toroid_status status = draw(sweep, path, &pool, error);

@@ -7,6 +7,7 @@
 #include "export/forms.h"
 #include "export/launch.h"
 #include "io/output.h"
+#include "io/overwrite.h"
 
 typedef toroid_status (*step_fn)(trd_export *job, toroid_error *error);
 
@@ -95,6 +96,7 @@ static toroid_status make_output(trd_export *job, const char *path, toroid_error
 toroid_status toroid_export(const toroid_plan *plan, const toroid_grid *grid,
                             const toroid_options *options, const char *path, toroid_error *error)
 {
+    TRD_TRY(trd_protect_grid(plan, grid, path, error));
     trd_pool pool = {0};
     trd_export job = {
         .plan = plan, .options = options, .pool = &pool, .output.pool = &pool, .grid = grid};

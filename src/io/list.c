@@ -193,5 +193,5 @@ toroid_status toroid_options_read_list(toroid_options *options, const char *name
         status = read_list(&input, options, option, error);
     }
     trd_input_close(&input, status, error);
-    return status;
+    return status == TOROID_OK ? trd_option_set_file(options, name, path, error) : status;
 }

@@ -193,6 +193,7 @@ static void note_folder(toroid_plan *plan, const char *path)
     char folder[PATH_MAX];
     char *slash = realpath(path, folder) != NULL ? strrchr(folder, '/') : NULL;
     if (slash != NULL) {
+        plan->file = trd_plan_text(plan, folder);
         slash[slash == folder] = '\0';
         plan->folder = trd_plan_text(plan, folder);
     }

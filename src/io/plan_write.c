@@ -6,6 +6,7 @@
 #include "io/output.h"
 #include "io/plan_json.h"
 #include "model/plan.h"
+#include "io/overwrite.h"
 
 /* In place of a depth of indentation: the value stays on the current line. */
 enum { ONE_LINE = -1 };
@@ -203,6 +204,7 @@ void toroid_text_free(char *text)
 
 toroid_status toroid_plan_save(const toroid_plan *plan, const char *path, toroid_error *error)
 {
+    TRD_TRY(trd_protect_inputs(plan, path, error));
     trd_pool pool = {0};
     trd_text text = {.pool = &pool};
     toroid_status status = put_plan(&text, plan, error);

@@ -38,12 +38,19 @@ typedef struct trd_field {
     };
 } trd_field;
 
+typedef struct trd_noted_file {
+    const char *path; /* absolute */
+    const struct trd_noted_file *next;
+} trd_noted_file;
+
 struct toroid_plan {
     trd_pool pool;
     char *spare; /* fields are small and many, so they are carved from larger blocks */
     size_t spare_bytes;
     trd_field root;
-    const char *folder; /* of the file that it was loaded from, or NULL */
+    const char *file;   /* that it was loaded from, or NULL */
+    const char *folder; /* of that file */
+    const trd_noted_file *other_inputs; /* whose values the plan holds, and so does not name */
 };
 
 /* A plan with "format", "version" and "job"; with a NULL job, an empty one. */
@@ -71,6 +78,9 @@ void trd_put_int32s(trd_field *parent, const char *key, const int32_t *values, i
 
 /* Copies text into the plan's memory. */
 const char *trd_plan_text(toroid_plan *plan, const char *text);
+
+/* Adds to the plan's `other_inputs`, unless `path` is NULL or names no file. */
+void trd_note_input(toroid_plan *plan, const char *path);
 
 /* Puts "cost", "lower_bound", "gap", "optimal" and "bound_method". */
 void trd_put_claims(trd_field *parent, double cost, double bound, bool whole, const char *method);

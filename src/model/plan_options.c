@@ -1,5 +1,7 @@
 /* The options that a plan records, so that its problem can be set up again. */
+#include <limits.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/options.h"
@@ -26,14 +28,29 @@ static void put_option(trd_field *record, const toroid_options *options, const t
     }
 }
 
+void trd_note_input(toroid_plan *plan, const char *path)
+{
+    char absolute[PATH_MAX];
+    if (path == NULL || realpath(path, absolute) == NULL) {
+        return;
+    }
+    const char *copy = trd_plan_text(plan, absolute);
+    trd_noted_file *file = TRD_NEW(&plan->pool, 1, trd_noted_file);
+    if (copy != NULL && file != NULL) {
+        *file = (trd_noted_file){copy, plan->other_inputs};
+        plan->other_inputs = file;
+    }
+}
+
 trd_field *trd_put_options(trd_field *parent, const toroid_options *options, const char *job)
 {
     trd_field *record = trd_put_record(parent, "options");
-    for (int row = 0; row < trd_option_count(); row++) {
+    for (int row = 0; row < trd_option_count() && record != NULL; row++) {
         const trd_option *option = trd_option_at(row);
         if (trd_choice_index(option->jobs, job) >= 0 && trd_option_is_set(options, option->name) &&
             strcmp(option->name, "threads") != 0) {
             put_option(record, options, option);
+            trd_note_input(record->plan, trd_option_file(options, option->name));
         }
     }
     return record;

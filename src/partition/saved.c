@@ -9,6 +9,7 @@
 #include "io/find_input.h"
 #include "io/npy.h"
 #include "toroid/partition.h"
+#include "io/overwrite.h"
 
 toroid_status toroid_partition_read_grid(const toroid_plan *plan, const char *source,
                                          toroid_grid **grid, toroid_error *error)
@@ -140,6 +141,7 @@ toroid_status toroid_partition_owners(const toroid_plan *plan, const toroid_grid
 toroid_status toroid_partition_save_owners(const toroid_plan *plan, const toroid_grid *grid,
                                            const char *path, toroid_error *error)
 {
+    TRD_TRY(trd_protect_grid(plan, grid, path, error));
     TRD_TRY(check_dense(grid, error));
     if (path == NULL) {
         return TRD_REFUSE(error, "toroid_partition_save_owners: `path` is NULL");

@@ -171,7 +171,9 @@ static toroid_status score(const toroid_grid *grid, const toroid_grid *owners,
     TRD_TRY(name_class(&outcome.layout, problem->geometry.axes, options, error));
     TRD_TRY(trd_request_complete(&request, outcome.layout.parts, options, error));
     TRD_TRY(trd_outcome_of_layout(&request, &run, pool, &outcome, error));
-    return trd_plan_of_outcome(&request, &outcome, plan, error);
+    TRD_TRY(trd_plan_of_outcome(&request, &outcome, plan, error));
+    trd_note_input(*plan, owners != NULL ? owners->source.path : NULL);
+    return trd_plan_finish(plan, TOROID_OK, error);
 }
 
 toroid_status toroid_score(const toroid_grid *grid, const toroid_grid *owners,

@@ -128,6 +128,7 @@ toroid_status trd_read_profile(const toroid_plan *profile, trd_profile_columns *
 toroid_status toroid_shape_save_profile(const toroid_plan *profile, const char *path,
                                         toroid_error *error)
 {
+    TRD_TRY(toroid_plan_check_output(profile, path, error));
     trd_profile_columns table;
     TRD_TRY(trd_read_profile(profile, &table, error));
     trd_pool pool = {0};

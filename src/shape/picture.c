@@ -148,6 +148,7 @@ static toroid_status draw_profile(const toroid_plan *profile, const char *path, 
 
 toroid_status toroid_shape_draw(const toroid_plan *plan, const char *path, toroid_error *error)
 {
+    TRD_TRY(toroid_plan_check_output(plan, path, error));
     const bool is_profile = trd_plan_expect(plan, "shape-profile", NULL) == TOROID_OK;
     trd_pool pool = {0};
     const toroid_status status = (is_profile ? draw_profile : draw_shape)(plan, path, &pool, error);

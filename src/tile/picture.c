@@ -287,6 +287,7 @@ static toroid_status draw(const toroid_plan *plan, const char *path, trd_pool *p
 
 toroid_status toroid_tile_draw(const toroid_plan *plan, const char *path, toroid_error *error)
 {
+    TRD_TRY(toroid_plan_check_output(plan, path, error));
     trd_pool pool = {0};
     const toroid_status status = draw(plan, path, &pool, error);
     trd_pool_free(&pool);

@@ -177,6 +177,7 @@ static toroid_status save_owners(const toroid_plan *plan, const char *path, trd_
 toroid_status toroid_tile_save_owners(const toroid_plan *plan, const char *path,
                                       toroid_error *error)
 {
+    TRD_TRY(toroid_plan_check_output(plan, path, error));
     trd_pool pool = {0};
     const toroid_status status = save_owners(plan, path, &pool, error);
     trd_pool_free(&pool);

@@ -95,11 +95,39 @@ TEST(neither_does_an_interrupt_or_a_kill_lose_anything)
     assert_each_survives(SIGKILL);
 }
 
+TEST(no_call_writes_over_an_input)
+{
+    const output over_input[] = {
+        {{"partition", "hill.csv", NULL, 4, ""}, toroid_plan_save, "./hill.csv"},
+        {{"partition", "hill.csv", NULL, 4, ""}, export, "hill.csv"},
+        {{"partition", "hill.csv", NULL, 4, "mask=sea.csv"}, export, "sea.csv"},
+        {{"partition", "hill.svg", NULL, 1, ""}, draw_any, "hill.svg"},
+        {{"decycle", "hill.svg", NULL, 0, "format=edges"}, draw_any, "hill.svg"},
+    };
+    trd_pool pool = {0};
+    const trd_text hill = load_file("hill.csv", &pool);
+    save_bytes("sea.csv", hill.bytes, hill.length);
+    save_text("hill.svg", "1 2\n2 3\n");
+    for (int at = 0; at < TRD_COUNT(over_input); at++) {
+        const output *file = &over_input[at];
+        toroid_options *options = options_of("%s", file->task.options);
+        toroid_plan *plan = NULL;
+        assert_ok(solve_errand(&file->task, options, &plan, &error));
+        const trd_text before = load_file(file->path, &pool);
+        assert_fails(file->write(plan, file->path, &error), TOROID_BAD_INPUT, "overwritten");
+        assert_string_equal(load_file(file->path, &pool).bytes, before.bytes);
+        toroid_plan_free(plan);
+        toroid_options_free(options);
+    }
+    trd_pool_free(&pool);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_full_disk_loses_nothing_and_leaves_no_draft),
         cmocka_unit_test(neither_does_an_interrupt_or_a_kill_lose_anything),
+        cmocka_unit_test(no_call_writes_over_an_input),
     };
     return cmocka_run_group_tests(tests, prepare_errands, leave_scratch_folder);
 }
