@@ -5,7 +5,7 @@ if(NOT MPI_C_FOUND)
   return()
 endif()
 
-file(GLOB mpi_sources CONFIGURE_DEPENDS mpi/*.c mpi/spread/*.c)
+file(GLOB mpi_sources CONFIGURE_DEPENDS mpi/*.c mpi/distributed/*.c)
 add_library(toroid_mpi_objects OBJECT ${mpi_sources})
 target_include_directories(toroid_mpi_objects PRIVATE include mpi src)
 target_link_libraries(toroid_mpi_objects PRIVATE MPI::MPI_C toroid_strict)

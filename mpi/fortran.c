@@ -1,5 +1,5 @@
 /* The calls with Fortran's handles. */
-#include "team.h"
+#include "collective.h"
 
 /* No handle may be converted before MPI_Init or after MPI_Finalize, where each call refuses. */
 static MPI_Comm from_handle(MPI_Fint comm)

@@ -1,8 +1,8 @@
 /* The calls that partition a grid that is spread over the ranks. */
 #include <string.h>
 
+#include "distributed/search.h"
 #include "model/reading.h"
-#include "spread/search.h"
 
 typedef struct call {
     trd_team team;

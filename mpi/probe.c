@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "base/options.h"
+#include "collective.h"
 #include "io/output.h"
 #include "machine/machine.h"
-#include "team.h"
 
 /* The first trip sets up the connection. Noise only adds time, so the shortest trip counts. */
 enum { EMPTY_TRIPS = 8, FULL_TRIPS = 3, USUAL_BYTES = 1 << 20, MOST_BYTES = 1 << 30 };

@@ -1,10 +1,10 @@
 /* The calls that make a communicator with its ranks in a better order. */
 #include "base/number.h"
 #include "base/random.h"
-#include "model/plan.h"
+#include "collective.h"
 #include "place/pattern/pattern.h"
-#include "recommend.h"
-#include "team.h"
+#include "place/predict/recommend.h"
+#include "plan/plan.h"
 
 typedef struct call {
     trd_team team;

@@ -5,7 +5,7 @@
 #include "base/arithmetic.h"
 #include "decycle/methods.h"
 #include "decycle/saved.h"
-#include "io/find_input.h"
+#include "plan/inputs.h"
 
 static int compare_numbers(const void *a, const void *b)
 {

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "decycle/methods.h"
-#include "io/find_input.h"
 #include "io/words.h"
+#include "plan/inputs.h"
 #include "toroid/decycle.h"
 
 toroid_status toroid_decycle_read_graph(const toroid_plan *plan, const char *source,

@@ -3,7 +3,7 @@
 #define TRD_DECYCLE_SAVED_H
 
 #include "decycle/forest.h"
-#include "model/plan.h"
+#include "plan/plan.h"
 
 /* Starts as {0}. */
 typedef struct trd_saved_set {

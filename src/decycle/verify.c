@@ -5,7 +5,7 @@
 #include "base/arithmetic.h"
 #include "decycle/methods.h"
 #include "decycle/saved.h"
-#include "model/plan_compare.h"
+#include "plan/compare.h"
 #include "toroid/decycle.h"
 
 static toroid_status work_bound_out(trd_saved_set *saved, int64_t claimed, trd_run *run,

@@ -2,7 +2,7 @@
 #ifndef TRD_DRAW_CLAIMS_H
 #define TRD_DRAW_CLAIMS_H
 
-#include "model/plan.h"
+#include "plan/plan.h"
 
 typedef struct trd_words {
     char text[256];

@@ -9,8 +9,8 @@
 
 #include <stdlib.h>
 
-#include "model/plan.h"
 #include "model/topology.h"
+#include "plan/plan.h"
 #include "toroid/machine.h"
 
 enum { TRD_MOST_PROCESSORS = 1 << 26, TRD_MOST_MATRIX_SITES = 1 << 14, TRD_TREE_LEVELS = 32 };

@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "io/find_input.h"
 #include "machine/formats.h"
-#include "model/plan_compare.h"
+#include "plan/compare.h"
+#include "plan/inputs.h"
 
 static void put_per_rank(trd_field *record, const char *key, const int32_t *of_processor,
                          const int32_t *processor_of_rank, int32_t ranks)

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "partition/bounds/bounds.h"
-#include "partition/exact/exact.h"
+#include "partition/methods/rectilinear/exact/exact.h"
 
 static toroid_status run_method(trd_search *search, toroid_error *error)
 {

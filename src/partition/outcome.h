@@ -2,7 +2,7 @@
 #ifndef TRD_PARTITION_OUTCOME_H
 #define TRD_PARTITION_OUTCOME_H
 
-#include "model/moves.h"
+#include "partition/problem/moves.h"
 #include "partition/search.h"
 
 typedef struct trd_equal_split {

@@ -6,10 +6,10 @@
 
 #include "base/arithmetic.h"
 #include "base/number.h"
-#include "io/find_input.h"
 #include "io/npy.h"
+#include "plan/inputs.h"
+#include "plan/overwrite.h"
 #include "toroid/partition.h"
-#include "io/overwrite.h"
 
 toroid_status toroid_partition_read_grid(const toroid_plan *plan, const char *source,
                                          toroid_grid **grid, toroid_error *error)

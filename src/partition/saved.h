@@ -2,7 +2,7 @@
 #ifndef TRD_PARTITION_SAVED_H
 #define TRD_PARTITION_SAVED_H
 
-#include "partition/request.h"
+#include "partition/problem/request.h"
 
 /* Starts as {0}. */
 typedef struct trd_saved {

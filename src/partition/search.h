@@ -2,7 +2,7 @@
 #ifndef TRD_PARTITION_SEARCH_H
 #define TRD_PARTITION_SEARCH_H
 
-#include "partition/lane.h"
+#include "partition/sums/scan.h"
 
 /* No plan of the class, under the constraints, costs less than `value`, in the problem's units. */
 typedef struct trd_bound {

@@ -2,9 +2,9 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "model/plan_compare.h"
 #include "partition/outcome.h"
 #include "partition/saved.h"
+#include "plan/compare.h"
 #include "toroid/partition.h"
 
 /* Puts the plan's own bound in place of the one worked out here, unless it is false. */

@@ -1,5 +1,5 @@
 #include "place/report.h"
-#include "io/find_input.h"
+#include "plan/inputs.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,10 +2,10 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "io/find_input.h"
-#include "model/plan_compare.h"
 #include "place/report.h"
 #include "place/shapes.h"
+#include "plan/compare.h"
+#include "plan/inputs.h"
 
 /* What a check has made, to be freed at its end. */
 typedef struct check {

@@ -2,7 +2,7 @@
 #ifndef TRD_SHAPE_SHAPE_PLAN_H
 #define TRD_SHAPE_SHAPE_PLAN_H
 
-#include "model/plan.h"
+#include "plan/plan.h"
 #include "shape/request.h"
 
 /* Puts "problem", with "topology", "sides", "periodic" and "nodes", and returns it. */

@@ -2,7 +2,7 @@
  * them to the root; a journal of the nodes as they were undoes it. */
 #include "base/anneal.h"
 
-#include "model/plan.h"
+#include "plan/plan.h"
 #include "tile/methods.h"
 
 enum { MOVE_WORK = 20, NODE_WORK = 4, VISIT_WORK = 3 };

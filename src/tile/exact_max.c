@@ -6,7 +6,7 @@
  * is a lower bound. */
 #include <string.h>
 
-#include "model/plan.h"
+#include "plan/plan.h"
 #include "tile/bounds.h"
 #include "tile/groups.h"
 #include "tile/methods.h"

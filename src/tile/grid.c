@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/anneal.h"
-#include "model/plan.h"
+#include "plan/plan.h"
 
 enum { WALKS = 8, CELL_WORK = 4 };
 

@@ -1,6 +1,6 @@
 #include "tile/search.h"
 
-#include "model/plan.h"
+#include "plan/plan.h"
 #include "tile/bounds.h"
 #include "tile/methods.h"
 

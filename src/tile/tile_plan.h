@@ -2,7 +2,7 @@
 #ifndef TRD_TILE_TILE_PLAN_H
 #define TRD_TILE_TILE_PLAN_H
 
-#include "model/plan.h"
+#include "plan/plan.h"
 #include "tile/grid.h"
 
 typedef struct trd_tile_layout {

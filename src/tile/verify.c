@@ -1,7 +1,7 @@
 /* The figures are worked out from the plan's own zones and owners. The bound is held against that
  * of a fresh plan for the same problem, made without --exact. */
 #include "base/number.h"
-#include "model/plan_compare.h"
+#include "plan/compare.h"
 #include "tile/tile_plan.h"
 #include "toroid/tile.h"
 

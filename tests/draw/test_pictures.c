@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "draw/claims.h"
-#include "draw/part_map.h"
+#include "partition/output/part_map.h"
 #include "support/check.h"
 #include "support/picture.h"
 

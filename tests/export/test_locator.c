@@ -1,9 +1,9 @@
 #include <math.h>
 
 #include "base/random.h"
-#include "export/box_tree.h"
 #include "export/plans.h"
 #include "model/grid.h"
+#include "partition/output/box_tree.h"
 
 #define FLAT "'sides': [4, 10], 'periodic': [0, 1]"
 #define CUTS "'cuts': [[0, 1], [1, 3, 7]]"

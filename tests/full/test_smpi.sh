@@ -4,7 +4,7 @@
 source "$(dirname "$0")/../cli/support.sh"
 
 command -v smpicc >/dev/null || skip "SimGrid is not installed"
-sources=("$TOROID_SOURCE"/mpi/*.c "$TOROID_SOURCE"/mpi/spread/*.c)
+sources=("$TOROID_SOURCE"/mpi/*.c "$TOROID_SOURCE"/mpi/distributed/*.c)
 for program in bench/mpi/spread mpi/program/probe; do
     smpicc -O1 -Wall -Werror -I"$TOROID_SOURCE"/{include,src,mpi} "${sources[@]}" \
         "$TOROID_SOURCE/$program.c" "$(dirname "$TOROID")/libtoroid.a" -ljansson -lz -lpng \

@@ -2,9 +2,9 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "predict.h"
+#include "place/predict/predict.h"
+#include "place/predict/recommend.h"
 #include "ranks.h"
-#include "recommend.h"
 
 static void check_dims(int count, const int64_t *sides, const int *periods, int first, int second)
 {

@@ -2,8 +2,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "distributed/search.h"
 #include "ranks.h"
-#include "spread/search.h"
 
 static trd_bound spread_bound(const dealt *grid, const toroid_grid *whole, int parts,
                               const toroid_options *options)

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "model/plan.h"
+#include "plan/plan.h"
 #include "ranks.h"
 
 enum { ROWS = 150, COLUMNS = 220, CELLS = ROWS * COLUMNS, PARTS = 12, TRIALS = 48 };

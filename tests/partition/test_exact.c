@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "partition/bounds/bounds.h"
-#include "partition/exact/hunt.h"
-#include "partition/exact/narrow.h"
-#include "partition/exact/prospects.h"
+#include "partition/methods/rectilinear/exact/branch_and_bound.h"
+#include "partition/methods/rectilinear/exact/narrow.h"
+#include "partition/methods/rectilinear/exact/process_grids.h"
 #include "partition/outcome.h"
 #include "support/tiny.h"
 

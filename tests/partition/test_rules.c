@@ -3,8 +3,8 @@
 
 #include "base/arithmetic.h"
 #include "base/number.h"
-#include "model/layout.h"
-#include "model/problem.h"
+#include "partition/problem/layout.h"
+#include "partition/problem/problem.h"
 #include "support/check.h"
 
 /* A grid drawn row by row, as "aab/a.b": a letter is a cell of that part, and a dot a hole. */

@@ -1,7 +1,7 @@
 /* toroid_partition_verify must reject any change that makes a claim false. */
 #include <string.h>
 
-#include "model/plan.h"
+#include "plan/plan.h"
 #include "support/tiny.h"
 
 typedef struct subject {

@@ -3,7 +3,7 @@
 #ifndef TESTS_SUPPORT_BEST_PARTS_H
 #define TESTS_SUPPORT_BEST_PARTS_H
 
-#include "model/tile_rule.h"
+#include "partition/problem/tile_rule.h"
 #include "support/tiny.h"
 
 /* For about 10 cells and 4 parts. */

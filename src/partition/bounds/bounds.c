@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "partition/exact/exact.h"
+#include "partition/methods/rectilinear/exact/exact.h"
 
 void trd_bound_raise(trd_bound *bound, const trd_problem *problem, double value, const char *method,
                      bool from_search)

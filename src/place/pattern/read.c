@@ -6,9 +6,9 @@
 #include "base/number.h"
 #include "io/grid_file.h"
 #include "io/matrix_market.h"
-#include "io/plan_read.h"
 #include "machine/formats.h"
 #include "place/pattern/monitoring.h"
+#include "plan/read.h"
 
 static const char *after(const char *text, const char *start)
 {

@@ -1,0 +1,134 @@
+#include "collective.h"
+
+#include <limits.h>
+#include <string.h>
+#include <time.h>
+
+#include "base/arithmetic.h"
+
+enum { FIRST_NAP_NS = 20000, LONGEST_NAP_NS = 2000000 };
+
+bool trd_mpi_is_running(void)
+{
+    int started = 0;
+    int ended = 0;
+    MPI_Initialized(&started);
+    MPI_Finalized(&ended);
+    return started && !ended;
+}
+
+toroid_status trd_team_open(MPI_Comm comm, trd_team *team, toroid_error *error)
+{
+    int joins_two = 0;
+    if (!trd_mpi_is_running()) {
+        return TRD_REFUSE(error, "this call belongs between MPI_Init and MPI_Finalize");
+    }
+    if (comm == MPI_COMM_NULL) {
+        return TRD_REFUSE(error, "the communicator is MPI_COMM_NULL");
+    }
+#ifndef SMPI_H /* SimGrid has no intercommunicators */
+    MPI_Comm_test_inter(comm, &joins_two);
+#endif
+    if (joins_two) {
+        return TRD_REFUSE(error, "the communicator is an intercommunicator");
+    }
+    *team = (trd_team){.comm = MPI_COMM_NULL};
+    if (MPI_Comm_dup(comm, &team->comm) != MPI_SUCCESS) {
+        return TRD_FAIL(error, TOROID_SYSTEM_ERROR, "MPI could not copy the communicator");
+    }
+    MPI_Comm_set_errhandler(team->comm, MPI_ERRORS_ARE_FATAL);
+    MPI_Comm_rank(team->comm, &team->rank);
+    MPI_Comm_size(team->comm, &team->size);
+    return TOROID_OK;
+}
+
+toroid_status trd_team_close(trd_team *team, toroid_status status, toroid_error *error)
+{
+    MPI_Comm_free(&team->comm);
+    trd_pool_free(&team->pool);
+    if (status != TOROID_OK && error != NULL) {
+        *error = team->error;
+    }
+    return status;
+}
+
+toroid_status trd_first_failure(trd_team *team, toroid_status status)
+{
+    const bool failed = status != TOROID_OK;
+    const int own[] = {failed ? team->rank : INT_MAX, failed};
+    int least[2];
+    MPI_Allreduce(own, least, 2, MPI_INT, MPI_MIN, team->comm);
+    if (least[0] == INT_MAX) {
+        return TOROID_OK;
+    }
+    MPI_Bcast(&status, 1, MPI_INT32_T, least[0], team->comm);
+    MPI_Bcast(&team->error, sizeof team->error, MPI_BYTE, least[0], team->comm);
+    const bool all_failed = least[1];
+    if (!all_failed) {
+        trd_prefix_message(&team->error, "rank %d", least[0]);
+    }
+    return status;
+}
+
+int32_t trd_await_root(const trd_team *team, int32_t word)
+{
+    MPI_Request request;
+    MPI_Ibcast(&word, 1, MPI_INT32_T, TRD_ROOT, team->comm, &request);
+    int arrived = team->rank == TRD_ROOT;
+    for (long nap = FIRST_NAP_NS; !arrived; nap = TRD_MIN(2 * nap, LONGEST_NAP_NS)) {
+        const struct timespec pause = {.tv_nsec = nap};
+        nanosleep(&pause, NULL);
+        MPI_Test(&request, &arrived, MPI_STATUS_IGNORE);
+    }
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    return word;
+}
+
+toroid_status trd_follow_root(trd_team *team, toroid_status status)
+{
+    status = trd_await_root(team, status);
+    if (status != TOROID_OK) {
+        MPI_Bcast(&team->error, sizeof team->error, MPI_BYTE, TRD_ROOT, team->comm);
+    }
+    return status;
+}
+
+/* `json` is the root's. */
+static toroid_status send_plan(trd_team *team, char *json, toroid_plan **plan)
+{
+    int64_t length = json != NULL ? (int64_t)strlen(json) + 1 : 0;
+    MPI_Bcast(&length, 1, MPI_INT64_T, TRD_ROOT, team->comm);
+    char *text = json != NULL ? json : TRD_NEW(&team->pool, length, char);
+    TRD_TRY(trd_agree_on_memory(team, &team->pool, "the plan"));
+    for (int64_t sent = 0; sent < length; sent += INT_MAX) {
+        MPI_Bcast(text + sent, (int)TRD_MIN(length - sent, INT_MAX), MPI_CHAR, TRD_ROOT,
+                  team->comm);
+    }
+    return trd_agree(team,
+                     json != NULL ? TOROID_OK : toroid_plan_from_json(text, plan, &team->error));
+}
+
+toroid_status trd_share_plan(trd_team *team, toroid_status status, toroid_plan **plan)
+{
+    char *json = NULL;
+    if (team->rank == TRD_ROOT && status == TOROID_OK) {
+        status = toroid_plan_to_json(*plan, &json, &team->error);
+    }
+    status = trd_follow_root(team, status);
+    if (status == TOROID_OK) {
+        status = send_plan(team, json, plan);
+    }
+    toroid_text_free(json);
+    if (status != TOROID_OK) {
+        toroid_plan_free(*plan);
+        *plan = NULL;
+    }
+    return status;
+}
+
+bool trd_same_as_root(const trd_team *team, uint64_t value)
+{
+    uint64_t roots = value;
+    MPI_Bcast(&roots, 1, MPI_UINT64_T, TRD_ROOT, team->comm);
+    return roots == value;
+}

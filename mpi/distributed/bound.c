@@ -1,0 +1,107 @@
+/* Bounds for a spread grid. They hold for parts of any shape, and rest only on sums over the real
+ * cells: a bound for a coarse grid would hold for its own cuts alone.
+ *
+ * The entropy bound starts from (1) in src/partition/bounds/entropy.c, with v the weights, C the
+ * cost T times the fastest speed, and h an edge's weight times the slowest. Along each of d axes,
+ * choose any rho <= 2h; or any rho at all where the axis may not be cut. A segment of mass r has
+ * r ln r >= r (1 + ln rho) - rho, and a run in k segments has k - 1 cuts that add 2h each to the
+ * loads. So a run of mass R adds at least R (1 + ln rho) - rho, however it is cut. It does no harm
+ * to end each run at the seam of a ring, since (r + s) ln (r + s) >= r ln r + s ln s.
+ *
+ * Let an axis have n runs, and let Q be the sum of weight^(1/d). Take the masses c x weight^(1/d),
+ * with c^d = (the product of the rhos) / C. Adding (1) over the parts then gives
+ *
+ *     (the sum of the speeds) x T >= W + d c Q - the sum over the axes of n rho.
+ *
+ * The left side grows with T and the right side falls, so no plan costs less than a T that fails.
+ */
+#include <math.h>
+
+#include "distributed/search.h"
+#include "partition/bounds/bounds.h"
+
+typedef struct entropy {
+    int degree;
+    double most_rho[TRD_AXES];
+    double runs[TRD_AXES];
+    double roots;  /* Q */
+    double weight; /* W */
+    double error;  /* the most by which rounding can have changed a sum, as a share of it */
+    trd_speeds speeds;
+} entropy;
+
+/* The best rho is c Q / n where that is allowed. Any other is as sound, so a few rounds will do. */
+static bool is_impossible(const entropy *work, double cost)
+{
+    double rho[TRD_AXES];
+    double mass = work->weight;
+    for (int round = 0; round < 60; round++) {
+        double log_product = -log(cost * work->speeds.fastest);
+        for (int at = 0; at < work->degree; at++) {
+            rho[at] = fmin(work->most_rho[at], mass / work->runs[at]);
+            log_product += log(rho[at]);
+        }
+        mass = exp(log_product / work->degree) * work->roots;
+    }
+    double ends = 0;
+    for (int at = 0; at < work->degree; at++) {
+        ends += work->runs[at] * rho[at];
+    }
+    const double least = (work->weight + work->degree * mass) * (1 - work->error);
+    return isfinite(least) && (work->speeds.total * cost + ends) * (1 + work->error) < least;
+}
+
+static toroid_status entropy_bound(const trd_spread_search *search, double rounding, double *bound)
+{
+    const trd_request *request = search->request;
+    const trd_problem *problem = &request->problem;
+    entropy work = {
+        .weight = problem->total, .error = rounding + 1e-9, .speeds = trd_speeds_of(request)};
+    int axes[TRD_AXES];
+    bool costs = false;
+    for (int axis = 0; axis < problem->geometry.axes; axis++) {
+        const bool uncut = request->block[axis] == problem->geometry.side[axis] ||
+                           (request->has_grid && request->slabs[axis] == 1);
+        if (problem->geometry.side[axis] > 1 && (uncut || problem->halo[axis] > 0)) {
+            work.most_rho[work.degree] =
+                uncut ? HUGE_VAL : 2 * problem->halo[axis] * work.speeds.slowest;
+            axes[work.degree++] = axis;
+            costs |= !uncut;
+        }
+    }
+    if (!costs || problem->total < 1e-200) {
+        return TOROID_OK;
+    }
+    trd_spread spread;
+    TRD_TRY(trd_ask_spread(search->piece, work.degree, &spread));
+    work.roots = spread.roots;
+    for (int at = 0; at < work.degree; at++) {
+        work.runs[at] = (double)spread.runs[axes[at]];
+    }
+    double high = problem->most_load / fmin(work.speeds.slowest, 1);
+    for (int step = 0; step < 100; step++) {
+        const double cost = (*bound + high) / 2;
+        *(is_impossible(&work, cost) ? bound : &high) = cost;
+    }
+    return TOROID_OK;
+}
+
+toroid_status trd_spread_bound(trd_spread_search *search)
+{
+    const trd_problem *problem = &search->request->problem;
+    const trd_speeds speeds = trd_speeds_of(search->request);
+    /* In any order, a sum of n terms that are not negative is off by at most this share. */
+    const double rounding = 0x1p-52 * (double)(problem->existing + 4);
+    const double safe = problem->whole ? 1 : 1 - (problem->whole_weights ? 1e-12 : rounding);
+    double halo = 0;
+    TRD_TRY(entropy_bound(search, rounding, &halo));
+    search->bound = (trd_bound){0, "no load is negative", false};
+    trd_bound_raise(&search->bound, problem, problem->total / speeds.total * safe,
+                    "the total weight, shared out evenly", true);
+    trd_bound_raise(&search->bound, problem, problem->heaviest / speeds.fastest * safe,
+                    "the heaviest cell", true);
+    trd_bound_raise(&search->bound, problem, halo,
+                    "the entropy bound on the halo of any shapes, summed over the ranks", true);
+    trd_run_note_bound(search->run, search->bound.value);
+    return TOROID_OK;
+}

@@ -1,0 +1,179 @@
+/* A coarse grid as a problem for the serial search. Each block is a cell, and the edges between two
+ * blocks are one edge, so a plan costs there what it costs on the real grid. */
+#include <math.h>
+
+#include "distributed/search.h"
+
+/* Borrows the sums. A grid of single cells needs no edge weights, and is solved as it is. */
+typedef struct coarse_problem {
+    toroid_grid grid;
+    toroid_grid edges[TRD_AXES];
+    toroid_options *options;
+    bool is_real;
+} coarse_problem;
+
+static toroid_grid channel_of(const trd_geometry *geometry, const double *sums)
+{
+    toroid_grid grid = {.geometry = *geometry};
+    trd_grid_use_values(&grid, sums, TOROID_DOUBLE);
+    for (int axis = 0; axis < geometry->axes; axis++) {
+        grid.values.stride[axis] *= TRD_BLOCK_EDGES + geometry->axes;
+    }
+    return grid;
+}
+
+/* Turns counts of edges into weights. Two slabs have one edge between them, even on a ring. */
+static void weigh_edges(const trd_geometry *geometry, int axis, double halo, double *edges)
+{
+    const int64_t channels = TRD_BLOCK_EDGES + geometry->axes;
+    for (int64_t block = 0; block < geometry->cells; block++) {
+        if (geometry->side[axis] == 2 && trd_coordinate(geometry, block, axis) == 0) {
+            edges[block * channels] += edges[(block + geometry->stride[axis]) * channels];
+        }
+        edges[block * channels] *= halo;
+    }
+}
+
+static toroid_status make_grid(const trd_spread_search *search, const trd_coarse *coarse,
+                               trd_pool *pool, coarse_problem *made)
+{
+    const trd_problem *problem = &search->request->problem;
+    const int axes = problem->geometry.axes;
+    int64_t sides[TRD_AXES] = {0};
+    for (int axis = 0; axis < axes; axis++) {
+        sides[axis] = coarse->lattice.slabs[axis];
+    }
+    trd_geometry geometry;
+    TRD_TRY(trd_geometry_make(axes, sides, &geometry, search->error));
+    made->is_real = geometry.cells == problem->geometry.cells;
+    made->grid = channel_of(&geometry, coarse->sums + TRD_BLOCK_WEIGHT);
+    made->grid.absent = TRD_NEW(pool, geometry.cells, uint8_t);
+    TRD_TRY(trd_pool_check(pool, "the coarse grid", search->error));
+    for (int64_t block = 0; block < geometry.cells; block++) {
+        made->grid.absent[block] =
+            coarse->sums[block * (TRD_BLOCK_EDGES + axes) + TRD_BLOCK_CELLS] == 0;
+    }
+    for (int axis = 0; axis < axes && !made->is_real; axis++) {
+        double *edges = coarse->sums + TRD_BLOCK_EDGES + axis;
+        weigh_edges(&geometry, axis, problem->halo[axis], edges);
+        made->edges[axis] = channel_of(&geometry, edges);
+        made->grid.edges[axis] = &made->edges[axis];
+    }
+    return TOROID_OK;
+}
+
+static toroid_status set_per_axis(toroid_options *options, const char *name, int axes,
+                                  const int32_t *numbers, toroid_error *error)
+{
+    double values[TRD_AXES];
+    for (int axis = 0; axis < axes; axis++) {
+        values[axis] = numbers[axis];
+    }
+    return toroid_options_set_list(options, name, values, axes, error);
+}
+
+/* The caller's callback hears of the real grid alone, since a coarse bound does not hold for it. */
+static int poll_real_run(const toroid_progress *progress, void *run)
+{
+    (void)progress;
+    return trd_run_poll(run);
+}
+
+static toroid_status make_options(const trd_spread_search *search, const trd_coarse *coarse,
+                                  const trd_layout *start, coarse_problem *made)
+{
+    static const char *const spent[] = {"cells", "weight", "holes",
+                                        "block", "no-cut", "time-limit"};
+    const trd_problem *problem = &search->request->problem;
+    const int axes = problem->geometry.axes;
+    toroid_error *error = search->error;
+    TRD_TRY(toroid_options_new(&made->options, error));
+    TRD_TRY(trd_options_overlay(made->options, search->request->options, error));
+    for (int at = 0; at < TRD_COUNT(spent); at++) {
+        TRD_TRY(toroid_options_set(made->options, spent[at], NULL, error));
+    }
+    toroid_options_set_progress(made->options, poll_real_run, search->run);
+    if (start != NULL && start->kind == TRD_BY_CUTS) {
+        TRD_TRY(set_per_axis(made->options, "grid", axes, start->cuts.slabs, error));
+    }
+    if (search->earlier == NULL) {
+        TRD_TRY(toroid_options_set_real(made->options, "move-cost", 0, error));
+    }
+    TRD_TRY(toroid_options_set_list(made->options, "halo", problem->halo, axes, error));
+    return set_per_axis(made->options, "min-width", axes, coarse->min_width, error);
+}
+
+/* From a position on the grid to the nearest on the lattice, or back. */
+static int32_t carry(const trd_cuts *lattice, int axis, int32_t position, bool to_grid)
+{
+    const int32_t *at = lattice->at[axis];
+    if (to_grid) {
+        return at[position];
+    }
+    const trd_cuts line = {{lattice->slabs[axis]}, {lattice->at[axis]}};
+    const int32_t below = (int32_t)trd_tile_of(1, &line, &position);
+    return below + (at[below + 1] - position < position - at[below]);
+}
+
+static trd_layout carry_layout(int axes, const trd_cuts *lattice, const trd_layout *layout,
+                               bool to_grid, trd_pool *pool)
+{
+    if (layout->kind == TRD_BY_CUTS) {
+        const trd_cuts cuts = trd_cuts_new(axes, layout->cuts.slabs, pool);
+        for (int axis = 0; axis < axes && !pool->failed; axis++) {
+            for (int32_t cut = 0; cut <= cuts.slabs[axis]; cut++) {
+                cuts.at[axis][cut] = carry(lattice, axis, layout->cuts.at[axis][cut], to_grid);
+            }
+        }
+        return pool->failed ? (trd_layout){0} : trd_layout_of_cuts(axes, &cuts, NULL, pool);
+    }
+    trd_box *boxes = TRD_NEW(pool, layout->parts, trd_box);
+    for (int32_t part = 0; part < layout->parts && boxes != NULL; part++) {
+        for (int axis = 0; axis < axes; axis++) {
+            boxes[part].low[axis] = carry(lattice, axis, layout->boxes[part].low[axis], to_grid);
+            boxes[part].high[axis] = carry(lattice, axis, layout->boxes[part].high[axis], to_grid);
+        }
+    }
+    return (trd_layout){.kind = TRD_BY_BOXES, .parts = layout->parts, .boxes = boxes};
+}
+
+static toroid_status solve(trd_spread_search *search, const trd_coarse *coarse,
+                           const trd_layout *start, trd_pool *pool, coarse_problem *made,
+                           trd_layout *layout)
+{
+    const int axes = search->piece->whole.axes;
+    toroid_error *error = search->error;
+    TRD_TRY(make_grid(search, coarse, pool, made));
+    TRD_TRY(make_options(search, coarse, start, made));
+    trd_run run;
+    trd_request request;
+    trd_outcome outcome;
+    trd_run_start(&run, made->options);
+    run.deadline = search->run->deadline;
+    TRD_TRY(trd_problem_make(&made->grid, made->options, &run, &request.problem, error));
+    TRD_TRY(trd_request_complete(&request, search->request->parts, made->options, error));
+    const trd_layout from =
+        start != NULL ? carry_layout(axes, &coarse->lattice, start, false, pool) : (trd_layout){0};
+    TRD_TRY(trd_pool_check(pool, "the earlier plan", error));
+    TRD_TRY(
+        trd_outcome_by_search(&request, start != NULL ? &from : NULL, &run, pool, &outcome, error));
+    *layout = carry_layout(axes, &coarse->lattice, &outcome.layout, true, pool);
+    /* Only the real problem's bound holds. A lattice near given cuts has dropped its constraints,
+     * which lowers the bound, but also keeps to their process grid, which may raise it. */
+    if (made->is_real && request.has_grid == search->request->has_grid &&
+        request.may_be_empty == search->request->may_be_empty &&
+        outcome.bound.value > search->bound.value) {
+        search->bound = outcome.bound;
+        search->bound.from_search = true;
+    }
+    return trd_pool_check(pool, "the plan", error);
+}
+
+toroid_status trd_solve_coarse(trd_spread_search *search, const trd_coarse *coarse,
+                               const trd_layout *start, trd_pool *pool, trd_layout *layout)
+{
+    coarse_problem made = {0};
+    const toroid_status status = solve(search, coarse, start, pool, &made, layout);
+    toroid_options_free(made.options);
+    return status;
+}

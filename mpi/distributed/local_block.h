@@ -1,0 +1,47 @@
+/* One rank's box of a grid that is spread over the ranks. */
+#ifndef TRD_MPI_DISTRIBUTED_LOCAL_BLOCK_H
+#define TRD_MPI_DISTRIBUTED_LOCAL_BLOCK_H
+
+#include "collective.h"
+#include "distributed/overlaps.h"
+#include "partition/problem/statistics.h"
+
+/* In a cell's marks, bit a says that an edge leads on along axis a. */
+enum { TRD_EXISTS_BIT = 7 };
+
+typedef struct trd_piece {
+    trd_team *team;
+    trd_geometry whole;
+    trd_box box;       /* in the whole grid; empty for a rank without cells */
+    trd_box *box_of;   /* every rank's */
+    trd_problem local; /* only its grid, geometry and weighting */
+    trd_survey survey; /* on the root, that of the whole grid */
+    uint8_t *marks;
+    double *row;
+} trd_piece;
+
+/* Checks and surveys this rank's own input. `piece` has its team and the whole geometry. */
+toroid_status trd_piece_open(trd_piece *piece, const toroid_grid *grid, const int64_t *start,
+                             const toroid_options *options, trd_run *run);
+
+/* Collective: refuses pieces that overlap, adds up the surveys, and finds every edge. */
+toroid_status trd_pieces_join(trd_piece *piece);
+
+/* Walks the rows of the piece that lie in a box:
+ *
+ *     for (trd_rows rows = trd_rows_in(piece, box); rows.length > 0; trd_next_row(&rows)) */
+typedef struct trd_rows {
+    const trd_geometry *local;
+    trd_box box;
+    int32_t place[TRD_AXES]; /* of the row's first cell, in the whole grid */
+    int64_t cell;            /* its number in the piece */
+    int32_t length;
+} trd_rows;
+
+trd_rows trd_rows_in(const trd_piece *piece, const trd_box *box);
+void trd_next_row(trd_rows *rows);
+
+/* With TRD_HOLE where there is no cell. Valid until the next call. */
+const double *trd_weights_of_row(const trd_piece *piece, const trd_rows *rows);
+
+#endif

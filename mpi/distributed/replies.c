@@ -1,0 +1,127 @@
+#include "distributed/replies.h"
+
+#include <math.h>
+
+#include "base/arithmetic.h"
+
+static int64_t count_marks(const uint8_t *marks, int32_t count, int bit)
+{
+    int32_t marked = 0;
+    for (int32_t at = 0; at < count; at++) {
+        marked += marks[at] >> bit & 1;
+    }
+    return marked;
+}
+
+static double add_weights(const double *weights, int32_t count)
+{
+    double sum = 0;
+    for (int32_t at = 0; at < count; at++) {
+        sum += TRD_MAX(weights[at], 0);
+    }
+    return sum;
+}
+
+trd_amount trd_answer_query(const trd_piece *piece, const trd_query *query)
+{
+    const bool of_cells = query->axis == TRD_OF_CELLS;
+    trd_amount amount = {0, 0};
+    for (trd_rows rows = trd_rows_in(piece, &query->box); rows.length > 0; trd_next_row(&rows)) {
+        amount.count += count_marks(piece->marks + rows.cell, rows.length,
+                                    of_cells ? TRD_EXISTS_BIT : query->axis);
+        amount.weight += of_cells ? add_weights(trd_weights_of_row(piece, &rows), rows.length) : 0;
+    }
+    return amount;
+}
+
+typedef struct blocks {
+    int32_t count[TRD_AXES];
+    const int32_t *end[TRD_AXES];
+} blocks;
+
+static int32_t block_holding(const blocks *lattice, int axis, int32_t position)
+{
+    int32_t block = 0;
+    for (int32_t left = lattice->count[axis]; left > 1; left -= left / 2) {
+        block += lattice->end[axis][block + left / 2 - 1] <= position ? left / 2 : 0;
+    }
+    return block;
+}
+
+static void sum_row(const trd_piece *piece, const blocks *lattice, const trd_rows *rows,
+                    double *sums)
+{
+    const int last = piece->whole.axes - 1;
+    const int64_t channels = TRD_BLOCK_EDGES + piece->whole.axes;
+    const double *weights = trd_weights_of_row(piece, rows);
+    const uint8_t *marks = piece->marks + rows->cell;
+    bool on_face[TRD_AXES];
+    int64_t line = 0;
+    for (int axis = 0; axis < last; axis++) {
+        const int32_t block = block_holding(lattice, axis, rows->place[axis]);
+        on_face[axis] = lattice->end[axis][block] == rows->place[axis] + 1;
+        line = line * lattice->count[axis] + block;
+    }
+    sums += line * lattice->count[last] * channels;
+    for (int32_t block = 0, first = 0; first < rows->length; block++, sums += channels) {
+        const int32_t end = lattice->end[last][block] - rows->place[last];
+        const int32_t count = TRD_MIN(end, rows->length) - first;
+        sums[TRD_BLOCK_WEIGHT] += add_weights(weights + first, count);
+        sums[TRD_BLOCK_CELLS] += (double)count_marks(marks + first, count, TRD_EXISTS_BIT);
+        for (int axis = 0; axis < last; axis++) {
+            sums[TRD_BLOCK_EDGES + axis] +=
+                on_face[axis] ? (double)count_marks(marks + first, count, axis) : 0;
+        }
+        sums[TRD_BLOCK_EDGES + last] += end <= rows->length ? marks[end - 1] >> last & 1 : 0;
+        first = end;
+    }
+}
+
+void trd_sum_blocks(const trd_piece *piece, const int32_t *lattice, double *sums)
+{
+    blocks own;
+    for (int axis = 0; axis < TRD_AXES; axis++) {
+        const bool used = axis < piece->whole.axes;
+        own.count[axis] = used ? *lattice : 0;
+        own.end[axis] = lattice + used;
+        lattice += used + own.count[axis];
+    }
+    for (trd_rows rows = trd_rows_in(piece, &piece->box); rows.length > 0; trd_next_row(&rows)) {
+        sum_row(piece, &own, &rows, sums);
+    }
+}
+
+static double add_roots(const double *weights, int32_t count, int degree)
+{
+    double sum = 0;
+    double weight = 0;
+    double root = 0;
+    for (int32_t at = 0; at < count; at++) {
+        if (weights[at] != weight) {
+            weight = weights[at];
+            root = weight <= 0 ? 0 : degree == 2 ? sqrt(weight) : pow(weight, 1.0 / degree);
+        }
+        sum += root;
+    }
+    return sum;
+}
+
+/* Each run ends at one cell from which no edge leads on, or only the edge round the end. */
+trd_spread trd_spread_of_piece(const trd_piece *piece, int degree)
+{
+    trd_spread spread = {0};
+    for (trd_rows rows = trd_rows_in(piece, &piece->box); rows.length > 0; trd_next_row(&rows)) {
+        const uint8_t *marks = piece->marks + rows.cell;
+        const int64_t cells = count_marks(marks, rows.length, TRD_EXISTS_BIT);
+        spread.roots += add_roots(trd_weights_of_row(piece, &rows), rows.length, degree);
+        for (int axis = 0; axis < piece->whole.axes; axis++) {
+            spread.runs[axis] += cells - count_marks(marks, rows.length, axis);
+        }
+    }
+    for (int axis = 0; axis < piece->whole.axes; axis++) {
+        trd_query seam = {trd_whole_box(&piece->whole), axis};
+        seam.box.low[axis] = seam.box.high[axis] - 1;
+        spread.runs[axis] += trd_answer_query(piece, &seam).count;
+    }
+    return spread;
+}

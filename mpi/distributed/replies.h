@@ -1,0 +1,36 @@
+/* What a rank works out on its own piece when the root asks. None of it can fail. */
+#ifndef TRD_MPI_DISTRIBUTED_REPLIES_H
+#define TRD_MPI_DISTRIBUTED_REPLIES_H
+
+#include "distributed/local_block.h"
+
+enum { TRD_OF_CELLS = -1 };
+
+/* Asks for the cells in a box, or for the edges that lead on from them along an axis. */
+typedef struct trd_query {
+    trd_box box;
+    int32_t axis; /* or TRD_OF_CELLS */
+} trd_query;
+
+typedef struct trd_amount {
+    int64_t count;
+    double weight; /* of cells; 0 for edges */
+} trd_amount;
+
+trd_amount trd_answer_query(const trd_piece *piece, const trd_query *query);
+
+/* A block's sums: then come, per axis, the edges that lead on into the next block. */
+enum { TRD_BLOCK_WEIGHT, TRD_BLOCK_CELLS, TRD_BLOCK_EDGES };
+
+/* `lattice` holds, for each axis in turn, the number of blocks that meet the piece and then their
+ * ends. `sums` starts at 0, and receives those of each block, row-major. */
+void trd_sum_blocks(const trd_piece *piece, const int32_t *lattice, double *sums);
+
+typedef struct trd_spread {
+    double roots;           /* the sum of each weight to the power 1 / degree */
+    int64_t runs[TRD_AXES]; /* of cells in a line, as if no axis wrapped */
+} trd_spread;
+
+trd_spread trd_spread_of_piece(const trd_piece *piece, int degree);
+
+#endif

@@ -1,0 +1,124 @@
+#include "toroid/export.h"
+
+#include <string.h>
+
+#include "base/arithmetic.h"
+#include "base/options.h"
+#include "io/output.h"
+#include "partition/output/forms.h"
+#include "place/output/launch.h"
+#include "plan/overwrite.h"
+#include "tile/chameleon.h"
+
+typedef toroid_status (*step_fn)(trd_export *job, toroid_error *error);
+
+typedef struct form {
+    const char *job;
+    const char *name;   /* a choice of the option "as" */
+    const char *ending; /* of the files that take this form by default, or NULL */
+    bool binary;
+    step_fn prepare; /* reads what all the forms of the job need; may be NULL */
+    step_fn write;
+} form;
+
+static const form forms[] = {
+    {"partition", "csv", ".csv", false, trd_read_exported_layout, trd_export_csv},
+    {"partition", "netcdf", ".nc", true, trd_read_exported_layout, trd_export_netcdf},
+    {"partition", "metis", NULL, false, trd_read_exported_layout, trd_export_metis},
+    {"partition", "lammps", NULL, false, trd_read_exported_layout, trd_export_lammps},
+    {"partition", "petsc", NULL, false, trd_read_exported_layout, trd_export_petsc},
+    {"partition", "mask_table", NULL, false, trd_read_exported_layout, trd_export_mask_table},
+    {"partition", "nemo", NULL, false, trd_read_exported_layout, trd_export_nemo},
+    {"place", "rankfile", NULL, false, trd_read_launch, trd_export_rankfile},
+    {"place", "slurm", NULL, false, trd_read_launch, trd_export_slurm},
+    {"place", "hydra", NULL, false, trd_read_launch, trd_export_hydra},
+    {"place", "cray", NULL, false, trd_read_launch, trd_export_cray},
+    {"place", "blacs", NULL, false, trd_read_launch, trd_export_blacs},
+    {"place", "cuda", NULL, false, trd_read_launch, trd_export_cuda},
+    {"tile", "chameleon", NULL, false, NULL, trd_export_chameleon},
+};
+
+static bool is_wanted(const form *candidate, const char *name, const char *path)
+{
+    if (name != NULL) {
+        return strcmp(candidate->name, name) == 0;
+    }
+    return path != NULL && candidate->ending != NULL && trd_has_ending(path, candidate->ending);
+}
+
+static toroid_status choose_form(const trd_export *job, const char *path, const form **chosen,
+                                 toroid_error *error)
+{
+    if (job->plan == NULL) {
+        return TRD_REFUSE(error, "the plan to export is NULL");
+    }
+    const char *kind = trd_text_at(&job->plan->root, "job");
+    const char *name = trd_option_text(job->options, "as");
+    trd_text offered = {.pool = job->pool};
+    for (int at = 0; at < TRD_COUNT(forms); at++) {
+        if (strcmp(forms[at].job, kind) != 0) {
+            continue;
+        }
+        if (is_wanted(&forms[at], name, path)) {
+            *chosen = &forms[at];
+            return TOROID_OK;
+        }
+        trd_text_printf(&offered, "%s%s", offered.length > 0 ? ", " : "", forms[at].name);
+    }
+    TRD_TRY(trd_pool_check(job->pool, "a message", error));
+    if (offered.length == 0) {
+        return TRD_REFUSE(error, "a plan of the job \"%.40s\" has no form to export", kind);
+    }
+    return TRD_REFUSE(error, "choose a form for this %s plan with --as: %s", kind, offered.bytes);
+}
+
+static toroid_status make_output(trd_export *job, const char *path, toroid_error *error)
+{
+    const form *chosen = NULL;
+    TRD_TRY(choose_form(job, path, &chosen, error));
+    if (chosen->binary && path == NULL) {
+        return TRD_REFUSE(error, "%s is not text, so it needs a file to go to", chosen->name);
+    }
+    TRD_TRY(chosen->prepare != NULL ? chosen->prepare(job, error) : TOROID_OK);
+    const toroid_status status = chosen->write(job, error);
+    toroid_grid_free(job->grid_read);
+    if (status != TOROID_OK) {
+        trd_prefix_message(error, "cannot export as %s", chosen->name);
+        return status;
+    }
+    return trd_pool_check(job->pool, "the export", error);
+}
+
+toroid_status toroid_export(const toroid_plan *plan, const toroid_grid *grid,
+                            const toroid_options *options, const char *path, toroid_error *error)
+{
+    TRD_TRY(trd_protect_grid(plan, grid, path, error));
+    trd_pool pool = {0};
+    trd_export job = {
+        .plan = plan, .options = options, .pool = &pool, .output.pool = &pool, .grid = grid};
+    toroid_status status = make_output(&job, path, error);
+    if (status == TOROID_OK) {
+        status = trd_write_text(path, &job.output, error);
+    }
+    trd_pool_free(&pool);
+    return status;
+}
+
+toroid_status toroid_export_text(const toroid_plan *plan, const toroid_grid *grid,
+                                 const toroid_options *options, char **text, toroid_error *error)
+{
+    if (text == NULL) {
+        return TRD_REFUSE(error, "the place for the exported text is NULL");
+    }
+    *text = NULL;
+    trd_pool pool = {0};
+    trd_export job = {
+        .plan = plan, .options = options, .pool = &pool, .output.pool = &pool, .grid = grid};
+    const toroid_status status = make_output(&job, NULL, error);
+    if (status == TOROID_OK) {
+        *text = job.output.bytes;
+        trd_pool_detach(&pool, *text);
+    }
+    trd_pool_free(&pool);
+    return status;
+}

@@ -1,0 +1,111 @@
+/* The methods "boxes" and "jagged". */
+#include <math.h>
+
+#include "partition/methods/boxes/incumbent.h"
+#include "partition/outcome.h"
+
+/* Tiles are jagged boxes too. */
+static void enter_equal_split(trd_contest *contest)
+{
+    const trd_table *table = contest->search->table;
+    trd_pool scratch = {0};
+    trd_cuts cuts;
+    if (trd_equal_split_cuts(table, &scratch, &cuts)) {
+        const trd_layout layout = trd_layout_of_cuts(table->lattice.axes, &cuts, NULL, &scratch);
+        if (!scratch.failed) {
+            trd_enter(contest, layout.boxes, -1);
+        }
+    }
+    trd_pool_close(&scratch, contest->search->pool);
+}
+
+/* Tiles have the fewest neighbours, and their search can meet limits that defeat the others. */
+static void enter_rectilinear(trd_contest *contest)
+{
+    const trd_search *search = contest->search;
+    trd_pool scratch = {0};
+    trd_request request = *search->request;
+    request.method = TRD_RECTILINEAR;
+    request.may_be_empty = request.problem.has_holes;
+    trd_table table = *search->table;
+    table.request = &request;
+    trd_search tiles = {.request = &request,
+                        .table = &table,
+                        .run = search->run,
+                        .pool = &scratch,
+                        .bound = search->bound};
+    if (trd_search_rectilinear(&tiles, NULL) == TOROID_OK) {
+        trd_enter(contest, tiles.layout.boxes, -1);
+    }
+    trd_pool_close(&scratch, search->pool);
+}
+
+static bool has_least_width(const trd_request *request)
+{
+    bool limited = false;
+    for (int axis = 0; axis < request->problem.geometry.axes; axis++) {
+        limited |= request->min_width[axis] > 1;
+    }
+    return limited;
+}
+
+static void run_heuristics(trd_contest *contest)
+{
+    const trd_search *search = contest->search;
+    const trd_request *request = search->request;
+    if (search->earlier != NULL) {
+        trd_enter_slid_plans(contest);
+    }
+    enter_equal_split(contest);
+    trd_enter_fresh_plans(contest);
+    if (has_least_width(request) || !isfinite(contest->cost)) {
+        trd_enter_narrowest_boxes(contest);
+    }
+    const bool wants_tiles = request->problem.neighbour_cost > 0 || isfinite(request->max_cells);
+    if ((wants_tiles || !isfinite(contest->cost)) && !trd_contest_won(contest)) {
+        enter_rectilinear(contest);
+    }
+    if (!isfinite(contest->cost) || trd_contest_won(contest)) {
+        return;
+    }
+    if (request->method != TRD_JAGGED && search->run->effort != TRD_FAST) {
+        trd_polish_winner(contest);
+    }
+    if (request->problem.neighbour_cost > 0) {
+        trd_enter_for_few_neighbours(contest);
+    }
+}
+
+toroid_status trd_search_boxes(trd_search *search, toroid_error *error)
+{
+    const trd_request *request = search->request;
+    const bool tiny = search->table->lattice.cells <= TRD_MOST_ENUMERATED_BLOCKS;
+    const bool exact = search->run->exact && request->method != TRD_FREE;
+    if (exact && !tiny) {
+        return TRD_REFUSE(error,
+                          "--exact can prove --method %s only on grids of up to %d cells or "
+                          "blocks; try --effort thorough, or --method rectilinear",
+                          trd_method_name(request->method), TRD_MOST_ENUMERATED_BLOCKS);
+    }
+    trd_contest contest = trd_contest_new(search);
+    TRD_TRY(trd_pool_check(search->pool, "the boxes", error));
+    run_heuristics(&contest);
+    if (tiny && !trd_contest_won(&contest) && (exact || !isfinite(contest.cost))) {
+        trd_enter_every_plan(&contest);
+    }
+    TRD_TRY(trd_pool_check(search->pool, "the search for boxes", error));
+    if (!isfinite(contest.cost) && search->run->stopped) {
+        return TRD_FAIL(error, TOROID_STOPPED, "the search was stopped before it had a valid plan");
+    }
+    if (!isfinite(contest.cost)) {
+        return TRD_REFUSE(error,
+                          "found no %" PRId32 " boxes that %skeep to %s; loosen that, or ask for "
+                          "%s parts",
+                          request->parts, request->may_be_empty ? "" : "each hold a cell and ",
+                          trd_limits_label(request, true).text,
+                          isfinite(request->max_cells) ? "more" : "fewer");
+    }
+    search->layout =
+        (trd_layout){.kind = TRD_BY_BOXES, .parts = request->parts, .boxes = contest.best};
+    return TOROID_OK;
+}

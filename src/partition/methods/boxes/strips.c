@@ -1,0 +1,352 @@
+#include "partition/methods/boxes/strips.h"
+
+#include <math.h>
+#include <string.h>
+
+/* No strip is tried that is more than this many times wider than its boxes are long. */
+static const double widest = 3.5;
+/* The share of the last strip's overhead that the next is taken to have at least. */
+static const double optimism = 0.7;
+
+trd_strips trd_strips_new(const trd_estimator *estimator, trd_budget *budget, trd_pool *pool)
+{
+    const trd_table *table = estimator->table;
+    const int32_t parts = table->request->parts;
+    trd_strips strips = {.estimator = estimator, .budget = budget, .most = parts + parts / 2 + 8};
+    strips.mean_speed = estimator->speed_sum != NULL ? estimator->speed_sum[parts] / parts : 1;
+    int32_t longest = 0;
+    for (int axis = 0; axis < table->lattice.axes; axis++) {
+        longest = TRD_MAX(longest, table->lattice.side[axis]);
+    }
+    for (int level = 0; level < table->lattice.axes - 1; level++) {
+        strips.reach[level] = TRD_NEW(pool, strips.most + 1, trd_reach);
+        strips.planes[level] = TRD_NEW(pool, longest + 1, trd_plane);
+    }
+    return strips;
+}
+
+/* A row of boxes along the last axis of the order. */
+typedef struct chain {
+    trd_lane lane;
+    int32_t end;
+    int32_t last_start;
+    double slowness; /* of the next box's processor */
+    double limit;
+    double cell_rate; /* makes a box at "max-cells" cost the limit */
+    int64_t looks;
+} chain;
+
+static inline double chain_load(const chain *row, const trd_plane *start, const trd_plane *end)
+{
+    const trd_content content = trd_between(&row->lane, start, end);
+    const double load = content.weight * row->slowness + content.halo;
+    const double crowding = content.cells * row->cell_rate;
+    return TRD_MAX(load, crowding);
+}
+
+/* The furthest end of a box from `start` that fits, or `start` itself. A box up to `beyond` does
+ * not fit. */
+static trd_plane furthest_end(chain *row, const trd_plane *start, int32_t beyond, int32_t guess)
+{
+    trd_plane fits = *start;
+    double fitting_load = 2 * start->face;
+    const int32_t nearest = trd_first_end(row->lane.table, row->lane.axis, start->at);
+    beyond = TRD_MIN(beyond, row->last_start + 1);
+    for (int step = 0; TRD_MAX(fits.at + 1, nearest) < beyond; step++) {
+        const trd_plane plane =
+            trd_plane_at(&row->lane, TRD_CLAMP(guess, TRD_MAX(fits.at + 1, nearest), beyond - 1));
+        const double found = chain_load(row, start, &plane);
+        const double slope = (found - fitting_load) / (plane.at - fits.at);
+        if (found <= row->limit) {
+            fits = plane;
+            fitting_load = found;
+        } else {
+            beyond = plane.at;
+        }
+        /* Follow the slope so far, but halve the range where that is slow to close in. */
+        const double width = beyond - fits.at;
+        const double ahead = (row->limit - fitting_load) / TRD_MAX(slope, 1e-300);
+        guess = fits.at +
+                (int32_t)(step >= 3 && step % 2 == 1 ? width / 2 : TRD_CLAMP(ahead, 0, width));
+        row->looks++;
+    }
+    return fits;
+}
+
+static double count_chain(trd_strips *strips, const trd_box *box, int axis, int32_t first)
+{
+    const trd_table *table = strips->estimator->table;
+    const trd_request *request = table->request;
+    chain row = {.last_start = trd_last_start(table, axis, box->high[axis]),
+                 .slowness = 1,
+                 .limit = strips->threshold,
+                 .cell_rate = strips->threshold / (request->max_cells + 0.5)};
+    trd_lane_open(&row.lane, table, box, axis);
+    const trd_plane last = trd_plane_at(&row.lane, box->high[axis]);
+    trd_plane start = trd_plane_at(&row.lane, box->low[axis]);
+    double count = HUGE_VAL;
+    for (int32_t part = first, width = 0; part < strips->most; part++) {
+        if (request->problem.speed != NULL) {
+            row.slowness = 1 / request->problem.speed[part % request->parts];
+        }
+        const double rest = chain_load(&row, &start, &last);
+        if (width == 0 && rest > row.limit) {
+            width = (int32_t)((last.at - start.at) * (row.limit / rest));
+        }
+        const trd_plane end =
+            rest <= row.limit ? last : furthest_end(&row, &start, last.at, start.at + width);
+        if (strips->boxes != NULL) {
+            strips->boxes[part] = *box;
+            strips->boxes[part].low[axis] = start.at;
+            strips->boxes[part].high[axis] = end.at;
+        }
+        if (end.at == last.at || end.at == start.at) {
+            count = end.at == last.at ? part - first + fmax(rest / row.limit, 1e-6) : HUGE_VAL;
+            break;
+        }
+        width = end.at - start.at;
+        start = end;
+    }
+    trd_spend(strips->budget, 2 * row.looks + 8);
+    return count;
+}
+
+/* The dynamic programme along one of the other axes: for each number of boxes, the furthest that
+ * strips of that many can reach. */
+typedef struct stack {
+    trd_strips *strips;
+    int level;
+    trd_box box;
+    trd_lane lane;
+    int32_t first;
+    int32_t most;
+    int32_t low;
+    int32_t high;
+    int32_t last_start;
+    const trd_plane *planes; /* from `low` on */
+    trd_reach *reach;
+    int32_t known; /* reach[] is filled in up to here */
+    double best;   /* the count for the whole box */
+    int32_t best_from;
+    double strip_size; /* the boxes in a strip that is about as wide as they are long */
+} stack;
+
+static double count_boxes(trd_strips *strips, int level, const trd_box *box, int32_t first);
+
+/* How many boxes the strip would need if cutting it up were free. */
+static inline double least_boxes(const stack *work, int32_t start, int32_t end)
+{
+    const trd_strips *strips = work->strips;
+    const trd_content content =
+        trd_between(&work->lane, &work->planes[start - work->low], &work->planes[end - work->low]);
+    const double by_load = (content.weight / strips->mean_speed + content.halo) / strips->threshold;
+    const double by_cells = content.cells / work->lane.table->request->max_cells;
+    return TRD_MAX(by_load, by_cells);
+}
+
+static double count_strip(stack *work, int32_t before, int32_t start, int32_t end)
+{
+    trd_box strip = work->box;
+    strip.low[work->lane.axis] = start;
+    strip.high[work->lane.axis] = end;
+    return count_boxes(work->strips, work->level + 1, &strip, work->first + before);
+}
+
+static void record(stack *work, int32_t before, double count, int32_t end)
+{
+    if (before + count > work->most) {
+        return;
+    }
+    if (end == work->high && before + count < work->best) {
+        work->best = before + count;
+        work->best_from = before;
+    }
+    const int32_t total = before + (int32_t)ceil(count);
+    for (; work->known < total; work->known++) {
+        work->reach[work->known + 1] = (trd_reach){work->reach[work->known].end, -1};
+    }
+    for (int32_t more = total; more <= work->known && work->reach[more].end <= end; more++) {
+        if (more > total || work->reach[more].end < end) {
+            work->reach[more] = (trd_reach){end, more == total ? before : -1};
+        }
+    }
+}
+
+/* How much wider the strip is than its boxes are long, along all the other axes together. */
+static double wideness(const stack *work, int32_t width, double boxes)
+{
+    const trd_estimator *estimator = work->strips->estimator;
+    const trd_table *table = estimator->table;
+    const int along = work->lane.axis;
+    for (int level = work->level + 1; level < table->lattice.axes; level++) {
+        const int axis = work->strips->order[level];
+        const double length =
+            (double)(work->box.high[axis] - work->box.low[axis]) * table->axis[axis].block;
+        const double ratio = (double)width * table->axis[along].block * estimator->edge[axis] /
+                             (length * estimator->edge[along]);
+        boxes *= TRD_MIN(ratio, 1);
+    }
+    return boxes;
+}
+
+/* The last valid end from `end` to `limit` at which least_boxes is at most `boxes`, or `end`. */
+static int32_t likely_end(const stack *work, int32_t start, int32_t end, int32_t limit,
+                          double boxes)
+{
+    const int32_t nearest = end;
+    for (int32_t step = 1; step > 0;) {
+        const bool fits = end + step <= limit && least_boxes(work, start, end + step) <= boxes;
+        end += fits ? step : 0;
+        step = fits ? 2 * step : step / 2;
+    }
+    return end == work->high || end <= work->last_start ? end
+           : nearest <= work->last_start                ? work->last_start
+                                                        : work->high;
+}
+
+/* Tries the strips that follow `before` boxes. Only the widest strip of each number of boxes
+ * counts, and only if it reaches further than that total has so far; the last strip counted
+ * predicts both. */
+static void extend(stack *work, int32_t before)
+{
+    const int32_t start = work->reach[before].end;
+    int32_t next = trd_first_end(work->lane.table, work->lane.axis, start);
+    int32_t limit = work->high;
+    double fewest = 1;
+    double ratio = 1;
+    while (next <= work->high && trd_budget_left(work->strips->budget)) {
+        const double hopeful = least_boxes(work, start, next) * (1 + (ratio - 1) * optimism);
+        const double boxes = fmax(fewest, ceil(hopeful));
+        if (before + boxes > work->most || before + hopeful >= work->best) {
+            return;
+        }
+        const int32_t reached = work->reach[TRD_MIN(before + (int32_t)boxes, work->known)].end;
+        if (boxes > 2 && work->reach[work->known].end > start &&
+            wideness(work, next - start, boxes - 1) > widest) {
+            return;
+        }
+        if (reached >= next && next < work->high) {
+            next = TRD_MIN(reached + 1, work->high);
+            continue;
+        }
+        limit = limit < next ? work->high : limit;
+        const int32_t end = likely_end(work, start, next, limit, boxes / ratio);
+        const double count = count_strip(work, before, start, end);
+        const double least = least_boxes(work, start, end);
+        record(work, before, count, end);
+        ratio = isfinite(count) && least > 0.5 ? fmax(1, count / least) : ratio;
+        if (count <= boxes || end == next || (next > work->last_start)) {
+            fewest = fmax(boxes, ceil(count));
+            next = end + 1;
+            work->strip_size = isfinite(count) ? count / 2 : work->strip_size;
+        } else {
+            limit = isfinite(count) ? end - 1 : next + (end - next) / 2;
+        }
+    }
+}
+
+/* Of the next few numbers of boxes, the one that has come furthest for its number, or -1. */
+static int32_t best_start(const stack *work, int32_t first, int32_t end)
+{
+    int32_t best = -1;
+    double best_rate = 0;
+    for (int32_t before = first; before < end; before++) {
+        const trd_reach *reach = &work->reach[before];
+        if (reach->from >= 0 && reach->end < work->high) {
+            const trd_plane *plane = &work->planes[reach->end - work->low];
+            const double rate = (plane->weight - work->planes[0].weight) / TRD_MAX(before, 1);
+            best = best < 0 || rate > best_rate ? before : best;
+            best_rate = best == before ? rate : best_rate;
+        }
+    }
+    return best;
+}
+
+static void fill_stack(stack *work)
+{
+    work->reach[0] = (trd_reach){work->low, 0};
+    for (int32_t next = 0; next <= work->known && next < work->best;) {
+        const int32_t stride = (int32_t)TRD_MAX(1, work->strip_size / work->strips->starts);
+        const int32_t end = TRD_MIN(next + stride, work->known + 1);
+        const int32_t before = best_start(work, next, end);
+        if (before >= 0) {
+            extend(work, before);
+        }
+        next = end;
+    }
+}
+
+static stack solve_stack(trd_strips *strips, int level, const trd_box *box, int32_t first)
+{
+    const trd_table *table = strips->estimator->table;
+    const int axis = strips->order[level];
+    stack work = {.strips = strips,
+                  .level = level,
+                  .box = *box,
+                  .first = first,
+                  .most = strips->most - first,
+                  .low = box->low[axis],
+                  .high = box->high[axis],
+                  .last_start = trd_last_start(table, axis, box->high[axis]),
+                  .planes = strips->planes[level],
+                  .reach = strips->reach[level],
+                  .best = HUGE_VAL};
+    trd_lane_open(&work.lane, table, box, axis);
+    for (int32_t at = work.low; at <= work.high; at++) {
+        strips->planes[level][at - work.low] = trd_plane_at(&work.lane, at);
+    }
+    trd_spend(strips->budget, 2 * (int64_t)(work.high - work.low));
+    trd_box *const boxes = strips->boxes;
+    strips->boxes = NULL;
+    fill_stack(&work);
+    strips->boxes = boxes;
+    return work;
+}
+
+/* Counts the chosen strips again, now that their boxes are to be written. */
+static void retrace(stack *work)
+{
+    for (int32_t end = work->high, before = work->best_from; end > work->low;) {
+        count_strip(work, before, work->reach[before].end, end);
+        end = work->reach[before].end;
+        before = work->reach[before].from;
+    }
+}
+
+static double count_boxes(trd_strips *strips, int level, const trd_box *box, int32_t first)
+{
+    if (level == strips->estimator->table->lattice.axes - 1) {
+        return count_chain(strips, box, strips->order[level], first);
+    }
+    stack work = solve_stack(strips, level, box, first);
+    if (strips->boxes != NULL) {
+        retrace(&work);
+    }
+    return work.best;
+}
+
+double trd_count_strips(trd_strips *strips, const trd_box *root, trd_box *boxes)
+{
+    const trd_table *table = strips->estimator->table;
+    const bool layered = table->lattice.axes > 1;
+    stack work = layered ? solve_stack(strips, 0, root, 0) : (stack){0};
+    const double count = layered ? work.best : count_chain(strips, root, 0, 0);
+    if (!trd_budget_left(strips->budget)) {
+        return HUGE_VAL;
+    }
+    if (count <= table->request->parts) {
+        /* The strips must come out as they did when counted, so nothing may cut this short. */
+        trd_budget endless = {.left = INT64_MAX};
+        trd_strips writer = *strips;
+        writer.budget = &endless;
+        writer.boxes = boxes;
+        work.strips = &writer;
+        memset(boxes, 0, (size_t)table->request->parts * sizeof *boxes);
+        if (layered) {
+            retrace(&work);
+        } else {
+            count_chain(&writer, root, 0, 0);
+        }
+    }
+    return count;
+}

@@ -1,0 +1,114 @@
+#include "partition/methods/free/exact.h"
+
+#include <math.h>
+
+#include "isoperimetry/profile.h"
+#include "partition/bounds/bounds.h"
+#include "partition/methods/free/enumerate.h"
+#include "partition/methods/free/repair.h"
+
+static void drop_holes(const trd_cell_graph *lattice, trd_enumerator *all, trd_pool *pool)
+{
+    const int32_t count = lattice->existing;
+    int32_t *number = TRD_NEW(pool, lattice->count, int32_t);
+    all->graph = (trd_cell_graph){.table = lattice->table,
+                                  .count = count,
+                                  .existing = count,
+                                  .nodes = TRD_NEW(pool, count, trd_clump),
+                                  .home = lattice->home ? TRD_NEW(pool, count, int32_t) : NULL};
+    for (int32_t node = 0, kept = 0; node < lattice->count && !pool->failed; node++) {
+        if (lattice->nodes[node].cells > 0) {
+            number[node] = kept;
+            all->original[kept++] = node;
+        }
+    }
+    for (int32_t node = 0; node < count && !pool->failed; node++) {
+        const int32_t original = all->original[node];
+        const trd_link *from = trd_links_of(lattice, original);
+        trd_link links[2 * TRD_AXES];
+        all->graph.nodes[node] = lattice->nodes[original];
+        all->owner[node] = TRD_NO_PART;
+        if (lattice->home != NULL) {
+            all->graph.home[node] = lattice->home[original];
+        }
+        for (int32_t at = 0; at < lattice->nodes[original].degree; at++) {
+            links[at] = (trd_link){number[original + from[at].offset] - node, from[at].weight};
+        }
+        trd_graph_link(&all->graph, node, links, lattice->nodes[original].degree, pool);
+    }
+}
+
+/* A part of m cells has m times the lightest weight, and C(m) times the lightest edge. With holes
+ * or blocks we go without. */
+static double *least_loads(const trd_search *search, trd_pool *pool)
+{
+    const trd_problem *problem = &search->request->problem;
+    const trd_geometry *geometry = &problem->geometry;
+    if (problem->has_holes || search->table->lattice.cells < geometry->cells) {
+        return NULL;
+    }
+    trd_topology topology = {.axes = geometry->axes, .nodes = geometry->cells};
+    double edge = problem->most_load;
+    for (int axis = 0; axis < geometry->axes; axis++) {
+        topology.side[axis] = geometry->side[axis];
+        topology.periodic[axis] = geometry->periodic[axis];
+        edge = geometry->side[axis] > 1 ? fmin(edge, problem->halo[axis]) : edge;
+    }
+    const double cell =
+        floor(problem->lightest * problem->scale) / trd_speeds_of(search->request).fastest;
+    const int64_t *edges = trd_external_edge_profile(&topology, pool);
+    double *loads = TRD_NEW(pool, geometry->cells + 1, double);
+    for (int64_t size = 1; size <= geometry->cells && !pool->failed; size++) {
+        loads[size] = (double)size * cell + (double)edges[size] * floor(edge * problem->scale);
+    }
+    return loads;
+}
+
+/* When rebalancing, the search weighs the moves too, so it proves nothing about the cost. */
+static void search_within(trd_search *search, trd_enumerator *all, double limit, double work)
+{
+    const trd_problem *problem = &search->request->problem;
+    if (trd_free_solved(all->best) ||
+        !trd_exhaust(all, fmin(limit, trd_below_best(all->best)), work) ||
+        search->earlier != NULL) {
+        return;
+    }
+    const double bound =
+        problem->whole ? floor(all->limit) + 1 : all->limit * (1 - TRD_FREE_MARGIN);
+    trd_bound_raise(&search->bound, problem, bound, "a search through all parts of any shape",
+                    true);
+    trd_note_bound(search, search->bound.value);
+}
+
+/* A low limit prunes hardest: it soon finds a plan that meets the bound, or raises the bound. */
+static void close_gap(trd_search *search, trd_enumerator *all, double work)
+{
+    int32_t queue[TRD_MOST_ENUMERATED];
+    trd_label_pieces(&all->graph, NULL, all->body, queue);
+    if (search->earlier == NULL) {
+        search_within(search, all, search->bound.value * (1 + TRD_FREE_MARGIN), work / 4);
+        search_within(search, all, (search->bound.value + all->best->value) / 2, work / 4);
+    }
+    search_within(search, all, HUGE_VAL, work / 2);
+    search->nodes += all->nodes;
+    search->run->nodes = search->nodes;
+}
+
+void trd_free_enumerate(trd_search *search, const trd_cell_graph *graph, trd_free_best *best,
+                        double work)
+{
+    if (trd_free_solved(best)) {
+        return;
+    }
+    trd_pool scratch = {0};
+    trd_enumerator all = {.least_load = least_loads(search, &scratch),
+                          .spaces = TRD_NEW(&scratch, search->request->parts, trd_workspace),
+                          .best = best,
+                          .slowest = trd_speeds_of(search->request).slowest};
+    drop_holes(graph, &all, &scratch);
+    all.plan = trd_free_state_new(search, &all.graph, all.owner, &scratch);
+    if (!scratch.failed) {
+        close_gap(search, &all, work);
+    }
+    trd_pool_close(&scratch, search->pool);
+}

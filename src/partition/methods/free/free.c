@@ -1,0 +1,228 @@
+/* The method "free". */
+#include <math.h>
+#include <string.h>
+
+#include "partition/methods/free/exact.h"
+#include "partition/methods/free/refine.h"
+#include "partition/methods/free/repair.h"
+
+typedef struct solver {
+    trd_search *search;
+    trd_cell_graph graph;
+    trd_free_state state;
+    trd_free_best best;
+    trd_random random;
+} solver;
+
+/* Paints the plan of the method "boxes", whose bounds and proofs do not hold for free parts. */
+static toroid_status paint_boxes(const solver *solve, double max_cells, toroid_error *error)
+{
+    trd_run *run = solve->search->run;
+    trd_pool scratch = {0};
+    trd_request request = *solve->search->request;
+    trd_table table = *solve->search->table;
+    trd_search boxes = {.request = &request,
+                        .table = &table,
+                        .run = run,
+                        .pool = &scratch,
+                        .bound = solve->search->bound};
+    request.max_cells = max_cells;
+    table.request = &request;
+    toroid_status status = trd_search_boxes(&boxes, error);
+    trd_run_forget(run);
+    trd_note_bound(solve->search, solve->search->bound.value);
+    if (status == TOROID_OK) {
+        status = trd_layout_paint(&boxes.layout, &table.lattice, solve->state.owner, error);
+    }
+    trd_pool_free(&scratch);
+    return status;
+}
+
+/* Runs of nodes in row-major order, for where no boxes can be found. */
+static void paint_runs(const solver *solve)
+{
+    for (int32_t node = 0, before = 0; node < solve->graph.count; node++) {
+        solve->state.owner[node] =
+            (int32_t)((int64_t)before * solve->state.parts / solve->graph.existing);
+        before += solve->graph.nodes[node].cells > 0;
+    }
+}
+
+static toroid_status paint_start(solver *solve, toroid_error *error)
+{
+    const trd_search *search = solve->search;
+    if (search->earlier != NULL) {
+        solve->graph.home = search->earlier->owner;
+        return trd_layout_paint(search->earlier, &search->table->lattice, solve->state.owner,
+                                error);
+    }
+    toroid_status status = paint_boxes(solve, search->request->max_cells, error);
+    if (status == TOROID_BAD_INPUT && isfinite(search->request->max_cells)) {
+        status = paint_boxes(solve, HUGE_VAL, error);
+    }
+    if (status == TOROID_BAD_INPUT) {
+        paint_runs(solve);
+        return TOROID_OK;
+    }
+    return status;
+}
+
+/* Offers the state's plan, cut down to the cap if need be, and leaves the state as it was. */
+static void offer_within_cap(solver *solve)
+{
+    trd_free_state *state = &solve->state;
+    if (isfinite(trd_free_value(state))) {
+        trd_free_offer(&solve->best, state);
+        return;
+    }
+    trd_pool scratch = {0};
+    int32_t *owner = TRD_NEW(&scratch, solve->graph.count, int32_t);
+    trd_free_state copy = trd_free_state_new(solve->search, &solve->graph, owner, &scratch);
+    if (!scratch.failed) {
+        memcpy(owner, state->owner, (size_t)solve->graph.count * sizeof *owner);
+        trd_free_measure(&copy);
+        trd_free_meet_cap(&copy);
+    }
+    if (!scratch.failed) {
+        trd_free_offer(&solve->best, &copy);
+    }
+    trd_pool_close(&scratch, state->pool);
+}
+
+/* Anneals the state's plan. */
+static void refine(solver *solve, double work, double warmth)
+{
+    trd_pool *pool = solve->search->pool;
+    if (pool->failed || trd_free_solved(&solve->best)) {
+        return;
+    }
+    trd_free_refine(&solve->best, &solve->graph, solve->state.owner, work, warmth, &solve->random,
+                    pool);
+    if (solve->state.most_cells < INT32_MAX) {
+        trd_free_measure(&solve->state);
+        offer_within_cap(solve);
+    }
+}
+
+/* Where edges outweigh the cells, the best plan may be one huge part and a node each for the rest.
+ * No series of good moves leads there from a balanced plan. */
+static void try_one_huge_part(solver *solve, double work)
+{
+    const trd_search *search = solve->search;
+    const trd_problem *problem = &search->request->problem;
+    trd_free_state *state = &solve->state;
+    int32_t fastest = 0;
+    for (int32_t part = 1; part < state->parts; part++) {
+        fastest = trd_speed_of(problem, part) > trd_speed_of(problem, fastest) ? part : fastest;
+    }
+    const double alone = problem->total * problem->scale / trd_speed_of(problem, fastest);
+    if (alone >= solve->best.value || state->most_cells < problem->existing / 2 ||
+        trd_free_solved(&solve->best)) {
+        return;
+    }
+    for (int32_t node = 0, part = 0; node < solve->graph.count; node++) {
+        part += part == fastest;
+        const bool single = part < state->parts && solve->graph.nodes[node].cells > 0;
+        state->owner[node] = single ? part++ : fastest;
+    }
+    trd_free_mend(state);
+    if (!state->pool->failed) {
+        offer_within_cap(solve);
+        refine(solve, work, 0);
+    }
+}
+
+/* A small grid needs less than the effort allows, and a huge one a few sweeps at the least. */
+static double annealing_work(const solver *solve)
+{
+    const double nodes = solve->graph.existing;
+    const double usual = TRD_CLAMP(2.2e8, 100 * nodes, nodes * fmin(200 * nodes, 1e4));
+    return usual * trd_by_effort(solve->search->run, 0.1, 1, 8);
+}
+
+static void search_with(solver *solve, double work)
+{
+    refine(solve, work, 1);
+    if (solve->graph.existing <= TRD_MOST_ENUMERATED && !solve->search->pool->failed) {
+        /* Enough to settle a dozen cells, which need next to no annealing. */
+        const double least = trd_by_effort(solve->search->run, 2e5, 4e6, 3e7);
+        trd_free_enumerate(solve->search, &solve->graph, &solve->best, fmax(work, least));
+    }
+}
+
+static toroid_status search_until_proven(solver *solve, double work, toroid_error *error)
+{
+    trd_search *search = solve->search;
+    while (!trd_free_solved(&solve->best) && !trd_run_poll(search->run) && !search->pool->failed) {
+        if (solve->graph.existing > TRD_MOST_PROVEN && isinf(search->run->deadline)) {
+            return TRD_REFUSE(error,
+                              "--exact: no plan was found that meets the bound, and a proof by "
+                              "search needs at most %d cells for --method free, not %" PRId32
+                              "; add --time-limit to search for that long, or leave out --exact",
+                              TRD_MOST_PROVEN, solve->graph.existing);
+        }
+        work = fmin(2 * work, 1e18);
+        search_with(solve, work);
+    }
+    return TOROID_OK;
+}
+
+static toroid_status check_blocks(const solver *solve, toroid_error *error)
+{
+    if (solve->graph.existing < solve->state.parts) {
+        return TRD_REFUSE(error,
+                          "--block and --no-cut leave %" PRId32
+                          " blocks with a cell, too few for %" PRId32 " parts",
+                          solve->graph.existing, solve->state.parts);
+    }
+    for (int32_t node = 0; node < solve->graph.count; node++) {
+        if (solve->graph.nodes[node].cells > solve->state.most_cells) {
+            return TRD_REFUSE(error,
+                              "--block and --no-cut keep %" PRId32
+                              " cells together, more than --max-cells %" PRId32,
+                              solve->graph.nodes[node].cells, solve->state.most_cells);
+        }
+    }
+    return TOROID_OK;
+}
+
+static toroid_status refuse_cap(const solver *solve, toroid_error *error)
+{
+    const trd_request *request = solve->search->request;
+    return TRD_REFUSE(
+        error, "--max-cells %" PRId32 ": %s %" PRId32 " %s within it", solve->state.most_cells,
+        trd_free_solved(&solve->best) ? "there are no" : "the search found no", request->parts,
+        request->connected ? "--connected parts" : "parts of whole blocks");
+}
+
+toroid_status trd_search_free(trd_search *search, toroid_error *error)
+{
+    trd_pool *pool = search->pool;
+    if (search->request->problem.geometry.cells > INT32_MAX) {
+        return TRD_REFUSE(error, "--method free takes at most %d cells", INT32_MAX);
+    }
+    const int64_t count = search->table->lattice.cells;
+    solver solve = {.search = search,
+                    .best = {search, TRD_NEW(pool, count, int32_t), HUGE_VAL},
+                    .random = trd_random_new(search->run->seed, 0)};
+    trd_graph_of_lattice(search->table, pool, &solve.graph);
+    solve.state = trd_free_state_new(search, &solve.graph, TRD_NEW(pool, count, int32_t), pool);
+    TRD_TRY(trd_pool_check(pool, "the graph of the cells", error));
+    TRD_TRY(check_blocks(&solve, error));
+    TRD_TRY(paint_start(&solve, error));
+    trd_free_mend(&solve.state);
+    TRD_TRY(trd_pool_check(pool, "the first plan", error));
+    offer_within_cap(&solve);
+
+    const double work = annealing_work(&solve);
+    search_with(&solve, work);
+    try_one_huge_part(&solve, work / 4);
+    TRD_TRY(search->run->exact ? search_until_proven(&solve, work, error) : TOROID_OK);
+    TRD_TRY(trd_pool_check(pool, "the search for free parts", error));
+    if (isinf(solve.best.value)) {
+        return refuse_cap(&solve, error);
+    }
+    search->layout =
+        (trd_layout){.kind = TRD_BY_OWNERS, .parts = solve.state.parts, .owner = solve.best.owner};
+    return TOROID_OK;
+}

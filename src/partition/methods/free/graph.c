@@ -1,0 +1,188 @@
+#include "partition/methods/free/graph.h"
+
+#include <math.h>
+#include <string.h>
+
+static bool holds_list(const trd_cell_graph *graph, uint32_t first, const trd_link *links,
+                       int32_t degree)
+{
+    bool same = (int64_t)first + degree <= graph->link_count;
+    for (int32_t at = 0; at < degree && same; at++) {
+        const trd_link *known = graph->links + first + at;
+        same = known->offset == links[at].offset && known->weight == links[at].weight;
+    }
+    return same;
+}
+
+void trd_graph_link(trd_cell_graph *graph, int32_t node, const trd_link *links, int32_t degree,
+                    trd_pool *pool)
+{
+    uint32_t hash = 0;
+    for (int32_t at = 0; at < degree; at++) {
+        hash = (hash + (uint32_t)links[at].offset) * 0x9e3779b1U;
+    }
+    uint32_t *recent = &graph->recent[(hash >> 16) % TRD_RECENT_LISTS];
+    if (graph->links == NULL || !holds_list(graph, *recent, links, degree)) {
+        const int64_t end = graph->link_count + degree;
+        /* Asking for the impossible marks the pool as failed. */
+        trd_link *grown = end < UINT32_MAX ? trd_pool_grow(pool, graph->links, &graph->link_room,
+                                                           end + 1, sizeof *links)
+                                           : TRD_NEW(pool, INT64_MAX, trd_link);
+        if (grown == NULL) {
+            return;
+        }
+        memcpy(grown + graph->link_count, links, (size_t)degree * sizeof *links);
+        *recent = (uint32_t)graph->link_count;
+        graph->links = grown;
+        graph->link_count = end;
+    }
+    graph->nodes[node].first_link = *recent;
+    graph->nodes[node].degree = degree;
+}
+
+/* The table cannot tell a face of weight 0 from no face, which matters for pieces and neighbours.
+ * So the graph is read from the grid. */
+typedef struct reader {
+    trd_cell_graph *graph;
+    /* The face from each block to the next, or -1; NULL where every face weighs the axis's halo. */
+    double *face[TRD_AXES];
+    double *weights;
+    double *next;
+    double *edges;
+    int32_t *block_in_row;
+} reader;
+
+static void read_faces(const reader *read, int axis, int64_t row, int64_t first_block)
+{
+    const trd_table_axis *along = &read->graph->table->axis[axis];
+    const trd_problem *problem = &read->graph->table->request->problem;
+    const int32_t length = problem->geometry.row_length;
+    const bool in_row = along->source == problem->geometry.axes - 1;
+    const int32_t place = trd_coordinate(&problem->geometry, row * length, along->source);
+    if (!trd_problem_next_row(problem, along->source, row, read->weights, read->next)) {
+        return;
+    }
+    trd_problem_edge_row(problem, along->source, row, read->edges);
+    for (int32_t at = 0; at < length; at++) {
+        const int32_t next = (in_row ? at : place) + 1;
+        if (read->weights[at] >= 0 && read->next[at] >= 0 &&
+            (next % along->block == 0 || next == along->length)) {
+            double *face = &read->face[axis][first_block + read->block_in_row[at]];
+            *face = fmax(*face, 0) + floor(read->edges[at] * problem->scale);
+        }
+    }
+}
+
+static void read_row(const reader *read, int64_t row)
+{
+    const trd_table *table = read->graph->table;
+    const trd_problem *problem = &table->request->problem;
+    const int32_t length = problem->geometry.row_length;
+    int64_t first_block = 0;
+    for (int axis = 0; axis < table->lattice.axes; axis++) {
+        const trd_table_axis *along = &table->axis[axis];
+        first_block += trd_coordinate(&problem->geometry, row * length, along->source) /
+                       along->block * table->lattice.stride[axis];
+    }
+    trd_problem_row(problem, row, read->weights);
+    for (int32_t at = 0; at < length; at++) {
+        trd_clump *node = &read->graph->nodes[first_block + read->block_in_row[at]];
+        if (read->weights[at] >= 0) {
+            node->weight += (double)(int64_t)(read->weights[at] * problem->scale);
+            node->cells++;
+        }
+    }
+    for (int axis = 0; axis < table->lattice.axes && read->face[0] != NULL; axis++) {
+        read_faces(read, axis, row, first_block);
+    }
+}
+
+static void read_grid(reader *read, trd_pool *scratch)
+{
+    const trd_table *table = read->graph->table;
+    const trd_request *request = table->request;
+    const trd_geometry *geometry = &request->problem.geometry;
+    const int32_t length = geometry->row_length;
+    const bool faces_differ =
+        request->problem.has_edge_weights || table->lattice.cells < geometry->cells;
+    read->weights = TRD_NEW(scratch, length, double);
+    read->next = TRD_NEW(scratch, length, double);
+    read->edges = TRD_NEW(scratch, length, double);
+    read->block_in_row = TRD_NEW(scratch, length, int32_t);
+    for (int axis = 0; axis < table->lattice.axes && faces_differ; axis++) {
+        read->face[axis] = TRD_NEW(scratch, table->lattice.cells, double);
+        for (int64_t at = 0; at < table->lattice.cells && !scratch->failed; at++) {
+            read->face[axis][at] = -1;
+        }
+    }
+    for (int32_t at = 0; at < length && !scratch->failed; at++) {
+        read->block_in_row[at] = at / request->block[geometry->axes - 1];
+    }
+    for (int64_t row = 0; row < geometry->rows && !scratch->failed; row++) {
+        read_row(read, row);
+    }
+}
+
+static int32_t find_links(const reader *read, int32_t node, const int32_t *place, trd_link *links)
+{
+    const trd_table *table = read->graph->table;
+    int32_t degree = 0;
+    for (int axis = 0; axis < table->lattice.axes; axis++) {
+        const int32_t last = table->lattice.side[axis] - 1;
+        const int32_t stride = (int32_t)table->lattice.stride[axis];
+        const int32_t round = table->axis[axis].ring ? last * stride : 0;
+        const int32_t offsets[] = {place[axis] > 0 ? -stride : round,
+                                   place[axis] < last ? stride : -round};
+        for (int forward = 0; forward < 2; forward++) {
+            const int32_t offset = offsets[forward];
+            const double weight = read->face[axis] == NULL
+                                      ? table->axis[axis].halo
+                                      : read->face[axis][forward ? node : node + offset];
+            if (offset != 0 && weight >= 0 && read->graph->nodes[node + offset].cells > 0) {
+                links[degree++] = (trd_link){offset, weight};
+            }
+        }
+    }
+    return degree;
+}
+
+static void link_lattice(const reader *read, trd_pool *pool)
+{
+    trd_cell_graph *graph = read->graph;
+    const trd_geometry *lattice = &graph->table->lattice;
+    int32_t place[TRD_AXES] = {0};
+    for (int32_t node = 0; node < graph->count; node++) {
+        if (graph->nodes[node].cells > 0) {
+            trd_link links[2 * TRD_AXES];
+            const int32_t degree = find_links(read, node, place, links);
+            double sum = 0;
+            for (int32_t at = 0; at < degree; at++) {
+                sum += links[at].weight;
+            }
+            trd_graph_link(graph, node, links, degree, pool);
+            graph->nodes[node].face = (float)sum / (float)TRD_MAX(degree, 1);
+            graph->existing++;
+        }
+        for (int axis = lattice->axes - 1; axis >= 0 && ++place[axis] == lattice->side[axis];
+             axis--) {
+            place[axis] = 0;
+        }
+    }
+}
+
+void trd_graph_of_lattice(const trd_table *table, trd_pool *pool, trd_cell_graph *graph)
+{
+    *graph = (trd_cell_graph){.table = table,
+                              .count = (int32_t)table->lattice.cells,
+                              .nodes = TRD_NEW(pool, table->lattice.cells, trd_clump)};
+    if (pool->failed) {
+        return;
+    }
+    trd_pool scratch = {0};
+    reader read = {.graph = graph};
+    read_grid(&read, &scratch);
+    if (!scratch.failed) {
+        link_lattice(&read, pool);
+    }
+    trd_pool_close(&scratch, pool);
+}

@@ -1,0 +1,72 @@
+/* The lattice as a graph, and coarser graphs whose nodes are clumps of it. */
+#ifndef TRD_PARTITION_METHODS_FREE_GRAPH_H
+#define TRD_PARTITION_METHODS_FREE_GRAPH_H
+
+#include "partition/search.h"
+
+/* An edge leads to node + offset, so that nodes with like surroundings can share one list. Two
+ * edges may join the same nodes. */
+typedef struct trd_link {
+    int32_t offset;
+    double weight;
+} trd_link;
+
+/* A hole has no cells and no links, and its owner is TRD_NO_PART. */
+typedef struct trd_clump {
+    double weight;
+    int32_t cells;
+    int32_t degree;
+    uint32_t first_link;
+    float face; /* what a typical side of it weighs: the scale of its temperature */
+} trd_clump;
+
+enum { TRD_RECENT_LISTS = 512 };
+
+typedef struct trd_cell_graph {
+    const trd_table *table;
+    int32_t count;
+    int32_t existing; /* nodes that are no holes */
+    trd_clump *nodes;
+    trd_link *links;
+    int32_t *block; /* a block of the lattice in each node; NULL where the nodes are the blocks */
+    int32_t *home;  /* when rebalancing, the earlier owner of each node; otherwise NULL */
+    int halvings;   /* 0 for the lattice */
+
+    int64_t link_count;
+    int64_t link_room;
+    uint32_t recent[TRD_RECENT_LISTS]; /* where lists start, by their hash */
+} trd_cell_graph;
+
+/* The grid must have fewer than 2^31 cells. Here and below, running out of memory is noted in the
+ * pool. */
+void trd_graph_of_lattice(const trd_table *table, trd_pool *pool, trd_cell_graph *graph);
+
+/* Gives a node its edges. */
+void trd_graph_link(trd_cell_graph *graph, int32_t node, const trd_link *links, int32_t degree,
+                    trd_pool *pool);
+
+static inline const trd_link *trd_links_of(const trd_cell_graph *graph, int32_t node)
+{
+    return graph->links + graph->nodes[node].first_link;
+}
+
+static inline int32_t trd_place_of(const trd_cell_graph *graph, int32_t node, int axis)
+{
+    const trd_geometry *lattice = &graph->table->lattice;
+    const uint32_t block = (uint32_t)(graph->block != NULL ? graph->block[node] : node);
+    return (int32_t)(block / (uint32_t)lattice->stride[axis] % (uint32_t)lattice->side[axis]);
+}
+
+typedef struct trd_coarse {
+    trd_cell_graph graph;
+    int32_t *owner;
+    int32_t *clump_of; /* for each node of the finer graph; -1 for a hole */
+} trd_coarse;
+
+/* Halves the resolution. A clump is connected and has one owner and one home, so the plan keeps its
+ * loads and its pieces. Small parts and heavy nodes stay as they are. False if too little would be
+ * gained, or without memory. */
+bool trd_coarsen(const trd_cell_graph *fine, const int32_t *owner, trd_pool *pool,
+                 trd_coarse *coarse);
+
+#endif

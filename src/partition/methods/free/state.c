@@ -1,0 +1,129 @@
+#include "partition/methods/free/state.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+trd_free_state trd_free_state_new(const trd_search *search, const trd_cell_graph *graph,
+                                  int32_t *owner, trd_pool *pool)
+{
+    const trd_request *request = search->request;
+    const trd_problem *problem = &request->problem;
+    return (trd_free_state){.graph = graph,
+                            .pool = pool,
+                            .owner = owner,
+                            .shares = TRD_NEW(pool, request->parts, trd_share),
+                            .parts = request->parts,
+                            .most_cells = (int32_t)fmin(request->max_cells, INT32_MAX),
+                            .neighbour_cost = floor(problem->neighbour_cost * problem->scale),
+                            .move_price = search->move_price};
+}
+
+static int32_t find_contact(const trd_share *share, int32_t other)
+{
+    int32_t at = 0;
+    while (at < share->neighbours && share->contacts[at].part != other) {
+        at++;
+    }
+    return at;
+}
+
+int32_t trd_links_between(const trd_free_state *state, int32_t part, int32_t other)
+{
+    const trd_share *share = &state->shares[part];
+    const int32_t at = find_contact(share, other);
+    return at < share->neighbours ? share->contacts[at].links : 0;
+}
+
+static void add_one_way(trd_free_state *state, trd_share *share, int32_t other, int32_t links)
+{
+    const int32_t at = find_contact(share, other);
+    if (at == share->neighbours) {
+        trd_contact *grown = trd_pool_grow(state->pool, share->contacts, &share->contact_room,
+                                           at + 1, sizeof *grown);
+        if (grown == NULL) {
+            return;
+        }
+        share->contacts = grown;
+        share->contacts[share->neighbours++] = (trd_contact){other, 0};
+        share->load += state->neighbour_cost;
+    }
+    share->contacts[at].links += links;
+    if (share->contacts[at].links == 0) {
+        share->contacts[at] = share->contacts[--share->neighbours];
+        share->load -= state->neighbour_cost;
+    }
+}
+
+void trd_add_contact(trd_free_state *state, int32_t part, int32_t other, int32_t links)
+{
+    add_one_way(state, &state->shares[part], other, links);
+    add_one_way(state, &state->shares[other], part, links);
+}
+
+static void add_borders(trd_free_state *state, int32_t node)
+{
+    const int32_t part = state->owner[node];
+    const trd_link *links = trd_links_of(state->graph, node);
+    for (int32_t at = 0; at < state->graph->nodes[node].degree; at++) {
+        const int32_t other = state->owner[node + links[at].offset];
+        if (other != part) {
+            state->shares[part].load += links[at].weight;
+            if (state->neighbour_cost > 0) {
+                add_one_way(state, &state->shares[part], other, 1);
+            }
+        }
+    }
+}
+
+void trd_free_measure(trd_free_state *state)
+{
+    const trd_cell_graph *graph = state->graph;
+    const trd_problem *problem = &graph->table->request->problem;
+    for (int32_t part = 0; part < state->parts; part++) {
+        trd_share *share = &state->shares[part];
+        *share = (trd_share){.slowness = 1 / trd_speed_of(problem, part),
+                             .contacts = share->contacts,
+                             .contact_room = share->contact_room};
+    }
+    for (int32_t node = 0; node < graph->count; node++) {
+        if (state->owner[node] != TRD_NO_PART) {
+            trd_share *share = &state->shares[state->owner[node]];
+            share->load += graph->nodes[node].weight * share->slowness;
+            share->cells += graph->nodes[node].cells;
+            share->arrived += trd_weight_away(graph, node, state->owner[node]);
+            add_borders(state, node);
+        }
+    }
+}
+
+double trd_free_value(const trd_free_state *state)
+{
+    double cost = 0;
+    double moved = 0;
+    for (int32_t part = 0; part < state->parts; part++) {
+        const trd_share *share = &state->shares[part];
+        if (share->cells == 0 || share->cells > state->most_cells) {
+            return HUGE_VAL;
+        }
+        cost = TRD_MAX(cost, share->load);
+        moved += share->arrived;
+    }
+    return fmin(cost + state->move_price * moved, DBL_MAX);
+}
+
+void trd_free_offer(trd_free_best *best, const trd_free_state *state)
+{
+    const double value = trd_free_value(state);
+    if (value < best->value) {
+        best->value = value;
+        memcpy(best->owner, state->owner, (size_t)state->graph->count * sizeof *best->owner);
+        trd_note_cost(best->search, value);
+    }
+}
+
+bool trd_free_solved(const trd_free_best *best)
+{
+    const double rounding = best->search->request->problem.whole ? 0 : 1e-10;
+    return best->value <= best->search->bound.value * (1 + rounding);
+}

@@ -1,0 +1,70 @@
+/* An owner for each node of a graph, with what that makes of each part. */
+#ifndef TRD_PARTITION_METHODS_FREE_STATE_H
+#define TRD_PARTITION_METHODS_FREE_STATE_H
+
+#include "partition/methods/free/graph.h"
+
+typedef struct trd_contact {
+    int32_t part;
+    int32_t links;
+} trd_contact;
+
+typedef struct trd_share {
+    double load; /* kept up to date move by move, so with speeds it drifts by a rounding error */
+    double slowness;
+    double arrived; /* the weight whose home is another part */
+    int32_t cells;
+
+    /* The parts that it touches; kept only where they cost something. */
+    int32_t neighbours;
+    trd_contact *contacts;
+    int64_t contact_room;
+} trd_share;
+
+typedef struct trd_free_state {
+    const trd_cell_graph *graph;
+    trd_pool *pool;
+    int32_t *owner; /* borrowed */
+    trd_share *shares;
+    int32_t parts;
+    int32_t most_cells;
+    double neighbour_cost;
+    double move_price;
+} trd_free_state;
+
+/* Here and below, running out of memory is noted in the pool. */
+trd_free_state trd_free_state_new(const trd_search *search, const trd_cell_graph *graph,
+                                  int32_t *owner, trd_pool *pool);
+
+/* Works the shares out afresh from the owners. */
+void trd_free_measure(trd_free_state *state);
+
+/* The largest load plus the price of what has moved; infinite if a part is empty or too large. */
+double trd_free_value(const trd_free_state *state);
+
+int32_t trd_links_between(const trd_free_state *state, int32_t part, int32_t other);
+
+/* Adds to the links between two parts, and charges both where they come to touch or cease to. */
+void trd_add_contact(trd_free_state *state, int32_t part, int32_t other, int32_t links);
+
+static inline double trd_weight_away(const trd_cell_graph *graph, int32_t node, int32_t part)
+{
+    const bool away =
+        graph->home != NULL && graph->home[node] != TRD_NO_PART && graph->home[node] != part;
+    return away ? graph->nodes[node].weight : 0;
+}
+
+/* The best valid plan so far, on the lattice. */
+typedef struct trd_free_best {
+    const trd_search *search;
+    int32_t *owner;
+    double value; /* infinite while there is none */
+} trd_free_best;
+
+/* Keeps the state's plan if it is better. It must be on the lattice, and keep to "connected". */
+void trd_free_offer(trd_free_best *best, const trd_free_state *state);
+
+/* True if the best plan meets the bound. */
+bool trd_free_solved(const trd_free_best *best);
+
+#endif

@@ -1,0 +1,16 @@
+/* Which range to halve, and where. */
+#ifndef TRD_PARTITION_METHODS_RECTILINEAR_EXACT_BRANCH_H
+#define TRD_PARTITION_METHODS_RECTILINEAR_EXACT_BRANCH_H
+
+#include "partition/methods/rectilinear/exact/region.h"
+
+typedef struct trd_branch {
+    int axis;
+    int32_t cut;
+    trd_range halves[2];
+} trd_branch;
+
+/* False if every cut is fixed. */
+bool trd_choose_branch(trd_node *node, trd_branch *branch);
+
+#endif

@@ -1,0 +1,108 @@
+/* The bound that needs no branching: the highest limit at which shaving leaves no process grid.
+ *
+ * The whole grid as one region gives the fixed-cut bound, and its slabs the slab bound. Probing
+ * cuts each slab on its own, and so in 2-D it covers the jagged bound. */
+#include <math.h>
+
+#include "partition/methods/rectilinear/exact/branch_and_bound.h"
+#include "partition/methods/rectilinear/exact/exact.h"
+#include "partition/methods/rectilinear/exact/narrow.h"
+#include "partition/methods/rectilinear/exact/process_grids.h"
+
+enum { MOST_PROSPECTS = 1 << 12, MOST_TILES = 1 << 18, MOST_STEPS = 80 };
+
+typedef struct attempt {
+    trd_setting setting;
+    trd_prospects prospects;
+    trd_budget budget;
+    bool probing;
+    trd_pool *pool;
+} attempt;
+
+static bool refutes(attempt *work, const trd_prospect *prospect, double limit)
+{
+    trd_pool pool = {0};
+    const trd_frame frame = trd_frame_new(&work->setting, prospect->slabs, &pool);
+    trd_node node = trd_node_new(&frame, &pool);
+    trd_range *saved = TRD_NEW(&pool, frame.cuts, trd_range);
+    node.limit = limit;
+    node.budget = work->budget;
+    trd_spend(&node.budget, 20 * frame.region_count + 200);
+    const bool left =
+        pool.failed || (trd_region_fits(&node, &frame.regions[frame.region_count - 1]) &&
+                        trd_open_ranges(&node, &pool) &&
+                        (work->probing ? trd_probe(&node, saved) : trd_shave(&node)) &&
+                        trd_edge_counts_fit(&node));
+    work->budget = node.budget;
+    trd_pool_close(&pool, work->pool);
+    return !left && !work->pool->failed;
+}
+
+/* One that holds out moves to the front, since it is the likeliest to do so again. */
+static bool refutes_all(attempt *work, double limit)
+{
+    const trd_problem *problem = &work->setting.table->request->problem;
+    trd_prospect *list = work->prospects.list;
+    for (int64_t at = 0; at < work->prospects.count; at++) {
+        const trd_prospect prospect = list[at];
+        if (prospect.bound > limit) {
+            continue;
+        }
+        if (!trd_budget_left(&work->budget) || !refutes(work, &prospect, limit)) {
+            list[at] = list[0];
+            list[0] = prospect;
+            return false;
+        }
+        list[at].bound = trd_bound_above(problem, limit);
+    }
+    return true;
+}
+
+/* Climbs in growing steps to a limit that holds out, and then halves the way to it. */
+static double climb(attempt *work, double precision)
+{
+    const trd_request *request = work->setting.table->request;
+    double bound = trd_weakest_prospect(&work->prospects)->bound;
+    double ceiling = trd_beyond_any_cost(request);
+    double step = fmax(bound / 16, 1);
+    for (int turn = 0;
+         turn < MOST_STEPS && ceiling - bound > precision * bound && trd_budget_left(&work->budget);
+         turn++) {
+        const double limit =
+            trd_limit_at(&request->problem, bound + fmin(step, (ceiling - bound) / 2));
+        ceiling = refutes_all(work, limit) ? ceiling : limit;
+        bound = trd_weakest_prospect(&work->prospects)->bound;
+        step *= 2;
+    }
+    return bound;
+}
+
+/* Where one axis alone may be cut, boxes can grow over the holes between them at no cost, and are
+ * then slabs. Their parts may come in any order, which matters only with speeds. */
+static bool has_slabs_only(const trd_search *search)
+{
+    const trd_request *request = search->request;
+    return request->method == TRD_RECTILINEAR ||
+           (request->method != TRD_FREE && search->table->lattice.axes == 1 &&
+            request->problem.speed == NULL);
+}
+
+toroid_status trd_rectilinear_bound(trd_search *search, trd_pool *scratch, toroid_error *error)
+{
+    const trd_request *request = search->request;
+    attempt work = {.pool = scratch};
+    if (!has_slabs_only(search) ||
+        !trd_list_prospects(search, MOST_PROSPECTS, scratch, &work.prospects) ||
+        trd_tile_count(search->table->lattice.axes, work.prospects.list->slabs) > MOST_TILES) {
+        return trd_pool_check(scratch, "the process grids", error);
+    }
+    TRD_TRY(trd_setting_make(search, TRD_PRUNE_ALL, scratch, &work.setting, error));
+    work.budget = trd_budget_new(search->run, trd_by_effort(search->run, 1e7, 2e7, 3e8));
+    trd_bound_raise(&search->bound, &request->problem, climb(&work, 1e-11),
+                    "the slabs of an axis, with the edges that any cuts sever", false);
+    work.probing = true;
+    work.budget = trd_budget_new(search->run, trd_by_effort(search->run, 3e6, 2e7, 3e8));
+    trd_bound_raise(&search->bound, &request->problem, climb(&work, 1e-4),
+                    "the slabs of an axis, each cut on its own", false);
+    return trd_pool_check(scratch, "the rectilinear bound", error);
+}

@@ -1,0 +1,88 @@
+/* Mao and Nicol's bound on a region (2003, section 5.1), mended.
+ *
+ * Let the region's core weigh W and its tiles have the speed S in all. Some tile has weight / speed
+ * >= W / S, so a weight of at least slowest x W / S, which takes at least m cells of the heaviest
+ * kind. It has no more cells than fit between the far ends of the ranges. Without holes at least
+ * C(size) edges leave it, and since C is not monotone we take the least over those sizes. */
+#include <math.h>
+
+#include "isoperimetry/profile.h"
+#include "partition/methods/rectilinear/exact/region.h"
+
+enum { COUNTING_WORK = 300 };
+
+/* 0 where the counts say nothing. A matrix's heaviest cell is not known. */
+static double lightest_edge(const trd_problem *problem, trd_topology *topology)
+{
+    const trd_geometry *geometry = &problem->geometry;
+    if (problem->has_holes || problem->grid->sparse || geometry->cells == 1) {
+        return 0;
+    }
+    double edge = HUGE_VAL;
+    *topology = (trd_topology){.axes = geometry->axes, .nodes = geometry->cells};
+    for (int axis = 0; axis < geometry->axes; axis++) {
+        topology->side[axis] = geometry->side[axis];
+        topology->periodic[axis] = geometry->periodic[axis];
+        if (geometry->side[axis] > 1) {
+            edge = fmin(edge, floor(problem->halo[axis] * problem->scale));
+        }
+    }
+    return edge;
+}
+
+static int64_t largest_tile(const trd_node *node)
+{
+    const trd_frame *frame = node->frame;
+    const trd_table *table = frame->setting->table;
+    int64_t cells = (int64_t)table->depth;
+    for (int axis = 0; axis < frame->axes; axis++) {
+        const trd_range *cut = &node->range[frame->first[axis]];
+        int64_t widest = 0;
+        for (int32_t slab = 0; slab < frame->slabs[axis]; slab++) {
+            const int64_t width = trd_position(table, axis, cut[slab + 1].high) -
+                                  trd_position(table, axis, cut[slab].low);
+            widest = TRD_MAX(widest, width);
+        }
+        cells *= TRD_MIN(widest, table->axis[axis].length);
+    }
+    return cells;
+}
+
+/* The largest W / S of the whole grid and the slabs. Only that region can give the best bound. */
+static double largest_share(trd_node *node)
+{
+    const trd_frame *frame = node->frame;
+    const trd_region *whole = &frame->regions[frame->region_count - 1];
+    double share = 0;
+    for (int axis = 0; axis < frame->axes; axis++) {
+        for (int32_t back = axis > 0; back < frame->places[axis]; back++) {
+            const trd_region *region = whole - back * frame->stride[axis];
+            trd_box core = {0};
+            if (trd_core_of(node, region, &core)) {
+                const double weight = trd_box_content(frame->setting->table, &core).weight;
+                share = fmax(share, weight / region->speed);
+                trd_spend(&node->budget, 3 * frame->setting->plane_work);
+            }
+        }
+    }
+    return share * (1 - 0x1p-36);
+}
+
+bool trd_edge_counts_fit(trd_node *node)
+{
+    const trd_frame *frame = node->frame;
+    const trd_problem *problem = &frame->setting->table->request->problem;
+    trd_topology topology;
+    const double edge = lightest_edge(problem, &topology);
+    const double heaviest = floor(problem->heaviest * problem->scale);
+    if (edge == 0 || frame->setting->pruning == TRD_NO_ISOPERIMETRY) {
+        return true;
+    }
+    const double share = largest_share(node);
+    const double weight = share * frame->regions[frame->region_count - 1].slowest;
+    const int64_t most = largest_tile(node);
+    const int64_t least = weight > 0 ? (int64_t)fmin(ceil(weight / heaviest), (double)most) : 1;
+    trd_spend(&node->budget, COUNTING_WORK);
+    return share + edge * (double)trd_least_external_edges_between(&topology, least, most) <=
+           node->limit;
+}

@@ -1,0 +1,285 @@
+/* Two searches take turns, with ever longer allowances.
+ *
+ * The closer hunts for any plan cheaper than the best, one process grid after another, and keeps
+ * its place between turns. When it ends, the best plan is optimal; until then it proves nothing.
+ * So the climber hunts at limits further below, where hunts end sooner: each that ends on every
+ * process grid raises the bound. */
+#include "partition/methods/rectilinear/exact/exact.h"
+
+#include <math.h>
+
+#include "partition/methods/rectilinear/exact/branch_and_bound.h"
+#include "partition/methods/rectilinear/exact/finer.h"
+#include "partition/methods/rectilinear/exact/process_grids.h"
+
+enum { FIRST_TURN = 1 << 22, WORK_PER_REGION = 20 };
+
+typedef struct pursuit {
+    trd_pool pool;
+    trd_frame frame;
+    trd_hunt *hunt;
+    trd_prospect *prospect; /* NULL between hunts */
+} pursuit;
+
+typedef struct proof {
+    trd_search *search;
+    const trd_problem *problem;
+    trd_pool *pool;
+    trd_setting setting;
+    trd_prospects prospects;
+    bool has_plan;
+    double cost; /* of the best plan, or more than any can cost */
+    double spent;
+    pursuit closer;
+    double step;      /* from the bound to the climber's next limit */
+    double step_work; /* what its last step took */
+} proof;
+
+static void begin(proof *work, pursuit *chase, trd_prospect *prospect)
+{
+    const trd_search *search = work->search;
+    chase->prospect = prospect;
+    chase->frame = trd_frame_new(&work->setting, prospect->slabs, &chase->pool);
+    chase->hunt = trd_hunt_new(&chase->frame, work->has_plan ? &search->layout.cuts : NULL,
+                               search->run, &chase->pool);
+    work->spent += WORK_PER_REGION * (double)chase->frame.region_count;
+}
+
+static void end(proof *work, pursuit *chase)
+{
+    trd_hunt_close(chase->hunt);
+    trd_pool_close(&chase->pool, work->pool);
+    *chase = (pursuit){0};
+}
+
+/* With "drop-land" the hunt does not count the tiles that need a rank. So its bounds hold, but its
+ * plans may not, and only show how far the bound can rise. */
+static void adopt(proof *work, const trd_catch *result)
+{
+    trd_search *search = work->search;
+    const int axes = search->table->lattice.axes;
+    work->cost = result->cost;
+    if (search->request->drop_land) {
+        return;
+    }
+    trd_cuts cuts = trd_cuts_new(axes, result->cuts->slabs, search->pool);
+    if (!search->pool->failed) {
+        trd_cuts_copy(axes, &cuts, result->cuts);
+        trd_pool_release(search->pool, search->layout.boxes);
+        search->layout = trd_layout_of_cuts(axes, &cuts, NULL, search->pool);
+        work->has_plan = true;
+        trd_note_cost(search, result->cost);
+    }
+    work->pool->failed |= search->pool->failed;
+}
+
+/* True if the hunt has ended. */
+static bool go_on(proof *work, pursuit *chase, double limit, double allowance)
+{
+    trd_search *search = work->search;
+    const trd_catch result =
+        chase->hunt != NULL ? trd_hunt_on(chase->hunt, limit, allowance) : (trd_catch){0};
+    work->spent += result.work;
+    search->nodes += result.nodes;
+    work->pool->failed |= chase->pool.failed;
+    if (result.cuts != NULL) {
+        adopt(work, &result);
+    }
+    if (result.exhausted) {
+        trd_prospect *prospect = chase->prospect;
+        prospect->bound = fmax(prospect->bound, trd_bound_above(work->problem, result.limit));
+        trd_bound_raise(&search->bound, work->problem,
+                        fmin(work->cost, trd_weakest_prospect(&work->prospects)->bound),
+                        "branch and bound on the ranges of the cuts", true);
+        trd_note_bound(search, search->bound.value);
+    }
+    return result.exhausted;
+}
+
+/* A process grid on which a plan within the limit may still exist, or NULL. */
+static trd_prospect *open_prospect(proof *work, double limit)
+{
+    trd_prospect *weakest = trd_weakest_prospect(&work->prospects);
+    work->spent += (double)work->prospects.count;
+    return weakest->bound < trd_bound_above(work->problem, limit) ? weakest : NULL;
+}
+
+static double closing_limit(const proof *work)
+{
+    return trd_limit_below(work->problem, work->cost);
+}
+
+static bool may_go_on(proof *work, double until)
+{
+    return work->spent < until && !work->search->run->stopped && !work->pool->failed &&
+           open_prospect(work, closing_limit(work)) != NULL;
+}
+
+static void close_gap(proof *work, double until)
+{
+    pursuit *chase = &work->closer;
+    while (may_go_on(work, until)) {
+        const double limit = closing_limit(work);
+        if (chase->prospect == NULL) {
+            begin(work, chase, open_prospect(work, limit));
+        }
+        if (chase->prospect->bound >= trd_bound_above(work->problem, limit) ||
+            go_on(work, chase, limit, until - work->spent)) {
+            end(work, chase);
+        }
+    }
+}
+
+/* False if the work ran out first. */
+static bool refute_all(proof *work, double limit, double until)
+{
+    for (;;) {
+        limit = fmin(limit, closing_limit(work));
+        trd_prospect *prospect = open_prospect(work, limit);
+        if (prospect == NULL || !may_go_on(work, until)) {
+            return prospect == NULL;
+        }
+        pursuit chase = {0};
+        begin(work, &chase, prospect);
+        go_on(work, &chase, limit, until - work->spent);
+        end(work, &chase);
+    }
+}
+
+/* The work of a hunt grows steeply with its limit. Each step aims to take about twice the work of
+ * the last, so that little is lost either on small steps or on one that cannot be finished. */
+static void climb(proof *work, double until)
+{
+    while (may_go_on(work, until - 2 * work->step_work)) {
+        const double bound = work->search->bound.value;
+        const double before = work->spent;
+        work->step = fmin(work->step, (work->cost - bound) / 2);
+        const double aim = fmax(bound + work->step, bound * (1 + 1e-9) + 1e-9);
+        const double allowance = 8 * work->step_work + FIRST_TURN;
+        const bool refuted =
+            refute_all(work, trd_limit_at(work->problem, aim), fmin(until, before + allowance));
+        const double took = work->spent - before;
+        if (refuted) {
+            const double growth = took / fmax(work->step_work, FIRST_TURN / 8.0);
+            work->step *= growth < 1.5 ? 2 : growth < 3 ? 1 : 0.6;
+            work->step_work = took;
+        } else {
+            work->step /= 3;
+            work->step_work = fmax(work->step_work, took / 4);
+        }
+    }
+}
+
+static void prove(proof *work, double allowed)
+{
+    /* The climber's work over the closer's. On a budget, the closer seldom ends with many tiles. */
+    const trd_search *search = work->search;
+    const double share = search->run->exact ? 0.3 : search->request->parts <= 128 ? 1 : 6;
+    double climbed = 0;
+    work->step = (work->cost - search->bound.value) / 4;
+    for (double turn = FIRST_TURN; may_go_on(work, allowed);) {
+        close_gap(work, fmin(allowed, work->spent + turn));
+        const double before = work->spent;
+        climb(work, fmin(allowed, before + share * (before - climbed) - climbed));
+        climbed += work->spent - before;
+        turn *= 1.5;
+    }
+    end(work, &work->closer);
+}
+
+static double cost_of_plan(proof *work, const trd_cuts *cuts)
+{
+    trd_pool pool = {0};
+    const trd_frame frame = trd_frame_new(&work->setting, cuts->slabs, &pool);
+    const double cost = trd_cost_of_cuts(&frame, cuts, work->search->run, &pool);
+    trd_pool_close(&pool, work->pool);
+    return cost;
+}
+
+static toroid_status branch_and_bound(proof *work, toroid_error *error)
+{
+    trd_search *search = work->search;
+    const trd_run *run = search->run;
+    const double allowed = run->exact ? HUGE_VAL : trd_by_effort(run, 0, 1.6e8, 3e9);
+    const int64_t most = run->exact ? INT64_MAX : (int64_t)(allowed / 1e4);
+    const int axes = search->table->lattice.axes;
+    int pruning = 0;
+    TRD_TRY(trd_option_choice(search->request->options, "partition", "prune", &pruning, error));
+    if (!trd_list_prospects(search, most, work->pool, &work->prospects) ||
+        1e3 * (double)trd_tile_count(axes, work->prospects.list->slabs) > allowed) {
+        return trd_pool_check(work->pool, "the process grids", error);
+    }
+    TRD_TRY(trd_setting_make(search, (trd_pruning)pruning, work->pool, &work->setting, error));
+    work->cost = work->has_plan ? cost_of_plan(work, &search->layout.cuts)
+                                : trd_beyond_any_cost(search->request);
+    prove(work, allowed);
+    return trd_pool_check(work->pool, "branch and bound", error);
+}
+
+/* Where its moves find no plan within the limits, an exact local search goes on to try all cuts.
+ * Branch and bound settles that far sooner. */
+static toroid_status search_locally(trd_search *search, toroid_error *error)
+{
+    const bool exact = search->run->exact;
+    search->run->exact = exact && search->request->tiles != TRD_TILES_UNEQUAL;
+    const toroid_status status = trd_search_rectilinear(search, error);
+    search->run->exact = exact;
+    return status;
+}
+
+static toroid_status refuse(const proof *work, toroid_error *error)
+{
+    if (work->search->bound.value >= closing_limit(work)) {
+        return TRD_REFUSE(error,
+                          "there is no rectilinear plan for %" PRId32 " parts within --max-cells",
+                          work->search->request->parts);
+    }
+    return work->search->run->stopped
+               ? TRD_FAIL(error, TOROID_STOPPED,
+                          "the search was stopped before it had a valid plan")
+               : TOROID_BAD_INPUT; /* with the local search's reason */
+}
+
+static toroid_status prove_from(trd_search *search, bool has_plan, trd_pool *pool,
+                                toroid_error *error)
+{
+    proof work = {.search = search,
+                  .problem = &search->request->problem,
+                  .pool = pool,
+                  .has_plan = has_plan,
+                  .cost = HUGE_VAL};
+    TRD_TRY(branch_and_bound(&work, error));
+    return work.has_plan ? TOROID_OK : refuse(&work, error);
+}
+
+static toroid_status prove_finely(trd_search *search, bool has_plan, trd_pool *pool,
+                                  toroid_error *error)
+{
+    trd_search fine;
+    TRD_TRY(trd_enter_finer_units(search, pool, &fine, error));
+    TRD_TRY(prove_from(&fine, has_plan, pool, error));
+    trd_leave_finer_units(&fine, search);
+    return TOROID_OK;
+}
+
+toroid_status trd_search_and_prove_rectilinear(trd_search *search, toroid_error *error)
+{
+    const trd_request *request = search->request;
+    const bool unequal = request->tiles == TRD_TILES_UNEQUAL;
+    if (search->run->exact && request->drop_land && unequal) {
+        return TRD_REFUSE(error, "--exact goes with --drop-land only for equal --tiles; without "
+                                 "--exact, the plan still comes with a proven bound");
+    }
+    const toroid_status first = search_locally(search, error);
+    const bool may_have_missed =
+        first == TOROID_BAD_INPUT && unequal && !request->drop_land && isfinite(request->max_cells);
+    if (search->earlier != NULL || (first != TOROID_OK && !may_have_missed)) {
+        return first;
+    }
+    trd_pool pool = {0};
+    const toroid_status status = search->run->exact && trd_needs_finer_units(request)
+                                     ? prove_finely(search, first == TOROID_OK, &pool, error)
+                                     : prove_from(search, first == TOROID_OK, &pool, error);
+    trd_pool_free(&pool);
+    return status;
+}

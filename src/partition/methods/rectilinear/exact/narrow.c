@@ -1,0 +1,370 @@
+#include "partition/methods/rectilinear/exact/narrow.h"
+
+#include <string.h>
+
+/* The ends of a region along an axis. */
+enum { LOW_END, HIGH_END };
+
+static uint16_t bit_of(int axis, int end)
+{
+    return (uint16_t)(1U << (2 * axis + end));
+}
+
+trd_node trd_node_new(const trd_frame *frame, trd_pool *pool)
+{
+    return (trd_node){.frame = frame,
+                      .range = TRD_NEW(pool, frame->cuts, trd_range),
+                      .pending = TRD_NEW(pool, frame->region_count, uint16_t),
+                      .blame = TRD_NEW(pool, frame->cuts, double)};
+}
+
+void trd_doubt_all(trd_node *node)
+{
+    memset(node->pending, 0xff, (size_t)node->frame->region_count * sizeof *node->pending);
+}
+
+static bool refuted(trd_node *node)
+{
+    memset(node->pending, 0, (size_t)node->frame->region_count * sizeof *node->pending);
+    return false;
+}
+
+static void mark_slab(trd_node *node, int axis, int32_t slab, uint16_t bits)
+{
+    const trd_frame *frame = node->frame;
+    const int64_t run = frame->stride[axis];
+    for (int64_t at = slab * run; at < frame->region_count; at += run * frame->places[axis]) {
+        for (int64_t index = at; index < at + run; index++) {
+            node->pending[index] |= bits;
+        }
+    }
+    node->budget.left -= frame->region_count / frame->places[axis] / 4 + 1;
+}
+
+/* The core of `grown` has grown at `end`, so all its other ends are in doubt. The slab beyond that
+ * end has only lost the longest of its arms, which matters where faces differ. */
+static void mark_move(trd_node *node, int axis, int32_t grown, int end)
+{
+    const trd_frame *frame = node->frame;
+    const int32_t slabs = frame->slabs[axis];
+    const int32_t before = (grown > 0 ? grown : slabs) - 1;
+    const int32_t beyond = end == LOW_END ? before : grown + 1 < slabs ? grown + 1 : 0;
+    const bool arms_differ =
+        frame->setting->table->detailed || frame->setting->pruning == TRD_NO_FACES;
+    for (int twin = 0; twin <= frame->symmetric; twin++) {
+        const int along = twin ? 1 - axis : axis;
+        mark_slab(node, along, grown, (uint16_t)~bit_of(along, end));
+        if (arms_differ) {
+            mark_slab(node, along, beyond, bit_of(along, 1 - end));
+        }
+    }
+}
+
+/* The fewest positions that it pays to drop from a range. */
+static int32_t least_change(const trd_node *node, trd_range range)
+{
+    return node->coarse ? (range.high - range.low) / 16 + 1 : 1;
+}
+
+/* Where the axis wraps, its first and last cuts move as one. Otherwise both are fixed. */
+static bool lower_cut(trd_node *node, int axis, int32_t cut, int32_t high)
+{
+    const trd_table *table = node->frame->setting->table;
+    const int32_t last = node->frame->slabs[axis];
+    const int32_t side = table->lattice.side[axis];
+    trd_range *range = &node->range[node->frame->first[axis]];
+    while (high < range[cut].high) {
+        if (high < range[cut].low) {
+            return false;
+        }
+        if (cut == 0 || cut == last) {
+            range[0].high = high - (cut == last ? side : 0);
+            high = range[0].high + side;
+            cut = last;
+        }
+        if (range[cut].high - high >= least_change(node, range[cut])) {
+            mark_move(node, axis, cut < last ? cut : 0, LOW_END);
+        }
+        range[cut].high = high;
+        high = trd_last_start(table, axis, high);
+        cut--;
+    }
+    return true;
+}
+
+static bool raise_cut(trd_node *node, int axis, int32_t cut, int32_t low)
+{
+    const trd_table *table = node->frame->setting->table;
+    const int32_t last = node->frame->slabs[axis];
+    const int32_t side = table->lattice.side[axis];
+    trd_range *range = &node->range[node->frame->first[axis]];
+    while (low > range[cut].low) {
+        if (low > range[cut].high) {
+            return false;
+        }
+        if (cut == 0 || cut == last) {
+            range[last].low = low + (cut == 0 ? side : 0);
+            low = range[last].low - side;
+            cut = 0;
+        }
+        if (low - range[cut].low >= least_change(node, range[cut])) {
+            mark_move(node, axis, (cut > 0 ? cut : last) - 1, HIGH_END);
+        }
+        range[cut].low = low;
+        low = trd_first_end(table, axis, low);
+        cut++;
+    }
+    return true;
+}
+
+bool trd_confine(trd_node *node, int axis, int32_t cut, trd_range range)
+{
+    return (lower_cut(node, axis, cut, range.high) && raise_cut(node, axis, cut, range.low)) ||
+           refuted(node);
+}
+
+static bool follow_tile_rule(trd_node *node, int axis, trd_pool *pool)
+{
+    const trd_table *table = node->frame->setting->table;
+    const trd_table_axis *along = &table->axis[axis];
+    const int32_t slabs = node->frame->slabs[axis];
+    int32_t *at = TRD_NEW(pool, (int64_t)slabs + 1, int32_t);
+    bool allowed = at != NULL && trd_equal_cuts(table->request->tiles, along->length, slabs, at);
+    for (int32_t cut = 1; cut < slabs && allowed; cut++) {
+        const int32_t place = at[cut] / along->block;
+        allowed =
+            at[cut] % along->block == 0 && trd_confine(node, axis, cut, (trd_range){place, place});
+    }
+    trd_pool_release(pool, at);
+    return allowed;
+}
+
+bool trd_open_ranges(trd_node *node, trd_pool *pool)
+{
+    const trd_frame *frame = node->frame;
+    const trd_table *table = frame->setting->table;
+    bool open = true;
+    for (int axis = 0; axis < trd_free_axes(frame) && open; axis++) {
+        const int32_t side = table->lattice.side[axis];
+        const int32_t last = frame->slabs[axis];
+        const int32_t turn = frame->wraps[axis] ? side : 0;
+        trd_range *range = &node->range[frame->first[axis]];
+        for (int32_t cut = 1; cut < last; cut++) {
+            range[cut] = (trd_range){0, side};
+        }
+        range[0] = (trd_range){0, turn};
+        range[last] = (trd_range){side, side + turn};
+        const int32_t latest = turn > 0 ? side - 1 : trd_last_start(table, axis, side);
+        open = raise_cut(node, axis, 1, trd_first_end(table, axis, 0)) &&
+               lower_cut(node, axis, last - 1, latest) &&
+               (table->request->tiles == TRD_TILES_UNEQUAL || follow_tile_rule(node, axis, pool));
+    }
+    trd_doubt_all(node);
+    return open;
+}
+
+/* A region's core, with one end moved along its cut's range. */
+typedef struct stretch {
+    const trd_region *region;
+    trd_box core;
+    trd_lane lane;
+    trd_plane anchor; /* the other end */
+    int end;
+} stretch;
+
+/* False if no plan has the cut at `at` or further out. */
+static bool fits_to(trd_node *node, stretch *trial, int32_t at)
+{
+    const trd_lane *lane = &trial->lane;
+    const trd_plane plane = trd_plane_at(lane, at);
+    node->budget.left -= node->frame->setting->plane_work;
+    (trial->end == HIGH_END ? trial->core.high : trial->core.low)[lane->axis] = at;
+    return trd_core_fits(node, trial->region, &trial->core,
+                         trial->end == HIGH_END ? trd_between(lane, &trial->anchor, &plane)
+                                                : trd_between(lane, &plane, &trial->anchor));
+}
+
+/* How many positions to drop from the outer end of a range, of the `count` that leave a core.
+ * Every one dropped lies beyond one that did not fit. Most often few go, so the steps start small.
+ */
+static int32_t count_unfit(trd_node *node, stretch *trial, int32_t outer, int32_t count)
+{
+    const int inward = trial->end == HIGH_END ? -1 : 1;
+    int32_t unfit = 0;
+    int32_t fit = count;
+    for (int64_t step = 1; unfit < fit; step *= step < count ? 4 : 1) {
+        const int32_t at = unfit + (int32_t)TRD_MIN(step - 1, (fit - unfit) / 2);
+        if (fits_to(node, trial, outer + inward * at)) {
+            fit = at;
+        } else {
+            unfit = at + 1;
+        }
+    }
+    return unfit;
+}
+
+static void blame_region(trd_node *node, const trd_region *region)
+{
+    for (int axis = 0; axis < node->frame->axes; axis++) {
+        if (region->slab[axis] != TRD_ALL_SLABS) {
+            double *blame = &node->blame[node->frame->first[axis] + region->slab[axis]];
+            blame[0]++;
+            blame[1]++;
+        }
+    }
+}
+
+static bool shave_end(trd_node *node, const trd_region *region, int axis, int end)
+{
+    const trd_frame *frame = node->frame;
+    const int32_t cut = region->slab[axis] + end;
+    const trd_range range = node->range[frame->first[axis] + cut];
+    stretch trial;
+    trial.region = region;
+    trial.core = (trd_box){0};
+    trial.end = end;
+    trd_core_of(node, region, &trial.core);
+    const int32_t anchor = end == HIGH_END ? trial.core.low[axis] : trial.core.high[axis];
+    const int32_t outer = end == HIGH_END ? range.high : range.low;
+    const int32_t widest = end == HIGH_END ? outer - anchor : anchor - outer;
+    for (int other = 0; other < frame->axes; other++) {
+        if (other == axis ? widest <= 0 : trial.core.low[other] >= trial.core.high[other]) {
+            return true;
+        }
+    }
+    trd_lane_open(&trial.lane, frame->setting->table, &trial.core, axis);
+    trial.anchor = trd_plane_at(&trial.lane, anchor);
+    trd_spend(&node->budget, 2 * frame->setting->plane_work);
+    const int32_t unfit =
+        count_unfit(node, &trial, outer, TRD_MIN(widest, range.high - range.low + 1));
+    const bool left = unfit == 0 || (end == HIGH_END ? lower_cut(node, axis, cut, outer - unfit)
+                                                     : raise_cut(node, axis, cut, outer + unfit));
+    if (!left) {
+        blame_region(node, region);
+    }
+    return left;
+}
+
+static bool examine(trd_node *node, const trd_region *region, int axis, int end)
+{
+    const trd_pruning pruning = node->frame->setting->pruning;
+    if (pruning == TRD_NO_STRIPS && region->tiles > 1) {
+        return true;
+    }
+    if (pruning != TRD_NO_SHAVING) {
+        return shave_end(node, region, axis, end);
+    }
+    const bool fits = trd_region_fits(node, region);
+    if (!fits) {
+        blame_region(node, region);
+    }
+    return fits;
+}
+
+/* High ends go in ascending order and low ends in descending, so that one pass carries a change
+ * along the whole axis. */
+static bool sweep(trd_node *node, int axis, int end, bool *worked)
+{
+    const trd_frame *frame = node->frame;
+    const uint16_t bit = bit_of(axis, end);
+    const int64_t run = frame->stride[axis];
+    for (int32_t turn = 0; turn < frame->places[axis] - 1; turn++) {
+        const int32_t slab = end == HIGH_END ? turn : frame->slabs[axis] - 1 - turn;
+        for (int64_t at = slab * run; at < frame->region_count; at += run * frame->places[axis]) {
+            for (int64_t index = at; index < at + run; index++) {
+                if ((node->pending[index] & bit) == 0) {
+                    continue;
+                }
+                node->pending[index] &= (uint16_t)~bit;
+                *worked = true;
+                if (!examine(node, &frame->regions[index], axis, end)) {
+                    return false;
+                }
+            }
+        }
+    }
+    trd_spend(&node->budget, frame->region_count / 2 + 1);
+    return true;
+}
+
+bool trd_shave(trd_node *node)
+{
+    for (bool worked = true; worked && trd_budget_left(&node->budget);) {
+        worked = false;
+        for (int pass = 0; pass < 2 * node->frame->axes; pass++) {
+            if (!sweep(node, pass / 2, pass % 2, &worked)) {
+                return refuted(node);
+            }
+        }
+    }
+    return true;
+}
+
+/* Whether shaving refutes the outermost `count` positions at one end of a cut's range. */
+static bool end_is_refuted(trd_node *node, int axis, int32_t cut, int end, int32_t count,
+                           trd_range *saved)
+{
+    const size_t bytes = (size_t)node->frame->cuts * sizeof *saved;
+    const trd_range range = node->range[node->frame->first[axis] + cut];
+    const trd_range outer = end == HIGH_END ? (trd_range){range.high - count + 1, range.high}
+                                            : (trd_range){range.low, range.low + count - 1};
+    memcpy(saved, node->range, bytes);
+    const bool left = trd_confine(node, axis, cut, outer) && trd_shave(node);
+    memcpy(node->range, saved, bytes);
+    trd_spend(&node->budget, node->frame->cuts / 4 + 1);
+    return !left;
+}
+
+static bool probe_end(trd_node *node, int axis, int32_t cut, int end, trd_range *saved,
+                      bool *worked)
+{
+    const trd_range *range = &node->range[node->frame->first[axis] + cut];
+    const int32_t finest = least_change(node, *range);
+    int32_t step = finest;
+    bool growing = true;
+    while (step >= finest && range->low < range->high && trd_budget_left(&node->budget)) {
+        step = TRD_MIN(step, (range->high - range->low + 1) / 2);
+        if (end_is_refuted(node, axis, cut, end, step, saved)) {
+            const trd_range rest = end == HIGH_END ? (trd_range){range->low, range->high - step}
+                                                   : (trd_range){range->low + step, range->high};
+            if (!trd_confine(node, axis, cut, rest) || !trd_shave(node)) {
+                return false;
+            }
+            *worked = true;
+        } else {
+            growing = false;
+        }
+        step = growing ? 2 * step : step / 2;
+    }
+    return true;
+}
+
+/* Along a lone axis, shaving has already carried every change to both ends. */
+static bool probing_pays(const trd_frame *frame)
+{
+    const trd_pruning pruning = frame->setting->pruning;
+    int cut_axes = 0;
+    for (int axis = 0; axis < frame->axes; axis++) {
+        cut_axes += (frame->slabs[axis] > 1) + frame->wraps[axis];
+    }
+    return cut_axes > 1 && pruning != TRD_NO_PROBING && pruning != TRD_NO_SHAVING;
+}
+
+bool trd_probe(trd_node *node, trd_range *saved)
+{
+    const trd_frame *frame = node->frame;
+    bool left = trd_shave(node);
+    bool worked = probing_pays(frame);
+    while (worked && left && trd_budget_left(&node->budget)) {
+        worked = false;
+        for (int pass = 0; pass < 2 * trd_free_axes(frame); pass++) {
+            const int32_t slabs = frame->slabs[pass / 2];
+            for (int32_t turn = 0; turn < slabs && left; turn++) {
+                const int32_t cut = pass % 2 == HIGH_END ? turn : slabs - 1 - turn;
+                left = probe_end(node, pass / 2, cut, pass % 2, saved, &worked);
+            }
+        }
+        worked &= !node->coarse;
+    }
+    return left;
+}

@@ -1,0 +1,69 @@
+#include "partition/methods/rectilinear/exact/process_grids.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "partition/bounds/bounds.h"
+#include "partition/methods/rectilinear/grids.h"
+
+typedef struct listing {
+    const trd_search *search;
+    int64_t most;
+    trd_pool *pool;
+    trd_prospects *all;
+} listing;
+
+static bool add_prospect(void *context, const int32_t *slabs)
+{
+    const listing *work = context;
+    trd_prospects *all = work->all;
+    trd_prospect *list = all->count < work->most ? trd_pool_grow(work->pool, all->list, &all->room,
+                                                                 all->count + 1, sizeof *list)
+                                                 : NULL;
+    if (list == NULL) {
+        return false;
+    }
+    all->list = list;
+    list[all->count] = (trd_prospect){.bound = work->search->bound.value};
+    memcpy(list[all->count++].slabs, slabs, sizeof list->slabs);
+    return true;
+}
+
+bool trd_list_prospects(const trd_search *search, int64_t most, trd_pool *pool,
+                        trd_prospects *prospects)
+{
+    const trd_request *request = search->request;
+    const int axes = search->table->lattice.axes;
+    const trd_board board = {.request = request,
+                             .table = search->table,
+                             .axes = axes,
+                             .symmetric = request->symmetric && axes == 2};
+    listing work = {search, most, pool, prospects};
+    *prospects = (trd_prospects){0};
+    return (request->has_grid || !request->drop_land) &&
+           trd_each_grid(&board, request->parts, request->parts, add_prospect, &work) &&
+           prospects->count > 0;
+}
+
+trd_prospect *trd_weakest_prospect(const trd_prospects *prospects)
+{
+    trd_prospect *weakest = prospects->list;
+    for (int64_t at = 1; at < prospects->count; at++) {
+        weakest = prospects->list[at].bound < weakest->bound ? &prospects->list[at] : weakest;
+    }
+    return weakest;
+}
+
+double trd_limit_at(const trd_problem *problem, double value)
+{
+    return problem->speed == NULL ? value - fmod(value, problem->grain) : value;
+}
+
+double trd_beyond_any_cost(const trd_request *request)
+{
+    const trd_problem *problem = &request->problem;
+    const double neighbours = fmin(2 * TRD_AXES, (double)problem->existing);
+    const double most = problem->most_load / fmin(1, trd_speeds_of(request).slowest) +
+                        problem->neighbour_cost * neighbours;
+    return trd_limit_at(problem, most * problem->scale * 1.001 + 2 * problem->grain);
+}

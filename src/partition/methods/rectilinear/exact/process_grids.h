@@ -1,0 +1,33 @@
+/* The process grids that a request allows, each with what is proven of it. */
+#ifndef TRD_PARTITION_METHODS_RECTILINEAR_EXACT_PROCESS_GRIDS_H
+#define TRD_PARTITION_METHODS_RECTILINEAR_EXACT_PROCESS_GRIDS_H
+
+#include "partition/search.h"
+
+typedef struct trd_prospect {
+    int32_t slabs[TRD_AXES]; /* on the lattice */
+    double bound;
+} trd_prospect;
+
+typedef struct trd_prospects {
+    trd_prospect *list;
+    int64_t count;
+    int64_t room;
+} trd_prospects;
+
+/* Each starts with the search's bound. False if there are none, or more than `most`; or if their
+ * tiles are not counted, as with "drop-land" and no "grid"; or without memory, which is noted in
+ * the pool. */
+bool trd_list_prospects(const trd_search *search, int64_t most, trd_pool *pool,
+                        trd_prospects *prospects);
+
+/* The first with the least bound. That bound holds for all plans. */
+trd_prospect *trd_weakest_prospect(const trd_prospects *prospects);
+
+/* More than any plan costs. */
+double trd_beyond_any_cost(const trd_request *request);
+
+/* The largest load up to `value` that a plan could have. */
+double trd_limit_at(const trd_problem *problem, double value);
+
+#endif

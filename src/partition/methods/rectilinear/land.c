@@ -1,0 +1,91 @@
+#include "partition/methods/rectilinear/land.h"
+
+/* Marks every place of a line that lies within `reach` of a marked one. `gap` is working room. */
+static void widen_line(uint8_t *line, int64_t stride, int32_t side, bool periodic, int64_t reach,
+                       int64_t *gap)
+{
+    int64_t since = reach + 1;
+    for (int lap = 0; lap <= periodic; lap++) {
+        for (int32_t at = 0; at < side; at++) {
+            since = line[at * stride] ? 0 : since + 1;
+            gap[at] = since;
+        }
+    }
+    since = reach + 1;
+    for (int lap = 0; lap <= periodic; lap++) {
+        for (int32_t at = side - 1; at >= 0; at--) {
+            since = gap[at] == 0 ? 0 : since + 1;
+            line[at * stride] = TRD_MIN(since, gap[at]) <= reach;
+        }
+    }
+}
+
+/* A halo has corners, so widening along each axis in turn gives it. */
+static void widen(const trd_geometry *geometry, int axis, int32_t reach, uint8_t *marks,
+                  trd_pool *pool)
+{
+    const int32_t side = geometry->side[axis];
+    const int64_t stride = geometry->stride[axis];
+    int64_t *gap = TRD_NEW(pool, side, int64_t);
+    for (int64_t first = 0; first < geometry->cells && gap != NULL; first += side * stride) {
+        for (int64_t offset = 0; offset < stride; offset++) {
+            widen_line(marks + first + offset, stride, side, geometry->periodic[axis], reach, gap);
+        }
+    }
+    trd_pool_release(pool, gap);
+}
+
+static uint8_t *mark_wet_cells(const trd_request *request, int32_t reach, trd_pool *pool)
+{
+    const trd_geometry *geometry = &request->problem.geometry;
+    uint8_t *marks = TRD_NEW(pool, geometry->cells, uint8_t);
+    double *weights = TRD_NEW(pool, geometry->row_length, double);
+    if (pool->failed) {
+        return NULL;
+    }
+    for (int64_t row = 0, cell = 0; row < geometry->rows; row++) {
+        trd_problem_row(&request->problem, row, weights);
+        for (int32_t at = 0; at < geometry->row_length; at++) {
+            marks[cell++] = weights[at] >= 0;
+        }
+    }
+    for (int axis = 0; axis < geometry->axes && reach > 0; axis++) {
+        widen(geometry, axis, reach, marks, pool);
+    }
+    return marks;
+}
+
+toroid_status trd_make_wet_table(const trd_search *search, int32_t reach, const trd_table **wet,
+                                 toroid_error *error)
+{
+    const trd_geometry *geometry = &search->request->problem.geometry;
+    trd_pool *pool = search->pool;
+    toroid_grid *grid = TRD_NEW(pool, 1, toroid_grid);
+    trd_request *request = TRD_NEW(pool, 1, trd_request);
+    trd_table *table = TRD_NEW(pool, 1, trd_table);
+    const uint8_t *marks = mark_wet_cells(search->request, reach, pool);
+    TRD_TRY(trd_pool_check(pool, "a map of the land", error));
+    grid->geometry = *geometry;
+    trd_grid_use_values(grid, marks, TOROID_UINT8);
+    *request = *search->request;
+    request->problem = (trd_problem){.grid = grid,
+                                     .geometry = *geometry,
+                                     .existing = geometry->cells,
+                                     .total = (double)geometry->cells,
+                                     .scale = 1};
+    request->max_cells = HUGE_VAL;
+    *wet = table;
+    return trd_table_make(request, search->run, pool, table, error);
+}
+
+int32_t *trd_number_wet_tiles(const trd_board *board, const trd_cuts *cuts, trd_pool *pool)
+{
+    const int64_t tiles = trd_tile_count(board->axes, cuts->slabs);
+    int32_t *part_of_tile = board->wet != NULL ? TRD_NEW(pool, tiles, int32_t) : NULL;
+    int32_t parts = 0;
+    for (int64_t tile = 0; tile < tiles && part_of_tile != NULL; tile++) {
+        const trd_box box = trd_tile_box(board->axes, cuts, tile);
+        part_of_tile[tile] = trd_box_content(board->wet, &box).weight > 0 ? parts++ : TRD_NO_PART;
+    }
+    return part_of_tile;
+}

@@ -1,0 +1,355 @@
+#include "partition/methods/rectilinear/shift.h"
+
+#include <string.h>
+
+#include "partition/methods/rectilinear/path.h"
+
+enum { CHOICES = TRD_CHOICES, BATCH = 4 };
+
+/* Makes one cell over the cap outweigh any strain. */
+static const double cap_price = 1e4;
+
+typedef struct track {
+    trd_lane lane;
+    trd_lane wet;
+    int64_t first; /* its tile in slab 0 */
+    int64_t stride;
+} track;
+
+/* Per choice of a cut and per track, running sums whose differences give a tile's figures. */
+typedef struct sums {
+    double *load;
+    double *cells;
+    double *wet;
+} sums;
+
+struct trd_shifter {
+    trd_tiling *tiling;
+    trd_random *random;
+    track *tracks;
+    trd_stage *stages;
+    sums start;      /* of the slab at hand */
+    sums end;        /* of it too, less the level and the cap */
+    sums next_start; /* of the slab after it */
+    double *pressure;
+
+    /* Of the shift under way. */
+    int axis;
+    int64_t count; /* of tracks */
+    int64_t width; /* the same, rounded up to whole batches */
+    double level;
+    double scale; /* of the strain, such that it changes about as the largest load does */
+};
+
+static sums sums_new(int64_t width, trd_pool *pool)
+{
+    return (sums){TRD_NEW(pool, CHOICES * width, double), TRD_NEW(pool, CHOICES * width, double),
+                  TRD_NEW(pool, CHOICES * width, double)};
+}
+
+trd_shifter *trd_shifter_new(trd_tiling *tiling, trd_random *random, trd_pool *pool)
+{
+    int64_t tracks = 1;
+    int64_t slabs = 1;
+    for (int axis = 0; axis < tiling->board->axes; axis++) {
+        if (trd_is_cut(tiling->board, &tiling->cuts, axis)) {
+            tracks = TRD_MAX(tracks, tiling->tiles / tiling->cuts.slabs[axis]);
+            slabs = TRD_MAX(slabs, tiling->cuts.slabs[axis]);
+        }
+    }
+    tracks = tracks * (1 + tiling->board->symmetric) + BATCH;
+    trd_shifter *shifter = TRD_NEW(pool, 1, trd_shifter);
+    if (shifter != NULL) {
+        *shifter = (trd_shifter){.tiling = tiling,
+                                 .random = random,
+                                 .tracks = TRD_NEW(pool, tracks, track),
+                                 .stages = TRD_NEW(pool, slabs + 1, trd_stage),
+                                 .start = sums_new(tracks, pool),
+                                 .end = sums_new(tracks, pool),
+                                 .next_start = sums_new(tracks, pool),
+                                 .pressure = TRD_NEW(pool, tracks, double)};
+    }
+    return shifter;
+}
+
+/* A symmetric cut moves a row and a column, so it has the tracks of both axes. Each is costed as if
+ * the other stood still, which is near enough except on the diagonal. */
+static void open_tracks(trd_shifter *shifter)
+{
+    const trd_tiling *tiling = shifter->tiling;
+    const trd_board *board = tiling->board;
+    const int64_t lanes = tiling->tiles / tiling->cuts.slabs[shifter->axis];
+    shifter->count = board->symmetric ? 2 * lanes : lanes;
+    shifter->width = trd_divide_up(shifter->count, BATCH) * BATCH;
+    for (int64_t index = 0; index < shifter->count; index++) {
+        const int axis = shifter->axis + (index >= lanes);
+        track *each = &shifter->tracks[index];
+        each->first = trd_first_tile(tiling, axis, index < lanes ? index : index - lanes);
+        each->stride = tiling->stride[axis];
+        const trd_box box = trd_tile_box(board->axes, &tiling->cuts, each->first);
+        trd_lane_open(&each->lane, board->table, &box, axis);
+        if (board->wet != NULL) {
+            trd_lane_open(&each->wet, board->wet, &box, axis);
+        }
+    }
+}
+
+static void offer(trd_stage *stage, int32_t at, int32_t side)
+{
+    bool fresh = at >= 0 && at < side;
+    for (int choice = 0; choice < stage->choices; choice++) {
+        fresh &= stage->at[choice] != at;
+    }
+    if (fresh && stage->choices < CHOICES) {
+        stage->at[stage->choices++] = at;
+    }
+}
+
+/* A step is measured by the slab that it goes into, or by the narrower of the two. */
+static void offer_steps(trd_shifter *shifter, int32_t cut, double reach)
+{
+    const trd_tiling *tiling = shifter->tiling;
+    const trd_layout *earlier = tiling->board->search->earlier;
+    const int axis = shifter->axis;
+    const int32_t *at = tiling->cuts.at[axis];
+    const int32_t side = tiling->board->table->lattice.side[axis];
+    const int32_t before = cut > 0 ? cut : tiling->cuts.slabs[axis];
+    const int32_t widths[] = {at[before] - at[before - 1], at[cut + 1] - at[cut]};
+    const bool narrower = trd_random_below(shifter->random, 2) == 0;
+    trd_stage *stage = &shifter->stages[cut];
+    if (earlier != NULL && trd_random_below(shifter->random, 2) == 0) {
+        offer(stage, earlier->cuts.at[axis][cut], side);
+    }
+    for (int way = 0; way < 2; way++) {
+        const double most = reach * (narrower ? TRD_MIN(widths[0], widths[1]) : widths[way]);
+        double step = 0;
+        for (int count = 0; count < CHOICES / 2; count++) {
+            step += 1 + most * trd_random_real(shifter->random);
+            const int32_t distance = (int32_t)TRD_MIN(step, side);
+            offer(stage, trd_snap(tiling, axis, at[cut] + (way ? distance : -distance)), side);
+        }
+    }
+}
+
+static void choose_positions(trd_shifter *shifter, double reach)
+{
+    const trd_tiling *tiling = shifter->tiling;
+    const int32_t slabs = tiling->cuts.slabs[shifter->axis];
+    trd_stage *stages = shifter->stages;
+    for (int32_t cut = 0; cut < slabs; cut++) {
+        stages[cut].choices = 1;
+        stages[cut].at[0] = tiling->cuts.at[shifter->axis][cut];
+        if (cut > 0 || trd_turns(tiling->board, &tiling->cuts, shifter->axis)) {
+            offer_steps(shifter, cut, reach);
+        }
+    }
+    stages[slabs].choices = stages[0].choices;
+    for (int choice = 0; choice < stages[0].choices; choice++) {
+        stages[slabs].at[choice] =
+            stages[0].at[choice] + tiling->board->table->lattice.side[shifter->axis];
+    }
+}
+
+/* Fills in `end` for the slab before a cut, and `next_start` for the one after it. */
+static void read_track(trd_shifter *shifter, int64_t index, int32_t cut)
+{
+    const trd_tiling *tiling = shifter->tiling;
+    const trd_board *board = tiling->board;
+    const trd_stage *stage = &shifter->stages[cut];
+    const track *each = &shifter->tracks[index];
+    const int32_t last = tiling->cuts.slabs[shifter->axis] - 1;
+    const int64_t before = each->first + TRD_MAX(cut - 1, 0) * each->stride;
+    const int64_t after = each->first + TRD_MIN(cut, last) * each->stride;
+    const double *speed = board->request->problem.speed;
+    const double pace_before = speed != NULL ? 1 / speed[before] : 1;
+    const double pace_after = speed != NULL ? 1 / speed[after] : 1;
+    const double offset = tiling->latency[before] - shifter->level;
+    const double cap = board->request->max_cells;
+    for (int choice = 0; choice < stage->choices; choice++, index += shifter->width) {
+        const trd_plane plane = trd_plane_at(&each->lane, stage->at[choice]);
+        shifter->end.load[index] = plane.weight * pace_before + plane.rim + plane.face + offset;
+        shifter->next_start.load[index] = plane.weight * pace_after + plane.rim - plane.face;
+        if (cap < HUGE_VAL) {
+            shifter->end.cells[index] = plane.cells - cap;
+            shifter->next_start.cells[index] = plane.cells;
+        }
+        if (board->wet != NULL) {
+            shifter->end.wet[index] = shifter->next_start.wet[index] =
+                trd_plane_at(&each->wet, stage->at[choice]).weight;
+        }
+    }
+}
+
+/* Leaves a track out of the slab at hand. */
+static void mute(trd_shifter *shifter, int64_t index)
+{
+    const double far_below = -1e100;
+    for (int choice = 0; choice < CHOICES; choice++, index += shifter->width) {
+        shifter->end.load[index] = shifter->end.cells[index] = shifter->end.wet[index] = far_below;
+    }
+}
+
+/* Fixed partial sums, so that the vectorised loop adds in the same order as the plain one. */
+TRD_VECTORISED static void sum_strains(const double *start, const double *end, int ends,
+                                       const double *pressure, int64_t width, double *strain)
+{
+    for (int choice = 0; choice < ends; choice++, end += width) {
+        double sum[BATCH] = {0};
+        for (int64_t at = 0; at < width; at += BATCH) {
+#pragma GCC unroll 1
+            for (int step = 0; step < BATCH; step++) {
+                const double over = end[at + step] - start[at + step];
+                sum[step] += pressure[at + step] * over * (over + fabs(over));
+            }
+        }
+        strain[choice] = ((sum[0] + sum[1]) + (sum[2] + sum[3])) / 2;
+    }
+}
+
+/* The sum of the positive differences, counting none as more than `most`. */
+static double sum_over(const double *start, const double *end, int64_t count, double most)
+{
+    double sum = 0;
+    for (int64_t at = 0; at < count; at++) {
+        const double over = TRD_MAX(end[at] - start[at], 0);
+        sum += TRD_MIN(over, most);
+    }
+    return sum;
+}
+
+static void add_diagonal(trd_shifter *shifter, int32_t slab, int from, int to, double pressure)
+{
+    const trd_tiling *tiling = shifter->tiling;
+    const trd_board *board = tiling->board;
+    trd_stage *stage = &shifter->stages[slab];
+    const int64_t tile = slab * (tiling->stride[0] + 1);
+    const trd_box box = {{stage->at[from], stage->at[from]}, {stage[1].at[to], stage[1].at[to]}};
+    const trd_content content = trd_box_content(board->table, &box);
+    const double load = trd_load_for(board->table, content, (int32_t)tile) + tiling->latency[tile];
+    const double over = TRD_MAX(0, load - shifter->level);
+    stage->price[from][to] +=
+        shifter->scale * pressure * over * over +
+        cap_price * (board->total + 1) * TRD_MAX(0, content.cells - board->request->max_cells);
+    stage->ranks[from][to] += board->wet != NULL && trd_box_content(board->wet, &box).weight > 0;
+}
+
+static void price_slab(trd_shifter *shifter, int32_t slab, const double *pressure)
+{
+    const trd_board *board = shifter->tiling->board;
+    const sums *start = &shifter->start;
+    const sums *end = &shifter->end;
+    const int64_t width = shifter->width;
+    trd_stage *stage = &shifter->stages[slab];
+    for (int from = 0; from < stage->choices; from++) {
+        double *price = stage->price[from];
+        sum_strains(start->load + from * width, end->load, stage[1].choices, shifter->pressure,
+                    width, price);
+        for (int to = 0; to < stage[1].choices; to++) {
+            price[to] *= shifter->scale;
+            stage->ranks[from][to] =
+                board->wet != NULL
+                    ? sum_over(start->wet + from * width, end->wet + to * width, shifter->count, 1)
+                    : 0;
+            if (board->request->max_cells < HUGE_VAL) {
+                price[to] += cap_price * (board->total + 1) *
+                             sum_over(start->cells + from * width, end->cells + to * width,
+                                      shifter->count, HUGE_VAL);
+            }
+            if (!trd_wide_enough(board->table, shifter->axis, stage->at[from], stage[1].at[to])) {
+                price[to] = HUGE_VAL;
+            } else if (board->symmetric) {
+                add_diagonal(shifter, slab, from, to,
+                             pressure[slab * (shifter->tiling->stride[0] + 1)]);
+            }
+        }
+    }
+}
+
+/* The weight that stays with the tiles of a slab, of that which lies between two positions. */
+static double kept_between(const trd_shifter *shifter, int32_t slab, int32_t from, int32_t to)
+{
+    double kept = 0;
+    for (int64_t index = 0; index < shifter->count && from != to; index++) {
+        const track *each = &shifter->tracks[index];
+        trd_box box = each->lane.box;
+        box.low[each->lane.axis] = TRD_MIN(from, to);
+        box.high[each->lane.axis] = TRD_MAX(from, to);
+        kept += trd_weight_kept(shifter->tiling->board, each->first + slab * each->stride, &box);
+    }
+    return from < to ? kept : -kept;
+}
+
+static void price_moves(trd_shifter *shifter, int32_t slab)
+{
+    const trd_tiling *tiling = shifter->tiling;
+    const double price = tiling->board->search->move_price;
+    trd_stage *stage = &shifter->stages[slab];
+    double gained[CHOICES] = {0};
+    for (int to = 0; to < stage[1].choices; to++) {
+        gained[to] = kept_between(shifter, slab, stage[1].at[0], stage[1].at[to]);
+    }
+    for (int from = 0; from < stage->choices; from++) {
+        const double lost = kept_between(shifter, slab, stage->at[0], stage->at[from]);
+        for (int to = 0; to < stage[1].choices; to++) {
+            stage->price[from][to] += price * (lost - gained[to]);
+        }
+    }
+    trd_spend(tiling->budget,
+              shifter->count * CHOICES * (16 + 2 * trd_plane_work(tiling->board, tiling->coarse)));
+}
+
+static void price_slabs(trd_shifter *shifter, const double *pressure)
+{
+    const trd_tiling *tiling = shifter->tiling;
+    const trd_board *board = tiling->board;
+    const int32_t slabs = tiling->cuts.slabs[shifter->axis];
+    const int64_t plane_work = trd_plane_work(board, tiling->coarse);
+    memset(shifter->pressure, 0, (size_t)shifter->width * sizeof *shifter->pressure);
+    for (int32_t slab = -1; slab < slabs; slab++) {
+        for (int64_t index = 0; index < shifter->count; index++) {
+            const track *each = &shifter->tracks[index];
+            read_track(shifter, index, slab + 1);
+            shifter->pressure[index] = pressure[each->first + TRD_MAX(slab, 0) * each->stride];
+        }
+        if (slab >= 0 && board->symmetric) {
+            mute(shifter, slab);
+            mute(shifter, slabs + slab);
+            trd_spend(tiling->budget, (8 + 2 * plane_work) * CHOICES * CHOICES);
+        }
+        if (slab >= 0) {
+            price_slab(shifter, slab, pressure);
+        }
+        if (slab >= 0 && board->search->earlier != NULL) {
+            price_moves(shifter, slab);
+        }
+        const sums done = shifter->start;
+        shifter->start = shifter->next_start;
+        shifter->next_start = done;
+        trd_spend(tiling->budget, 100 + shifter->count * CHOICES * (plane_work + 1));
+    }
+}
+
+bool trd_shift(trd_shifter *shifter, int axis, const double *pressure, double level, double reach)
+{
+    trd_tiling *tiling = shifter->tiling;
+    const trd_board *board = tiling->board;
+    const int32_t slabs = tiling->cuts.slabs[axis];
+    double slope = 0;
+    for (int64_t tile = 0; tile < tiling->tiles; tile++) {
+        slope += 2 * pressure[tile] * TRD_MAX(0, tiling->load[tile] - level);
+    }
+    shifter->axis = axis;
+    shifter->level = level;
+    shifter->scale = slope > 0 ? 1 / slope : 1;
+    open_tracks(shifter);
+    choose_positions(shifter, reach);
+    price_slabs(shifter, pressure);
+    const double spare =
+        board->wet != NULL ? (double)(board->request->parts - tiling->score.ranks) : HUGE_VAL;
+    if (!trd_cheapest_path(shifter->stages, slabs, spare, tiling->cuts.at[axis], tiling->budget)) {
+        return false;
+    }
+    trd_tidy(board, &tiling->cuts);
+    trd_measure(tiling);
+    return true;
+}

@@ -1,0 +1,19 @@
+/* The forms that a partition can be written in. */
+#ifndef TRD_PARTITION_OUTPUT_FORMS_H
+#define TRD_PARTITION_OUTPUT_FORMS_H
+
+#include "partition/problem/layout.h"
+#include "plan/export.h"
+
+/* Fills in the geometry and the layout. */
+toroid_status trd_read_exported_layout(trd_export *job, toroid_error *error);
+
+toroid_status trd_export_csv(trd_export *job, toroid_error *error);
+toroid_status trd_export_netcdf(trd_export *job, toroid_error *error);
+toroid_status trd_export_metis(trd_export *job, toroid_error *error);
+toroid_status trd_export_lammps(trd_export *job, toroid_error *error);
+toroid_status trd_export_petsc(trd_export *job, toroid_error *error);
+toroid_status trd_export_mask_table(trd_export *job, toroid_error *error);
+toroid_status trd_export_nemo(trd_export *job, toroid_error *error);
+
+#endif

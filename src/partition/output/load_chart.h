@@ -1,0 +1,15 @@
+/* The load of each part of a partition, against the lower bound. */
+#ifndef TRD_PARTITION_OUTPUT_LOAD_CHART_H
+#define TRD_PARTITION_OUTPUT_LOAD_CHART_H
+
+#include "draw/canvas.h"
+#include "partition/problem/problem.h"
+#include "plan/plan.h"
+
+enum { TRD_LOAD_CHART_HEIGHT = 118 };
+
+/* The ticks lie to the left of `rect`, as those of a map do. */
+void trd_draw_load_chart(trd_canvas *canvas, trd_rect rect, const toroid_plan *plan,
+                         const trd_problem *problem, trd_pool *pool);
+
+#endif

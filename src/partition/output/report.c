@@ -1,0 +1,159 @@
+/* An outcome as a plan. docs/plans.md lists the fields. */
+#include <stdlib.h>
+
+#include "base/number.h"
+#include "partition/bounds/bounds.h"
+#include "partition/outcome.h"
+#include "plan/inputs.h"
+
+static void put_problem(trd_field *root, const trd_request *request, bool with_parts)
+{
+    const trd_problem *problem = &request->problem;
+    const trd_geometry *geometry = &problem->geometry;
+    const trd_source *source = &problem->grid->source;
+    trd_field *record = trd_put_record(root, "problem");
+    int32_t periodic[TRD_AXES];
+    bool named = true;
+    for (int axis = 0; axis < geometry->axes; axis++) {
+        periodic[axis] = geometry->periodic[axis];
+        named &= source->axis_name[axis] != NULL;
+    }
+    trd_put_int32s(record, "sides", geometry->side, geometry->axes);
+    trd_put_int32s(record, "periodic", periodic, geometry->axes);
+    trd_put_reals(record, "halo", problem->halo, geometry->axes);
+    if (with_parts) {
+        trd_put_int(record, "parts", request->parts);
+    }
+    trd_put_int(record, "cells", problem->existing);
+    trd_put_bool(record, "holes", problem->has_holes);
+    trd_put_bool(record, "sparse", problem->grid->sparse);
+    trd_put_real(record, "total_weight", problem->total);
+    if (request->drop_land) {
+        trd_put_int(record, "land_halo", request->land_halo);
+    }
+    trd_field *names = named ? trd_put_list(record, "axis_names") : NULL;
+    for (int axis = 0; axis < geometry->axes && named; axis++) {
+        trd_put_text(names, NULL, source->axis_name[axis]);
+    }
+}
+
+/* A wrap that came from the file is recorded as if it had been asked for. */
+static void put_options(trd_field *root, const trd_request *request, const char *job)
+{
+    const trd_problem *problem = &request->problem;
+    trd_field *record = trd_put_options(root, request->options, job);
+    double periodic[TRD_AXES];
+    bool from_file = false;
+    for (int axis = 0; axis < problem->geometry.axes; axis++) {
+        periodic[axis] = problem->geometry.periodic[axis];
+        from_file |= problem->grid->source.may_wrap[axis];
+    }
+    if (from_file && !trd_option_is_set(request->options, "periodic")) {
+        trd_put_reals(record, "periodic", periodic, problem->geometry.axes);
+    }
+}
+
+void trd_put_request(trd_field *root, const trd_request *request, const char *job)
+{
+    const trd_problem *problem = &request->problem;
+    trd_put_text(root, "method", trd_method_name(request->method));
+    put_options(root, request, job);
+    put_problem(root, request, trd_choice_index("sweep", job) < 0);
+    trd_field *inputs = trd_put_list(root, "inputs");
+    trd_put_input(inputs, "grid", problem->hash, problem->grid->source.path,
+                  problem->grid->source.description);
+    for (int axis = 0; axis < problem->geometry.axes; axis++) {
+        if (problem->grid->edges[axis] != NULL) {
+            char role[32];
+            trd_format(role, sizeof role, "edge weights %d", axis);
+            trd_put_input(inputs, role, problem->edge_hash[axis],
+                          problem->grid->edges[axis]->source.path,
+                          problem->grid->edges[axis]->source.description);
+        }
+    }
+}
+
+static void put_part(trd_field *list, const trd_part *part)
+{
+    trd_field *record = trd_put_record(list, NULL);
+    trd_put_real(record, "load", part->load);
+    trd_put_real(record, "weight", part->weight);
+    trd_put_real(record, "halo", part->halo);
+    trd_put_int(record, "cells", part->cells);
+    int64_t *neighbours = trd_put_ints(record, "neighbours", NULL, part->neighbours);
+    int64_t *edges = trd_put_ints(record, "edges", NULL, part->neighbours);
+    double *traffic = trd_put_reals(record, "traffic", NULL, part->neighbours);
+    for (int32_t at = 0; at < part->neighbours && neighbours && edges && traffic; at++) {
+        neighbours[at] = part->borders[at].neighbour;
+        edges[at] = part->borders[at].edges;
+        traffic[at] = part->borders[at].traffic;
+    }
+}
+
+static void put_heaviest(trd_field *root, const trd_problem *problem, const trd_loads *loads)
+{
+    const trd_part *part = &loads->parts[loads->heaviest];
+    trd_field *record = trd_put_record(root, "heaviest");
+    trd_put_int(record, "part", loads->heaviest);
+    trd_put_real(record, "compute", part->weight / trd_speed_of(problem, loads->heaviest));
+    trd_put_real(record, "halo", part->halo);
+    trd_put_real(record, "latency", problem->neighbour_cost * part->neighbours);
+}
+
+static void put_moves(trd_field *root, const trd_moves *moves)
+{
+    trd_field *record = trd_put_record(root, "rebalance");
+    trd_put_real(record, "moved_weight", moves->weight);
+    trd_put_int(record, "moved_cells", moves->cells);
+    trd_put_real(record, "earlier_cost", moves->earlier_cost);
+    trd_field *list = trd_put_list(record, "moves");
+    for (int64_t at = 0; at < moves->pairs.used; at++) {
+        const trd_pair *pair = &moves->pairs.pairs[at];
+        trd_field *move = trd_put_record(list, NULL);
+        trd_put_int(move, "from", pair->first);
+        trd_put_int(move, "to", pair->second);
+        trd_put_int(move, "cells", pair->count);
+        trd_put_real(move, "weight", pair->sum);
+    }
+}
+
+static void put_outcome(trd_field *root, const trd_request *request, const trd_outcome *outcome)
+{
+    const trd_problem *problem = &request->problem;
+    const trd_speeds speeds = trd_speeds_of(request);
+    const bool in_order = request->method == TRD_RECTILINEAR && speeds.slowest < speeds.fastest;
+    char method[256];
+    trd_format(method, sizeof method, "%s%s", outcome->bound.method,
+               in_order ? ", with the processors in this order" : "");
+    trd_put_claims(root, outcome->loads.cost, outcome->bound.value, problem->whole, method);
+    trd_put_request(root, request, "partition");
+    put_heaviest(root, problem, &outcome->loads);
+    if (outcome->equal_split.fits) {
+        trd_field *split = trd_put_record(root, "equal_split");
+        trd_put_int32s(split, "grid", outcome->equal_split.slabs, problem->geometry.axes);
+        trd_put_real(split, "cost", outcome->equal_split.cost);
+    }
+    trd_field *search = trd_put_record(root, "search");
+    trd_put_bool(search, "stopped", outcome->stopped);
+    trd_put_int(search, "nodes", outcome->nodes);
+    trd_put_bool(search, "bound_from_search", outcome->bound.from_search);
+    if (outcome->scored) {
+        trd_put_bool(root, "scored", true);
+    }
+    if (outcome->moves != NULL) {
+        put_moves(root, outcome->moves);
+    }
+    trd_put_layout(root, &outcome->layout, &problem->geometry);
+    trd_field *parts = trd_put_list(root, "parts");
+    for (int32_t part = 0; part < outcome->loads.count; part++) {
+        put_part(parts, &outcome->loads.parts[part]);
+    }
+}
+
+toroid_status trd_plan_of_outcome(const trd_request *request, const trd_outcome *outcome,
+                                  toroid_plan **plan, toroid_error *error)
+{
+    TRD_TRY(trd_plan_new("partition", plan, error));
+    put_outcome(&(*plan)->root, request, outcome);
+    return trd_plan_finish(plan, TOROID_OK, error);
+}

@@ -1,0 +1,237 @@
+#include "partition/output/tiling.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/arithmetic.h"
+#include "base/compare.h"
+#include "base/number.h"
+#include "base/options.h"
+
+static const char *axis_name(const trd_export *job, int axis)
+{
+    char path[40];
+    trd_format(path, sizeof path, "problem.axis_names.%d", axis);
+    return trd_text_at(&job->plan->root, path);
+}
+
+/* Arrays in C order end with x, as in (depth, lat, lon), but particle files start with it. */
+static bool x_is_first(const trd_export *job)
+{
+    if (!trd_option_equals(job->options, "axis-order", "auto")) {
+        return trd_option_equals(job->options, "axis-order", "xyz");
+    }
+    const char *names_of_x = "x|X|nx|NX|lon|Lon|LON|longitude|Longitude|LONGITUDE";
+    return toroid_plan_has(job->plan, "options.bins") ||
+           trd_choice_index(names_of_x, axis_name(job, 0)) >= 0;
+}
+
+/* Gathers the places where boxes start along an axis, and the side, into `at`. Returns the slabs.
+ */
+static int32_t gather_starts(const trd_export *job, int axis, int32_t *at)
+{
+    const int32_t parts = job->layout->parts;
+    for (int32_t part = 0; part < parts; part++) {
+        at[part] = job->layout->boxes[part].low[axis];
+    }
+    qsort(at, (size_t)parts, sizeof *at, trd_compare_int32);
+    int32_t slabs = 1;
+    for (int32_t next = 1; next < parts; next++) {
+        if (at[next] != at[slabs - 1]) {
+            at[slabs++] = at[next];
+        }
+    }
+    at[slabs] = at[0] + job->geometry.side[axis];
+    return slabs;
+}
+
+/* The tile that is exactly `box`, or -1. */
+static int64_t tile_of_box(int axes, const trd_cuts *cuts, const trd_box *box)
+{
+    int64_t tile = 0;
+    for (int axis = 0; axis < axes; axis++) {
+        const int32_t *start = bsearch(&box->low[axis], cuts->at[axis], (size_t)cuts->slabs[axis],
+                                       sizeof *start, trd_compare_int32);
+        if (start == NULL || start[1] != box->high[axis]) {
+            return -1;
+        }
+        tile = tile * cuts->slabs[axis] + (start - cuts->at[axis]);
+    }
+    return tile;
+}
+
+static toroid_status refuse_shapes(const trd_target *target, toroid_error *error)
+{
+    return TRD_REFUSE(error,
+                      "%s needs cuts that run through the whole grid, and this plan's do not; "
+                      "partition with --method rectilinear or --grid",
+                      target->name);
+}
+
+/* Boxes from any method will do if they happen to line up, as they often do on even weights. */
+static toroid_status cuts_of_boxes(const trd_export *job, const trd_target *target,
+                                   trd_tiling *tiling, toroid_error *error)
+{
+    const int axes = job->geometry.axes;
+    const int32_t parts = job->layout->parts;
+    int32_t *part_of_tile = TRD_NEW(job->pool, parts, int32_t);
+    for (int axis = 0; axis < axes; axis++) {
+        tiling->cuts.at[axis] = TRD_NEW(job->pool, parts + 1, int32_t);
+    }
+    TRD_TRY(trd_pool_check(job->pool, "the cuts", error));
+    double tiles = 1;
+    for (int axis = 0; axis < axes; axis++) {
+        tiling->cuts.slabs[axis] = gather_starts(job, axis, tiling->cuts.at[axis]);
+        tiles *= tiling->cuts.slabs[axis];
+    }
+    if (tiles != parts) {
+        return refuse_shapes(target, error);
+    }
+    memset(part_of_tile, TRD_NO_PART, (size_t)parts * sizeof *part_of_tile);
+    for (int32_t part = 0; part < parts; part++) {
+        const int64_t tile = tile_of_box(axes, &tiling->cuts, &job->layout->boxes[part]);
+        if (tile < 0 || part_of_tile[tile] != TRD_NO_PART) {
+            return refuse_shapes(target, error);
+        }
+        part_of_tile[tile] = part;
+    }
+    tiling->part_of_tile = part_of_tile;
+    return TOROID_OK;
+}
+
+static toroid_status find_cuts(const trd_export *job, const trd_target *target, trd_tiling *tiling,
+                               toroid_error *error)
+{
+    if (trd_export_flag(job, "problem.sparse")) {
+        return TRD_REFUSE(error, "the plan cuts a sparse matrix, and %s cuts space; try --as csv",
+                          target->name);
+    }
+    if (job->layout->kind == TRD_BY_OWNERS) {
+        return refuse_shapes(target, error);
+    }
+    if (job->layout->kind == TRD_BY_BOXES) {
+        return cuts_of_boxes(job, target, tiling, error);
+    }
+    tiling->cuts = job->layout->cuts;
+    tiling->part_of_tile = job->layout->part_of_tile;
+    return TOROID_OK;
+}
+
+static toroid_status match_axes(const trd_export *job, const trd_target *target, trd_tiling *tiling,
+                                toroid_error *error)
+{
+    static const int32_t one_cell[] = {0, 1};
+    const int axes = job->geometry.axes;
+    for (int direction = 0; direction < TRD_COUNT(tiling->along); direction++) {
+        tiling->along[direction] = (trd_direction){"xyz"[direction], -1, 1, 1, one_cell};
+    }
+    tiling->directions = TRD_MIN(axes, target->directions);
+    for (int direction = 0; direction < axes; direction++) {
+        const int axis = tiling->x_first ? direction : axes - 1 - direction;
+        const int32_t slabs = tiling->cuts.slabs[axis];
+        const int32_t *at = tiling->cuts.at[axis];
+        if (slabs > 1 && at[0] != 0) {
+            return TRD_REFUSE(error,
+                              "the last slab wraps round the end of axis %d, which %s cannot "
+                              "hold; partition without --wrap",
+                              axis, target->name);
+        }
+        if (direction < tiling->directions) {
+            tiling->along[direction] =
+                (trd_direction){"xyz"[direction], axis, job -> geometry.side[axis], slabs, at};
+        } else if (slabs > 1) {
+            return TRD_REFUSE(
+                error,
+                "%s cuts only %d axes, taken to be the plan's %s, but axis %d is cut "
+                "too; partition with --no-cut %d, or export with another --axis-order",
+                target->name, target->directions, tiling->x_first ? "first" : "last", axis, axis);
+        }
+    }
+    return TOROID_OK;
+}
+
+static int32_t part_at(const trd_tiling *tiling, int32_t tile)
+{
+    return tiling->part_of_tile != NULL ? tiling->part_of_tile[tile] : tile;
+}
+
+int32_t trd_tiling_part(const trd_tiling *tiling, int32_t index)
+{
+    if (!tiling->x_first) {
+        return part_at(tiling, index);
+    }
+    int32_t tile = 0;
+    for (int direction = 0; direction < tiling->directions; direction++) {
+        const int32_t slabs = tiling->along[direction].slabs;
+        tile = tile * slabs + index % slabs;
+        index /= slabs;
+    }
+    return part_at(tiling, tile);
+}
+
+static bool ranks_are_parts(const trd_tiling *tiling, const trd_target *target, int32_t tiles)
+{
+    int32_t rank = 0;
+    for (int32_t at = 0; at < tiles; at++) {
+        const int32_t part =
+            target->any_rank_order ? part_at(tiling, at) : trd_tiling_part(tiling, at);
+        if (part != TRD_NO_PART && part != rank++) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Whether numbering the parts otherwise would put one on a processor of another speed. */
+static bool speeds_differ(const trd_export *job)
+{
+    const trd_field *speeds = trd_field_at(&job->plan->root, "options.speeds");
+    for (int64_t at = 1; trd_is_packed(speeds) && at < speeds->count; at++) {
+        if (trd_packed_number(speeds, at) != trd_packed_number(speeds, 0)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+toroid_status trd_tiling_make(const trd_export *job, const trd_target *target, trd_tiling *tiling,
+                              toroid_error *error)
+{
+    *tiling = (trd_tiling){.x_first = x_is_first(job)};
+    TRD_TRY(find_cuts(job, target, tiling, error));
+    TRD_TRY(match_axes(job, target, tiling, error));
+    const int32_t tiles = (int32_t)trd_tile_count(job->geometry.axes, tiling->cuts.slabs);
+    tiling->dropped = tiles - job->layout->parts;
+    if (tiling->dropped > 0 && !target->drops_tiles) {
+        return TRD_REFUSE(error,
+                          "%s gives every tile a rank, but the plan drops %d of its %d; partition "
+                          "without --drop-land",
+                          target->name, tiling->dropped, tiles);
+    }
+    tiling->ranks_are_parts = ranks_are_parts(tiling, target, tiles);
+    if (!tiling->ranks_are_parts && speeds_differ(job)) {
+        return TRD_REFUSE(error,
+                          "%s numbers its ranks in another order than the plan's parts, so the "
+                          "speeds would go to the wrong tiles; partition with --grid, and with x "
+                          "as the last axis",
+                          target->name);
+    }
+    return TOROID_OK;
+}
+
+void trd_tiling_describe(trd_export *job, const trd_tiling *tiling, const char *mark)
+{
+    trd_text *out = &job->output;
+    trd_text_printf(out, "%s For %d rank%s.", mark, job->layout->parts,
+                    job->layout->parts == 1 ? "" : "s");
+    for (int direction = 0; direction < tiling->directions; direction++) {
+        const trd_direction *along = &tiling->along[direction];
+        trd_text_printf(out, "%s %c is %saxis %d (%d cells)", direction > 0 ? "," : "", along->name,
+                        direction > 0 ? "" : "the plan's ", along->axis, along->side);
+    }
+    trd_text_put(out, ".\n");
+    if (!tiling->ranks_are_parts) {
+        trd_text_printf(out, "%s The tiles are the plan's, but the ranks are numbered otherwise.\n",
+                        mark);
+    }
+}

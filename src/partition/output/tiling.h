@@ -1,0 +1,43 @@
+/* A partition as a code with a process grid sees it: slabs along x, y and z. */
+#ifndef TRD_PARTITION_OUTPUT_TILING_H
+#define TRD_PARTITION_OUTPUT_TILING_H
+
+#include "partition/output/forms.h"
+
+/* What a code's decomposition can hold. */
+typedef struct trd_target {
+    const char *name;
+    int directions; /* x and y, or x, y and z */
+    bool drops_tiles;
+    bool any_rank_order; /* it can be told to number its ranks z first; otherwise x is fastest */
+} trd_target;
+
+typedef struct trd_direction {
+    char name;
+    int axis; /* of the plan; -1 if that has too few, and then there is one slab of one cell */
+    int32_t side;
+    int32_t slabs;
+    const int32_t *at; /* from 0 to `side` */
+} trd_direction;
+
+typedef struct trd_tiling {
+    int directions; /* those that the plan has an axis for */
+    trd_direction along[3];
+    bool x_first; /* x is the plan's first axis, not its last */
+    trd_cuts cuts;
+    const int32_t *part_of_tile; /* as in trd_layout */
+    int32_t dropped;
+    bool ranks_are_parts; /* the code gives each tile the rank that is its part's number */
+} trd_tiling;
+
+/* Refuses a plan that `target` cannot hold. */
+toroid_status trd_tiling_make(const trd_export *job, const trd_target *target, trd_tiling *tiling,
+                              toroid_error *error);
+
+/* The part of the tile that is number `index` when x runs fastest, or TRD_NO_PART. */
+int32_t trd_tiling_part(const trd_tiling *tiling, int32_t index);
+
+/* Writes comment lines, each starting with `mark`, on how the axes and parts were matched. */
+void trd_tiling_describe(trd_export *job, const trd_tiling *tiling, const char *mark);
+
+#endif

@@ -1,0 +1,243 @@
+#include "partition/problem/loads.h"
+
+#include "base/arithmetic.h"
+
+/* Marks the holes in a row of owners and, unless `parts` is NULL, adds each cell to its part.
+ * Returns the place of a cell without an owner, or -1. */
+static int32_t take_row(const double *weights, int32_t length, int32_t *owner, trd_part *parts)
+{
+    for (int32_t at = 0; at < length;) {
+        const int32_t part = owner[at];
+        double weight = 0;
+        int64_t cells = 0;
+        for (; at < length && owner[at] == part; at++) {
+            if (weights[at] < 0) {
+                owner[at] = TRD_NO_PART;
+            } else if (part == TRD_NO_PART) {
+                return at;
+            } else {
+                weight += weights[at];
+                cells++;
+            }
+        }
+        if (parts != NULL && cells > 0) {
+            parts[part].weight += weight;
+            parts[part].cells += cells;
+        }
+    }
+    return -1;
+}
+
+static toroid_status take_cells(const trd_problem *problem, const trd_layout *layout,
+                                int32_t *owner, trd_part *parts, trd_pool *pool,
+                                toroid_error *error)
+{
+    const trd_geometry *geometry = &problem->geometry;
+    const int32_t length = geometry->row_length;
+    double *weights = TRD_NEW(pool, length, double);
+    TRD_TRY(trd_pool_check(pool, "the owner of each cell", error));
+    TRD_TRY(trd_layout_paint(layout, geometry, owner, error));
+    for (int64_t row = 0; row < geometry->rows; row++) {
+        trd_problem_row(problem, row, weights);
+        const int32_t orphan = take_row(weights, length, owner + row * length, parts);
+        if (orphan >= 0) {
+            return TRD_REJECT(error, "cell %s is in no part",
+                              trd_cell_label(geometry, row * length + orphan).text);
+        }
+    }
+    return TOROID_OK;
+}
+
+toroid_status trd_owners_of_layout(const trd_problem *problem, const trd_layout *layout,
+                                   int32_t *owner, toroid_error *error)
+{
+    trd_pool pool = {0};
+    const toroid_status status = take_cells(problem, layout, owner, NULL, &pool, error);
+    trd_pool_free(&pool);
+    return status;
+}
+
+static void add_border(trd_tally *cut, int32_t a, int32_t b, int64_t edges, double traffic)
+{
+    trd_tally_add(cut, TRD_MIN(a, b), TRD_MAX(a, b), edges, traffic);
+}
+
+/* Most edges lie inside a part, so this looks at several at once. */
+static int64_t next_difference(const int32_t *here, const int32_t *there, int64_t at, int64_t count)
+{
+    enum { BATCH = 8 };
+    for (; at + BATCH <= count; at += BATCH) {
+        int32_t differs = 0;
+        for (int step = 0; step < BATCH; step++) {
+            differs |= here[at + step] ^ there[at + step];
+        }
+        if (differs != 0) {
+            break;
+        }
+    }
+    while (at < count && here[at] == there[at]) {
+        at++;
+    }
+    return at;
+}
+
+/* Tallies the edges from `count` cells in a row, from `first` on, to those `step` further. */
+static void cut_span(const trd_problem *problem, const int32_t *owner, int axis, int64_t first,
+                     int64_t count, int64_t step, trd_tally *cut)
+{
+    const int32_t *here = owner + first;
+    const int32_t *there = here + step;
+    const bool uniform = problem->grid->edges[axis] == NULL;
+    for (int64_t at = next_difference(here, there, 0, count); at < count;) {
+        int64_t end = at + 1;
+        while (uniform && end < count && here[end] == here[at] && there[end] == there[at]) {
+            end++;
+        }
+        if (here[at] != TRD_NO_PART && there[at] != TRD_NO_PART) {
+            const double weight = trd_problem_edge(problem, axis, first + at);
+            add_border(cut, here[at], there[at], end - at, weight * (double)(end - at));
+        }
+        at = next_difference(here, there, end, count);
+    }
+}
+
+static void cut_edges(const trd_problem *problem, const int32_t *owner, trd_tally *cut)
+{
+    const trd_geometry *geometry = &problem->geometry;
+    for (int axis = 0; axis < geometry->axes; axis++) {
+        const int64_t step = geometry->stride[axis];
+        const int64_t inner = (geometry->side[axis] - 1) * step;
+        for (int64_t first = 0; first < geometry->cells; first += inner + step) {
+            cut_span(problem, owner, axis, first, inner, step, cut);
+            if (trd_is_ring(geometry, axis)) {
+                cut_span(problem, owner, axis, first + inner, step, -inner, cut);
+            }
+        }
+    }
+}
+
+static toroid_status take_grid(const trd_problem *problem, const trd_layout *layout,
+                               trd_part *parts, trd_tally *cut, toroid_error *error)
+{
+    int32_t *owner = TRD_NEW(cut->pool, problem->geometry.cells, int32_t);
+    TRD_TRY(take_cells(problem, layout, owner, parts, cut->pool, error));
+    cut_edges(problem, owner, cut);
+    trd_pool_release(cut->pool, owner);
+    return TOROID_OK;
+}
+
+int64_t trd_tile_of(int axes, const trd_cuts *cuts, const int32_t *place)
+{
+    int64_t tile = 0;
+    for (int axis = 0; axis < axes; axis++) {
+        const int32_t *at = cuts->at[axis];
+        int32_t slab = 0;
+        for (int32_t left = cuts->slabs[axis]; left > 1; left -= left / 2) {
+            slab += at[slab + left / 2] <= place[axis] ? left / 2 : 0;
+        }
+        tile = tile * cuts->slabs[axis] + (place[axis] < at[0] ? cuts->slabs[axis] - 1 : slab);
+    }
+    return tile;
+}
+
+static toroid_status take_matrix(const trd_problem *problem, const trd_layout *layout,
+                                 trd_part *parts, trd_tally *cut, toroid_error *error)
+{
+    const trd_geometry *geometry = &problem->geometry;
+    const trd_entries *entries = &problem->grid->entries;
+    if (layout->kind != TRD_BY_CUTS || layout->part_of_tile != NULL) {
+        return TRD_REJECT(error, "a sparse matrix takes only rectilinear cuts, with every tile");
+    }
+    for (int64_t at = 0; at < entries->count; at++) {
+        const int32_t place[] = {entries->row[at], entries->column[at]};
+        parts[trd_tile_of(2, &layout->cuts, place)].weight++;
+    }
+    for (int32_t part = 0; part < layout->parts; part++) {
+        const trd_box *box = &layout->boxes[part];
+        parts[part].cells = trd_box_cells(geometry, box);
+        for (int axis = 0; axis < 2; axis++) {
+            int32_t beyond[] = {box->low[0], box->low[1]};
+            beyond[axis] = box->high[axis] % geometry->side[axis];
+            const int32_t next = (int32_t)trd_tile_of(2, &layout->cuts, beyond);
+            const int64_t edges = box->high[1 - axis] - box->low[1 - axis];
+            if (next != part && (beyond[axis] > 0 || trd_is_ring(geometry, axis))) {
+                add_border(cut, part, next, edges, problem->halo[axis] * (double)edges);
+            }
+        }
+    }
+    return TOROID_OK;
+}
+
+/* The pairs come in ascending order, so each part's borders do too. */
+static void list_borders(const trd_tally *cut, trd_border *borders, trd_loads *loads)
+{
+    for (int64_t at = 0; at < cut->used; at++) {
+        loads->parts[cut->pairs[at].first].neighbours++;
+        loads->parts[cut->pairs[at].second].neighbours++;
+    }
+    int64_t used = 0;
+    for (int32_t part = 0; part < loads->count; part++) {
+        loads->parts[part].borders = borders + used;
+        used += loads->parts[part].neighbours;
+        loads->parts[part].neighbours = 0;
+    }
+    for (int64_t at = 0; at < cut->used; at++) {
+        const trd_pair *pair = &cut->pairs[at];
+        const int32_t ends[] = {pair->first, pair->second};
+        for (int end = 0; end < 2; end++) {
+            trd_part *part = &loads->parts[ends[end]];
+            borders[part->borders - borders + part->neighbours++] =
+                (trd_border){ends[1 - end], pair->count, pair->sum};
+            part->halo += pair->sum;
+        }
+    }
+}
+
+static void add_up(const trd_problem *problem, trd_loads *loads)
+{
+    for (int32_t at = 0; at < loads->count; at++) {
+        trd_part *part = &loads->parts[at];
+        part->load = part->weight / trd_speed_of(problem, at) + part->halo +
+                     problem->neighbour_cost * part->neighbours;
+        if (part->load > loads->cost) {
+            loads->cost = part->load;
+            loads->heaviest = at;
+        }
+    }
+}
+
+toroid_status trd_loads_finish(const trd_problem *problem, trd_tally *cut, trd_pool *pool,
+                               trd_loads *loads, toroid_error *error)
+{
+    trd_border *borders = TRD_NEW(pool, 2 * cut->used, trd_border);
+    TRD_TRY(trd_pool_check(cut->pool, "the neighbours", error));
+    TRD_TRY(trd_pool_check(pool, "the neighbours", error));
+    trd_tally_sort(cut);
+    list_borders(cut, borders, loads);
+    add_up(problem, loads);
+    return TOROID_OK;
+}
+
+static toroid_status work_out(const trd_problem *problem, const trd_layout *layout, trd_tally *cut,
+                              trd_pool *pool, trd_loads *loads, toroid_error *error)
+{
+    *loads = (trd_loads){.parts = TRD_NEW(pool, layout->parts, trd_part), .count = layout->parts};
+    TRD_TRY(trd_pool_check(pool, "the loads", error));
+    TRD_TRY(problem->grid->sparse ? take_matrix(problem, layout, loads->parts, cut, error)
+                                  : take_grid(problem, layout, loads->parts, cut, error));
+    return trd_loads_finish(problem, cut, pool, loads, error);
+}
+
+toroid_status trd_loads_of_layout(const trd_problem *problem, const trd_layout *layout,
+                                  trd_pool *pool, trd_loads *loads, toroid_error *error)
+{
+    if (problem->speed_count > 0 && problem->speed_count < layout->parts) {
+        return TRD_REFUSE(error, "--speeds lists %" PRId32 " processors for %" PRId32 " parts",
+                          problem->speed_count, layout->parts);
+    }
+    trd_pool scratch = {0};
+    trd_tally cut = {.pool = &scratch};
+    const toroid_status status = work_out(problem, layout, &cut, pool, loads, error);
+    trd_pool_free(&scratch);
+    return status;
+}

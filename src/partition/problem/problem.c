@@ -1,0 +1,197 @@
+#include "partition/problem/problem.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/arithmetic.h"
+#include "base/number.h"
+#include "model/reading.h"
+#include "partition/problem/statistics.h"
+
+toroid_status trd_option_per_axis(const toroid_options *options, const char *name, int axes,
+                                  double *values, toroid_error *error)
+{
+    const trd_list list = trd_option_list(options, name);
+    if (list.count > 1 && list.count != axes) {
+        return TRD_REFUSE(error, "--%s has %" PRId64 " numbers; give 1, or %d for this grid's axes",
+                          name, list.count, axes);
+    }
+    for (int axis = 0; axis < axes && list.count > 0; axis++) {
+        values[axis] = list.values[list.count > 1 ? axis : 0];
+    }
+    return TOROID_OK;
+}
+
+static toroid_status read_periodic(const toroid_options *options, const trd_source *source,
+                                   trd_geometry *geometry, toroid_error *error)
+{
+    const trd_list list = trd_option_list(options, "periodic");
+    if (list.count > 0 && list.count != geometry->axes) {
+        return TRD_REFUSE(error,
+                          "--periodic needs one 0 or 1 for each axis of the %s grid, not %" PRId64,
+                          trd_sides_label(geometry->axes, geometry->side).text, list.count);
+    }
+    for (int axis = 0; axis < geometry->axes; axis++) {
+        const bool by_default = geometry->periodic[axis] || source->may_wrap[axis];
+        geometry->periodic[axis] = list.count > 0 ? list.values[axis] != 0 : by_default;
+    }
+    return TOROID_OK;
+}
+
+static toroid_status read_cell_test(const char *text, trd_weighting *rule, toroid_error *error)
+{
+    static const char *const tests[] = {
+        [TRD_BELOW] = "below:", [TRD_ABOVE] = "above:", [TRD_NOT] = "not:"};
+    if (strcmp(text, "finite") == 0 || strcmp(text, "not:nan") == 0) {
+        rule->test = TRD_FINITE;
+        return TOROID_OK;
+    }
+    for (int test = TRD_BELOW; test <= TRD_NOT; test++) {
+        const size_t length = strlen(tests[test]);
+        if (strncmp(text, tests[test], length) == 0 &&
+            trd_parse_real(text + length, strlen(text + length), &rule->threshold) &&
+            !isnan(rule->threshold)) {
+            rule->test = (trd_cell_test)test;
+            return TOROID_OK;
+        }
+    }
+    return TRD_REFUSE(error, "--cells is below:X, above:X, not:X or finite, not \"%.40s\"", text);
+}
+
+static toroid_status read_weighting(const toroid_grid *grid, const toroid_options *options,
+                                    trd_weighting *rule, toroid_error *error)
+{
+    const trd_list formula = trd_option_list(options, "weight");
+    const char *test = trd_option_text(options, "cells");
+    if (formula.count > 2) {
+        return TRD_REFUSE(error, "--weight is A or A,B, for A + B x |value|");
+    }
+    *rule = (trd_weighting){.formula = formula.count > 0,
+                            .base = formula.count > 0 ? formula.values[0] : 0,
+                            .slope = formula.count > 1 ? formula.values[1] : 0,
+                            .zero_is_hole = trd_option_switch(options, "holes")};
+    if (grid->sparse && (test != NULL || rule->formula || rule->zero_is_hole)) {
+        return TRD_REFUSE(error, "--cells, --weight and --holes do not apply to a sparse matrix, "
+                                 "in which each stored entry weighs 1");
+    }
+    TRD_TRY(test != NULL ? read_cell_test(test, rule, error) : TOROID_OK);
+    /* A single-precision fill value such as 1e20 is not the double of the same digits. */
+    if (!grid->sparse && grid->values.type == TOROID_FLOAT && fabs(rule->threshold) < 3e38) {
+        rule->threshold = (float)rule->threshold;
+    }
+    return TOROID_OK;
+}
+
+/* Fills in the halo, and takes every edge into `all`, twice: both its ends pay for it. */
+static toroid_status read_edges(const toroid_options *options, trd_problem *problem,
+                                trd_survey *all, toroid_error *error)
+{
+    const int axes = problem->geometry.axes;
+    const double mean = problem->grid->sparse ? 0 : problem->total / (double)problem->existing;
+    for (int axis = 0; axis < axes; axis++) {
+        problem->halo[axis] = all->whole && round(mean) > 0 ? round(mean) : mean;
+    }
+    TRD_TRY(trd_option_per_axis(options, "halo", axes, problem->halo, error));
+    for (int axis = 0; axis < axes; axis++) {
+        if (problem->grid->edges[axis] == NULL) {
+            problem->mean_edge[axis] = problem->halo[axis];
+            all->total += 2 * problem->halo[axis] * (double)problem->existing;
+            trd_survey_divide(all, problem->halo[axis]);
+            continue;
+        }
+        trd_survey edges;
+        TRD_TRY(trd_survey_edges(problem, axis, &edges, error));
+        problem->has_edge_weights = true;
+        problem->halo[axis] = edges.count > 0 ? edges.lightest : 0;
+        problem->mean_edge[axis] = edges.count > 0 ? edges.total / (double)edges.count : 0;
+        problem->edge_hash[axis] = edges.hash;
+        all->total += 2 * edges.total;
+        all->whole &= edges.whole;
+        all->divisor = trd_common_divisor(all->divisor, edges.divisor);
+    }
+    return TOROID_OK;
+}
+
+static toroid_status choose_units(trd_problem *problem, trd_survey *all, toroid_error *error)
+{
+    const double neighbours = fmin((double)problem->existing, TRD_MOST_PARTS);
+    const double most = all->total + problem->neighbour_cost * neighbours;
+    if (!(most < 1e280)) {
+        return TRD_REFUSE(error, "the weights of the cells and edges add up to more than 1e280; "
+                                 "scale them down with --weight and --halo");
+    }
+    trd_survey_divide(all, problem->neighbour_cost);
+    problem->most_load = all->total;
+    problem->whole_weights = all->whole && most < TRD_EXACT_LIMIT / 2;
+    problem->whole = problem->whole_weights && problem->speed == NULL;
+    problem->grain = problem->whole ? (double)TRD_MAX(1, all->divisor) : 1;
+    int exponent = 0;
+    frexp(most, &exponent);
+    problem->scale = problem->whole_weights ? 1 : ldexp(1, TRD_MIN(51 - exponent, 900));
+    return TOROID_OK;
+}
+
+static void read_speeds(const toroid_options *options, trd_problem *problem)
+{
+    const trd_list speeds = trd_option_list(options, "speeds");
+    problem->speed_count = (int32_t)TRD_MIN(speeds.count, INT32_MAX);
+    for (int64_t at = 0; at < speeds.count; at++) {
+        if (speeds.values[at] != 1) {
+            problem->speed = speeds.values;
+        }
+    }
+}
+
+toroid_status trd_problem_open(const toroid_grid *grid, const toroid_options *options,
+                               trd_problem *problem, toroid_error *error)
+{
+    if (grid == NULL) {
+        return TRD_REFUSE(error, "the grid is NULL");
+    }
+    *problem = (trd_problem){.grid = grid,
+                             .geometry = grid->geometry,
+                             .neighbour_cost = trd_option_real(options, "neighbour-cost")};
+    TRD_TRY(read_periodic(options, &grid->source, &problem->geometry, error));
+    TRD_TRY(read_weighting(grid, options, &problem->weighting, error));
+    read_speeds(options, problem);
+    return TOROID_OK;
+}
+
+toroid_status trd_problem_settle(trd_problem *problem, trd_survey survey,
+                                 const toroid_options *options, toroid_error *error)
+{
+    if (survey.count == 0) {
+        return TRD_REFUSE(error, "the grid has no cell: every value is missing or masked, or is "
+                                 "left out by --cells or --holes");
+    }
+    problem->existing = survey.count;
+    problem->has_holes = survey.count < problem->geometry.cells;
+    problem->total = survey.total;
+    problem->lightest = survey.lightest;
+    problem->heaviest = survey.heaviest;
+    problem->heaviest_cell = survey.heaviest_cell;
+    problem->hash = survey.hash;
+    TRD_TRY(read_edges(options, problem, &survey, error));
+    return choose_units(problem, &survey, error);
+}
+
+toroid_status trd_problem_make(const toroid_grid *grid, const toroid_options *options, trd_run *run,
+                               trd_problem *problem, toroid_error *error)
+{
+    trd_survey survey;
+    TRD_TRY(trd_problem_open(grid, options, problem, error));
+    /* A topology takes no memory, but a pass over so many cells would take hours. */
+    if (!grid->sparse && grid->geometry.cells > (int64_t)1 << 40) {
+        return TRD_REFUSE(error, "the grid has %" PRId64 " cells, and the limit is 2^40",
+                          grid->geometry.cells);
+    }
+    TRD_TRY(trd_survey_cells(problem, run, &survey, error));
+    return trd_problem_settle(problem, survey, options, error);
+}
+
+toroid_status trd_problem_of_job(const toroid_grid *grid, const toroid_options *options,
+                                 trd_run *run, trd_problem *problem, toroid_error *error)
+{
+    TRD_TRY(grid != NULL ? trd_check_reading(grid, &grid->geometry, options, error) : TOROID_OK);
+    return trd_problem_make(grid, options, run, problem, error);
+}

@@ -1,0 +1,105 @@
+/* A grid with its options applied: the weights, and what a part's load is made of. */
+#ifndef TRD_PARTITION_PROBLEM_PROBLEM_H
+#define TRD_PARTITION_PROBLEM_PROBLEM_H
+
+#include "base/run.h"
+#include "model/grid.h"
+#include "plan/plan.h"
+
+/* The weight of a cell that does not exist. */
+#define TRD_HOLE (-1.0)
+
+typedef enum trd_cell_test {
+    TRD_ANY_VALUE,
+    TRD_BELOW,
+    TRD_ABOVE,
+    TRD_NOT,
+    TRD_FINITE
+} trd_cell_test;
+
+/* How a value becomes a weight. */
+typedef struct trd_weighting {
+    trd_cell_test test;
+    double threshold;
+    bool formula; /* base + slope x |value|, in place of the value */
+    double base;
+    double slope;
+    bool zero_is_hole;
+} trd_weighting;
+
+typedef struct trd_problem {
+    const toroid_grid *grid;
+    trd_geometry geometry;
+    trd_weighting weighting;
+    double halo[TRD_AXES]; /* for an axis with edge weights, that of its lightest edge */
+    double mean_edge[TRD_AXES];
+    double neighbour_cost;
+    const double *speed; /* one per part, borrowed from the options; NULL if all are 1 */
+    int32_t speed_count;
+
+    int64_t existing; /* cells that are no holes */
+    bool has_holes;
+    bool has_edge_weights;
+    double total;
+    double lightest;
+    double heaviest;
+    int64_t heaviest_cell;
+    uint64_t hash;                /* of the values and the mask */
+    uint64_t edge_hash[TRD_AXES]; /* of the edge weights */
+
+    /* Solvers count in units: floor(weight x scale), a power of two chosen so that every sum of
+     * cells and edges is exact in a double. No load in units exceeds the true load x scale, so a
+     * bound that holds in units holds for the true weights. 1 if the weights are whole. */
+    double scale;
+    double most_load;   /* no sum of cells and edges exceeds this, before scaling */
+    bool whole_weights; /* every cell, edge and neighbour weighs a whole number */
+    bool whole;         /* and there are no speeds, so every load is whole */
+    double grain;       /* if whole, a number that divides every load; at least 1 */
+} trd_problem;
+
+/* Applies the options, and refuses a weight that is negative or not finite. */
+toroid_status trd_problem_make(const toroid_grid *grid, const toroid_options *options, trd_run *run,
+                               trd_problem *problem, toroid_error *error);
+
+/* The same for a new job, which also refuses the options that had no effect on the grid. */
+toroid_status trd_problem_of_job(const toroid_grid *grid, const toroid_options *options,
+                                 trd_run *run, trd_problem *problem, toroid_error *error);
+
+/* The same for a saved plan. `options` are those that it records, and may be added to. */
+toroid_status trd_problem_of_plan(const toroid_plan *plan, const toroid_grid *grid,
+                                  toroid_options *options, trd_run *run, trd_problem *problem,
+                                  toroid_error *error);
+
+/* For options that come from a plan. A wrap that was taken from a file is recorded as "periodic",
+ * so a plan without that option has none. */
+toroid_status trd_ignore_file_wrap(const toroid_grid *grid, toroid_options *options,
+                                   toroid_error *error);
+
+/* Reads an option that gives one number for all axes or one for each. If it is not set, `values`
+ * stay as they are. */
+toroid_status trd_option_per_axis(const toroid_options *options, const char *name, int axes,
+                                  double *values, toroid_error *error);
+
+/* The weights of one row of a dense grid, or of one cell; TRD_HOLE where there is none. */
+void trd_problem_row(const trd_problem *problem, int64_t row, double *weights);
+double trd_problem_weight(const trd_problem *problem, int64_t cell);
+
+/* Turns the values of `count` cells, from cell `first` on, into their weights. */
+void trd_problem_weigh(const trd_problem *problem, int64_t first, int32_t count, double *values);
+
+/* Given the weights of a row, those of the cells one step on along `axis`, with TRD_HOLE where no
+ * edge leads on. False, and nothing is filled in, if the whole row has none. */
+bool trd_problem_next_row(const trd_problem *problem, int axis, int64_t row, const double *weights,
+                          double *next);
+
+/* The weights of the edges from the cells of a row, or from one cell, to the next along `axis`.
+ * They mean nothing where there is no such edge. */
+void trd_problem_edge_row(const trd_problem *problem, int axis, int64_t row, double *weights);
+double trd_problem_edge(const trd_problem *problem, int axis, int64_t cell);
+
+static inline double trd_speed_of(const trd_problem *problem, int32_t part)
+{
+    return problem->speed != NULL ? problem->speed[part] : 1;
+}
+
+#endif

@@ -1,0 +1,245 @@
+#include "partition/problem/request.h"
+
+#include <math.h>
+
+#include "base/arithmetic.h"
+#include "base/headroom.h"
+#include "base/number.h"
+
+const char *trd_method_name(trd_method method)
+{
+    static const char *const names[] = {"boxes", "jagged", "rectilinear", "free"};
+    return names[method];
+}
+
+trd_label trd_limits_label(const trd_request *request, bool with_cap)
+{
+    static const char *const names[] = {"min-width", "block", "no-cut", "max-cells"};
+    trd_label label = {""};
+    for (int at = 0; at < TRD_COUNT(names) - !with_cap; at++) {
+        if (trd_option_is_set(request->options, names[at])) {
+            const trd_label before = label;
+            trd_format(label.text, sizeof label.text, "%s%s--%s", before.text,
+                       before.text[0] != '\0' ? " and " : "", names[at]);
+        }
+    }
+    return label;
+}
+
+static toroid_status read_method(trd_request *request, toroid_error *error)
+{
+    static const char *const rectilinear_only[] = {"grid", "symmetric", "drop-land", "tiles"};
+    const bool given[] = {request->has_grid, request->symmetric, request->drop_land,
+                          request->tiles != TRD_TILES_UNEQUAL};
+    const bool sparse = request->problem.grid->sparse;
+    int method = 0;
+    TRD_TRY(trd_option_choice(request->options, "partition", "method", &method, error));
+    for (int at = 0; at < TRD_COUNT(given); at++) {
+        if (given[at] && method >= 0 && method != TRD_RECTILINEAR) {
+            return TRD_REFUSE(error, "--%s is for --method rectilinear, not %s",
+                              rectilinear_only[at], trd_method_name((trd_method)method));
+        }
+        method = given[at] ? TRD_RECTILINEAR : method;
+    }
+    request->method = method >= 0 ? (trd_method)method : sparse ? TRD_RECTILINEAR : TRD_BOXES;
+    if (sparse && request->method != TRD_RECTILINEAR) {
+        return TRD_REFUSE(error, "a sparse matrix takes only --method rectilinear, not %s",
+                          trd_method_name(request->method));
+    }
+    return TOROID_OK;
+}
+
+static toroid_status read_grid(trd_request *request, int64_t *parts, toroid_error *error)
+{
+    const trd_geometry *geometry = &request->problem.geometry;
+    const trd_list grid = trd_option_list(request->options, "grid");
+    if (grid.count != geometry->axes) {
+        return TRD_REFUSE(error, "--grid needs a number for each axis of the %s grid, not %" PRId64,
+                          trd_sides_label(geometry->axes, geometry->side).text, grid.count);
+    }
+    for (int axis = 0; axis < geometry->axes; axis++) {
+        request->slabs[axis] = (int32_t)grid.values[axis];
+    }
+    const int64_t tiles = trd_tile_count(geometry->axes, request->slabs);
+    if (tiles > TRD_MOST_PARTS) {
+        return TRD_REFUSE(error, "--grid makes more than %d tiles", TRD_MOST_PARTS);
+    }
+    if (*parts != 0 && *parts != tiles && !request->drop_land) {
+        return TRD_REFUSE(error,
+                          "--grid %s makes %" PRId64 " parts, not the %" PRId64 " of --parts",
+                          trd_sides_label(geometry->axes, request->slabs).text, tiles, *parts);
+    }
+    *parts = *parts != 0 ? *parts : tiles;
+    return TOROID_OK;
+}
+
+static toroid_status read_parts(trd_request *request, int64_t parts, toroid_error *error)
+{
+    const trd_problem *problem = &request->problem;
+    TRD_TRY(request->has_grid ? read_grid(request, &parts, error) : TOROID_OK);
+    if (parts == 0) {
+        return TRD_REFUSE(error, "say how many parts: --parts P with P >= 1, or --grid 8x4");
+    }
+    if (parts < 1 || parts > TRD_MOST_PARTS) {
+        return TRD_REFUSE(error, "--parts must be 1 to %d, not %" PRId64, TRD_MOST_PARTS, parts);
+    }
+    const bool covers = request->method == TRD_RECTILINEAR || request->method == TRD_JAGGED;
+    request->may_be_empty = covers && problem->has_holes;
+    const int64_t cells = covers ? problem->geometry.cells : problem->existing;
+    if (parts > cells) {
+        return TRD_REFUSE(
+            error, "more parts than cells: %" PRId64 " parts, but the grid has %" PRId64 " cells%s",
+            parts, cells, cells < problem->geometry.cells ? " that are no holes" : "");
+    }
+    if (problem->speed_count > 0 && problem->speed_count != parts) {
+        return TRD_REFUSE(error, "--speeds lists %" PRId32 " processors for %" PRId64 " parts",
+                          problem->speed_count, parts);
+    }
+    request->parts = (int32_t)parts;
+    return TOROID_OK;
+}
+
+static toroid_status read_limits(trd_request *request, toroid_error *error)
+{
+    const toroid_options *options = request->options;
+    const trd_geometry *geometry = &request->problem.geometry;
+    const trd_list uncut = trd_option_list(options, "no-cut");
+    double widths[TRD_AXES] = {1, 1, 1, 1, 1, 1};
+    double blocks[TRD_AXES] = {1, 1, 1, 1, 1, 1};
+    TRD_TRY(trd_option_per_axis(options, "min-width", geometry->axes, widths, error));
+    TRD_TRY(trd_option_per_axis(options, "block", geometry->axes, blocks, error));
+    for (int64_t at = 0; at < uncut.count; at++) {
+        if (uncut.values[at] >= geometry->axes) {
+            return TRD_REFUSE(error,
+                              "--no-cut: the grid's axes are 0 to %d, so there is no axis %d",
+                              geometry->axes - 1, (int)uncut.values[at]);
+        }
+        blocks[(int)uncut.values[at]] = HUGE_VAL;
+    }
+    /* A width that an axis does not have leaves that axis whole. */
+    for (int axis = 0; axis < geometry->axes; axis++) {
+        request->min_width[axis] = (int32_t)fmin(widths[axis], geometry->side[axis]);
+        request->block[axis] = (int32_t)fmin(blocks[axis], geometry->side[axis]);
+    }
+    const bool capped = trd_option_is_set(options, "max-cells");
+    request->max_cells = capped ? trd_option_real(options, "max-cells") : HUGE_VAL;
+    request->land_halo = trd_option_is_set(options, "land-halo")
+                             ? (int32_t)trd_option_int(options, "land-halo")
+                             : trd_default_land_halo(request->tiles);
+    return TOROID_OK;
+}
+
+/* The most slabs that an axis can be cut into. The last block may be a short one. */
+static int64_t most_slabs(const trd_request *request, int axis)
+{
+    const int64_t side = request->problem.geometry.side[axis];
+    const int64_t block = request->block[axis];
+    const int64_t width = request->min_width[axis];
+    return (side - width) / (trd_divide_up(width, block) * block) + 1;
+}
+
+static toroid_status check_room(const trd_request *request, toroid_error *error)
+{
+    const trd_geometry *geometry = &request->problem.geometry;
+    /* Boxes that wrap can stagger, so only their volume limits their number. */
+    const bool staggered = request->wrap && request->method == TRD_BOXES;
+    const trd_label limits = trd_limits_label(request, false);
+    double room = 1;
+    for (int axis = 0; axis < geometry->axes; axis++) {
+        const int64_t most = most_slabs(request, axis);
+        room *= (double)(most + (staggered && request->min_width[axis] > 1));
+        if (request->has_grid && request->slabs[axis] > most) {
+            return TRD_REFUSE(error,
+                              "axis %d has %" PRId32 " cells and room for %" PRId64
+                              " slab%s%s%s, but --grid asks for %" PRId32,
+                              axis, geometry->side[axis], most, most == 1 ? "" : "s",
+                              limits.text[0] != '\0' ? " under " : "", limits.text,
+                              request->slabs[axis]);
+        }
+    }
+    if (room < request->parts && !request->drop_land) {
+        return TRD_REFUSE(error, "under %s the grid has room for %.0f part%s, not %" PRId32,
+                          limits.text, room, room == 1 ? "" : "s", request->parts);
+    }
+    if (request->max_cells * request->parts < (double)request->problem.existing) {
+        return TRD_REFUSE(error,
+                          "--max-cells %.0f: %" PRId32 " parts cannot hold %" PRId64 " cells",
+                          request->max_cells, request->parts, request->problem.existing);
+    }
+    return TOROID_OK;
+}
+
+static toroid_status check_meaning(const trd_request *request, toroid_error *error)
+{
+    const toroid_options *options = request->options;
+    const trd_geometry *geometry = &request->problem.geometry;
+    const bool free_parts = request->method == TRD_FREE;
+    const bool square = geometry->axes == 2 && geometry->side[0] == geometry->side[1];
+    const bool equal_tiles = request->tiles != TRD_TILES_UNEQUAL;
+    const struct {
+        bool wrong;
+        const char *why;
+    } rules[] = {
+        {request->connected && !free_parts, "--connected is for --method free"},
+        {free_parts && trd_option_is_set(options, "min-width"),
+         "--min-width has no meaning for --method free, whose parts have no width; try --block"},
+        {request->symmetric && !square, "--symmetric needs a square grid of two axes"},
+        {request->symmetric && request->has_grid && request->slabs[0] != request->slabs[1],
+         "--symmetric needs a --grid with as many rows as columns"},
+        {request->symmetric && (request->block[0] != request->block[1] ||
+                                request->min_width[0] != request->min_width[1]),
+         "--symmetric needs the same --block, --min-width and --no-cut on both axes"},
+        {request->drop_land && request->problem.grid->sparse,
+         "--drop-land has no meaning for a sparse matrix, which has no holes"},
+        {request->drop_land && request->problem.speed != NULL,
+         "--speeds cannot go with --drop-land, since the tiles that get a rank are not known "
+         "beforehand"},
+        {trd_option_is_set(options, "land-halo") && !request->drop_land,
+         "--land-halo has no meaning without --drop-land"},
+        {equal_tiles && request->wrap, "--wrap cannot go with equal --tiles, which start at 0"},
+    };
+    for (int at = 0; at < TRD_COUNT(rules); at++) {
+        if (rules[at].wrong) {
+            return TRD_REFUSE(error, "%s", rules[at].why);
+        }
+    }
+    return TOROID_OK;
+}
+
+toroid_status trd_check_table_memory(const toroid_grid *grid, const toroid_options *options,
+                                     toroid_error *error)
+{
+    /* These options make the table smaller; the allocation itself is checked in any case. */
+    if (grid == NULL || trd_option_is_set(options, "block") ||
+        trd_option_is_set(options, "no-cut")) {
+        return TOROID_OK;
+    }
+    const trd_list slabs = trd_option_list(options, "grid");
+    double sums = grid->sparse ? 0 : 1;
+    for (int axis = 0; axis < grid->geometry.axes; axis++) {
+        const double side = grid->geometry.side[axis];
+        const bool whole = axis < slabs.count && slabs.values[axis] == 1;
+        sums = grid->sparse ? sums + side : whole ? sums : sums * side;
+    }
+    return trd_check_memory(sums * sizeof(uint32_t), "the table of sums", error);
+}
+
+toroid_status trd_request_complete(trd_request *request, int64_t parts,
+                                   const toroid_options *options, toroid_error *error)
+{
+    int tiles = 0;
+    TRD_TRY(trd_option_choice(options, "partition", "tiles", &tiles, error));
+    *request = (trd_request){.problem = request->problem,
+                             .options = options,
+                             .has_grid = trd_option_is_set(options, "grid"),
+                             .wrap = trd_option_switch(options, "wrap"),
+                             .connected = trd_option_switch(options, "connected"),
+                             .symmetric = trd_option_switch(options, "symmetric"),
+                             .drop_land = trd_option_switch(options, "drop-land"),
+                             .tiles = (trd_tile_rule)tiles};
+    TRD_TRY(read_method(request, error));
+    TRD_TRY(read_parts(request, parts, error));
+    TRD_TRY(read_limits(request, error));
+    TRD_TRY(check_meaning(request, error));
+    return check_room(request, error);
+}

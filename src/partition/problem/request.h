@@ -1,0 +1,52 @@
+/* What the user asked for: the problem, the class of plans, and the constraints on them. */
+#ifndef TRD_PARTITION_PROBLEM_REQUEST_H
+#define TRD_PARTITION_PROBLEM_REQUEST_H
+
+#include "partition/problem/loads.h"
+#include "partition/problem/tile_rule.h"
+
+/* In the order of the option "method". */
+typedef enum trd_method { TRD_BOXES, TRD_JAGGED, TRD_RECTILINEAR, TRD_FREE } trd_method;
+
+typedef struct trd_request {
+    trd_problem problem;
+    const toroid_options *options;
+    trd_method method;
+    int32_t parts; /* with drop_land, the most that there may be */
+    /* Rectilinear and jagged plans cover the grid, so a tile may hold holes alone. A scored plan
+     * may have empty parts too. */
+    bool may_be_empty;
+    bool has_grid;
+    int32_t slabs[TRD_AXES]; /* if has_grid */
+
+    bool wrap;
+    bool connected;
+    bool symmetric;
+    bool drop_land;
+    trd_tile_rule tiles;
+    int32_t land_halo;
+
+    int32_t min_width[TRD_AXES];
+    int32_t block[TRD_AXES]; /* cuts lie on its multiples; the whole side where none is allowed */
+    double max_cells;        /* infinite without a cap */
+} trd_request;
+
+/* Refuses a grid whose table of sums cannot fit in memory, before any pass over its cells. */
+toroid_status trd_check_table_memory(const toroid_grid *grid, const toroid_options *options,
+                                     toroid_error *error);
+
+/* Completes a request whose `problem` has been made. Refuses options that contradict each other or
+ * the method, and counts that plainly cannot fit. `parts` is 0 where "grid" gives them. */
+toroid_status trd_request_complete(trd_request *request, int64_t parts,
+                                   const toroid_options *options, toroid_error *error);
+
+const char *trd_method_name(trd_method method);
+
+/* The options that were given to limit the cuts, and "--max-cells" too if `with_cap`. */
+trd_label trd_limits_label(const trd_request *request, bool with_cap);
+
+/* Rejects a layout that is not of the class asked for, or that breaks a constraint. */
+toroid_status trd_check_rules(const trd_request *request, const trd_layout *layout,
+                              const trd_loads *loads, toroid_error *error);
+
+#endif

@@ -1,0 +1,19 @@
+/* The parts of trd_check_rules that look at every cell. */
+#ifndef TRD_PARTITION_PROBLEM_RULES_H
+#define TRD_PARTITION_PROBLEM_RULES_H
+
+#include "partition/problem/request.h"
+
+/* No dropped tile has a cell within the land halo. */
+toroid_status trd_check_dropped_tiles(const trd_request *request, const trd_layout *layout,
+                                      trd_pool *pool, toroid_error *error);
+
+/* No hole has an owner and no block has two. With "connected", a part has at most one piece in each
+ * body of cells that edges join; the cells of one block count as joined. */
+toroid_status trd_check_owners(const trd_request *request, const trd_layout *layout, trd_pool *pool,
+                               toroid_error *error);
+
+/* Whether boxes that do not overlap cover the grid in strips. False without memory. */
+bool trd_is_jagged(const trd_geometry *geometry, const trd_layout *layout, trd_pool *pool);
+
+#endif

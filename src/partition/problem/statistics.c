@@ -1,0 +1,265 @@
+#include "partition/problem/statistics.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/arithmetic.h"
+#include "base/number.h"
+
+/* The rows are split into the same shares on any number of threads, so that sums round alike. */
+enum { MOST_SHARES = 64, CELLS_PER_SHARE = 1 << 17 };
+
+static const trd_survey nothing = {.lightest = HUGE_VAL, .heaviest = -1, .whole = true};
+
+void trd_survey_divide(trd_survey *survey, double weight)
+{
+    if (!(weight < TRD_EXACT_LIMIT) || (double)(int64_t)weight != weight) {
+        survey->whole = false;
+    } else if (survey->divisor != 1) {
+        survey->divisor = trd_common_divisor((int64_t)weight, survey->divisor);
+    }
+}
+
+/* Summed over cells, so the order in which they are read does not matter. */
+static inline uint64_t hash_of(int64_t cell, double value)
+{
+    const double canonical = value == value ? value + 0.0 : (double)NAN;
+    uint64_t bits;
+    memcpy(&bits, &canonical, sizeof bits);
+    return trd_mix(bits + 0x9e3779b97f4a7c15U * (uint64_t)(cell + 1));
+}
+
+static uint64_t hash_of_sides(const trd_geometry *geometry)
+{
+    uint64_t hash = 0;
+    for (int axis = 0; axis < geometry->axes; axis++) {
+        hash = trd_mix(hash + (uint64_t)geometry->side[axis]);
+    }
+    return hash;
+}
+
+trd_survey trd_survey_of_no_piece(const trd_geometry *whole)
+{
+    trd_survey survey = nothing;
+    survey.hash = hash_of_sides(whole);
+    return survey;
+}
+
+/* `number` is that of the row's first cell in the whole grid. */
+static uint64_t hash_of_row(const toroid_grid *grid, int64_t row, int64_t number,
+                            const double *values)
+{
+    const int64_t first = row * grid->geometry.row_length;
+    uint64_t hash = 0;
+    for (int32_t at = 0; at < grid->geometry.row_length; at++) {
+        const bool absent = grid->absent != NULL && grid->absent[first + at];
+        hash += absent ? 0 : hash_of(number + at, values[at]);
+    }
+    return hash;
+}
+
+/* Returns the place of the first weight that is not finite, or -1. */
+static int32_t take_weights(trd_survey *survey, const double *weights, int32_t count, int64_t first)
+{
+    trd_survey sums = *survey;
+    double previous = TRD_HOLE;
+    for (int32_t at = 0; at < count; at++) {
+        const double weight = weights[at];
+        if (weight < 0) {
+            continue;
+        }
+        sums.count++;
+        sums.total += weight;
+        sums.lightest = TRD_MIN(sums.lightest, weight);
+        if (!(weight <= sums.heaviest)) {
+            if (!isfinite(weight)) {
+                return at;
+            }
+            sums.heaviest = weight;
+            sums.heaviest_cell = first + at;
+        }
+        if (sums.whole && (sums.divisor == 1 || weight != previous)) {
+            trd_survey_divide(&sums, weight);
+        }
+        previous = weight;
+    }
+    *survey = sums;
+    return -1;
+}
+
+void trd_survey_merge(trd_survey *survey, const trd_survey *piece)
+{
+    survey->count += piece->count;
+    survey->total += piece->total;
+    survey->lightest = fmin(survey->lightest, piece->lightest);
+    if (piece->heaviest > survey->heaviest) {
+        survey->heaviest = piece->heaviest;
+        survey->heaviest_cell = piece->heaviest_cell;
+    }
+    survey->whole &= piece->whole;
+    survey->divisor = trd_common_divisor(survey->divisor, piece->divisor);
+    survey->hash += piece->hash;
+}
+
+typedef struct shares {
+    const trd_problem *problem;
+    const trd_geometry *whole;
+    const int32_t *low;
+    int64_t count;
+    trd_survey survey[MOST_SHARES];
+    int64_t bad_cell[MOST_SHARES];
+} shares;
+
+static int64_t cell_in_whole(const shares *all, int64_t cell)
+{
+    const trd_geometry *geometry = &all->problem->geometry;
+    if (all->whole == geometry) {
+        return cell;
+    }
+    int64_t number = 0;
+    for (int axis = 0; axis < geometry->axes; axis++) {
+        number +=
+            (all->low[axis] + trd_coordinate(geometry, cell, axis)) * all->whole->stride[axis];
+    }
+    return number;
+}
+
+static void survey_share(void *context, int64_t share, trd_pool *scratch)
+{
+    shares *all = context;
+    const trd_problem *problem = all->problem;
+    const int32_t length = problem->geometry.row_length;
+    const int64_t rows = trd_divide_up(problem->geometry.rows, all->count);
+    const int64_t end = TRD_MIN((share + 1) * rows, problem->geometry.rows);
+    double *values = TRD_NEW(scratch, length, double);
+    trd_survey survey = nothing;
+    int64_t bad_cell = -1;
+    for (int64_t row = share * rows; row < end && values != NULL && bad_cell < 0; row++) {
+        trd_grid_row(problem->grid, row, values);
+        const int64_t number = cell_in_whole(all, row * length);
+        survey.hash += hash_of_row(problem->grid, row, number, values);
+        trd_problem_weigh(problem, row * length, length, values);
+        const int32_t bad = take_weights(&survey, values, length, number);
+        bad_cell = bad < 0 ? -1 : row * length + bad;
+    }
+    all->survey[share] = survey;
+    all->bad_cell[share] = bad_cell;
+}
+
+static toroid_status refuse_cell(const shares *all, int64_t cell, toroid_error *error)
+{
+    const trd_problem *problem = all->problem;
+    const double value = trd_grid_value(problem->grid, cell);
+    const trd_geometry *whole = all->whole;
+    const char *help = "--cells finite makes such cells holes";
+    if (isfinite(value) && problem->weighting.formula) {
+        help = "--weight makes it too large";
+    } else if (isfinite(value) && problem->weighting.test == TRD_BELOW) {
+        help = "--weight 0,1 weighs each cell by its depth, and --weight 1 weighs all alike";
+    } else if (isfinite(value) && whole->axes == 2 && whole->side[0] >= 100 &&
+               whole->side[1] <= 3) {
+        help = "if the rows are the positions of particles, give --bins and --domain; else say "
+               "which values are cells with --cells, and weigh them with --weight";
+    } else if (isfinite(value)) {
+        help = "say which values are cells with --cells below:0 or --cells above:0, and weigh "
+               "them as A + B x |value| with --weight A,B";
+    }
+    return TRD_REFUSE(error, "cell %s holds %s, which is no weight: %s",
+                      trd_cell_label(whole, cell_in_whole(all, cell)).text,
+                      trd_format_real(value).text, help);
+}
+
+/* Every cell of a matrix exists, and most weigh 0. An entry listed twice makes its cell heavier
+ * than `heaviest` says, which can only weaken a bound. */
+static trd_survey survey_entries(const toroid_grid *grid)
+{
+    const trd_entries *entries = &grid->entries;
+    trd_survey survey = {.count = grid->geometry.cells,
+                         .total = (double)entries->count,
+                         .heaviest = entries->count > 0,
+                         .whole = true,
+                         .divisor = 1};
+    for (int64_t at = entries->count - 1; at >= 0; at--) {
+        survey.heaviest_cell = entries->row[at] * grid->geometry.stride[0] + entries->column[at];
+        survey.hash += hash_of(survey.heaviest_cell, 1);
+    }
+    return survey;
+}
+
+toroid_status trd_survey_piece(const trd_problem *problem, const trd_geometry *whole,
+                               const int32_t *low, trd_run *run, trd_survey *survey,
+                               toroid_error *error)
+{
+    const trd_geometry *geometry = &problem->geometry;
+    const int64_t wanted = TRD_MIN(geometry->cells / CELLS_PER_SHARE, geometry->rows);
+    shares all = {
+        .problem = problem, .whole = whole, .low = low, .count = TRD_CLAMP(wanted, 1, MOST_SHARES)};
+    trd_pool pool = {0};
+    trd_run_tasks(run, all.count, survey_share, &all, &pool);
+    TRD_TRY(trd_pool_check(&pool, "a row of the grid", error));
+    *survey = nothing;
+    for (int64_t share = 0; share < all.count; share++) {
+        if (all.bad_cell[share] >= 0) {
+            return refuse_cell(&all, all.bad_cell[share], error);
+        }
+        trd_survey_merge(survey, &all.survey[share]);
+    }
+    return TOROID_OK;
+}
+
+toroid_status trd_survey_cells(const trd_problem *problem, trd_run *run, trd_survey *survey,
+                               toroid_error *error)
+{
+    if (problem->grid->sparse) {
+        *survey = survey_entries(problem->grid);
+    } else {
+        TRD_TRY(trd_survey_piece(problem, &problem->geometry, (int32_t[TRD_AXES]){0}, run, survey,
+                                 error));
+    }
+    survey->hash += hash_of_sides(&problem->geometry);
+    return TOROID_OK;
+}
+
+/* `room` holds three rows. */
+static toroid_status survey_edge_row(const trd_problem *problem, int axis, int64_t row,
+                                     double *room, trd_survey *survey, toroid_error *error)
+{
+    const toroid_grid *grid = problem->grid->edges[axis];
+    const int64_t length = problem->geometry.row_length;
+    double *edges = room;
+    double *weights = room + length;
+    double *next = room + 2 * length;
+    trd_grid_row(grid, row, edges);
+    survey->hash += hash_of_row(grid, row, row * length, edges);
+    trd_problem_row(problem, row, weights);
+    if (!trd_problem_next_row(problem, axis, row, weights, next)) {
+        return TOROID_OK;
+    }
+    for (int64_t at = 0; at < length; at++) {
+        const bool missing = grid->absent != NULL && grid->absent[row * length + at];
+        const double given = missing || edges[at] < 0 ? (double)NAN : edges[at];
+        edges[at] = weights[at] < 0 || next[at] < 0 ? TRD_HOLE : given;
+    }
+    const int32_t bad = take_weights(survey, edges, (int32_t)length, row * length);
+    if (bad >= 0) {
+        return TRD_REFUSE(error,
+                          "--edge-weights: the edge from cell %s along axis %d has no weight, or "
+                          "one that is negative or not finite",
+                          trd_cell_label(&problem->geometry, row * length + bad).text, axis);
+    }
+    return TOROID_OK;
+}
+
+toroid_status trd_survey_edges(const trd_problem *problem, int axis, trd_survey *survey,
+                               toroid_error *error)
+{
+    trd_pool pool = {0};
+    double *room = TRD_NEW(&pool, 3 * (int64_t)problem->geometry.row_length, double);
+    toroid_status status = trd_pool_check(&pool, "a row of the grid", error);
+    *survey = nothing;
+    for (int64_t row = 0; row < problem->geometry.rows && status == TOROID_OK; row++) {
+        status = survey_edge_row(problem, axis, row, room, survey, error);
+    }
+    trd_pool_free(&pool);
+    return status;
+}

@@ -1,0 +1,98 @@
+/* From the values of a grid to the weights of its cells and edges. */
+#include <math.h>
+
+#include "base/arithmetic.h"
+#include "partition/problem/problem.h"
+
+static inline bool passes(trd_cell_test test, double threshold, double value)
+{
+    return test == TRD_BELOW    ? value < threshold
+           : test == TRD_ABOVE  ? value > threshold
+           : test == TRD_NOT    ? value != threshold
+           : test == TRD_FINITE ? value - value == 0
+                                : true;
+}
+
+/* A negative weight becomes NaN, so that it cannot pass for a hole. */
+static inline double weight_of(const trd_weighting *rule, trd_cell_test test, double value)
+{
+    const bool by_formula = rule->formula && !(rule->zero_is_hole && value == 0);
+    const double weight = by_formula ? rule->base + rule->slope * fabs(value) : value;
+    const double at_zero = rule->zero_is_hole ? TRD_HOLE : 0;
+    const double checked = weight > 0 ? weight : weight == 0 ? at_zero : (double)NAN;
+    return passes(test, rule->threshold, value) ? checked : TRD_HOLE;
+}
+
+TRD_VECTORISED static void weigh(trd_weighting rule, const uint8_t *restrict absent, int32_t count,
+                                 double *restrict values)
+{
+    /* The usual case has its own loop, which the compiler turns into vector code. */
+    if (rule.test == TRD_ANY_VALUE) {
+        for (int32_t at = 0; at < count; at++) {
+            values[at] = weight_of(&rule, TRD_ANY_VALUE, values[at]);
+        }
+    } else {
+        for (int32_t at = 0; at < count; at++) {
+            values[at] = weight_of(&rule, rule.test, values[at]);
+        }
+    }
+    for (int32_t at = 0; absent != NULL && at < count; at++) {
+        values[at] = absent[at] ? TRD_HOLE : values[at];
+    }
+}
+
+void trd_problem_weigh(const trd_problem *problem, int64_t first, int32_t count, double *values)
+{
+    const uint8_t *absent = problem->grid->absent;
+    weigh(problem->weighting, absent != NULL ? absent + first : NULL, count, values);
+}
+
+void trd_problem_row(const trd_problem *problem, int64_t row, double *weights)
+{
+    const int32_t length = problem->geometry.row_length;
+    trd_grid_row(problem->grid, row, weights);
+    trd_problem_weigh(problem, row * length, length, weights);
+}
+
+double trd_problem_weight(const trd_problem *problem, int64_t cell)
+{
+    double weight = trd_grid_value(problem->grid, cell);
+    trd_problem_weigh(problem, cell, 1, &weight);
+    return weight;
+}
+
+void trd_problem_edge_row(const trd_problem *problem, int axis, int64_t row, double *weights)
+{
+    if (problem->grid->edges[axis] != NULL) {
+        trd_grid_row(problem->grid->edges[axis], row, weights);
+        return;
+    }
+    for (int32_t at = 0; at < problem->geometry.row_length; at++) {
+        weights[at] = problem->halo[axis];
+    }
+}
+
+double trd_problem_edge(const trd_problem *problem, int axis, int64_t cell)
+{
+    const toroid_grid *edges = problem->grid->edges[axis];
+    return edges != NULL ? trd_grid_value(edges, cell) : problem->halo[axis];
+}
+
+bool trd_problem_next_row(const trd_problem *problem, int axis, int64_t row, const double *weights,
+                          double *next)
+{
+    const trd_geometry *geometry = &problem->geometry;
+    const int32_t length = geometry->row_length;
+    if (axis == geometry->axes - 1) {
+        for (int32_t at = 1; at < length; at++) {
+            next[at - 1] = weights[at];
+        }
+        next[length - 1] = trd_is_ring(geometry, axis) ? weights[0] : TRD_HOLE;
+        return true;
+    }
+    const int64_t cell = trd_step(geometry, row * length, axis, 1);
+    if (cell >= 0) {
+        trd_problem_row(problem, cell / length, next);
+    }
+    return cell >= 0;
+}

@@ -1,0 +1,312 @@
+/* The files that launchers read. Host names have been checked, so none needs quoting. */
+
+#include "base/compare.h"
+#include "base/option_table.h"
+#include "place/output/launch.h"
+
+static toroid_status need_hosts(const trd_launch *launch, toroid_error *error)
+{
+    return launch->seats.hosts > 0
+               ? TOROID_OK
+               : TRD_REFUSE(error, "the plan's machine names no hosts; list them with --nodes");
+}
+
+static const char *host_of(const trd_launch *launch, int32_t rank)
+{
+    return launch->seats.host_name[launch->seats.host[rank]];
+}
+
+static int32_t residents(const trd_launch *launch, int32_t host)
+{
+    return launch->first[host + 1] - launch->first[host];
+}
+
+static int32_t fullest_host(const trd_launch *launch)
+{
+    int32_t fullest = 0;
+    for (int32_t host = 1; host < launch->seats.hosts; host++) {
+        fullest = residents(launch, host) > residents(launch, fullest) ? host : fullest;
+    }
+    return fullest;
+}
+
+/* Whether one list, by local rank, gives `of_rank` on every host. */
+static bool hosts_agree(const trd_launch *launch, const int32_t *of_rank)
+{
+    const int32_t *model = launch->resident + launch->first[fullest_host(launch)];
+    for (int32_t host = 0; host < launch->seats.hosts; host++) {
+        for (int32_t local = 0; local < residents(launch, host); local++) {
+            if (of_rank[launch->resident[launch->first[host] + local]] != of_rank[model[local]]) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static void put_by_local_rank(trd_export *job, int32_t host, const int32_t *of_rank)
+{
+    const trd_launch *launch = job->launch;
+    for (int32_t at = launch->first[host]; at < launch->first[host + 1]; at++) {
+        trd_text_printf(&job->output, "%s%d", at > launch->first[host] ? "," : "",
+                        of_rank[launch->resident[at]]);
+    }
+}
+
+/* srun and Hydra take one list of the system's CPU numbers for all hosts. */
+static void end_with_binding(trd_export *job, const char *flag, bool numbers_locally)
+{
+    const trd_seats *seats = &job->launch->seats;
+    const bool wanted = seats->units_differ && seats->unit_kind != TRD_UNIT_GPU;
+    const bool possible =
+        seats->cpu != NULL && numbers_locally && hosts_agree(job->launch, seats->cpu);
+    if (wanted && possible) {
+        trd_text_put(&job->output, flag);
+        put_by_local_rank(job, fullest_host(job->launch), seats->cpu);
+    }
+    trd_text_printf(&job->output, " PROGRAM%s\n",
+                    wanted && !possible
+                        ? "  # this sets the hosts but not the cores; a rankfile sets both"
+                        : "");
+}
+
+toroid_status trd_export_rankfile(trd_export *job, toroid_error *error)
+{
+    const trd_launch *launch = job->launch;
+    TRD_TRY(need_hosts(launch, error));
+    if (launch->seats.unit_kind == TRD_UNIT_GPU) {
+        return TRD_REFUSE(error, "the plan's processors are GPUs, not cores; use --as cuda");
+    }
+    for (int32_t host = 0; host < launch->seats.hosts; host++) {
+        const char *name = launch->seats.host_name[host];
+        if (trd_choice_index("rank|slot|slots|username", name) >= 0) {
+            return TRD_REFUSE(error, "Open MPI would read the host name \"%s\" as a keyword", name);
+        }
+    }
+    const bool physical = launch->seats.unit_kind == TRD_UNIT_CPU;
+    if (launch->command) {
+        trd_text_printf(&job->output,
+                        "mpirun -np %d %s--rankfile rankfile PROGRAM  # Open MPI %s\n",
+                        launch->ranks, physical ? "--mca rmaps_rank_file_physical 1 " : "",
+                        physical ? "4 only" : "5: --map-by rankfile:file=rankfile");
+        return TOROID_OK;
+    }
+    if (physical) {
+        trd_text_put(&job->output, "# The slots are the system's CPU numbers, so mpirun needs "
+                                   "--mca rmaps_rank_file_physical 1\n");
+    }
+    for (int32_t rank = 0; rank < launch->ranks; rank++) {
+        trd_text_printf(&job->output, "rank %d=%s slot=%d\n", rank, host_of(launch, rank),
+                        launch->seats.unit[rank]);
+    }
+    return TOROID_OK;
+}
+
+static void put_srun(trd_export *job)
+{
+    trd_text_printf(&job->output, "SLURM_HOSTFILE=hostfile srun -n %d --distribution=arbitrary",
+                    job->launch->ranks);
+}
+
+toroid_status trd_export_slurm(trd_export *job, toroid_error *error)
+{
+    const trd_launch *launch = job->launch;
+    TRD_TRY(need_hosts(launch, error));
+    if (launch->command) {
+        put_srun(job);
+        end_with_binding(job, " --cpu-bind=map_cpu:", true);
+        return TOROID_OK;
+    }
+    for (int32_t rank = 0; rank < launch->ranks; rank++) {
+        trd_text_printf(&job->output, "%s\n", host_of(launch, rank));
+    }
+    return TOROID_OK;
+}
+
+/* Hydra starts the local ranks again from 0 where a host comes a second time. */
+static bool hosts_come_once(const trd_launch *launch)
+{
+    for (int32_t at = 1; at < launch->ranks; at++) {
+        const int32_t rank = launch->resident[at];
+        const int32_t before = launch->resident[at - 1];
+        if (launch->seats.host[rank] == launch->seats.host[before] && rank != before + 1) {
+            return false;
+        }
+    }
+    return true;
+}
+
+toroid_status trd_export_hydra(trd_export *job, toroid_error *error)
+{
+    const trd_launch *launch = job->launch;
+    TRD_TRY(need_hosts(launch, error));
+    if (launch->command) {
+        trd_text_printf(&job->output, "mpiexec -f machinefile -n %d", launch->ranks);
+        end_with_binding(job, " -bind-to user:", hosts_come_once(launch));
+        return TOROID_OK;
+    }
+    for (int32_t rank = 1, start = 0; rank <= launch->ranks; rank++) {
+        if (rank == launch->ranks || launch->seats.host[rank] != launch->seats.host[start]) {
+            trd_text_printf(&job->output, "%s:%d\n", host_of(launch, start), rank - start);
+            start = rank;
+        }
+    }
+    return TOROID_OK;
+}
+
+/* Slots fill host after host, so all hosts in use but the last must have equally many ranks. */
+static toroid_status check_even_hosts(const trd_launch *launch, toroid_error *error)
+{
+    const int32_t most = residents(launch, fullest_host(launch));
+    for (int32_t host = 0; host < launch->seats.hosts; host++) {
+        const int32_t count = residents(launch, host);
+        if (count > 0 && count < most && launch->first[host + 1] < launch->ranks) {
+            return TRD_REFUSE(error,
+                              "it fills the hosts evenly, but the plan puts %d rank%s on %s and %d "
+                              "on another; use --as slurm",
+                              count, count > 1 ? "s" : "", launch->seats.host_name[host], most);
+        }
+    }
+    return TOROID_OK;
+}
+
+/* The ranks by host and then by unit, or by processor where there are no hosts. */
+static toroid_status order_by_slot(trd_export *job, int32_t *order, toroid_error *error)
+{
+    const trd_launch *launch = job->launch;
+    const trd_seats *seats = &launch->seats;
+    if (seats->hosts == 0) {
+        for (int32_t rank = 0; rank < launch->ranks; rank++) {
+            if (launch->processor[rank] >= launch->ranks) {
+                return TRD_REFUSE(error,
+                                  "the plan leaves processors out; name the hosts with --nodes");
+            }
+            order[launch->processor[rank]] = rank;
+        }
+        return TOROID_OK;
+    }
+    TRD_TRY(check_even_hosts(launch, error));
+    int64_t *keys = TRD_NEW(job->pool, launch->ranks, int64_t);
+    TRD_TRY(trd_pool_check(job->pool, "the order", error));
+    for (int32_t at = 0; at < launch->ranks; at++) {
+        keys[at] =
+            (int64_t)seats->unit[launch->resident[at]] * launch->ranks + launch->resident[at];
+    }
+    for (int32_t host = 0; host < seats->hosts; host++) {
+        qsort(keys + launch->first[host], (size_t)residents(launch, host), sizeof *keys,
+              trd_compare_int64);
+    }
+    for (int32_t at = 0; at < launch->ranks; at++) {
+        const int32_t rank = order[at] = (int32_t)(keys[at] % launch->ranks);
+        if (seats->units_differ && seats->unit[rank] != at - launch->first[seats->host[rank]]) {
+            return TRD_REFUSE(error,
+                              "it cannot skip a core, as the plan does on %s; use --as rankfile",
+                              host_of(launch, rank));
+        }
+    }
+    return TOROID_OK;
+}
+
+static void put_cray_command(trd_export *job)
+{
+    const trd_launch *launch = job->launch;
+    trd_text_printf(&job->output,
+                    "MPICH_RANK_REORDER_METHOD=3 srun -n %d --distribution=block:block",
+                    launch->ranks);
+    if (launch->seats.hosts > 0) {
+        trd_text_printf(&job->output, " --ntasks-per-node=%d",
+                        residents(launch, fullest_host(launch)));
+    }
+    for (int32_t host = 0; host < launch->seats.hosts; host++) {
+        if (residents(launch, host) > 0) {
+            trd_text_printf(&job->output, "%s%s", launch->first[host] == 0 ? " --nodelist=" : ",",
+                            launch->seats.host_name[host]);
+        }
+    }
+    trd_text_put(&job->output, " PROGRAM\n");
+}
+
+toroid_status trd_export_cray(trd_export *job, toroid_error *error)
+{
+    const trd_launch *launch = job->launch;
+    int32_t *order = TRD_NEW(job->pool, launch->ranks, int32_t);
+    TRD_TRY(trd_pool_check(job->pool, "the order", error));
+    TRD_TRY(order_by_slot(job, order, error));
+    if (launch->command) {
+        put_cray_command(job);
+        return TOROID_OK;
+    }
+    const int32_t per_line = launch->seats.hosts > 0 ? residents(launch, fullest_host(launch)) : 16;
+    for (int32_t slot = 1; slot <= launch->ranks; slot++) {
+        trd_text_printf(&job->output, "%d%c", order[slot - 1],
+                        slot % per_line == 0 || slot == launch->ranks ? '\n' : ',');
+    }
+    return TOROID_OK;
+}
+
+/* The program starts in the default order, so that its MPI rank p runs on processor p. */
+toroid_status trd_export_blacs(trd_export *job, toroid_error *error)
+{
+    const trd_launch *launch = job->launch;
+    const trd_field *grid = trd_field_of_kind(&job->plan->root, "grid", TRD_FIELD_INTS);
+    if (grid == NULL || grid->count != 2 || grid->ints[0] < 1 ||
+        launch->ranks % grid->ints[0] != 0 || grid->ints[1] != launch->ranks / grid->ints[0]) {
+        return TRD_REFUSE(error, "the plan has no grid of two axes, as --pattern summa:4x8 gives");
+    }
+    if (launch->command) {
+        trd_text_printf(&job->output, "mpirun -np %d PROGRAM  # with rank p on processor p\n",
+                        launch->processors);
+        return TOROID_OK;
+    }
+    const int64_t rows = grid->ints[0];
+    const int64_t columns = grid->ints[1];
+    trd_text_printf(&job->output, "%" PRId64 " %" PRId64 "\n", rows, columns);
+    for (int64_t column = 0; column < columns; column++) {
+        for (int64_t row = 0; row < rows; row++) {
+            trd_text_printf(&job->output, "%d%c", launch->processor[row * columns + column],
+                            row + 1 < rows ? ' ' : '\n');
+        }
+    }
+    return TOROID_OK;
+}
+
+static void put_devices_by_host(trd_export *job)
+{
+    const trd_launch *launch = job->launch;
+    trd_text_put(&job->output, "case ${SLURMD_NODENAME:-$(uname -n)} in\n");
+    for (int32_t host = 0; host < launch->seats.hosts; host++) {
+        if (residents(launch, host) > 0) {
+            const char *name = launch->seats.host_name[host];
+            trd_text_printf(&job->output, "'%s' | '%s'.*) export CUDA_VISIBLE_DEVICES=", name,
+                            name);
+            put_by_local_rank(job, host, launch->seats.unit);
+            trd_text_put(&job->output, " ;;\n");
+        }
+    }
+    trd_text_put(&job->output, "*) echo \"this host is not in the plan\" >&2 && false ;;\nesac\n");
+}
+
+/* Local rank k, which takes device k, gets the GPU that the plan gives it. */
+toroid_status trd_export_cuda(trd_export *job, toroid_error *error)
+{
+    const trd_launch *launch = job->launch;
+    if (launch->seats.hosts == 0 || launch->seats.unit_kind != TRD_UNIT_GPU) {
+        return TRD_REFUSE(error, "the plan's processors are not GPUs; place with the output of "
+                                 "nvidia-smi topo -m, or with a matrix and --units gpu");
+    }
+    if (launch->command && launch->seats.hosts == 1) {
+        trd_text_printf(&job->output, ". ./cuda.sh && mpirun -np %d PROGRAM\n", launch->ranks);
+    } else if (launch->command) {
+        put_srun(job);
+        trd_text_put(&job->output, " sh -c '. ./cuda.sh && exec \"$@\"' sh PROGRAM\n");
+    } else if (hosts_agree(launch, launch->seats.unit)) {
+        trd_text_put(&job->output,
+                     "export CUDA_DEVICE_ORDER=PCI_BUS_ID\nexport CUDA_VISIBLE_DEVICES=");
+        put_by_local_rank(job, fullest_host(launch), launch->seats.unit);
+        trd_text_put(&job->output, "\n");
+    } else {
+        trd_text_put(&job->output, "export CUDA_DEVICE_ORDER=PCI_BUS_ID\n");
+        put_devices_by_host(job);
+    }
+    return TOROID_OK;
+}

@@ -1,0 +1,159 @@
+/* Reads from a placement where each rank runs. */
+#include <string.h>
+
+#include "base/arithmetic.h"
+#include "machine/build.h"
+#include "place/output/launch.h"
+
+static toroid_status read_per_rank(trd_export *job, const char *name, int32_t limit,
+                                   int32_t **values, toroid_error *error)
+{
+    const int32_t ranks = job->launch->ranks;
+    const trd_field *list = trd_field_of_kind(&job->plan->root, name, TRD_FIELD_INTS);
+    if (list == NULL || list->count != ranks) {
+        return TRD_REJECT(error, "the plan's \"%s\" does not list %d whole numbers", name, ranks);
+    }
+    *values = TRD_NEW(job->pool, ranks, int32_t);
+    TRD_TRY(trd_pool_check(job->pool, "the ranks", error));
+    for (int32_t rank = 0; rank < ranks; rank++) {
+        if (list->ints[rank] < 0 || list->ints[rank] >= limit) {
+            return TRD_REJECT(error,
+                              "the plan's \"%s\" has %" PRId64 " for rank %d; expected 0 to %d",
+                              name, list->ints[rank], rank, limit - 1);
+        }
+        (*values)[rank] = (int32_t)list->ints[rank];
+    }
+    return TOROID_OK;
+}
+
+static toroid_status read_processors(trd_export *job, toroid_error *error)
+{
+    trd_launch *launch = job->launch;
+    const double processors = trd_number_at(&job->plan->root, "processors");
+    const double ranks = trd_number_at(&job->plan->root, "ranks");
+    if (!(ranks >= 1 && ranks <= processors && processors <= TRD_MOST_PROCESSORS)) {
+        return TRD_REJECT(error, "the plan's \"ranks\" and \"processors\" are missing or absurd");
+    }
+    launch->ranks = (int32_t)ranks;
+    launch->processors = (int32_t)processors;
+    TRD_TRY(read_per_rank(job, "processor_of_rank", launch->processors, &launch->processor, error));
+    bool *taken = TRD_NEW(job->pool, launch->processors, bool);
+    TRD_TRY(trd_pool_check(job->pool, "the processors", error));
+    for (int32_t rank = 0; rank < launch->ranks; rank++) {
+        if (taken[launch->processor[rank]]) {
+            return TRD_REJECT(error, "the plan puts two ranks on processor %d",
+                              launch->processor[rank]);
+        }
+        taken[launch->processor[rank]] = true;
+    }
+    return TOROID_OK;
+}
+
+/* A plan for the inside of one host holds for any host like it. The options that a plan was made
+ * with may be given again. */
+static toroid_status read_host_names(trd_export *job, const trd_field *names,
+                                     const trd_names *given, toroid_error *error)
+{
+    trd_seats *seats = &job->launch->seats;
+    const bool renamed =
+        given->count > 0 && strcmp(trd_option_text(job->options, "nodes"),
+                                   trd_text_at(&job->plan->root, "options.nodes")) != 0;
+    if (renamed && (given->count > 1 || names->count > 1)) {
+        return TRD_REFUSE(error, "the plan names its hosts; for others, place again with --nodes");
+    }
+    seats->hosts = (int32_t)TRD_MIN(names->count, job->launch->processors);
+    seats->host_name = TRD_NEW(job->pool, seats->hosts, const char *);
+    TRD_TRY(trd_pool_check(job->pool, "the hosts", error));
+    for (int32_t host = 0; host < seats->hosts; host++) {
+        seats->host_name[host] = renamed ? given->name[0] : trd_text_at(names->items[host], "");
+        TRD_TRY(trd_check_host_name(seats->host_name[host], error));
+    }
+    return TOROID_OK;
+}
+
+static toroid_status read_seats(trd_export *job, toroid_error *error)
+{
+    trd_seats *seats = &job->launch->seats;
+    const int unit =
+        trd_choice_index("core|cpu|gpu", trd_text_at(&job->plan->root, "machine.unit"));
+    if (unit < 0) {
+        return TRD_REJECT(error, "the plan's \"machine.unit\" is none of core, cpu and gpu");
+    }
+    seats->unit_kind = (trd_unit_kind)unit;
+    seats->units_differ = trd_export_flag(job, "machine.units_differ");
+    TRD_TRY(read_per_rank(job, "machine.host_of_rank", seats->hosts, &seats->host, error));
+    if (trd_field_at(&job->plan->root, "machine.cpu_of_rank") != NULL) {
+        TRD_TRY(read_per_rank(job, "machine.cpu_of_rank", INT32_MAX, &seats->cpu, error));
+    }
+    return read_per_rank(job, "machine.unit_of_rank", INT32_MAX, &seats->unit, error);
+}
+
+/* As the option "nodes" would have seated them when the plan was made. */
+static toroid_status seat_on(trd_export *job, const trd_names *hosts, toroid_error *error)
+{
+    trd_launch *launch = job->launch;
+    trd_seats *seats = &launch->seats;
+    const double stated = trd_number_at(&job->plan->root, "machine.options.slots");
+    const int32_t slots = stated >= 1 && stated <= launch->processors ? (int32_t)stated : 1;
+    const int32_t share = launch->processors / hosts->count;
+    if (share * hosts->count != launch->processors || share % slots != 0) {
+        return TRD_REFUSE(error,
+                          "--nodes names %d hosts, which cannot have equal shares of the "
+                          "machine's %d nodes or cores",
+                          hosts->count, launch->processors / slots);
+    }
+    const bool matrix = strcmp(trd_text_at(&job->plan->root, "machine.kind"), "matrix") == 0;
+    *seats = (trd_seats){.hosts = hosts->count,
+                         .host_name = hosts->name,
+                         .host = TRD_NEW(job->pool, launch->ranks, int32_t),
+                         .unit = TRD_NEW(job->pool, launch->ranks, int32_t),
+                         .unit_kind = trd_guess_unit_kind(matrix && slots == 1, hosts->count),
+                         .units_differ = share > slots};
+    TRD_TRY(trd_pool_check(job->pool, "the hosts", error));
+    for (int32_t rank = 0; rank < launch->ranks; rank++) {
+        seats->host[rank] = launch->processor[rank] / share;
+        seats->unit[rank] = launch->processor[rank] % share;
+    }
+    return TOROID_OK;
+}
+
+static toroid_status list_residents(trd_launch *launch, trd_pool *pool, toroid_error *error)
+{
+    const trd_seats *seats = &launch->seats;
+    launch->first = TRD_NEW(pool, seats->hosts + 2, int32_t);
+    launch->resident = TRD_NEW(pool, launch->ranks, int32_t);
+    TRD_TRY(trd_pool_check(pool, "the ranks of each host", error));
+    for (int32_t rank = 0; rank < launch->ranks; rank++) {
+        launch->first[seats->host[rank] + 2]++;
+    }
+    for (int32_t host = 0; host < seats->hosts; host++) {
+        launch->first[host + 2] += launch->first[host + 1];
+    }
+    for (int32_t rank = 0; rank < launch->ranks; rank++) {
+        launch->resident[launch->first[seats->host[rank] + 1]++] = rank;
+    }
+    return TOROID_OK;
+}
+
+toroid_status trd_read_launch(trd_export *job, toroid_error *error)
+{
+    trd_launch *launch = job->launch = TRD_NEW(job->pool, 1, trd_launch);
+    TRD_TRY(trd_pool_check(job->pool, "the export", error));
+    launch->command = trd_option_switch(job->options, "command");
+    TRD_TRY(read_processors(job, error));
+    trd_names given = {.pool = job->pool};
+    TRD_TRY(trd_nodes_option(job->options, &given, error));
+    const trd_field *names = trd_field_of_kind(&job->plan->root, "machine.hosts", TRD_FIELD_LIST);
+    if (names != NULL) {
+        TRD_TRY(read_host_names(job, names, &given, error));
+        TRD_TRY(read_seats(job, error));
+    } else if (given.count > 0) {
+        TRD_TRY(seat_on(job, &given, error));
+    } else {
+        return TOROID_OK;
+    }
+    if (launch->seats.unit_kind == TRD_UNIT_CPU) {
+        launch->seats.cpu = launch->seats.unit;
+    }
+    return list_residents(launch, job->pool, error);
+}
