@@ -46,6 +46,28 @@ static void print_problem(const cli_call *call)
              is_summa(plan) ? " " : "", cli_text(plan, "pattern.description"));
 }
 
+static void print_speeds(const cli_call *call)
+{
+    const toroid_plan *plan = call->plan;
+    if (!toroid_plan_has(plan, "speed_of_rank")) {
+        return;
+    }
+    cli_line("Speeds", "each rank stays on a processor of its own speed");
+    const int64_t listed = cli_length(plan, "options.speeds");
+    if (listed == 0) {
+        cli_line("", "processor r is taken to have the speed of part r; --speeds says otherwise");
+    }
+    const double unknown =
+        cli_real(plan, "processors") - fmax(cli_real(plan, "ranks"), (double)listed);
+    if (unknown > 0) {
+        cli_line("", "%s of unknown speed left free",
+                 cli_count(unknown, "processor", "processors").text);
+    }
+    if (toroid_plan_has(plan, "default_processor_of_rank")) {
+        cli_line("", "in the default order, each rank takes the first free processor of its speed");
+    }
+}
+
 static void print_placement(const toroid_plan *plan)
 {
     if (cli_real(plan, "default_order") == 1) {
@@ -96,7 +118,8 @@ static void print_costs(const toroid_plan *plan)
             cli_line("Cost", "%s, %s", cli_number(cli_real(plan, "cost")).text, costs[at].meaning);
         }
     }
-    cli_print_proof(plan, "placement");
+    cli_print_proof(plan, toroid_plan_has(plan, "speed_of_rank") ? "placement at these speeds"
+                                                                 : "placement");
     if (cli_real(plan, "default_order") != 1) {
         cli_line("Gain", "%s", cost_beside_default(plan, objective).text);
     }
@@ -146,6 +169,7 @@ static void print_time(const toroid_plan *plan)
 static void summarise(const cli_call *call)
 {
     print_problem(call);
+    print_speeds(call);
     print_placement(call->plan);
     print_costs(call->plan);
     print_time(call->plan);
@@ -223,7 +247,7 @@ const cli_job cli_place_job = {
                "X is summa:8x8, summa:64 (any shape), stencil:64x64, stencil:64x64:0,1 (to say\n"
                "which axes wrap), a matrix of traffic from row to column (CSV, .npy, Matrix\n"
                "Market, QAPLIB), a folder of Open MPI monitoring files, or a saved partition\n"
-               "plan.",
+               "plan, whose parts keep their speeds.",
     .flags = flags,
     .gives_plan = true,
     .draws = true,

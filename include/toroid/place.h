@@ -8,6 +8,8 @@
  *   "costs" and "default_costs": each cost that applies, by name, for the plan and for the default
  *     order, which puts rank r on processor r; "worse" lists those that are above the default's;
  *   "default_order": true if the plan is that order, which it is unless it costs strictly less;
+ *   "speed_of_rank": where speeds are unequal. If they rule out rank r on processor r, the default
+ *     order is "default_processor_of_rank", and "default_order" is false;
  *   "time": with the option "matrix-order", the predicted time of SUMMA. */
 #ifndef TOROID_PLACE_H
 #define TOROID_PLACE_H
@@ -31,7 +33,7 @@ TOROID_API toroid_status toroid_pattern_from_traffic(int64_t ranks, int64_t coun
                                                      const double *amount, toroid_pattern **pattern,
                                                      toroid_error *error);
 
-/* The halo traffic of a partition, whose part r becomes rank r. */
+/* The halo traffic and the speeds of a partition, whose part r becomes rank r. */
 TOROID_API toroid_status toroid_pattern_from_plan(const toroid_plan *partition,
                                                   toroid_pattern **pattern, toroid_error *error);
 
@@ -39,8 +41,9 @@ TOROID_API int64_t toroid_pattern_ranks(const toroid_pattern *pattern);
 
 TOROID_API void toroid_pattern_free(toroid_pattern *pattern);
 
-/* Follows the options "objective" and "broadcast". A search that is cut short still succeeds, with
- * its best plan and a valid bound. */
+/* Follows the options "objective" and "broadcast". Each rank stays on a processor of the speed that
+ * its part was made for; processor r has that of part r, unless the option "speeds" lists the
+ * processors'. A search that is cut short still succeeds, with its best plan and a valid bound. */
 TOROID_API toroid_status toroid_place(const toroid_machine *machine, const toroid_pattern *pattern,
                                       const toroid_options *options, toroid_plan **plan,
                                       toroid_error *error);

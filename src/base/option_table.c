@@ -141,6 +141,9 @@ static const trd_option table[] = {
      "traffic x distance; the dearest sends of SUMMA's steps; or the load on the busiest link"},
     {"broadcast", "place", COST, TRD_CHOICE, "flat|tree|ring", "flat", 0, 0,
      "how SUMMA broadcasts: the root sends to each member, down a binomial tree, or round a ring"},
+    {"speeds", "place", COST, TRD_REALS, "LIST|FILE", "", 1e-12, 1e12,
+     "the speed of each processor, such as 4x3.5,60x1; a rank stays on the speed that its part "
+     "was made for, and by default processor r has that of part r"},
 
     {"speeds", "tile", COST, TRD_REALS, "LIST|FILE", "", 1e-12, 1e12,
      "the speed of each processor; 4x35,20x1 is four of speed 35 and twenty of speed 1"},

@@ -1,5 +1,7 @@
 /* Bounds each shape of the grid, searches those that could win, and keeps the default order unless
  * that is beaten. */
+#include "place/place.h"
+
 #include <string.h>
 
 #include "place/exact/exact.h"
@@ -16,25 +18,48 @@ typedef struct job {
     trd_shape_choices shapes;
     trd_placement best;
     double cost;
+    const int32_t *default_order;
     int32_t *where; /* for a search to work on */
 } job;
 
-/* The slots of a node cost the same, as do the leaves of a vertex, so the search leaves them in any
- * order. Handing them out by rank keeps neighbouring ranks on neighbouring cores. */
+/* The first place, in the machine's own order, of the node or lowest vertex that has `place`. */
+static int32_t node_start(const toroid_machine *machine, int32_t place)
+{
+    if (machine->kind != TRD_MACHINE_TREE) {
+        return place - place % machine->slots;
+    }
+    const trd_tree *tree = &machine->tree;
+    return tree->vertex[tree->vertex[tree->level_start[tree->levels] + place].parent].first;
+}
+
+/* The slots of a node cost the same, as do the leaves of a vertex, so the search leaves those of
+ * one class in any order. Handing them out by rank keeps neighbouring ranks on neighbouring cores.
+ */
 static void order_slots(const trd_placing *placing, int32_t *where, trd_pool *pool)
 {
     const toroid_machine *machine = placing->machine;
-    const trd_tree *tree = machine->kind == TRD_MACHINE_TREE ? &machine->tree : NULL;
-    int32_t *taken = TRD_NEW(pool, placing->processors, int32_t); /* by a group's first slot */
-    for (int32_t rank = 0; rank < placing->ranks && taken != NULL; rank++) {
-        if (tree != NULL) {
-            const int32_t leaf = tree->level_start[tree->levels] + tree->position[where[rank]];
-            const int32_t first = tree->vertex[tree->vertex[leaf].parent].first;
-            where[rank] = tree->order[first + taken[first]++];
-        } else {
-            const int32_t first = where[rank] - where[rank] % machine->slots;
-            where[rank] = first + taken[first]++;
+    const bool tree = machine->kind == TRD_MACHINE_TREE;
+    /* The slots of one node and class form a list, whose head holds the first that is free. */
+    int32_t *head = TRD_NEW(pool, placing->processors, int32_t);
+    int32_t *next = TRD_NEW(pool, placing->processors, int32_t);
+    int32_t *first_free = trd_identity(placing->processors, pool);
+    int32_t *after_last = TRD_NEW(pool, placing->classes.count + 1, int32_t); /* per class */
+    for (int32_t place = 0; place < placing->processors && !pool->failed; place++) {
+        const int32_t processor = tree ? machine->tree.order[place] : place;
+        const int32_t own = trd_processor_class(&placing->classes, processor);
+        const int32_t last = after_last[own] - 1;
+        head[place] = place;
+        if (last >= node_start(machine, place)) {
+            head[place] = head[last];
+            next[last] = place;
         }
+        after_last[own] = place + 1;
+    }
+    for (int32_t rank = 0; rank < placing->ranks && !pool->failed; rank++) {
+        const int32_t list = head[tree ? machine->tree.position[where[rank]] : where[rank]];
+        const int32_t place = first_free[list];
+        first_free[list] = next[place];
+        where[rank] = tree ? machine->tree.order[place] : place;
     }
 }
 
@@ -43,7 +68,7 @@ static void offer(job *j, const trd_placing *shaped, trd_pool *pool)
 {
     const double cost = trd_goal_cost(shaped, j->where, pool);
     if (trd_costs_less(shaped, cost, j->cost)) {
-        if (shaped->rows > 0 && shaped->broadcast == TRD_FLAT) {
+        if (shaped->rows > 0 && shaped->broadcast == TRD_FLAT && shaped->classes.count == 0) {
             trd_order_lines(shaped, &j->run, j->where, pool);
         }
         order_slots(shaped, j->where, pool);
@@ -55,9 +80,7 @@ static void offer(job *j, const trd_placing *shaped, trd_pool *pool)
 
 static void start_from_default(job *j)
 {
-    for (int32_t rank = 0; rank < j->placing->ranks; rank++) {
-        j->where[rank] = rank;
-    }
+    memcpy(j->where, j->default_order, (size_t)j->placing->ranks * sizeof *j->where);
 }
 
 static bool is_settled(const job *j, const trd_shape_choice *shape)
@@ -136,12 +159,13 @@ static toroid_status prove_shapes(job *j, trd_pool *pool, toroid_error *error)
     return trd_pool_check(pool, "the search", error);
 }
 
-static toroid_status place(job *j, const toroid_options *options, trd_pool *pool,
-                           toroid_plan **plan, toroid_error *error)
+static toroid_status solve(job *j, const toroid_options *options, trd_pool *pool,
+                           toroid_error *error)
 {
     trd_run_start(&j->run, options);
-    j->best = (trd_placement){.rows = j->placing->rows,
-                              .where = trd_default_order(j->placing->ranks, pool)};
+    j->best =
+        (trd_placement){.rows = j->placing->rows, .where = trd_default_order(j->placing, pool)};
+    j->default_order = trd_default_order(j->placing, pool);
     j->where = TRD_NEW(pool, j->placing->ranks, int32_t);
     j->shapes = trd_bound_shapes(j->placing, &j->run, pool);
     TRD_TRY(trd_pool_check(pool, "the bounds", error));
@@ -154,7 +178,16 @@ static toroid_status place(job *j, const toroid_options *options, trd_pool *pool
     j->best.bound_method = bound.method;
     j->best.bound_from_search = bound.value > unsearched;
     j->best.stopped = j->run.stopped;
-    return trd_plan_of_placement(j->placing, &j->best, options, plan, error);
+    return TOROID_OK;
+}
+
+toroid_status trd_solve_placement(const trd_placing *placing, const toroid_options *options,
+                                  trd_pool *pool, trd_placement *placement, toroid_error *error)
+{
+    job j = {.placing = placing};
+    TRD_TRY(solve(&j, options, pool, error));
+    *placement = j.best;
+    return TOROID_OK;
 }
 
 toroid_status toroid_place(const toroid_machine *machine, const toroid_pattern *pattern,
@@ -165,10 +198,15 @@ toroid_status toroid_place(const toroid_machine *machine, const toroid_pattern *
     }
     *plan = NULL;
     trd_placing placing;
-    TRD_TRY(trd_placing_open(machine, pattern, options, &placing, error));
+    trd_placement placement;
     trd_pool pool = {0};
-    job j = {.placing = &placing};
-    const toroid_status status = place(&j, options, &pool, plan, error);
+    toroid_status status = trd_placing_open(machine, pattern, options, &pool, &placing, error);
+    if (status == TOROID_OK) {
+        status = trd_solve_placement(&placing, options, &pool, &placement, error);
+    }
+    if (status == TOROID_OK) {
+        status = trd_plan_of_placement(&placing, &placement, options, plan, error);
+    }
     trd_pool_free(&pool);
     return status;
 }

@@ -58,7 +58,7 @@ static toroid_status check_request(const trd_placing *placing, const toroid_opti
 }
 
 toroid_status trd_placing_open(const toroid_machine *machine, const toroid_pattern *pattern,
-                               const toroid_options *options, trd_placing *placing,
+                               const toroid_options *options, trd_pool *pool, trd_placing *placing,
                                toroid_error *error)
 {
     if (machine == NULL || pattern == NULL) {
@@ -88,7 +88,15 @@ toroid_status trd_placing_open(const toroid_machine *machine, const toroid_patte
     }
     placing->whole = machine->whole && (pattern->kind == TRD_SUMMA || pattern->traffic.whole) &&
                      most <= TRD_EXACT_LIMIT;
-    return check_request(placing, options, error);
+    TRD_TRY(check_request(placing, options, error));
+    TRD_TRY(trd_classes_of_speeds(pattern->speeds, placing->ranks,
+                                  trd_option_list(options, "speeds"), placing->processors, pool,
+                                  &placing->classes, error));
+    /* The search of shapes leaves out the transposes, which classes would tell apart. */
+    if (placing->classes.count > 0 && trd_shape_is_open(placing)) {
+        return TRD_REFUSE(error, "with unequal \"speeds\", give the grid's shape, as in summa:8x8");
+    }
+    return TOROID_OK;
 }
 
 trd_placing trd_placing_shaped(const trd_placing *placing, int32_t rows, trd_pool *pool)
@@ -102,11 +110,26 @@ trd_placing trd_placing_shaped(const trd_placing *placing, int32_t rows, trd_poo
     return shaped;
 }
 
-int32_t *trd_default_order(int32_t ranks, trd_pool *pool)
+int32_t *trd_identity(int32_t count, trd_pool *pool)
 {
-    int32_t *where = TRD_NEW(pool, ranks, int32_t);
-    for (int32_t rank = 0; rank < ranks && where != NULL; rank++) {
-        where[rank] = rank;
+    int32_t *list = TRD_NEW(pool, count, int32_t);
+    for (int32_t at = 0; at < count && list != NULL; at++) {
+        list[at] = at;
+    }
+    return list;
+}
+
+int32_t *trd_default_order(const trd_placing *placing, trd_pool *pool)
+{
+    const trd_classes *classes = &placing->classes;
+    int32_t *where = trd_identity(placing->ranks, pool);
+    int32_t *taken = TRD_NEW(pool, classes->count, int32_t);
+    if (pool->failed) {
+        return NULL;
+    }
+    for (int32_t rank = 0; rank < placing->ranks && classes->count > 0; rank++) {
+        const int32_t own = classes->of_rank[rank];
+        where[rank] = classes->member[classes->first[own] + taken[own]++];
     }
     return where;
 }

@@ -5,6 +5,7 @@
 #include "base/arithmetic.h"
 #include "base/run.h"
 #include "machine/machine.h"
+#include "place/classes.h"
 #include "place/pattern/pattern.h"
 
 typedef enum trd_goal { TRD_SUM, TRD_DEAREST, TRD_CONGESTION } trd_goal;
@@ -19,12 +20,13 @@ typedef struct trd_placing {
     int32_t rows; /* of a SUMMA grid, else 0 */
     int32_t columns;
     trd_traffic traffic;
-    bool whole; /* every sum of costs is a whole number, and exact */
+    trd_classes classes; /* every search keeps to them, and every bound may rely on them */
+    bool whole;          /* every sum of costs is a whole number, and exact */
 } trd_placing;
 
 /* Checks the request. SUMMA gets its stated shape or else the squarest, but no traffic yet. */
 toroid_status trd_placing_open(const toroid_machine *machine, const toroid_pattern *pattern,
-                               const toroid_options *options, trd_placing *placing,
+                               const toroid_options *options, trd_pool *pool, trd_placing *placing,
                                toroid_error *error);
 
 /* Whether the traffic of a SUMMA grid with so many rows is small enough to list. */
@@ -70,7 +72,11 @@ void trd_add_link_traffic(const trd_placing *placing, const int32_t *where, int6
 double trd_congestion(const trd_placing *placing, const int32_t *where, trd_pool *pool);
 double trd_goal_cost(const trd_placing *placing, const int32_t *where, trd_pool *pool);
 
-/* Rank r on processor r; NULL without memory. */
-int32_t *trd_default_order(int32_t ranks, trd_pool *pool);
+/* The numbers from 0 up to `count`; NULL without memory. */
+int32_t *trd_identity(int32_t count, trd_pool *pool);
+
+/* Each rank in turn takes the first free processor of its class: without classes, rank r is on
+ * processor r. NULL without memory. */
+int32_t *trd_default_order(const trd_placing *placing, trd_pool *pool);
 
 #endif

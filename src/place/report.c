@@ -12,6 +12,11 @@ enum { COST_KINDS = 6, FIRST_BROADCAST = 3, MOST_SAMPLED = 2048 };
 static const char *const cost_names[COST_KINDS] = {"sum",      "max",      "congestion",
                                                    "flat_sum", "tree_sum", "ring_sum"};
 
+const char *trd_goal_name(trd_goal goal)
+{
+    return cost_names[goal];
+}
+
 /* NaN where a cost does not apply. */
 typedef struct cost_list {
     double of[COST_KINDS];
@@ -123,11 +128,52 @@ static void put_pattern(trd_field *root, const trd_placing *placing, int32_t row
     }
 }
 
+static bool is_identity(const int32_t *where, int32_t ranks)
+{
+    bool same = true;
+    for (int32_t rank = 0; rank < ranks && same; rank++) {
+        same = where[rank] == rank;
+    }
+    return same;
+}
+
+static double speed_of_rank(const trd_placing *placing, int32_t rank)
+{
+    return placing->classes.speed[placing->classes.of_rank[rank]];
+}
+
+/* With the speeds, so that a plan that keeps them cannot pass for one that need not. */
+static uint64_t pattern_hash(const trd_placing *placing)
+{
+    uint64_t hash = placing->pattern->hash;
+    for (int32_t rank = 0; rank < placing->ranks && placing->classes.count > 0; rank++) {
+        const double speed = speed_of_rank(placing, rank);
+        uint64_t bits = 0;
+        memcpy(&bits, &speed, sizeof bits);
+        hash = trd_mix(hash + bits);
+    }
+    return hash;
+}
+
+static void put_speeds(trd_field *root, const trd_placing *placing, const int32_t *default_order)
+{
+    if (placing->classes.count == 0) {
+        return;
+    }
+    double *speed = trd_put_reals(root, "speed_of_rank", NULL, placing->ranks);
+    for (int32_t rank = 0; rank < placing->ranks && speed != NULL; rank++) {
+        speed[rank] = speed_of_rank(placing, rank);
+    }
+    if (!is_identity(default_order, placing->ranks)) {
+        trd_put_int32s(root, "default_processor_of_rank", default_order, placing->ranks);
+    }
+}
+
 static toroid_status put_placement(trd_field *root, const trd_placing *placing,
                                    const trd_placement *placement, const toroid_options *options,
                                    trd_pool *pool, toroid_error *error)
 {
-    const int32_t *order = trd_default_order(placing->ranks, pool);
+    const int32_t *order = trd_default_order(placing, pool);
     TRD_TRY(trd_pool_check(pool, "the plan", error));
     const bool kept = placement->rows == placing->rows &&
                       memcmp(order, placement->where, (size_t)placing->ranks * sizeof *order) == 0;
@@ -138,7 +184,7 @@ static toroid_status put_placement(trd_field *root, const trd_placing *placing,
     trd_put_claims(root, costs.of[placing->goal], placement->bound, trd_goal_is_whole(placing),
                    placement->bound_method);
     trd_put_text(root, "objective", cost_names[placing->goal]);
-    trd_put_bool(root, "default_order", kept);
+    trd_put_bool(root, "default_order", kept && is_identity(order, placing->ranks));
     put_costs(root, &costs, &usual);
     if (trd_option_is_set(options, "matrix-order") && placement->rows > 0) {
         put_time(root, placing, placement->rows, options, &costs, &usual);
@@ -151,10 +197,11 @@ static toroid_status put_placement(trd_field *root, const trd_placing *placing,
     trd_put_int(root, "ranks", placing->ranks);
     trd_field *inputs = trd_put_list(root, "inputs");
     trd_put_input(inputs, "machine", placing->machine->hash, placing->machine->source, NULL);
-    trd_put_input(inputs, "pattern", placing->pattern->hash, placing->pattern->source, NULL);
+    trd_put_input(inputs, "pattern", pattern_hash(placing), placing->pattern->source, NULL);
     put_pattern(root, placing, placement->rows);
     trd_put_machine(root, placing->machine, placement->where, placing->ranks);
     trd_put_int32s(root, "processor_of_rank", placement->where, placing->ranks);
+    put_speeds(root, placing, order);
     return TOROID_OK;
 }
 

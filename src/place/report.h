@@ -2,17 +2,10 @@
 #ifndef TRD_PLACE_REPORT_H
 #define TRD_PLACE_REPORT_H
 
-#include "place/placing.h"
+#include "place/place.h"
 
-typedef struct trd_placement {
-    int32_t rows; /* of its SUMMA grid */
-    int32_t *where;
-    double bound;
-    const char *bound_method;
-    bool bound_from_search;
-    bool stopped;
-    int64_t nodes; /* of branch and bound */
-} trd_placement;
+/* As the option "objective" has it. */
+const char *trd_goal_name(trd_goal goal);
 
 /* `placing` is as trd_placing_open left it. Every cost is worked out afresh. */
 toroid_status trd_plan_of_placement(const trd_placing *placing, const trd_placement *placement,

@@ -45,6 +45,10 @@ static toroid_status read_placement(const trd_field *root, const trd_placing *pl
             return TRD_REJECT(error, "rank %d is on processor %" PRId64 ", which %s", rank,
                               processor, exists ? "an earlier rank has" : "does not exist");
         }
+        if (!trd_may_run_on(&placing->classes, rank, (int32_t)processor)) {
+            return TRD_REJECT(error, "rank %d is on processor %" PRId64 ", which has another speed",
+                              rank, processor);
+        }
         used[processor] = 1;
         placement->where[rank] = (int32_t)processor;
     }
@@ -64,13 +68,16 @@ static toroid_status compare_claims(const toroid_plan *plan, const toroid_plan *
                                     toroid_error *error)
 {
     static const char *const claims[] = {
-        "cost",         "gap",          "optimal",      "objective",     "default_order",
-        "costs",        "worse",        "time",         "default_costs", "ranks",
-        "grid",         "default_grid", "pattern.kind", "processors",    "pattern.broadcast",
-        "inputs.0.hash"};
+        "cost",          "gap",           "optimal",
+        "objective",     "default_order", "costs",
+        "worse",         "time",          "default_costs",
+        "ranks",         "grid",          "default_grid",
+        "pattern.kind",  "processors",    "pattern.broadcast",
+        "inputs.0.hash", "speed_of_rank", "default_processor_of_rank"};
     if (strcmp(trd_text_at(&plan->root, "inputs.1.hash"),
                trd_text_at(&again->root, "inputs.1.hash")) != 0) {
-        return TRD_REJECT(error, "the plan was made for other traffic: the hashes differ");
+        return TRD_REJECT(error,
+                          "the plan was made for other traffic or speeds: the hashes differ");
     }
     for (int at = 0; at < TRD_COUNT(claims); at++) {
         TRD_TRY(trd_compare_claim(plan, again, claims[at], error));
@@ -123,8 +130,13 @@ static toroid_status verify(const toroid_plan *plan, const toroid_machine *machi
         TRD_TRY(read_pattern(plan, c, error));
         pattern = c->pattern;
     }
+    /* A plan that names no speeds is among all placements, whatever its pattern has. */
+    toroid_pattern as_placed = *pattern;
+    if (trd_field_at(root, "speed_of_rank") == NULL) {
+        as_placed.speeds.count = 0;
+    }
     trd_placing placing;
-    TRD_TRY(trd_placing_open(machine, pattern, c->options, &placing, error));
+    TRD_TRY(trd_placing_open(machine, &as_placed, c->options, &c->pool, &placing, error));
     TRD_TRY(read_placement(root, &placing, &c->pool, &placement, error));
     TRD_TRY(trd_machine_check_plan(machine, plan, placement.where, placing.ranks, error));
     TRD_TRY(trd_plan_of_placement(&placing, &placement, c->options, &c->again, error));

@@ -68,6 +68,37 @@ places '.ranks == 12 and .lower_bound > .cost / 2 and .cost <= .default_costs.su
 succeeds export plan.json --as slurm
 [[ $(sort out | uniq -c | xargs) == "4 n1 4 n2 4 n3" ]] || fail "each node should have four ranks"
 
+# Large parts stay on the fast processors, though mixing them with the small ones would send less.
+succeeds partition mesh:40x40 --parts 8 --speeds 4x20,4x1 --effort fast -o unequal.json
+hosts=(--nodes 'n[1-6]' --slots 2)
+places '(.processor_of_rank[:4] | sort) == [0, 1, 2, 3] and (.processor_of_rank | max) == 7 and
+    .optimal and .speed_of_rank == [20, 20, 20, 20, 1, 1, 1, 1]' nodes unequal.json "${hosts[@]}"
+prints '^Speeds +each rank stays'
+prints '4 processors of unknown speed left free'
+prints 'no placement at these speeds costs less'
+omits 'not the cores'
+jq '.processor_of_rank[0] = 11' plan.json >forged.json
+fails 1 'processor 11, which has another speed' verify forged.json
+jq 'del(.speed_of_rank)' plan.json >forged.json
+fails 1 'other traffic or speeds' verify forged.json
+# A plan that names no speeds, as those of the first release, is among all placements.
+jq 'del(.options.speeds)' unequal.json >equal.json
+places '.optimal and (has("speed_of_rank") | not)' nodes equal.json "${hosts[@]}"
+succeeds verify plan.json unequal.json
+places '(.processor_of_rank[:4] | sort) == [8, 9, 10, 11] and (.default_order | not) and
+    .default_processor_of_rank == [8, 9, 10, 11, 0, 1, 2, 3]' nodes unequal.json "${hosts[@]}" \
+    --speeds 8x1,4x20 --objective congestion --picture plan.svg
+places '(.processor_of_rank[:4] | sort) == [1, 3, 5, 7]' nodes unequal.json "${hosts[@]}" \
+    --speeds 1,20,1,20,1,20,1,20,4x3
+prints 'sets the hosts but not the cores'
+fails 2 'part 3, which was made for speed 20: "speeds" lists 3' place --machine torus:8 \
+    --pattern unequal.json --speeds 3x20,5x1
+fails 2 'lists 6 speeds, but the machine has 12' place --machine nodes "${hosts[@]}" \
+    --pattern unequal.json --speeds 2x20,4x1
+fails 2 "give the grid's shape" place --machine torus:4 --pattern summa:4 --speeds 1,1,2,2
+places '.default_order and .optimal' torus:5x6 stencil:6x5 --speeds "$(seq -s, 30)" \
+    --objective congestion
+
 # The inputs are found beside the plan, and a stand-in must be the same traffic.
 places '.cost == 11' machine.csv traffic.csv
 mkdir moved

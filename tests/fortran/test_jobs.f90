@@ -10,6 +10,7 @@ program test_jobs
   call three_axes_have_owners_and_holes()
   call a_plan_of_a_file_is_reversed()
   call matrices_run_from_row_to_column()
+  call placements_keep_speeds()
   call blocks_are_rows_by_columns()
   call nodes_and_vertices_keep_their_numbers()
   call bad_input_is_named()
@@ -151,6 +152,25 @@ contains
       call plan%draw('place.svg', machine=toroid_machine(costs))
       call plan%free()
     end do
+  end subroutine
+
+  subroutine placements_keep_speeds()
+    type(toroid_options) :: parts, processors
+    type(toroid_plan) :: plan, placement
+    integer, allocatable :: at(:)
+    call parts%set('speeds', [9, 1, 1])
+    call toroid_partition(toroid_grid(hill()), 3, plan, parts)
+    call toroid_place(toroid_machine('mesh:5'), toroid_pattern(plan), placement)
+    call placement%get('processor_of_rank', at)
+    call check(at(1) == 0 .and. maxval(at) == 2, 'processor r has the speed of part r')
+    call placement%free()
+    call processors%set('speeds', [1, 1, 1, 1, 9])
+    call toroid_place(toroid_machine('mesh:5'), toroid_pattern(plan), placement, processors)
+    call placement%get('processor_of_rank', at)
+    call check(at(1) == 4 .and. minval(at) == 2, 'the fast processor and those beside it')
+    call placement%verify(pattern=toroid_pattern(plan))
+    call placement%free()
+    call plan%free()
   end subroutine
 
   subroutine blocks_are_rows_by_columns()

@@ -79,9 +79,9 @@ static double time_in_order(problem made)
 {
     trd_pool pool = {0};
     trd_placing placing;
-    assert_ok(trd_placing_open(made.machine, made.pattern, made.options, &placing, &error));
+    assert_ok(trd_placing_open(made.machine, made.pattern, made.options, &pool, &placing, &error));
     placing = trd_placing_shaped(&placing, placing.rows, &pool);
-    const double time = trd_predict_time(&placing, trd_default_order(placing.ranks, &pool), &pool);
+    const double time = trd_predict_time(&placing, trd_identity(placing.ranks, &pool), &pool);
     trd_pool_free(&pool);
     close_problem(&made);
     return time;
@@ -151,6 +151,19 @@ TEST(rings_on_clusters_get_blocks)
     close_problem(&made);
 }
 
+TEST(a_recommended_order_keeps_the_speeds)
+{
+    problem made = open_problem("tree:2x4", "summa:2x4", "broadcast=ring speeds=2x3,6x1");
+    toroid_plan *plan = NULL;
+    assert_ok(trd_recommend(made.machine, made.pattern, made.options, &plan, &error));
+    assert_true(number_in(plan, "processor_of_rank.0") + number_in(plan, "processor_of_rank.1") ==
+                1);
+    assert_int_equal(number_in(plan, "speed_of_rank.1"), 3);
+    assert_ok(toroid_place_verify(plan, made.machine, made.pattern, NULL, NULL, &error));
+    toroid_plan_free(plan);
+    close_problem(&made);
+}
+
 /* SimGrid needs 46 times one message's time. Equal shares of each link would give 64. */
 TEST(short_routes_finish_first_and_free_the_next_root)
 {
@@ -189,6 +202,7 @@ int main(void)
         cmocka_unit_test(the_process_grid_follows_the_domain),
         cmocka_unit_test(impossible_process_grids_are_refused),
         cmocka_unit_test(rings_on_clusters_get_blocks),
+        cmocka_unit_test(a_recommended_order_keeps_the_speeds),
         cmocka_unit_test(predicted_times_match_those_worked_out_by_hand),
         cmocka_unit_test(broadcasts_overlap_as_far_as_their_ranks_are_free),
         cmocka_unit_test(without_shared_links_the_flows_take_as_long_as_the_rounds),

@@ -3,6 +3,7 @@
 #define TESTS_PLACE_SAMPLES_H
 
 #include <math.h>
+#include <stdio.h>
 
 #include "place/placing.h"
 #include "support/best_placement.h"
@@ -23,10 +24,33 @@ static inline void open_sample(sample *s, int number, int32_t most_processors)
                   .random = trd_random_new((uint64_t)most_processors, (uint64_t)number)};
     s->small = random_placing(&s->random, most_processors);
     s->options = options_of("%s threads=1 effort=fast", s->small.options);
-    assert_ok(
-        trd_placing_open(s->small.machine, s->small.pattern, s->options, &s->placing, &error));
+    assert_ok(trd_placing_open(s->small.machine, s->small.pattern, s->options, &s->pool,
+                               &s->placing, &error));
     s->placing = trd_placing_shaped(&s->placing, s->placing.rows, &s->pool);
     trd_run_start(&s->run, s->options);
+}
+
+/* The same, but the grid has its shape, and the processors have two or three speeds. */
+static inline void open_sample_with_speeds(sample *s, int number, int32_t most_processors)
+{
+    open_sample(s, number, most_processors);
+    small_placing *small = &s->small;
+    if (small->open) {
+        char source[32];
+        snprintf(source, sizeof source, "summa:%dx%d", small->rows, small->ranks / small->rows);
+        toroid_pattern_free(small->pattern);
+        assert_ok(toroid_pattern_read(source, NULL, &small->pattern, &error));
+        small->open = false;
+    }
+    const int32_t kinds = trd_random_between(&s->random, 2, 3);
+    for (int32_t processor = 0; processor < small->processors; processor++) {
+        small->speed[processor] = 0.5 + trd_random_below(&s->random, kinds);
+    }
+    assert_ok(
+        toroid_options_set_list(s->options, "speeds", small->speed, small->processors, &error));
+    assert_ok(trd_placing_open(small->machine, small->pattern, s->options, &s->pool, &s->placing,
+                               &error));
+    s->placing = trd_placing_shaped(&s->placing, s->placing.rows, &s->pool);
 }
 
 static inline void close_sample(sample *s)

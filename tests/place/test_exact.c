@@ -4,7 +4,7 @@
 
 static double cost_found_below(sample *s, double ceiling)
 {
-    int32_t *where = trd_default_order(s->placing.ranks, &s->pool);
+    int32_t *where = trd_identity(s->placing.ranks, &s->pool);
     trd_budget budget = trd_budget_new(&s->run, HUGE_VAL);
     assert_true(trd_search_exactly(&s->placing, &budget, 0, ceiling, where, &s->pool).complete);
     return placement_cost(&s->small, s->placing.rows, where);
@@ -29,7 +29,7 @@ TEST(a_search_that_runs_out_of_work_claims_no_proof)
     for (int number = 0; number < 50; number++) {
         sample s;
         open_sample(&s, number, 16);
-        int32_t *where = trd_default_order(s.placing.ranks, &s.pool);
+        int32_t *where = trd_identity(s.placing.ranks, &s.pool);
         trd_budget budget = trd_budget_new(&s.run, 20.0 * s.placing.ranks - 1);
         assert_false(trd_search_exactly(&s.placing, &budget, 0, HUGE_VAL, where, &s.pool).complete);
         close_sample(&s);
@@ -51,7 +51,7 @@ TEST(exact_plans_are_optimal_and_verify)
         expect_at_most(&s, "the bound", number_in(plan, "lower_bound"), best);
         expect_equal(&s, "optimal", number_in(plan, "optimal"), 1);
         const double usual =
-            placement_cost(small, s.placing.rows, trd_default_order(small->ranks, &s.pool));
+            placement_cost(small, s.placing.rows, trd_default_order(&s.placing, &s.pool));
         expect_equal(&s, "default_order", number_in(plan, "default_order"),
                      usual <= best * (1 + 1e-13));
         assert_ok(toroid_place_verify(plan, small->machine, small->pattern, NULL, NULL, &error));

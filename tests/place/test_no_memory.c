@@ -18,9 +18,9 @@ static toroid_status place_and_verify(const sample *s)
 /* A search makes thousands of allocations, so each case fails some, from a start of its own. */
 TEST(a_lack_of_memory_is_reported)
 {
-    for (int number = 0; number < 30; number++) {
+    for (int number = 0; number < 40; number++) {
         sample s;
-        open_sample(&s, number, 7);
+        (number < 30 ? open_sample : open_sample_with_speeds)(&s, number, 7);
         calls_left = 0;
         assert_int_equal(place_and_verify(&s), TOROID_OK);
         const int64_t calls = -calls_left;

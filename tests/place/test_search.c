@@ -109,7 +109,7 @@ TEST(every_plan_costs_what_it_says_and_never_more_than_the_default)
         assert_ok(toroid_place(s.small.machine, s.small.pattern, s.options, &plan, &error));
         const double cost = cost_of_placement_plan(&s.small, plan);
         const double usual =
-            placement_cost(&s.small, s.placing.rows, trd_default_order(s.small.ranks, &s.pool));
+            placement_cost(&s.small, s.placing.rows, trd_default_order(&s.placing, &s.pool));
         expect_equal(&s, "the stated cost", number_in(plan, "cost"), cost);
         expect_at_most(&s, "the bound", number_in(plan, "lower_bound"), cost);
         expect_at_most(&s, "the cost", cost, usual);

@@ -24,8 +24,8 @@ static void start_walk(sample *s, walk *w, bool tabled)
     if (tabled) {
         trd_arena_prepare_sum(&w->arena, &s->pool);
     }
-    w->swaps = (trd_swaps){.arena = &w->arena,
-                           .where = trd_default_order(s->placing.processors, &s->pool)};
+    w->swaps =
+        (trd_swaps){.arena = &w->arena, .where = trd_identity(s->placing.processors, &s->pool)};
     for (int32_t at = 1; at < s->placing.processors; at++) {
         trd_exchange(w->swaps.where, at, trd_random_below(&s->random, at + 1));
     }
@@ -122,7 +122,7 @@ TEST(tabu_search_alone_finds_the_optimum_of_a_small_problem)
         sample s;
         open_sample(&s, number, 7);
         s.small.goal = SMALL_SUM;
-        int32_t *where = trd_default_order(s.placing.ranks, &s.pool);
+        int32_t *where = trd_identity(s.placing.ranks, &s.pool);
         trd_budget budget = trd_budget_new(&s.run, 2e5);
         trd_search_with_tabus(&s.placing, &s.random, &budget, where, &s.pool);
         expect_equal(&s, "the cost", placement_cost(&s.small, s.placing.rows, where),

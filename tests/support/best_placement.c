@@ -295,6 +295,7 @@ double cost_of_placement_plan(const small_placing *placing, const toroid_plan *p
     for (int32_t rank = 0; rank < placing->ranks; rank++) {
         assert_in_range(listed[rank], 0, placing->processors - 1);
         assert_false(used[listed[rank]]);
+        assert_true(placing->speed[listed[rank]] == placing->speed[rank]);
         used[listed[rank]] = true;
         where[rank] = (int32_t)listed[rank];
     }
@@ -314,7 +315,9 @@ static double best_below(const small_placing *placing, int32_t rows, int32_t *wh
     for (int32_t at = placed; at < placing->processors; at++) {
         where[placed] = where[at];
         where[at] = first;
-        best = best_below(placing, rows, where, placed + 1, best);
+        if (placing->speed[where[placed]] == placing->speed[placed]) {
+            best = best_below(placing, rows, where, placed + 1, best);
+        }
         where[at] = where[placed];
         where[placed] = first;
     }

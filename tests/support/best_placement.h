@@ -22,6 +22,8 @@ typedef struct small_placing {
     bool open;       /* any shape of that grid is allowed */
     int broadcast;   /* flat, tree or ring */
     double *traffic; /* ranks x ranks, but for SUMMA */
+    /* Per processor, or all 0. Rank r may only be on a processor with the speed of processor r. */
+    double speed[MOST_SMALL_PROCESSORS];
 } small_placing;
 
 /* Any kind of machine, with 2 to `most` processors, and any pattern and objective that suit it. */
@@ -32,7 +34,7 @@ void free_placing(small_placing *placing);
 /* By the problem's goal. `where[r]` is the processor of rank r; `rows` is 0 but for SUMMA. */
 double placement_cost(const small_placing *placing, int32_t rows, const int32_t *where);
 
-/* The same for a plan, which must give each rank a processor of its own. */
+/* The same for a plan, which must give each rank a processor of its own, and of its speed. */
 double cost_of_placement_plan(const small_placing *placing, const toroid_plan *plan);
 
 /* The least cost on a grid of so many rows, and on any that is allowed. For up to 9 processors. */

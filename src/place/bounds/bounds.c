@@ -27,10 +27,23 @@ static trd_place_bound sum_bound(const trd_placing *placing, trd_run *run, trd_p
     return bound;
 }
 
+static trd_place_bound cost_of_only_placement(const trd_placing *placing, trd_pool *pool)
+{
+    trd_pool scratch = {0};
+    const int32_t *where = trd_default_order(placing, &scratch);
+    const double cost = where != NULL ? trd_goal_cost(placing, where, &scratch) : 0;
+    trd_pool_close(&scratch, pool);
+    return (trd_place_bound){trd_goal_is_whole(placing) ? cost : cost * (1 - 1e-11),
+                             "the speeds allow no other placement"};
+}
+
 trd_place_bound trd_placement_bound(const trd_placing *placing, trd_run *run, trd_pool *pool)
 {
     if (placing->traffic.total == 0) {
         return (trd_place_bound){0, "nothing is sent"};
+    }
+    if (trd_classes_fix_all(&placing->classes, placing->ranks)) {
+        return cost_of_only_placement(placing, pool);
     }
     trd_pool scratch = {0};
     const bool needs_sum =

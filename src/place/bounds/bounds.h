@@ -1,6 +1,6 @@
 /* Lower bounds on the cost of any placement. Each notes a lack of memory in `pool`, and leaves its
  * arrays there. All depend on the problem and the effort alone, so verify can work them out again.
- */
+ * Classes only take placements away, so a bound that ignores them still holds. */
 #ifndef TRD_PLACE_BOUNDS_BOUNDS_H
 #define TRD_PLACE_BOUNDS_BOUNDS_H
 

@@ -6,7 +6,10 @@
  * that b receives, and refund the rank on b all that it really receives: no placement's cost
  * changes, and any prices give a bound. They follow the subgradient. Where all weights are equal,
  * as in SUMMA, the best prices give the bound of the cheapest flow in which each processor sends
- * to, and receives from, the right number of others. */
+ * to, and receives from, the right number of others.
+ *
+ * With classes, rank i is on a processor of its class, and so is each partner. So the assignment
+ * bars the other pairs, and the weights meet the distances class by class. */
 #include "place/assignment.h"
 #include "place/bounds/bounds.h"
 
@@ -15,16 +18,18 @@ enum { MOST_ROUNDS = 200 };
 typedef struct partner {
     double cost; /* with its price */
     int32_t processor;
+    int32_t class_id;
 } partner;
 
 typedef struct lawler {
     const trd_placing *placing;
-    double *weight;   /* per entry of the traffic; each rank's descend */
+    double *weight;   /* per entry of the traffic; each rank's descend within each class */
+    int32_t *place;   /* per entry: where in a row of `sorted` its weight finds its distance */
     double *received; /* per rank */
-    partner *sorted;  /* per processor: the others, ascending */
+    partner *sorted;  /* per processor: the others, by class and then ascending */
     double *price;
     double *surplus; /* per processor: what it receives in the relaxation, less its due */
-    bool uniform;    /* all ranks have the same weights */
+    bool uniform;    /* all ranks have the same weights, and there are no classes */
     trd_assignment assignment;
 } lawler;
 
@@ -32,6 +37,9 @@ static int by_cost(const void *first, const void *second)
 {
     const partner *a = first;
     const partner *b = second;
+    if (a->class_id != b->class_id) {
+        return TRD_COMPARE(a->class_id, b->class_id);
+    }
     return a->cost != b->cost ? TRD_COMPARE(a->cost, b->cost)
                               : TRD_COMPARE(a->processor, b->processor);
 }
@@ -50,29 +58,48 @@ static void sort_partners(lawler *l, trd_budget *budget)
         for (int32_t to = 0; to < count; to++) {
             const double cost =
                 trd_bound_distance(placing->machine, trd_is_directed(placing), from, to);
-            list[to] = (partner){to != from ? cost + l->price[to] : HUGE_VAL, to};
+            list[to] = (partner){to != from ? cost + l->price[to] : HUGE_VAL, to,
+                                 trd_processor_class(&placing->classes, to)};
         }
         qsort(list, (size_t)count, sizeof *list, by_cost);
         trd_spend(budget, (int64_t)(7 * count * log2(count)));
     }
 }
 
+static void sort_weights_of(lawler *l, int32_t rank)
+{
+    const trd_traffic *traffic = &l->placing->traffic;
+    const trd_classes *classes = &l->placing->classes;
+    const int64_t first = traffic->first[rank];
+    const int32_t count = trd_partners(traffic, rank);
+    partner *list = partners_of(l, l->placing->processors); /* the spare row */
+    for (int32_t at = 0; at < count; at++) {
+        const int32_t other = traffic->partner[first + at];
+        const double weight = trd_bound_weight(l->placing, first + at);
+        list[at] = (partner){-weight, other, trd_rank_class(classes, other)};
+        l->received[other] += weight;
+    }
+    qsort(list, (size_t)count, sizeof *list, by_cost);
+    for (int32_t at = 0; at < count; at++) {
+        const int32_t own = list[at].class_id;
+        l->weight[first + at] = -list[at].cost;
+        if (at > 0 && list[at - 1].class_id == own) {
+            l->place[first + at] = l->place[first + at - 1] + 1;
+        } else {
+            l->place[first + at] = classes->count > 0 ? classes->first[own] : 0;
+        }
+    }
+}
+
 static void sort_weights(lawler *l)
 {
     const trd_traffic *traffic = &l->placing->traffic;
-    l->uniform = true;
+    l->uniform = l->placing->classes.count == 0;
     for (int32_t rank = 0; rank < traffic->ranks; rank++) {
-        double *weight = l->weight + traffic->first[rank];
-        const int32_t count = trd_partners(traffic, rank);
-        for (int64_t at = traffic->first[rank]; at < traffic->first[rank + 1]; at++) {
-            l->weight[at] = -trd_bound_weight(l->placing, at);
-            l->received[traffic->partner[at]] -= l->weight[at];
-        }
-        trd_sort_reals(weight, count);
-        l->uniform &= count == trd_partners(traffic, 0);
-        for (int32_t at = 0; at < count; at++) {
-            weight[at] = -weight[at];
-            l->uniform &= weight[at] == l->weight[at];
+        sort_weights_of(l, rank);
+        l->uniform &= trd_partners(traffic, rank) == trd_partners(traffic, 0);
+        for (int32_t at = 0; at < trd_partners(traffic, rank); at++) {
+            l->uniform &= l->weight[traffic->first[rank] + at] == l->weight[at];
         }
     }
     for (int32_t rank = 0; rank < traffic->ranks; rank++) {
@@ -84,11 +111,15 @@ static double least_cost(const lawler *l, int32_t rank, int32_t processor)
 {
     const trd_traffic *traffic = &l->placing->traffic;
     const double *weight = l->weight + traffic->first[rank];
+    const int32_t *place = l->place + traffic->first[rank];
     const partner *list = partners_of(l, processor);
     const int32_t count = trd_partners(traffic, rank);
+    if (!trd_may_run_on(&l->placing->classes, rank, processor)) {
+        return HUGE_VAL;
+    }
     double cost = -l->received[rank] * l->price[processor];
     for (int32_t at = 0; at < count; at++) {
-        cost += weight[at] * list[at].cost;
+        cost += weight[at] * list[place[at]].cost;
     }
     return cost;
 }
@@ -99,7 +130,7 @@ static double assign_alike(lawler *l)
     const trd_placing *placing = l->placing;
     partner *list = partners_of(l, placing->processors);
     for (int32_t processor = 0; processor < placing->processors; processor++) {
-        list[processor] = (partner){least_cost(l, 0, processor), processor};
+        list[processor] = (partner){least_cost(l, 0, processor), processor, 0};
     }
     qsort(list, (size_t)placing->processors, sizeof *list, by_cost);
     double sum = 0;
@@ -151,7 +182,8 @@ static bool reprice(lawler *l, double step)
         const int32_t rank = l->assignment.row_of[processor];
         const partner *list = partners_of(l, processor);
         for (int32_t at = 0; rank >= 0 && at < trd_partners(traffic, rank); at++) {
-            l->surplus[list[at].processor] += l->weight[traffic->first[rank] + at] / traffic->total;
+            const int64_t entry = traffic->first[rank] + at;
+            l->surplus[list[l->place[entry]].processor] += l->weight[entry] / traffic->total;
         }
         l->surplus[processor] -= rank >= 0 ? l->received[rank] / traffic->total : 0;
     }
@@ -184,6 +216,7 @@ trd_lawler_bounds trd_lawler_bound(const trd_placing *placing, trd_budget *budge
     const int32_t count = placing->processors;
     lawler l = {.placing = placing,
                 .weight = TRD_NEW(pool, placing->traffic.first[placing->ranks], double),
+                .place = TRD_NEW(pool, placing->traffic.first[placing->ranks], int32_t),
                 .received = TRD_NEW(pool, placing->ranks, double),
                 .sorted = TRD_NEW(pool, (int64_t)count * (count + 1), partner),
                 .price = TRD_NEW(pool, count, double),

@@ -60,6 +60,7 @@ static void descend(search *s, int32_t placed)
     for (int32_t processor = first; processor < end && s->proof.complete; processor++) {
         const int32_t twin = s->symmetry.twin[processor];
         if (branch->used[processor] || (twin >= 0 && !branch->used[twin]) ||
+            !trd_may_run_on(&branch->placing->classes, rank, processor) ||
             is_hopeless(s, next[processor])) {
             continue;
         }

@@ -65,6 +65,10 @@ static void fill_row(const trd_branch *branch, int32_t rank, int32_t columns, do
     }
     trd_sort_reals(s->weight, open);
     for (int32_t column = 0; column < columns; column++) {
+        if (!trd_may_run_on(&branch->placing->classes, rank, s->free[column])) {
+            cost[column] = HUGE_VAL;
+            continue;
+        }
         const double *distance = s->free_distance + (int64_t)column * traffic->most_partners;
         cost[column] = cost_with_placed(branch, rank, s->free[column]);
         for (int32_t at = 0; at < open; at++) {

@@ -1,6 +1,7 @@
 /* Read a placement as the list of its processors, with the ranks in the order of the search. Every
  * rule here holds for the least list among those that the symmetries of the pattern and of the
- * machine turn into each other, so the rules may be used together. */
+ * machine turn into each other, so the rules may be used together. A shift or a transpose may
+ * take a rank out of its class, so with classes only the twins within each class remain. */
 #include <string.h>
 
 #include "place/exact/exact.h"
@@ -55,12 +56,13 @@ static bool all_axes_wrap(const trd_topology *topology)
 static void order_processors(const trd_placing *placing, trd_symmetry *s)
 {
     const toroid_pattern *pattern = placing->pattern;
-    const bool shifts = pattern->kind == TRD_SUMMA ||
-                        (pattern->kind == TRD_STENCIL && all_axes_wrap(&pattern->grid));
+    const bool shifts = placing->classes.count == 0 &&
+                        (pattern->kind == TRD_SUMMA ||
+                         (pattern->kind == TRD_STENCIL && all_axes_wrap(&pattern->grid)));
     for (int32_t rank = 0; rank < placing->ranks; rank++) {
         s->after[rank] = shifts && rank != s->order[0] ? s->order[0] : -1;
     }
-    if (pattern->kind == TRD_SUMMA && placing->broadcast == TRD_FLAT) {
+    if (shifts && pattern->kind == TRD_SUMMA && placing->broadcast == TRD_FLAT) {
         for (int32_t column = 1; column < placing->columns; column++) {
             s->after[column] = column - 1;
         }
@@ -77,10 +79,13 @@ static void order_processors(const trd_placing *placing, trd_symmetry *s)
     }
 }
 
-/* Whether swapping the two changes no cost. */
+/* Whether swapping the two is allowed, and changes no cost. */
 static bool are_twins(const trd_placing *placing, int32_t a, int32_t b)
 {
     const toroid_machine *machine = placing->machine;
+    if (trd_processor_class(&placing->classes, a) != trd_processor_class(&placing->classes, b)) {
+        return false;
+    }
     if (machine->kind == TRD_MACHINE_TREE) {
         const trd_tree *tree = &machine->tree;
         const trd_vertex *leaf = tree->vertex + tree->level_start[tree->levels];
@@ -101,7 +106,7 @@ static bool are_twins(const trd_placing *placing, int32_t a, int32_t b)
 trd_symmetry trd_symmetry_of(const trd_placing *placing, trd_pool *pool)
 {
     const toroid_machine *machine = placing->machine;
-    trd_symmetry s = {.order = trd_default_order(placing->ranks, pool),
+    trd_symmetry s = {.order = trd_identity(placing->ranks, pool),
                       .after = TRD_NEW(pool, placing->ranks, int32_t),
                       .followers = TRD_NEW(pool, placing->ranks, int32_t),
                       .twin = TRD_NEW(pool, placing->processors, int32_t)};
@@ -123,7 +128,7 @@ trd_symmetry trd_symmetry_of(const trd_placing *placing, trd_pool *pool)
         s.twin[processor] = twin;
     }
     /* A shift of the torus keeps every distance, and every route. */
-    s.first_is_fixed =
-        machine->kind == TRD_MACHINE_TORUS && all_axes_wrap(&machine->torus.topology);
+    s.first_is_fixed = placing->classes.count == 0 && machine->kind == TRD_MACHINE_TORUS &&
+                       all_axes_wrap(&machine->torus.topology);
     return s;
 }

@@ -135,6 +135,21 @@ static toroid_status list_residents(trd_launch *launch, trd_pool *pool, toroid_e
     return TOROID_OK;
 }
 
+/* Then a rank must get its own core, even where all are equally near. */
+static bool a_host_mixes_speeds(const trd_launch *launch, const trd_field *speeds)
+{
+    if (!trd_is_packed(speeds) || speeds->count != launch->ranks) {
+        return false;
+    }
+    for (int32_t rank = 0; rank < launch->ranks; rank++) {
+        const int32_t first = launch->resident[launch->first[launch->seats.host[rank]]];
+        if (trd_packed_number(speeds, rank) != trd_packed_number(speeds, first)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 toroid_status trd_read_launch(trd_export *job, toroid_error *error)
 {
     trd_launch *launch = job->launch = TRD_NEW(job->pool, 1, trd_launch);
@@ -155,5 +170,8 @@ toroid_status trd_read_launch(trd_export *job, toroid_error *error)
     if (launch->seats.unit_kind == TRD_UNIT_CPU) {
         launch->seats.cpu = launch->seats.unit;
     }
-    return list_residents(launch, job->pool, error);
+    TRD_TRY(list_residents(launch, job->pool, error));
+    launch->seats.units_differ |=
+        a_host_mixes_speeds(launch, trd_field_at(&job->plan->root, "speed_of_rank"));
+    return TOROID_OK;
 }

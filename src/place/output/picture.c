@@ -23,7 +23,7 @@ typedef struct sheet_layout {
 
 typedef struct side {
     const char *name;
-    const int64_t *processor; /* per rank; NULL for the default order */
+    const int64_t *processor; /* per rank; NULL if rank r is on processor r */
     sheet_layout layout;
     double left;
 } side;
@@ -262,6 +262,22 @@ static double draw_group_legend(const picture *p, double top)
     return legend.area.height;
 }
 
+static toroid_status read_processors(const picture *p, const char *name, const int64_t **processor,
+                                     toroid_error *error)
+{
+    const trd_field *list = trd_field_of_kind(&p->plan->root, name, TRD_FIELD_INTS);
+    if (list == NULL || list->count != p->ranks) {
+        return TRD_REJECT(error, "the plan's \"%s\" does not list %d processors", name, p->ranks);
+    }
+    for (int32_t rank = 0; rank < p->ranks; rank++) {
+        if (list->ints[rank] < 0 || list->ints[rank] >= p->machine->processors) {
+            return TRD_REJECT(error, "the machine lacks the processor of rank %d", rank);
+        }
+    }
+    *processor = list->ints;
+    return TOROID_OK;
+}
+
 static toroid_status read_sides(picture *p, toroid_error *error)
 {
     const trd_field *root = &p->plan->root;
@@ -270,17 +286,15 @@ static toroid_status read_sides(picture *p, toroid_error *error)
         return TRD_REJECT(error, "the plan's \"processor_of_rank\" does not fit the machine");
     }
     p->ranks = (int32_t)list->count;
-    for (int32_t rank = 0; rank < p->ranks; rank++) {
-        if (list->ints[rank] < 0 || list->ints[rank] >= p->machine->processors) {
-            return TRD_REJECT(error, "the machine lacks the processor of rank %d", rank);
-        }
-    }
     const trd_field *grid = trd_field_of_kind(root, "grid", TRD_FIELD_INTS);
     const trd_field *usual = trd_field_of_kind(root, "default_grid", TRD_FIELD_INTS);
     p->sides[0] =
         (side){"Default order", NULL, lay_out(usual != NULL ? usual : grid, p->ranks), TRD_MARGIN};
-    p->sides[1] = (side){"Plan", list->ints, lay_out(grid, p->ranks), TRD_MARGIN + PANEL + GAP};
-    return TOROID_OK;
+    p->sides[1] = (side){"Plan", NULL, lay_out(grid, p->ranks), TRD_MARGIN + PANEL + GAP};
+    if (trd_field_at(root, "default_processor_of_rank") != NULL) {
+        TRD_TRY(read_processors(p, "default_processor_of_rank", &p->sides[0].processor, error));
+    }
+    return read_processors(p, "processor_of_rank", &p->sides[1].processor, error);
 }
 
 static void draw_title(const picture *p)

@@ -138,6 +138,26 @@ static toroid_status add_part(trd_messages *messages, const trd_field *parts, in
     return TOROID_OK;
 }
 
+static toroid_status use_speeds(toroid_pattern *pattern, const trd_field *root, int64_t parts,
+                                toroid_error *error)
+{
+    const trd_field *stated = trd_field_at(root, "options.speeds");
+    if (stated != NULL && (!trd_is_packed(stated) || stated->count != parts)) {
+        return TRD_REFUSE(
+            error, "the plan's \"speeds\" are not one for each of its %" PRId64 " parts", parts);
+    }
+    double *speed = TRD_NEW(&pattern->pool, parts, double);
+    TRD_TRY(trd_pool_check(&pattern->pool, "the speeds", error));
+    for (int64_t part = 0; part < parts; part++) {
+        speed[part] = stated != NULL ? trd_packed_number(stated, part) : 1;
+        if (!(speed[part] > 0)) {
+            return TRD_REFUSE(error, "the speed of part %" PRId64 " is not above 0", part);
+        }
+    }
+    pattern->speeds = (trd_list){speed, parts};
+    return TOROID_OK;
+}
+
 toroid_status trd_pattern_use_plan(toroid_pattern *pattern, const toroid_plan *partition,
                                    toroid_error *error)
 {
@@ -146,6 +166,7 @@ toroid_status trd_pattern_use_plan(toroid_pattern *pattern, const toroid_plan *p
     if (parts == NULL) {
         return TRD_REFUSE(error, "the plan does not list its \"parts\"");
     }
+    TRD_TRY(use_speeds(pattern, &partition->root, parts->count, error));
     trd_messages messages = {.pool = &pattern->pool};
     for (int64_t part = 0; part < parts->count; part++) {
         TRD_TRY(add_part(&messages, parts, part, "traffic", error));

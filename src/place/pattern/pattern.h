@@ -2,6 +2,7 @@
 #ifndef TRD_PLACE_PATTERN_PATTERN_H
 #define TRD_PLACE_PATTERN_PATTERN_H
 
+#include "base/options.h"
 #include "place/pattern/traffic.h"
 #include "toroid/place.h"
 
@@ -13,9 +14,10 @@ struct toroid_pattern {
     int32_t ranks;
     trd_topology grid;   /* of a stencil or of SUMMA; with one axis, SUMMA's shape is open */
     trd_traffic traffic; /* but for SUMMA, whose traffic depends on the broadcast */
+    trd_list speeds;     /* per rank: the speed that its part was made for; empty if not known */
     const char *source;  /* as the user wrote it; NULL if it was made from memory */
     const char *description;
-    uint64_t hash;
+    uint64_t hash; /* not of the speeds */
 };
 
 /* The caller ends with trd_pattern_finish, even after a failure. */

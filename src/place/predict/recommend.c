@@ -1,75 +1,64 @@
 #include "place/predict/recommend.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/options.h"
 #include "place/predict/polish.h"
 #include "place/predict/predict.h"
 #include "place/report.h"
 
-typedef struct contest {
+typedef struct selection {
     trd_placing placing;
     toroid_options *options;
     trd_pool pool;
     toroid_error *error;
-    int32_t *trial;
-    trd_placement best;
-    double time;         /* of the best */
-    toroid_plan *source; /* that the best came from, and that has its bound */
-} contest;
+    trd_placement best; /* with the bound of its objective, which holds for any placement */
+    trd_goal goal;      /* that the best was found for */
+    double time;        /* of the best */
+} selection;
 
-static double predict(contest *work, int32_t rows)
+static double predict(selection *work, int32_t rows, const int32_t *where)
 {
     trd_pool scratch = {0};
     const trd_placing shaped = trd_placing_shaped(&work->placing, rows, &scratch);
-    const double time =
-        scratch.failed ? HUGE_VAL : trd_predict_time(&shaped, work->trial, &scratch);
+    const double time = scratch.failed ? HUGE_VAL : trd_predict_time(&shaped, where, &scratch);
     trd_pool_close(&scratch, &work->pool);
     return time;
 }
 
-static toroid_status try_objective(contest *work, const char *objective)
+static toroid_status try_goal(selection *work, trd_goal goal)
 {
-    const trd_placing *placing = &work->placing;
-    toroid_plan *plan = NULL;
-    TRD_TRY(toroid_options_set(work->options, "objective", objective, work->error));
-    TRD_TRY(toroid_place(placing->machine, placing->pattern, work->options, &plan, work->error));
-    const trd_field *processors = trd_field_at(&plan->root, "processor_of_rank");
-    for (int32_t rank = 0; rank < placing->ranks; rank++) {
-        work->trial[rank] = (int32_t)processors->ints[rank];
-    }
-    const int64_t rows = placing->rows > 0 ? trd_field_at(&plan->root, "grid")->ints[0] : 0;
-    const double time = predict(work, (int32_t)rows);
-    if (work->source == NULL || time < work->time) {
-        toroid_plan_free(work->source);
-        work->source = plan;
-        work->best.rows = (int32_t)rows;
-        memcpy(work->best.where, work->trial, (size_t)placing->ranks * sizeof *work->trial);
+    trd_placement found;
+    work->placing.goal = goal;
+    TRD_TRY(trd_solve_placement(&work->placing, work->options, &work->pool, &found, work->error));
+    const double time = predict(work, found.rows, found.where);
+    if (work->best.where == NULL || time < work->time) {
+        work->best = found;
+        work->goal = goal;
         work->time = time;
-    } else {
-        toroid_plan_free(plan);
     }
     return trd_pool_check(&work->pool, "the predicted time", work->error);
 }
 
-static bool can_polish(const contest *work)
+/* That search knows nothing of classes. */
+static bool can_polish(const selection *work)
 {
-    return work->placing.rows > 0 && work->placing.machine->links > 0;
+    return work->placing.rows > 0 && work->placing.machine->links > 0 &&
+           work->placing.classes.count == 0;
 }
 
 /* A smaller gain is within the error of the prediction. That is larger where the search goes by
  * the prediction itself, and so seeks out its errors; most of all on a torus, whose routers differ
  * in which way they send a message half-way round. */
-static double clear_gain(const contest *work)
+static double clear_gain(const selection *work)
 {
-    if (!can_polish(work)) {
+    if (work->placing.rows == 0 || work->placing.machine->links == 0) {
         return 0.97;
     }
     return work->placing.machine->kind == TRD_MACHINE_TREE ? 0.92 : 0.85;
 }
 
-static toroid_status polish(contest *work)
+static toroid_status polish(selection *work)
 {
     trd_run run;
     trd_pool scratch = {0};
@@ -78,23 +67,23 @@ static toroid_status polish(contest *work)
     if (!scratch.failed) {
         work->time = trd_polish_summa(&shaped, &run, work->best.where, &scratch);
     }
-    work->best.stopped = run.stopped;
+    work->best.stopped |= run.stopped;
     trd_pool_close(&scratch, &work->pool);
     return trd_pool_check(&work->pool, "the predicted time", work->error);
 }
 
-static toroid_status try_objectives(contest *work, const toroid_options *options)
+static toroid_status try_goals(selection *work, const toroid_options *options)
 {
     if (trd_option_is_set(options, "objective")) {
-        return try_objective(work, trd_option_text(options, "objective"));
+        return try_goal(work, work->placing.goal);
     }
-    const char *objectives[3] = {"sum"};
+    trd_goal goals[3] = {TRD_SUM};
     int count = 1;
     if (work->placing.rows > 0) {
-        objectives[count++] = "max";
+        goals[count++] = TRD_DEAREST;
     }
     if (work->placing.machine->links > 0) {
-        objectives[count++] = "congestion";
+        goals[count++] = TRD_CONGESTION;
     }
     const bool polishes = can_polish(work);
     if (trd_option_is_set(options, "time-limit")) {
@@ -102,44 +91,27 @@ static toroid_status try_objectives(contest *work, const toroid_options *options
         TRD_TRY(toroid_options_set_real(work->options, "time-limit", share, work->error));
     }
     for (int at = 0; at < count; at++) {
-        TRD_TRY(try_objective(work, objectives[at]));
+        TRD_TRY(try_goal(work, goals[at]));
     }
     return polishes ? polish(work) : TOROID_OK;
 }
 
-/* A bound holds for every placement, so the plan takes that of the source, with its objective. */
-static toroid_status make_plan(contest *work, toroid_plan **plan)
-{
-    const trd_field *source = &work->source->root;
-    work->best.bound = trd_number_at(source, "lower_bound");
-    work->best.bound_method = trd_text_at(source, "bound_method");
-    work->best.bound_from_search = trd_number_at(source, "search.bound_from_search") == 1;
-    work->best.stopped |= trd_number_at(source, "search.stopped") == 1;
-    work->best.nodes = (int64_t)trd_number_at(source, "search.nodes");
-    trd_placing placing;
-    TRD_TRY(toroid_options_set(work->options, "objective", trd_text_at(source, "objective"),
-                               work->error));
-    TRD_TRY(trd_placing_open(work->placing.machine, work->placing.pattern, work->options, &placing,
-                             work->error));
-    return trd_plan_of_placement(&placing, &work->best, work->options, plan, work->error);
-}
-
-static toroid_status recommend(contest *work, const toroid_options *options, toroid_plan **plan)
+static toroid_status recommend(selection *work, const toroid_options *options, toroid_plan **plan)
 {
     TRD_TRY(toroid_options_new(&work->options, work->error));
     TRD_TRY(trd_options_overlay(work->options, options, work->error));
-    int32_t *order = trd_default_order(work->placing.ranks, &work->pool);
-    work->trial = trd_default_order(work->placing.ranks, &work->pool);
-    work->best.where = TRD_NEW(&work->pool, work->placing.ranks, int32_t);
+    int32_t *order = trd_default_order(&work->placing, &work->pool);
     TRD_TRY(trd_pool_check(&work->pool, "the placement", work->error));
-    const double usual = predict(work, work->placing.rows);
-    TRD_TRY(try_objectives(work, options));
+    const double usual = predict(work, work->placing.rows, order);
+    TRD_TRY(try_goals(work, options));
     const bool gains = work->time < clear_gain(work) * usual;
     if (!gains) {
         work->best.rows = work->placing.rows;
         work->best.where = order;
     }
-    TRD_TRY(make_plan(work, plan));
+    work->placing.goal = work->goal;
+    TRD_TRY(toroid_options_set(work->options, "objective", trd_goal_name(work->goal), work->error));
+    TRD_TRY(trd_plan_of_placement(&work->placing, &work->best, work->options, plan, work->error));
     trd_put_real(&(*plan)->root, "predicted_time", gains ? work->time / usual : 1);
     return trd_plan_finish(plan, TOROID_OK, work->error);
 }
@@ -147,10 +119,12 @@ static toroid_status recommend(contest *work, const toroid_options *options, tor
 toroid_status trd_recommend(const toroid_machine *machine, const toroid_pattern *pattern,
                             const toroid_options *options, toroid_plan **plan, toroid_error *error)
 {
-    contest work = {.error = error};
-    TRD_TRY(trd_placing_open(machine, pattern, options, &work.placing, error));
-    const toroid_status status = recommend(&work, options, plan);
-    toroid_plan_free(work.source);
+    selection work = {.error = error};
+    toroid_status status =
+        trd_placing_open(machine, pattern, options, &work.pool, &work.placing, error);
+    if (status == TOROID_OK) {
+        status = recommend(&work, options, plan);
+    }
     toroid_options_free(work.options);
     trd_pool_free(&work.pool);
     return status;

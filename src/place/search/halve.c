@@ -1,5 +1,6 @@
 /* Dual recursive bisection. Regions are halved level by level, so that each cut sees where the
- * earlier ones have put the partners outside it. */
+ * earlier ones have put the partners outside it. Each half has room for so many ranks of each
+ * class, so the classes are cut one after another. */
 #include <string.h>
 
 #include "place/search/bisect.h"
@@ -12,12 +13,21 @@ typedef struct influence {
     double pull;
 } influence;
 
+/* The processors of a class in each half of a region. */
+typedef int32_t class_room[2];
+
 typedef struct halving {
     const trd_regions *regions;
     const trd_traffic *traffic;
+    const trd_classes *classes;
+    int tries;
+    trd_random *random;
+    trd_budget *budget;
     int32_t *region_of; /* per rank */
     int32_t *index;     /* per rank: its vertex in the graph being cut */
-    int32_t *ranks;     /* those of a region start at its `first` */
+    int32_t *ranks;     /* those of a region start at its `first`, and each class is in one run */
+    int32_t *spare;     /* a copy of those of the region being cut */
+    class_room *room;   /* per class, in that region */
     int32_t *count;     /* per region */
     influence *known;   /* per region */
 } halving;
@@ -46,12 +56,12 @@ static void stiffen_faces(trd_cut_graph *graph, const uint8_t *on_face)
     }
 }
 
-static trd_cut_graph graph_of(const halving *h, int32_t region, trd_pool *pool)
+/* `ranks` are those of one class in the region. */
+static trd_cut_graph graph_of(const halving *h, int32_t region, const int32_t *ranks, int32_t count,
+                              trd_pool *pool)
 {
     const trd_traffic *traffic = h->traffic;
     const trd_region *whole = &h->regions->region[region];
-    const int32_t *ranks = h->ranks + whole->first;
-    const int32_t count = h->count[region];
     int64_t entries = 0;
     for (int32_t vertex = 0; vertex < count; vertex++) {
         h->index[ranks[vertex]] = vertex;
@@ -68,13 +78,13 @@ static trd_cut_graph graph_of(const halving *h, int32_t region, trd_pool *pool)
         const int32_t rank = ranks[vertex];
         for (int64_t at = traffic->first[rank]; at < traffic->first[rank + 1]; at++) {
             const int32_t partner = traffic->partner[at];
-            if (h->region_of[partner] == region) {
-                graph.neighbour[entries] = h->index[partner];
-                graph.weight[entries++] = apart * trd_exchanged(traffic, at);
-            } else {
+            if (h->region_of[partner] != region) {
                 const influence *outside = influence_on(h, region, h->region_of[partner]);
                 graph.pull[vertex] += outside->pull * trd_exchanged(traffic, at);
                 on_face[vertex] |= outside->faces && outside->pull == 0;
+            } else if (trd_rank_class(h->classes, partner) == trd_rank_class(h->classes, rank)) {
+                graph.neighbour[entries] = h->index[partner];
+                graph.weight[entries++] = apart * trd_exchanged(traffic, at);
             }
         }
         graph.first[vertex + 1] = entries;
@@ -84,53 +94,92 @@ static trd_cut_graph graph_of(const halving *h, int32_t region, trd_pool *pool)
     return graph;
 }
 
-static void halve(halving *h, int32_t region, int tries, trd_random *random, trd_budget *budget,
-                  trd_pool *pool)
+static void halve_class(halving *h, int32_t region, const int32_t *ranks, int32_t count,
+                        trd_pool *pool)
 {
-    const trd_region *whole = &h->regions->region[region];
-    const trd_cut_graph graph = graph_of(h, region, pool);
-    uint8_t *side = TRD_NEW(pool, graph.vertices, uint8_t);
-    int32_t *ranks = TRD_NEW(pool, graph.vertices, int32_t);
+    const trd_cut_graph graph = graph_of(h, region, ranks, count, pool);
+    uint8_t *side = TRD_NEW(pool, count, uint8_t);
     if (pool->failed) {
         return;
     }
     double pull = 0;
-    for (int32_t vertex = 0; vertex < graph.vertices; vertex++) {
+    for (int32_t vertex = 0; vertex < count; vertex++) {
         pull += graph.pull[vertex];
     }
-    const bool prefer_second = pull != 0 ? pull > 0 : trd_random_below(random, 2) == 0;
-    const int32_t wanted = trd_region_share(h->regions, region, graph.vertices, prefer_second);
+    const bool prefer_second = pull != 0 ? pull > 0 : trd_random_below(h->random, 2) == 0;
+    const int32_t *room = h->room[trd_rank_class(h->classes, ranks[0])];
+    const int32_t wanted = trd_first_share(room[0], room[1], count, prefer_second);
     /* Small graphs have few cuts to choose from. */
-    tries = wanted % graph.vertices == 0 ? 0 : TRD_MIN(tries, 1 + graph.vertices / 16);
-    trd_bisect(&graph, wanted, tries, random, budget, side, pool);
-    memcpy(ranks, h->ranks + whole->first, (size_t)graph.vertices * sizeof *ranks);
-    for (int32_t vertex = 0; vertex < graph.vertices; vertex++) {
-        const int32_t child = whole->child + side[vertex];
+    const int tries = wanted == 0 || wanted == count ? 0 : TRD_MIN(h->tries, 1 + count / 16);
+    trd_bisect(&graph, wanted, tries, h->random, h->budget, side, pool);
+    for (int32_t vertex = 0; vertex < count; vertex++) {
+        const int32_t child = h->regions->region[region].child + side[vertex];
         h->ranks[h->regions->region[child].first + h->count[child]++] = ranks[vertex];
         h->region_of[ranks[vertex]] = child;
     }
 }
 
-void trd_halve_traffic(const trd_regions *regions, const trd_traffic *traffic, int tries,
+static void count_room(halving *h, const trd_region *whole)
+{
+    const int32_t *processor = h->regions->order + whole->first;
+    for (int32_t at = 0; at < whole->size; at++) {
+        memset(h->room[trd_processor_class(h->classes, processor[at])], 0, sizeof *h->room);
+    }
+    const int32_t first_half = h->regions->region[whole->child].size;
+    for (int32_t at = 0; at < whole->size; at++) {
+        h->room[trd_processor_class(h->classes, processor[at])][at >= first_half]++;
+    }
+}
+
+/* A class that only one half can take goes first, so that it pulls on those that have a choice. */
+static void halve(halving *h, int32_t region, trd_pool *pool)
+{
+    const trd_region *whole = &h->regions->region[region];
+    const int32_t count = h->count[region];
+    memcpy(h->spare, h->ranks + whole->first, (size_t)count * sizeof *h->spare);
+    count_room(h, whole);
+    for (int halves = 1; halves <= 2; halves++) {
+        for (int32_t start = 0, end = 0; start < count && !pool->failed; start = end) {
+            const int32_t own = trd_rank_class(h->classes, h->spare[start]);
+            while (end < count && trd_rank_class(h->classes, h->spare[end]) == own) {
+                end++;
+            }
+            if ((h->room[own][0] > 0) + (h->room[own][1] > 0) == halves) {
+                trd_pool scratch = {0};
+                halve_class(h, region, h->spare + start, end - start, &scratch);
+                trd_pool_close(&scratch, pool);
+            }
+        }
+    }
+}
+
+void trd_halve_traffic(const trd_regions *regions, const trd_placing *placing, int tries,
                        trd_random *random, trd_budget *budget, int32_t *where, trd_pool *pool)
 {
     trd_pool own = {0};
-    halving h = {regions,
-                 traffic,
-                 TRD_NEW(&own, traffic->ranks, int32_t),
-                 TRD_NEW(&own, traffic->ranks, int32_t),
-                 trd_default_order(regions->machine->processors, &own),
-                 TRD_NEW(&own, regions->count, int32_t),
-                 TRD_NEW(&own, regions->count, influence)};
+    halving h = {.regions = regions,
+                 .traffic = &placing->traffic,
+                 .classes = &placing->classes,
+                 .tries = tries,
+                 .random = random,
+                 .budget = budget,
+                 .region_of = TRD_NEW(&own, placing->ranks, int32_t),
+                 .index = TRD_NEW(&own, placing->ranks, int32_t),
+                 .ranks = TRD_NEW(&own, placing->processors, int32_t),
+                 .spare = trd_ranks_by_class(&placing->classes, placing->ranks, &own),
+                 .room = TRD_NEW(&own, placing->classes.count + 1, class_room),
+                 .count = TRD_NEW(&own, regions->count, int32_t),
+                 .known = TRD_NEW(&own, regions->count, influence)};
     if (!own.failed) {
-        h.count[0] = traffic->ranks;
+        h.count[0] = placing->ranks;
+        memcpy(h.ranks, h.spare, (size_t)placing->ranks * sizeof *h.ranks);
     }
     for (int32_t region = 0; region < regions->count && !own.failed; region++) {
         const trd_region *whole = &regions->region[region];
-        if (h.count[region] > 0 && whole->child > 0 && trd_budget_left(budget)) {
-            trd_pool scratch = {0};
-            halve(&h, region, tries, random, budget, &scratch);
-            trd_pool_close(&scratch, &own);
+        /* With no work left, only classes need the rest of the cuts. */
+        if (h.count[region] > 0 && whole->child > 0 &&
+            (trd_budget_left(budget) || placing->classes.count > 0)) {
+            halve(&h, region, &own);
             continue;
         }
         for (int32_t at = whole->first; at < whole->first + h.count[region]; at++) {

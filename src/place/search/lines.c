@@ -55,8 +55,8 @@ static void order_positions(const trd_placing *placing, trd_run *run, int32_t le
                             int64_t across, int32_t *where, trd_pool *pool)
 {
     ordering o = {length, TRD_NEW(pool, (int64_t)length * length, double),
-                  TRD_NEW(pool, length, double), trd_default_order(length, pool)};
-    int32_t *best = trd_default_order(length, pool);
+                  TRD_NEW(pool, length, double), trd_identity(length, pool)};
+    int32_t *best = trd_identity(length, pool);
     if (pool->failed) {
         return;
     }

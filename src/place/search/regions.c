@@ -164,7 +164,7 @@ trd_regions trd_regions_of(const toroid_machine *machine, trd_pool *pool)
 {
     const int32_t count = machine->processors;
     trd_regions regions = {machine, TRD_NEW(pool, 2 * (int64_t)count, trd_region), 1,
-                           trd_default_order(count, pool), TRD_NEW(pool, count, int32_t)};
+                           trd_identity(count, pool), TRD_NEW(pool, count, int32_t)};
     if (pool->failed) {
         return regions;
     }
@@ -232,11 +232,8 @@ bool trd_region_faces(const trd_regions *regions, int32_t region, int32_t other)
             corner(regions, other, false, axis) > corner(regions, region, true, axis));
 }
 
-int32_t trd_region_share(const trd_regions *regions, int32_t region, int32_t ranks,
-                         bool prefer_second)
+int32_t trd_first_share(int32_t first, int32_t second, int32_t ranks, bool prefer_second)
 {
-    const int32_t first = regions->region[regions->region[region].child].size;
-    const int32_t second = regions->region[region].size - first;
     const bool fill_second =
         first == second || ranks <= TRD_MIN(first, second) ? prefer_second : second > first;
     return fill_second ? TRD_MAX(0, ranks - second) : TRD_MIN(ranks, first);

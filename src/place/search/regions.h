@@ -28,9 +28,8 @@ double trd_region_distance(const trd_regions *regions, int32_t a, int32_t b);
 /* On a torus: whether `other` lies beyond `region` along the axis across which that is halved. */
 bool trd_region_faces(const trd_regions *regions, int32_t region, int32_t other);
 
-/* How many of `ranks` go to the first half. Ranks are packed into as few regions as hold them;
- * where either half would do, `prefer_second` decides. */
-int32_t trd_region_share(const trd_regions *regions, int32_t region, int32_t ranks,
-                         bool prefer_second);
+/* How many of `ranks` go to the first of two halves with so much room. Ranks are packed into as few
+ * regions as hold them; where either half would do, `prefer_second` decides. */
+int32_t trd_first_share(int32_t first, int32_t second, int32_t ranks, bool prefer_second);
 
 #endif

@@ -132,8 +132,8 @@ static void halve_task(void *context, int64_t task, trd_pool *scratch)
     for (int count = 0; !scratch->failed && trd_spend(&budget, 1000) &&
                         (count == 0 || (double)(start - budget.left) * (1 + 1.0 / count) < s->work);
          count++) {
-        trd_halve_traffic(&s->arena.regions, &s->placing.traffic, s->tries, &random, &budget,
-                          made.where, scratch);
+        trd_halve_traffic(&s->arena.regions, &s->placing, s->tries, &random, &budget, made.where,
+                          scratch);
         if (!scratch->failed) {
             price(s, &made, scratch);
             offer(s, &made, &s->result[task]);
@@ -260,7 +260,8 @@ static void find(search *s, double share, trd_pool *pool)
     const double work = share * trd_by_effort(s->run, 0.08, 1, 10) *
                         fmin(2e9, weight * 6e3 * size * fmin(2.0 * placing->ranks, 50));
     trd_rank_grid grid;
-    const bool is_grid = find_grid(placing, &grid, pool);
+    /* Folding and slicing know nothing of classes. */
+    const bool is_grid = placing->classes.count == 0 && find_grid(placing, &grid, pool);
     const bool folded = is_grid && fold(s, &grid, pool);
     const bool on_torus = placing->machine->kind == TRD_MACHINE_TORUS;
     /* No affordable search improves on the structure of a very large grid. */

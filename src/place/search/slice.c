@@ -60,7 +60,8 @@ static void slice(slicing *s, int32_t region)
         s->tally[coordinate(s, s->spare[at], along.axis) - along.low]++;
     }
     /* The first half takes whole layers, and then the start of the next. */
-    int32_t left = trd_region_share(s->regions, region, count, false);
+    const trd_region *half = &s->regions->region[whole->child];
+    int32_t left = trd_first_share(half[0].size, half[1].size, count, false);
     int32_t layers = 0;
     for (; layers < along.length && s->tally[layers] <= left; layers++) {
         left -= s->tally[layers];
@@ -79,7 +80,7 @@ void trd_slice_grid(const trd_regions *regions, const trd_rank_grid *grid, int32
     trd_pool own = {0};
     slicing s = {.regions = regions,
                  .grid = grid,
-                 .cells = trd_default_order(regions->machine->processors, &own),
+                 .cells = trd_identity(regions->machine->processors, &own),
                  .count = TRD_NEW(&own, regions->count, int32_t),
                  .spare = TRD_NEW(&own, ranks, int32_t),
                  .tally = TRD_NEW(&own, ranks, int32_t)};

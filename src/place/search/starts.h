@@ -31,8 +31,8 @@ void trd_slice_grid(const trd_regions *regions, const trd_rank_grid *grid, int32
                     trd_pool *pool);
 
 /* Halves the traffic along with the machine (Pellegrini's dual recursive bisection), making each
- * cut in `tries` ways. */
-void trd_halve_traffic(const trd_regions *regions, const trd_traffic *traffic, int tries,
+ * cut in `tries` ways. It keeps to the classes. */
+void trd_halve_traffic(const trd_regions *regions, const trd_placing *placing, int tries,
                        trd_random *random, trd_budget *budget, int32_t *where, trd_pool *pool);
 
 #endif

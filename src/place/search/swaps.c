@@ -83,7 +83,19 @@ static int32_t near_to(const trd_arena *arena, int32_t processor, uint32_t bits)
     return regions->order[TRD_CLAMP(position, 0, arena->placing->processors - 1)];
 }
 
-/* The rank with which `rank` might change places; itself at times. */
+static int32_t any_in_class(const trd_swaps *swaps, int32_t rank, uint32_t bits)
+{
+    const trd_placing *placing = swaps->arena->placing;
+    const trd_classes *classes = &placing->classes;
+    if (classes->count == 0) {
+        return scaled(bits, placing->processors);
+    }
+    const int32_t own = classes->of_rank[rank];
+    const int32_t at = classes->first[own] + scaled(bits, trd_class_size(classes, own));
+    return swaps->rank_at[classes->member[at]];
+}
+
+/* The rank of its class with which `rank` might change places; itself at times. */
 static int32_t propose(const trd_swaps *swaps, int32_t rank, trd_random *random)
 {
     const trd_arena *arena = swaps->arena;
@@ -91,14 +103,13 @@ static int32_t propose(const trd_swaps *swaps, int32_t rank, trd_random *random)
     const uint64_t bits = trd_random_bits(random);
     const uint32_t high = (uint32_t)(bits >> 32);
     if (!arena->local || (high & 15U) == 0 || trd_partners(traffic, rank) == 0) {
-        return scaled(high, arena->placing->processors);
+        return any_in_class(swaps, rank, high);
     }
     const int32_t partner =
         traffic->partner[traffic->first[rank] + scaled(high, trd_partners(traffic, rank))];
-    if ((high & 15U) == 1) {
-        return partner;
-    }
-    return swaps->rank_at[near_to(arena, swaps->where[partner], (uint32_t)bits)];
+    const int32_t there = swaps->where[partner];
+    const int32_t target = (high & 15U) == 1 ? there : near_to(arena, there, (uint32_t)bits);
+    return trd_may_run_on(&arena->placing->classes, rank, target) ? swaps->rank_at[target] : rank;
 }
 
 static void drop(trd_swaps *swaps)

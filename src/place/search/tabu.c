@@ -9,6 +9,7 @@
 typedef struct tabu {
     int32_t size;
     int32_t ranks;
+    const trd_classes *classes;
     int32_t *where;
     double *sent;     /* to each rank */
     double *distance; /* between processors */
@@ -61,6 +62,9 @@ static swap choose(const tabu *t, int64_t step, double record)
     swap best = {0, 1, HUGE_VAL};
     for (int32_t a = 0; a < t->ranks; a++) {
         for (int32_t b = a + 1; b < n; b++) {
+            if (!trd_may_run_on(t->classes, a, t->where[b])) {
+                continue;
+            }
             const double rise = rise_of(t, a, b);
             const int64_t own = t->barred[a * n + t->where[b]];
             if (own < step - 5 * n * n) {
@@ -72,7 +76,9 @@ static swap choose(const tabu *t, int64_t step, double record)
             }
         }
     }
-    return isfinite(best.rise) ? best : (swap){0, 1, rise_of(t, 0, 1)};
+    /* With every swap barred, rank 0 changes places with rank 1 if it may, and else stays. */
+    const int32_t other = trd_may_run_on(t->classes, 0, t->where[1]) ? 1 : 0;
+    return isfinite(best.rise) ? best : (swap){0, other, rise_of(t, 0, other)};
 }
 
 static void make_swap(tabu *t, int32_t a, int32_t b)
@@ -100,6 +106,7 @@ void trd_search_with_tabus(const trd_placing *placing, trd_random *random, trd_b
     const int64_t n = placing->processors;
     tabu t = {.size = placing->processors,
               .ranks = placing->ranks,
+              .classes = &placing->classes,
               .where = TRD_NEW(pool, n, int32_t),
               .sent = TRD_NEW(pool, n * n, double),
               .distance = TRD_NEW(pool, n * n, double),

@@ -1,0 +1,50 @@
+/* Which processors may take which ranks: a rank runs only on a processor of its own class. */
+#ifndef TRD_PLACE_CLASSES_H
+#define TRD_PLACE_CLASSES_H
+
+#include "base/options.h"
+
+/* All zero if any processor may take any rank. No class has more ranks than processors. */
+typedef struct trd_classes {
+    int32_t count;
+    int32_t *of_rank;
+    int32_t *of_processor;
+    /* Class c has the processors member[first[c]] up to member[first[c + 1]], which ascend. */
+    int32_t *first;
+    int32_t *member;
+    double *speed; /* per class, ascending; 0 for the processors whose speed is not known */
+} trd_classes;
+
+/* A class for each speed, unless all are equal. Where one list is empty, rank r and processor r
+ * have the same speed. Refuses speeds that leave a rank without a processor. */
+toroid_status trd_classes_of_speeds(trd_list of_rank, int32_t ranks, trd_list of_processor,
+                                    int32_t processors, trd_pool *pool, trd_classes *classes,
+                                    toroid_error *error);
+
+static inline int32_t trd_rank_class(const trd_classes *classes, int32_t rank)
+{
+    return classes->count > 0 ? classes->of_rank[rank] : 0;
+}
+
+static inline int32_t trd_processor_class(const trd_classes *classes, int32_t processor)
+{
+    return classes->count > 0 ? classes->of_processor[processor] : 0;
+}
+
+static inline int32_t trd_class_size(const trd_classes *classes, int32_t class_id)
+{
+    return classes->first[class_id + 1] - classes->first[class_id];
+}
+
+static inline bool trd_may_run_on(const trd_classes *classes, int32_t rank, int32_t processor)
+{
+    return trd_rank_class(classes, rank) == trd_processor_class(classes, processor);
+}
+
+/* Whether there are classes, and they leave each rank a single processor. */
+bool trd_classes_fix_all(const trd_classes *classes, int32_t ranks);
+
+/* The ranks, class after class, and ascending within each. NULL without memory. */
+int32_t *trd_ranks_by_class(const trd_classes *classes, int32_t ranks, trd_pool *pool);
+
+#endif
