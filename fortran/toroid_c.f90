@@ -52,10 +52,11 @@ module toroid_c
       type(c_ptr), value :: handle
     end subroutine
 
-    integer(c_int32_t) function c_graph_from_edges(vertices, edges, ends, graph, error) &
-      bind(c, name='toroid_graph_from_edges')
+    integer(c_int32_t) function c_graph_from_edge_list(vertices, names, edges, ends, options, &
+      graph, error) bind(c, name='toroid_graph_from_edge_list')
       import
       integer(c_int64_t), value :: vertices, edges
+      type(c_ptr), value :: names, options
       integer(c_int64_t) :: ends(*)
       type(c_ptr) :: graph
       character(kind=c_char) :: error(*)

@@ -147,8 +147,8 @@ contains
     else if (size(graph%ends, 1) /= 2) then
       call refuse(state, 'the edges must have the shape (2, edges)')
     else
-      state%status = c_graph_from_edges(max(0_c_int64_t, maxval(graph%ends)) + 1, &
-        size(graph%ends, 2, c_int64_t), graph%ends, state%graph, state%message)
+      state%status = c_graph_from_edge_list(max(0_c_int64_t, maxval(graph%ends)) + 1, c_null_ptr, &
+        size(graph%ends, 2, c_int64_t), graph%ends, state%options, state%graph, state%message)
     end if
   end subroutine
 

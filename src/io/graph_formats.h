@@ -31,6 +31,10 @@ toroid_status trd_dimacs_read(trd_tokenizer *tokenizer, toroid_graph *graph, tor
 /* Sorts the edges. Finds one that is listed more often than its reverse; false if there is none. */
 bool trd_find_one_way_edge(toroid_graph *graph, trd_edge *found);
 
+/* Refuses a list that has every edge in both directions, until "duplicates" says what that means. */
+toroid_status trd_check_both_ways(toroid_graph *graph, const toroid_options *options,
+                                  toroid_error *error);
+
 /* Of edges that are all listed in both directions, keeps one direction. */
 void trd_drop_reverse_edges(toroid_graph *graph);
 

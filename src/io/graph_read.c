@@ -107,18 +107,7 @@ static toroid_status read_edge_list(trd_tokenizer *tokenizer, const toroid_optio
         }
         TRD_TRY(check_stray_words(*graph, error));
     }
-    trd_edge edge;
-    int64_t links = 0;
-    for (int64_t at = 0; at < (*graph)->edge_count; at++) {
-        links += (*graph)->edges[at].a != (*graph)->edges[at].b;
-    }
-    if (!trd_find_one_way_edge(*graph, &edge) && links > 2 &&
-        trd_option_equals(options, "duplicates", "auto")) {
-        return TRD_REFUSE(error,
-                          "every edge is listed in both directions; say --duplicates merge if "
-                          "each pair is one edge, or --duplicates cycle if it is two");
-    }
-    return TOROID_OK;
+    return trd_check_both_ways(*graph, options, error);
 }
 
 /* A file is one of METIS if it meets that format's many conditions. */

@@ -41,6 +41,23 @@ bool trd_find_one_way_edge(toroid_graph *graph, trd_edge *found)
     return false;
 }
 
+toroid_status trd_check_both_ways(toroid_graph *graph, const toroid_options *options,
+                                  toroid_error *error)
+{
+    trd_edge edge;
+    int64_t links = 0;
+    for (int64_t at = 0; at < graph->edge_count; at++) {
+        links += graph->edges[at].a != graph->edges[at].b;
+    }
+    if (links > 2 && trd_option_equals(options, "duplicates", "auto") &&
+        !trd_find_one_way_edge(graph, &edge)) {
+        return TRD_REFUSE(error,
+                          "every edge is listed in both directions; say --duplicates merge if "
+                          "each pair is one edge, or --duplicates cycle if it is two");
+    }
+    return TOROID_OK;
+}
+
 void trd_drop_reverse_edges(toroid_graph *graph)
 {
     int64_t count = 0;

@@ -155,6 +155,9 @@ TEST(graphs_from_arrays_are_checked)
     assert_fails(toroid_graph_from_edges(-1, 0, NULL, &graph, &error), TOROID_BAD_INPUT, "2^29");
     assert_fails(toroid_graph_from_edges(3, 1, NULL, &graph, &error), TOROID_BAD_INPUT, "NULL");
     assert_null(graph);
+    const int64_t both_ways[] = {0, 1, 1, 0, 1, 2, 2, 1};
+    assert_fails(toroid_graph_from_edges(3, 4, both_ways, &graph, &error), TOROID_BAD_INPUT,
+                 "both directions");
     assert_ok(toroid_graph_from_edges(0, 0, NULL, &graph, &error));
     assert_int_equal(claims_of(graph, "").cost, 0);
     toroid_graph_free(graph);

@@ -18,8 +18,8 @@ small_graph small_graph_of(int seed)
         const int b = trd_random_below(&random, s.vertices);
         if (kind == 0 || (a != b && (!joined[a][b] || (kind == 3 && at % 3 == 0)))) {
             joined[a][b] = joined[b][a] = true;
-            s.ends[2 * s.edges] = a;
-            s.ends[2 * s.edges++ + 1] = b;
+            s.ends[2 * s.edges] = a < b ? a : b;
+            s.ends[2 * s.edges++ + 1] = a < b ? b : a;
         }
     }
     for (int count = seed % 3 == 0 ? trd_random_below(&random, 5) : 0; count > 0; count--) {
