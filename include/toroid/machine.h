@@ -20,6 +20,13 @@ TOROID_API toroid_status toroid_machine_from_costs(const double *costs, int64_t 
                                                    const toroid_options *options,
                                                    toroid_machine **machine, toroid_error *error);
 
+/* The same by the rules for a matrix in a file: NaN is a missing value, a triangle holds for both
+ * directions, and `labels`, unless NULL, names the host, core or GPU of each row. */
+TOROID_API toroid_status toroid_machine_from_table(const double *values, int64_t count,
+                                                   const char *const *labels,
+                                                   const toroid_options *options,
+                                                   toroid_machine **machine, toroid_error *error);
+
 /* Nodes on one switch: processor p is a slot of node `node_of[p]`. Nodes are numbered from 0
  * without gaps; they may differ in size, and their processors may come in any order. */
 TOROID_API toroid_status toroid_machine_from_nodes(const int64_t *node_of, int64_t count,

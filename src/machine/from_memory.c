@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/arithmetic.h"
-#include "machine/build.h"
+#include "machine/measured.h"
 
 static toroid_status copy_costs(toroid_machine *machine, const double *costs, int64_t count,
                                 toroid_error *error)
@@ -37,6 +37,46 @@ toroid_status toroid_machine_from_costs(const double *costs, int64_t count,
     if (status == TOROID_OK) {
         status = copy_costs(*machine, costs, count, error);
     }
+    return trd_machine_finish(machine, status, error);
+}
+
+static toroid_status copy_table(toroid_machine *machine, const double *values, int64_t count,
+                                const char *const *labels, trd_pool *pool, toroid_error *error)
+{
+    if (values == NULL || count < 1 || count > TRD_MOST_MATRIX_SITES) {
+        return TRD_REFUSE(error, "a matrix of costs has 1 to %d rows", TRD_MOST_MATRIX_SITES);
+    }
+    trd_measured measured = {.labels.pool = pool};
+    TRD_TRY(trd_measured_start(&measured, count, error));
+    memcpy(measured.value, values, (size_t)(count * count) * sizeof *values);
+    for (int32_t row = 0, number = 0; labels != NULL && row < count; row++) {
+        if (labels[row] == NULL) {
+            return TRD_REFUSE(error, "row %" PRId32 " has no label", row);
+        }
+        const trd_span label = trd_span_of(labels[row]);
+        TRD_TRY(trd_names_add(&measured.labels, label, &number, error));
+        if (number != row) {
+            return TRD_REFUSE(error, "the label \"%s\" comes twice", trd_quote(label).text);
+        }
+    }
+    trd_describe_machine(machine, "%d x %d matrix%s", measured.count, measured.count,
+                         labels != NULL ? " with labels" : "");
+    return trd_make_measured(machine, &measured, pool, error);
+}
+
+toroid_status toroid_machine_from_table(const double *values, int64_t count,
+                                        const char *const *labels, const toroid_options *options,
+                                        toroid_machine **machine, toroid_error *error)
+{
+    if (machine == NULL) {
+        return TRD_REFUSE(error, "toroid_machine_from_table: `machine` is NULL");
+    }
+    trd_pool pool = {0};
+    toroid_status status = trd_machine_new(options, machine, error);
+    if (status == TOROID_OK) {
+        status = copy_table(*machine, values, count, labels, &pool, error);
+    }
+    trd_pool_free(&pool);
     return trd_machine_finish(machine, status, error);
 }
 
