@@ -5,6 +5,7 @@
 
 #include "model/reading.h"
 #include "partition/outcome.h"
+#include "base/number.h"
 
 static toroid_status partition(const toroid_grid *grid, int64_t parts,
                                const toroid_options *options, trd_pool *pool, toroid_plan **plan,
@@ -116,6 +117,24 @@ static toroid_status drop_unused_variable(const toroid_grid *grid, const toroid_
     return unused ? toroid_options_set(options, "variable", NULL, error) : TOROID_OK;
 }
 
+/* On a square grid, a transposed array would otherwise pass. */
+static toroid_status check_axis_order(const toroid_plan *earlier, const toroid_grid *grid,
+                                      toroid_error *error)
+{
+    const trd_field *names = trd_field_at(&earlier->root, "problem.axis_names");
+    for (int axis = 0; axis < grid->geometry.axes; axis++) {
+        const char *name = grid->source.axis_name[axis];
+        for (int at = 0; name != NULL && *name != '\0' && at < grid->geometry.axes; at++) {
+            if (strcmp(name, trd_text_at(names, trd_format_int(at).text)) == 0 &&
+                strcmp(name, trd_text_at(names, trd_format_int(axis).text)) != 0) {
+                return TRD_REFUSE(error, "%s is the grid's axis %d, but the earlier plan's axis %d",
+                                  name, axis, at);
+            }
+        }
+    }
+    return TOROID_OK;
+}
+
 static toroid_status rebalance(const toroid_grid *grid, const toroid_plan *earlier,
                                toroid_options *options, trd_pool *pool, toroid_plan **plan,
                                toroid_error *error)
@@ -134,6 +153,7 @@ static toroid_status rebalance(const toroid_grid *grid, const toroid_plan *earli
                           trd_sides_label(geometry.axes, geometry.side).text,
                           trd_sides_label(grid->geometry.axes, grid->geometry.side).text);
     }
+    TRD_TRY(check_axis_order(earlier, grid, error));
     if (run.exact || trd_option_switch(options, "drop-land")) {
         return TRD_REFUSE(
             error, "%s",
