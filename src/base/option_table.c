@@ -26,7 +26,7 @@
 /* Groups show in the order of their first rows, which is that of the names above for every job. */
 static const trd_option table[] = {
     {"variable", GRID_JOBS, INPUT, TRD_TEXT, "NAME", "", 0, 0,
-     "the NetCDF variable to read; needed when several could be the grid"},
+     "the NetCDF variable or .npz array to read; needed when several could be the grid"},
     {"time", GRID_JOBS, INPUT, TRD_INT, "STEP", "", -1e15, 1e15,
      "the time step of a NetCDF variable, from 0; -1 is the last"},
     {"mask", GRID_JOBS, INPUT, TRD_TEXT, "NAME|FILE", "", 0, 0,
@@ -207,8 +207,8 @@ static const trd_option table[] = {
     {"command", "export", OUTPUT, TRD_SWITCH, "", "0", 0, 1,
      "for a placement, give the command that starts a program with the form, not the form itself"},
     {"axis-order", "export", OUTPUT, TRD_CHOICE, "auto|xyz|zyx", "auto", 0, 0,
-     "whether x is the plan's first axis or its last; auto: the first for particles, or if its "
-     "name is x or lon"},
+     "whether x is the plan's first axis or its last; auto: as the file marks or names them, "
+     "else the first for particles and the last for arrays"},
 };
 
 int trd_option_count(void)

@@ -4,7 +4,8 @@
 
 #include "io/netcdf_grid.h"
 
-/* The request's variable matters only to NetCDF. The caller frees `*grid` even after a failure. */
+/* The request's variable matters only to NetCDF and .npz. The caller frees `*grid` even after a
+ * failure. */
 toroid_status trd_grid_file_read(trd_input *input, const trd_netcdf_request *request,
                                  toroid_grid **grid, toroid_error *error);
 

@@ -4,6 +4,7 @@
 #include "io/companions.h"
 #include "io/grid_file.h"
 #include "io/npy.h"
+#include "io/npz.h"
 #include "io/points.h"
 #include "io/source.h"
 #include "io/words.h"
@@ -42,6 +43,7 @@ static toroid_status read_file(const char *path, const toroid_options *options, 
     TRD_TRY(trd_input_open(path, input, error));
     trd_input *netcdf = trd_is_netcdf(input) ? input : NULL;
     const char *applied = netcdf != NULL      ? "variable|time"
+                          : trd_is_npz(input) ? "variable"
                           : trd_is_npy(input) ? ""
                                               : "header|decimal|separator";
     const trd_netcdf_request request = {trd_option_text(options, "variable"), .options = options};
@@ -93,6 +95,7 @@ toroid_status toroid_grid_set_axis(toroid_grid *grid, int32_t axis, const char *
         return TRD_REFUSE(error, "toroid_grid_set_axis: the grid has no axis %" PRId32, axis);
     }
     grid->source.axis_name[axis] = trd_pool_text(&grid->pool, trd_quote(trd_span_of(name)).text);
+    grid->source.direction[axis] = trd_direction_of_name(name);
     grid->source.ascends[axis] = ascends != 0;
     return trd_pool_check(&grid->pool, "the name of an axis", error);
 }

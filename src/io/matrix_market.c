@@ -195,10 +195,10 @@ static toroid_status read_entry(trd_tokenizer *tokenizer, const header *h, trd_s
             return TRD_REFUSE_LINE(tokenizer, error, "\"%s\" is not a number",
                                    trd_quote(field).text);
         }
-        if (found == 3 && h->keep_values) {
+        if (found >= 3 && h->keep_values) {
             trd_numeral token;
             TRD_TRY(trd_read_token(tokenizer, field, &token, error));
-            *value = token.value;
+            *value = found == 3 ? token.value : hypot(*value, token.value);
         }
     }
     if (found != 2 + h->values) {
@@ -236,7 +236,7 @@ static toroid_status mirror_entries(const header *h, toroid_grid *grid, toroid_e
         if (entries->row[at] != entries->column[at]) {
             if (h->keep_values) {
                 entries->value[entries->count] =
-                    (h->symmetry == SKEW ? -1 : 1) * entries->value[at];
+                    (h->symmetry == SKEW && h->values == 1 ? -1 : 1) * entries->value[at];
             }
             entries->row[entries->count] = entries->column[at];
             entries->column[entries->count++] = entries->row[at];
@@ -345,8 +345,37 @@ toroid_status trd_matrix_market_read(trd_tokenizer *tokenizer, bool keep_values,
     header h;
     TRD_TRY(read_banner(tokenizer, &h, error));
     TRD_TRY(read_sizes(tokenizer, &h, error));
-    h.keep_values = keep_values && h.values == 1;
+    h.keep_values = keep_values && h.values > 0;
     TRD_TRY(trd_grid_new(2, h.side, grid, error));
     return h.dense ? read_dense(tokenizer, &h, *grid, error)
                    : read_sparse(tokenizer, &h, *grid, error);
+}
+
+toroid_status trd_drop_repeated_entries(toroid_grid *grid, toroid_error *error)
+{
+    trd_entries *entries = &grid->entries;
+    const uint64_t size = (uint64_t)(entries->count + entries->count / 2 + 1);
+    uint32_t *slots = TRD_NEW(&grid->pool, (int64_t)size, uint32_t); /* a hash table of index + 1 */
+    TRD_TRY(trd_pool_check(&grid->pool, "the matrix", error));
+    int64_t kept = 0;
+    for (int64_t at = 0; at < entries->count; at++) {
+        const int32_t row = entries->row[at];
+        const int32_t column = entries->column[at];
+        uint64_t slot = trd_mix((uint64_t)row << 32 | (uint64_t)column) % size;
+        while (slots[slot] != 0 && (entries->row[slots[slot] - 1] != row ||
+                                    entries->column[slots[slot] - 1] != column)) {
+            slot = slot + 1 < size ? slot + 1 : 0;
+        }
+        if (slots[slot] == 0) {
+            entries->row[kept] = row;
+            entries->column[kept] = column;
+            slots[slot] = (uint32_t)++kept;
+        }
+    }
+    trd_pool_release(&grid->pool, slots);
+    if (kept < entries->count) {
+        trd_describe(grid, ", %" PRId64 " without repeats", kept);
+    }
+    entries->count = kept;
+    return TOROID_OK;
 }

@@ -8,8 +8,11 @@
 /* Looks for the banner above the first line of data, and uses up no line. */
 toroid_status trd_is_matrix_market(trd_tokenizer *tokenizer, bool *found, toroid_error *error);
 
-/* The caller frees `*grid` even after a failure. */
+/* A complex value is kept as its modulus. The caller frees `*grid` even after a failure. */
 toroid_status trd_matrix_market_read(trd_tokenizer *tokenizer, bool keep_values, toroid_grid **grid,
                                      toroid_error *error);
+
+/* Keeps the first of the entries at each place, in their order. They must have no values. */
+toroid_status trd_drop_repeated_entries(toroid_grid *grid, toroid_error *error);
 
 #endif

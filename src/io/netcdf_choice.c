@@ -53,8 +53,8 @@ static uint8_t merit_of(const trd_nc_file *file, const trd_nc_variable *variable
 {
     if (trd_nc_number_type(variable->type) == 0 || trd_nc_is_coordinate(variable) ||
         names(serving, variable) || trd_nc_is_longitude(file, variable) ||
-        names("lat latitude nav_lat nav_lon", variable) ||
-        strcmp(trd_nc_text(file, variable, "units"), "degrees_north") == 0) {
+        trd_nc_is_latitude(file, variable) ||
+        names("lon longitude lat latitude nav_lat nav_lon", variable)) {
         return 0;
     }
     const int time = trd_nc_time_axis(file, variable);

@@ -9,10 +9,20 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "io/netcdf_classic.h"
+#include "io/words.h"
 
 enum { DEEPEST_GROUP = 64, MOST_VARIABLES = 1 << 20, HEADER_CHUNK = 8192 };
 
 #define CALL(file, call) TRD_TRY(trd_netcdf_check(&(file)->nc, (file)->nc.call, error))
+
+/* An enum is stored as its integer type. Any other type is its own. */
+static nc_type stored_type(const trd_nc_file *file, int group, nc_type type)
+{
+    nc_type base = NC_NAT;
+    const bool is_enum = type > NC_MAX_ATOMIC_TYPE &&
+                         file->nc.nc_inq_enum(group, type, NULL, &base, NULL, NULL) == NC_NOERR;
+    return is_enum ? base : type;
+}
 
 static toroid_status list_variable(trd_nc_file *file, int group, int id, const char *prefix,
                                    toroid_error *error)
@@ -20,6 +30,7 @@ static toroid_status list_variable(trd_nc_file *file, int group, int id, const c
     trd_nc_variable variable = {.group = group, .id = id};
     char name[NC_MAX_NAME + 1] = "";
     CALL(file, nc_inq_var(group, id, name, &variable.type, &variable.rank, NULL, NULL));
+    variable.type = stored_type(file, group, variable.type);
     trd_text path = {.pool = file->pool};
     trd_text_printf(&path, "%s%s", prefix, name);
     int *ids = TRD_NEW(file->pool, variable.rank, int);
@@ -131,7 +142,7 @@ static nc_type inquire(const trd_nc_file *file, const trd_nc_variable *variable,
 {
     nc_type type = NC_NAT;
     const int result = file->nc.nc_inq_att(variable->group, variable->id, name, &type, length);
-    return result == NC_NOERR ? type : NC_NAT;
+    return result == NC_NOERR ? stored_type(file, variable->group, type) : NC_NAT;
 }
 
 nc_type trd_nc_attribute_type(const trd_nc_file *file, const trd_nc_variable *variable,
@@ -161,6 +172,16 @@ const char *trd_nc_text(const trd_nc_file *file, const trd_nc_variable *variable
     return text != NULL ? text : "";
 }
 
+bool trd_nc_says(const trd_nc_file *file, const trd_nc_variable *variable, const char *name,
+                 const char *words)
+{
+    trd_span text = trd_span_of(trd_nc_text(file, variable, name));
+    while (text.length > 0 && text.start[text.length - 1] == ' ') { /* as Fortran pads it */
+        text.length--;
+    }
+    return trd_word_index(text, words) >= 0;
+}
+
 trd_list trd_nc_numbers(const trd_nc_file *file, const trd_nc_variable *variable, const char *name)
 {
     size_t length = 0;
@@ -174,8 +195,15 @@ trd_list trd_nc_numbers(const trd_nc_file *file, const trd_nc_variable *variable
         const char *text = trd_nc_text(file, variable, name);
         return (trd_list){values, trd_parse_real(text, strlen(text), values)};
     }
-    const int result = file->nc.nc_get_att_double(variable->group, variable->id, name, values);
-    return (trd_list){values, result == NC_NOERR ? (int64_t)length : 0};
+    /* libnetcdf does not convert the values of an enum. */
+    void *stored = TRD_NEW(file->pool, (int64_t)length + 1, int64_t);
+    if (stored == NULL ||
+        file->nc.nc_get_att(variable->group, variable->id, name, stored) != NC_NOERR) {
+        return (trd_list){0};
+    }
+    const toroid_type number = trd_nc_number_type(type);
+    trd_convert(stored, number, (int64_t)trd_type_size(number), (int64_t)length, values);
+    return (trd_list){values, (int64_t)length};
 }
 
 #endif

@@ -18,7 +18,7 @@ typedef struct trd_nc_variable {
     int id;
     const char *path; /* with its groups, as in "data/mask" */
     const char *name; /* the end of the path */
-    nc_type type;
+    nc_type type;     /* for an enum, that of its integers */
     int rank;
     trd_nc_dimension *dimension;
 } trd_nc_variable;
@@ -47,10 +47,18 @@ nc_type trd_nc_attribute_type(const trd_nc_file *file, const trd_nc_variable *va
 const char *trd_nc_text(const trd_nc_file *file, const trd_nc_variable *variable, const char *name);
 trd_list trd_nc_numbers(const trd_nc_file *file, const trd_nc_variable *variable, const char *name);
 
+/* Whether a text attribute is one of `words`, as for trd_word_index. */
+bool trd_nc_says(const trd_nc_file *file, const trd_nc_variable *variable, const char *name,
+                 const char *words);
+
 /* In netcdf_axes.c: what the conventions (CF, COARDS) say about axes. */
 
 bool trd_nc_is_coordinate(const trd_nc_variable *variable);
 bool trd_nc_is_longitude(const trd_nc_file *file, const trd_nc_variable *variable);
+bool trd_nc_is_latitude(const trd_nc_file *file, const trd_nc_variable *variable);
+
+/* Where the dimension lists some cells of several others, their names. Else it is empty. */
+const char *trd_nc_gathered_from(const trd_nc_file *file, const trd_nc_dimension *dimension);
 
 /* The variable's axis that is named or marked as time, or -1. */
 int trd_nc_time_axis(const trd_nc_file *file, const trd_nc_variable *variable);
@@ -58,7 +66,7 @@ int trd_nc_time_axis(const trd_nc_file *file, const trd_nc_variable *variable);
 /* Whether the variable's first axis is unlimited, and so may well be time too. */
 bool trd_nc_has_records(const trd_nc_file *file, const trd_nc_variable *variable);
 
-/* Notes the axis's name and direction, and whether it may wrap. */
+/* Notes the axis's name, direction and coordinates, and whether it may wrap. */
 void trd_nc_describe_axis(const trd_nc_file *file, const trd_nc_dimension *dimension,
                           toroid_grid *grid, int axis);
 

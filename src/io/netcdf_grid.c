@@ -3,6 +3,7 @@
 #include <float.h>
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/arithmetic.h"
 #include "base/number.h"
@@ -11,9 +12,29 @@
 #include "io/source.h"
 #include "io/words.h"
 
+/* Beyond the bytes at hand, only a plain file is looked into. */
+static bool has_hdf5_signature(const trd_input *input, int64_t at)
+{
+    static const char signature[8] = {'\x89', 'H', 'D', 'F', '\r', '\n', '\x1a', '\n'};
+    char bytes[sizeof signature] = {0};
+    if (at + (int64_t)sizeof bytes <= input->end) {
+        memcpy(bytes, input->buffer + at, sizeof bytes);
+    } else if (input->size < 0 || pread(input->file, bytes, sizeof bytes, at) < 0) {
+        return false;
+    }
+    return memcmp(bytes, signature, sizeof bytes) == 0;
+}
+
+/* HDF5 may start after a user block of 512 bytes, or twice that, and so on. MATLAB's files have
+ * one, but hold their arrays transposed. */
 bool trd_is_netcdf(const trd_input *input)
 {
-    return trd_is_classic_netcdf(input) || trd_input_starts_with(input, "\x89HDF\r\n\x1a\n", 8);
+    bool found = trd_is_classic_netcdf(input);
+    for (int64_t at = 0; !found && at < TRD_MAX(input->size, input->end);
+         at = TRD_MAX(2 * at, 512)) {
+        found = has_hdf5_signature(input, at);
+    }
+    return found && !trd_input_starts_with(input, "MATLAB ", 7);
 }
 
 #ifdef TRD_HAVE_NETCDF
@@ -84,6 +105,14 @@ static toroid_status choose_slice(const trd_nc_file *file, const trd_nc_variable
             return TRD_REFUSE(error, "it is empty: its axis %s has length 0",
                               trd_quote(trd_span_of(dimension->name)).text);
         }
+        const char *gathered = trd_nc_gathered_from(file, dimension);
+        if (gathered[0] != '\0') {
+            return TRD_REFUSE(error,
+                              "it is compressed by CF gathering: its axis %s only lists some cells "
+                              "of \"%s\"; save it on those axes in full",
+                              trd_quote(trd_span_of(dimension->name)).text,
+                              trd_quote(trd_span_of(gathered)).text);
+        }
         part->count[axis] = axis == part->time_axis ? 1 : (size_t)dimension->length;
         const bool last_chance = part->axes == 0 && axis == variable->rank - 1;
         if (part->count[axis] == 1 && !last_chance) {
@@ -98,18 +127,54 @@ static toroid_status choose_slice(const trd_nc_file *file, const trd_nc_variable
     return choose_step(variable, request, part, error);
 }
 
-/* Classic files have no unsigned types, and mark them by an attribute. */
+/* The conventions state a valid range as the values are stored, but where it is a real number and
+ * the values are packed whole numbers, it is meant unpacked. */
+static bool is_unpacked_limit(const trd_nc_file *file, const trd_nc_variable *variable,
+                              const char *name)
+{
+    const nc_type stated = trd_nc_attribute_type(file, variable, name);
+    return (stated == NC_FLOAT || stated == NC_DOUBLE) &&
+           trd_nc_number_type(variable->type) < TOROID_FLOAT &&
+           (trd_nc_numbers(file, variable, "scale_factor").count > 0 ||
+            trd_nc_numbers(file, variable, "add_offset").count > 0);
+}
+
+/* CF's older mark of unsigned bytes and shorts: a valid range that only those can span. Its top is
+ * stated in a wider type, or else looks negative. */
+static bool has_unsigned_range(const trd_nc_file *file, const trd_nc_variable *variable)
+{
+    const double values = ldexp(1, variable->type == NC_BYTE ? 8 : 16);
+    const trd_list range = trd_nc_numbers(file, variable, "valid_range");
+    const bool has_range = range.count == 2;
+    const char *top = has_range ? "valid_range" : "valid_max";
+    const trd_list low = has_range ? range : trd_nc_numbers(file, variable, "valid_min");
+    const trd_list high = trd_nc_numbers(file, variable, top);
+    if (high.count == 0 || (low.count > 0 && low.values[0] < 0) ||
+        is_unpacked_limit(file, variable, top)) {
+        return false;
+    }
+    const double most = high.values[high.count - 1];
+    return most < 0 ? low.count > 0 && trd_nc_attribute_type(file, variable, top) == variable->type
+                    : most >= values / 2 && most < values;
+}
+
+/* Classic files have no unsigned types, and mark them by attributes. Each unsigned type follows its
+ * signed one. */
 static toroid_type element_type(const trd_nc_file *file, const trd_nc_variable *variable)
 {
     const toroid_type type = trd_nc_number_type(variable->type);
-    const bool marked =
-        trd_word_index(trd_span_of(trd_nc_text(file, variable, "_Unsigned")), "true") == 0;
-    const bool is_signed = type == TOROID_INT8 || type == TOROID_INT16 || type == TOROID_INT32;
-    return marked && is_signed ? type + 1 : type;
+    const bool narrow = type == TOROID_INT8 || type == TOROID_INT16;
+    if ((!narrow && type != TOROID_INT32 && type != TOROID_INT64) ||
+        trd_nc_says(file, variable, "_Unsigned", "false")) {
+        return type;
+    }
+    return type + (trd_nc_says(file, variable, "_Unsigned", "true") ||
+                   (narrow && has_unsigned_range(file, variable)));
 }
 
-/* What libnetcdf gives for cells that were never written. Any byte may be data. */
-static trd_list default_fill(nc_type type)
+/* What libnetcdf gives for cells that were never written. Any byte may be data, and so may a
+ * signed type's fill, which lies in the middle of the range when it is read as unsigned. */
+static trd_list default_fill(nc_type type, toroid_type element)
 {
     static const double fill[NC_UINT64 + 1] = {[NC_SHORT] = NC_FILL_SHORT,
                                                [NC_USHORT] = NC_FILL_USHORT,
@@ -119,7 +184,7 @@ static trd_list default_fill(nc_type type)
                                                [NC_UINT64] = (double)NC_FILL_UINT64,
                                                [NC_FLOAT] = NC_FILL_FLOAT,
                                                [NC_DOUBLE] = NC_FILL_DOUBLE};
-    return (trd_list){&fill[type], fill[type] != 0};
+    return (trd_list){&fill[type], fill[type] != 0 && element == trd_nc_number_type(type)};
 }
 
 /* The value of an element that holds `mark`, whose own type may differ. */
@@ -141,9 +206,7 @@ TRD_VECTORISED static void mark_equal(const double *values, int32_t count, doubl
     }
 }
 
-/* The range of valid values as they are stored. The conventions state it
- * so, but where it is a real number and the values are packed whole numbers, it is meant unpacked.
- */
+/* The range of valid values as they are stored. */
 static void read_valid_range(const trd_nc_file *file, const trd_nc_variable *variable,
                              toroid_type type, double valid[2])
 {
@@ -151,7 +214,6 @@ static void read_valid_range(const trd_nc_file *file, const trd_nc_variable *var
     const trd_list scale = trd_nc_numbers(file, variable, "scale_factor");
     const trd_list offset = trd_nc_numbers(file, variable, "add_offset");
     const double factor = scale.count == 1 ? scale.values[0] : 1;
-    const bool packed = type < TOROID_FLOAT && scale.count + offset.count > 0;
     valid[0] = -INFINITY;
     valid[1] = INFINITY;
     for (int end = 0; end < 2; end++) {
@@ -162,7 +224,7 @@ static void read_valid_range(const trd_nc_file *file, const trd_nc_variable *var
         }
         const double limit = given.values[has_range ? end : 0];
         const nc_type stated = trd_nc_attribute_type(file, variable, name);
-        if (packed && (stated == NC_FLOAT || stated == NC_DOUBLE)) {
+        if (is_unpacked_limit(file, variable, name)) {
             valid[end != (factor < 0)] =
                 round((limit - (offset.count == 1 ? offset.values[0] : 0)) / factor);
         } else {
@@ -186,7 +248,8 @@ static toroid_status find_missing(const trd_nc_file *file, const trd_nc_variable
 {
     const trd_geometry *geometry = &grid->geometry;
     const trd_list fill = trd_nc_numbers(file, variable, "_FillValue");
-    const trd_list marks[] = {fill.count > 0 ? fill : default_fill(variable->type),
+    const trd_list marks[] = {fill.count > 0 ? fill
+                                             : default_fill(variable->type, grid->values.type),
                               trd_nc_numbers(file, variable, "missing_value")};
     if (marks[0].count + marks[1].count > MOST_MARKS) {
         return TRD_REFUSE(error, "it lists more than %d missing values", MOST_MARKS);
@@ -274,6 +337,19 @@ static toroid_status unpack(const trd_nc_file *file, const trd_nc_variable *vari
     return TOROID_OK;
 }
 
+/* Some files carry the mark of a depth on heights, and then have no value above 0. */
+static bool holds_depths(const trd_nc_file *file, const trd_nc_variable *variable,
+                         const toroid_grid *grid)
+{
+    const bool marked = trd_nc_says(file, variable, "positive", "down");
+    for (int64_t cell = 0; marked && cell < grid->geometry.cells; cell++) {
+        if ((grid->absent == NULL || !grid->absent[cell]) && trd_grid_value(grid, cell) > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static toroid_status read_variable(const trd_nc_file *file, const trd_nc_variable *variable,
                                    const trd_netcdf_request *request, toroid_grid **made,
                                    toroid_error *error)
@@ -304,6 +380,7 @@ static toroid_status read_variable(const trd_nc_file *file, const trd_nc_variabl
     }
     TRD_TRY(find_missing(file, variable, grid, row, error));
     TRD_TRY(unpack(file, variable, grid, data, row, error));
+    grid->source.positive_down = holds_depths(file, variable, grid);
     return trd_pool_check(file->pool, "its attributes", error);
 }
 

@@ -33,11 +33,12 @@ toroid_status trd_netcdf_refuse_missing(toroid_error *error);
     CALL(nc_inq_var)                                                                               \
     CALL(nc_inq_dim)                                                                               \
     CALL(nc_inq_unlimdims)                                                                         \
+    CALL(nc_inq_enum)                                                                              \
+    CALL(nc_get_att)                                                                               \
     CALL(nc_inq_att)                                                                               \
     CALL(nc_get_att_text)                                                                          \
     CALL(nc_get_att_string)                                                                        \
     CALL(nc_free_string)                                                                           \
-    CALL(nc_get_att_double)                                                                        \
     CALL(nc_get_vara)                                                                              \
     CALL(nc_get_var_double)                                                                        \
     CALL(nc_create_mem)                                                                            \

@@ -39,6 +39,14 @@ TRD_VECTORISED static void swap_bytes(char *data, int64_t count, int size)
     }
 }
 
+/* NumPy takes any byte but 0 for true. */
+TRD_VECTORISED static void make_zero_or_one(char *data, int64_t count)
+{
+    for (int64_t at = 0; at < count; at++) {
+        data[at] = (char)(data[at] != 0);
+    }
+}
+
 static float from_half(uint16_t bits)
 {
     const int exponent = bits >> 10 & 31;
@@ -83,6 +91,9 @@ static toroid_status use_elements(toroid_grid *grid, char *data, const trd_npy_h
     if (header->kind == 'f' && (size == 2 || size == 16)) {
         trd_describe(grid, "NumPy array (float%d)", 8 * size);
         return convert_floats(grid, data, size, error);
+    }
+    if (header->kind == 'b') {
+        make_zero_or_one(data, grid->geometry.cells);
     }
     toroid_type type = size == 4 ? TOROID_FLOAT : TOROID_DOUBLE;
     if (header->kind != 'f') {

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/text.h"
+#include "io/words.h"
 
 void trd_describe(toroid_grid *grid, const char *format, ...)
 {
@@ -14,6 +15,19 @@ void trd_describe(toroid_grid *grid, const char *format, ...)
     trd_text text = {.pool = &grid->pool};
     trd_text_printf(&text, "%s%s", earlier != NULL ? earlier : "", addition);
     grid->source.description = text.bytes;
+}
+
+char trd_direction_of_name(const char *name)
+{
+    static const char *const names[] = {"x|nx|lon|nlon|rlon|longitude",
+                                        "y|ny|lat|nlat|rlat|latitude",
+                                        "z|nz|lev|nlev|level|depth|height|altitude"};
+    for (int direction = 0; direction < 3; direction++) {
+        if (trd_word_index(trd_span_of(name), names[direction]) >= 0) {
+            return "xyz"[direction];
+        }
+    }
+    return 0;
 }
 
 const char *trd_type_name(toroid_type type)

@@ -160,6 +160,11 @@ TRD_VECTORISED static void convert(const char *data, toroid_type type, int64_t s
     }
 }
 
+void trd_convert(const char *data, toroid_type type, int64_t step, int64_t count, double *values)
+{
+    convert(data, type, step, count, values);
+}
+
 void trd_grid_span(const toroid_grid *grid, int64_t first, int64_t count, double *values)
 {
     const trd_array *array = &grid->values;

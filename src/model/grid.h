@@ -16,7 +16,7 @@ typedef struct trd_entries {
     int64_t count; /* below 2^32; an entry listed twice weighs 2 */
     int32_t *row;
     int32_t *column;
-    double *value; /* NULL unless the reader was asked for them, and the file has real ones */
+    double *value; /* NULL unless the reader was asked for them, and the file has some */
 } trd_entries;
 
 enum { TRD_READING_OPTIONS = 9 };
@@ -27,7 +27,11 @@ typedef struct trd_source {
     const char *description; /* such as "NetCDF variable ROSE (float32), time step 0" */
     const char *axis_name[TRD_AXES];
     bool may_wrap[TRD_AXES];
-    bool ascends[TRD_AXES];                  /* the file's coordinate rises along the axis */
+    bool ascends[TRD_AXES];   /* the file's coordinate rises along the axis */
+    char direction[TRD_AXES]; /* 'x', 'y' or 'z', where the axis is marked or named so; else 0 */
+    const double *coordinates[TRD_AXES];     /* of each index along the axis, or NULL */
+    bool longitudes[TRD_AXES];               /* the coordinates are degrees of longitude */
+    bool positive_down;                      /* the values are depths, which are above 0 at sea */
     uint64_t read_with[TRD_READING_OPTIONS]; /* see reading.h */
 } trd_source;
 
@@ -51,6 +55,9 @@ toroid_status trd_grid_new(int64_t axes, const int64_t *sides, toroid_grid **gri
 
 /* Points the grid at row-major values without gaps. */
 void trd_grid_use_values(toroid_grid *grid, const void *data, toroid_type type);
+
+/* Turns `count` elements that lie `step` bytes apart into doubles. */
+void trd_convert(const char *data, toroid_type type, int64_t step, int64_t count, double *values);
 
 /* Reads one row of a dense grid. */
 void trd_grid_row(const toroid_grid *grid, int64_t row, double *values);

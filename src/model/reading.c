@@ -10,7 +10,7 @@ static const struct {
     const char *name;
     const char *use;
 } reading_options[TRD_READING_OPTIONS] = {
-    {"variable", "it is for a NetCDF file"},
+    {"variable", "it is for a NetCDF file or an .npz archive"},
     {"time", "it is for a NetCDF file"},
     {"header", "it is for a text file"},
     {"decimal", "it is for a text file"},

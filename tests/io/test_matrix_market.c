@@ -22,6 +22,22 @@ TEST(symmetric_matrices_get_both_triangles)
     assert_reads(MATRIX("coordinate complex hermitian\n2 2 1\n2 1 5 1\n"), "", "2x2: 1,0 0,1");
 }
 
+TEST(repeated_entries_count_once_in_a_grid_and_add_up_in_traffic)
+{
+    assert_reads(MATRIX("coordinate real general\n3 3 4\n1 2 1\n3 3 1\n1 2 2\n2 1 4\n"), "",
+                 "3x3: 0,1 2,2 1,0");
+    assert_true(cost_on_a_line("matrix.mtx") == 7);
+    assert_reads(MATRIX("coordinate pattern symmetric\n2 2 2\n2 1\n1 2\n"), "", "2x2: 1,0 0,1");
+}
+
+TEST(complex_traffic_is_its_modulus)
+{
+    assert_true(cost_on_a_line(MATRIX("coordinate complex general\n3 3 2\n1 3 -3 4\n1 2 0 1\n")) ==
+                6);
+    assert_true(cost_on_a_line(MATRIX("coordinate complex skew-symmetric\n3 3 1\n3 1 3 4\n")) ==
+                10);
+}
+
 TEST(arrays_are_dense_and_run_down_the_columns)
 {
     assert_reads(MATRIX("array real general\n2 3\n1\n2\n3\n4\n5\n6\n"), "", "2x3: 1 3 5 2 4 6");
@@ -84,6 +100,8 @@ TEST(a_stream_of_unknown_length_grows_as_it_comes)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(repeated_entries_count_once_in_a_grid_and_add_up_in_traffic),
+        cmocka_unit_test(complex_traffic_is_its_modulus),
         cmocka_unit_test(every_stored_entry_counts),
         cmocka_unit_test(symmetric_matrices_get_both_triangles),
         cmocka_unit_test(arrays_are_dense_and_run_down_the_columns),

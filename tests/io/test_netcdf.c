@@ -5,6 +5,7 @@
 #include <math.h>
 #include <netcdf.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -223,7 +224,8 @@ static void check_wrap(const double *x, const char *attribute, const char *text,
     toroid_grid *grid = grid_from(finish(&d), "");
     assert_string_equal(grid->source.description, "NetCDF variable depth (float32)");
     assert_string_equal(grid->source.axis_name[1], "x");
-    assert_true(!grid->source.ascends[0] && grid->source.ascends[1]);
+    assert_true(!grid->source.ascends[0] &&
+                grid->source.ascends[1] == (remainder(x[1] - x[0], 360) > 0));
     assert_false(toroid_grid_may_wrap(grid, 0) || grid->geometry.periodic[1]);
     assert_int_equal(toroid_grid_may_wrap(grid, 1), wraps);
     toroid_grid_free(grid);
@@ -236,6 +238,174 @@ TEST(coordinates_tell_which_axes_may_wrap)
     check_wrap((const double[]){0, 60, 120}, "units", "degrees_east", false);
     check_wrap((const double[]){0, 120, 240}, "units", "km", false);
     check_wrap(counting, "modulo", " ", true);
+}
+
+TEST(only_longitudes_that_go_round_once_may_wrap)
+{
+    static const char *const units[] = {"degree_east", "degree_E", "degrees_E ", "degreeE",
+                                        "degreesE"};
+    for (int at = 0; at < TRD_COUNT(units); at++) {
+        check_wrap((const double[]){-120, 0, 120}, "units", units[at], true);
+    }
+    check_wrap((const double[]){0, 60, 120}, "modulo", "360", false);
+    check_wrap((const double[]){240, 120, 0}, "units", "degrees_east", true);
+
+    draft d = create(0);
+    int id = 0;
+    NC(nc_def_dim(d.file, "l", 5, &id));
+    const double repeated[] = {-180, -90, 0, 90, 180};
+    set_text(&d, add(&d, "l", NC_FLOAT, "l", repeated), "units", "degrees_east");
+    add(&d, "depth", NC_FLOAT, "l", counting);
+    toroid_grid *grid = grid_from(finish(&d), "");
+    assert_false(toroid_grid_may_wrap(grid, 0));
+    toroid_grid_free(grid);
+}
+
+TEST(bytes_and_shorts_are_unsigned_by_their_mark_or_their_range)
+{
+    draft d = create(0);
+    const double bytes[] = {10, -56, -1};
+    int id = add(&d, "wide", NC_BYTE, "x", bytes);
+    NC(nc_put_att_double(d.file, id, "valid_range", NC_SHORT, 2, (const double[]){0, 255}));
+    id = add(&d, "narrow", NC_BYTE, "x", bytes);
+    NC(nc_put_att_double(d.file, id, "valid_range", NC_BYTE, 2, (const double[]){0, -2}));
+    set_number(&d, add(&d, "signed", NC_BYTE, "x", bytes), "valid_max", NC_SHORT, 127);
+    id = add(&d, "shorts", NC_SHORT, "x", (const double[]){1, NC_FILL_SHORT, -1});
+    set_text(&d, id, "_Unsigned", "true");
+    assert_reads(finish(&d), "variable=wide", "3: 10 200 255");
+    assert_reads("grid.nc", "variable=narrow", "3: 10 200 _");
+    assert_reads("grid.nc", "variable=signed", "3: 10 -56 -1");
+    assert_reads("grid.nc", "variable=shorts", "3: 1 32769 65535");
+}
+
+TEST(an_enum_is_read_as_its_numbers_also_after_a_user_block)
+{
+    static const uint8_t values[] = {0, 1, 9, 1, 0, 1};
+    draft d = create(NC_NETCDF4);
+    nc_type kind = 0;
+    NC(nc_def_enum(d.file, NC_UBYTE, "kind", &kind));
+    NC(nc_insert_enum(d.file, kind, "land", &values[0]));
+    NC(nc_insert_enum(d.file, kind, "sea", &values[1]));
+    NC(nc_insert_enum(d.file, kind, "unknown", &values[2]));
+    const int id = add(&d, "wet", kind, "yx", NULL);
+    NC(nc_put_att(d.file, id, "_FillValue", kind, 1, &values[2]));
+    NC(nc_put_var(d.file, id, values));
+    NC(nc_redef(d.file));
+    assert_reads(finish(&d), "", "2x3: 0 1 _ 1 0 1");
+    trd_pool pool = {0};
+    const trd_text file = load_file("grid.nc", &pool);
+    for (int block = 512; block <= 16384; block *= 2) {
+        char *moved = TRD_NEW(&pool, block + file.length, char);
+        memcpy(moved + block, file.bytes, (size_t)file.length);
+        assert_reads(save_bytes("moved.nc", moved, block + file.length), "", "2x3: 0 1 _ 1 0 1");
+    }
+    trd_pool_free(&pool);
+}
+
+TEST(no_spelling_of_latitude_is_taken_for_the_grid)
+{
+    static const char *const marks[][2] = {{"units", "degrees_N"}, {"units", "degree_north"},
+                                           {"units", "degree_N"},  {"units", "degreeN"},
+                                           {"units", "degreesN"},  {"standard_name", "latitude"}};
+    for (int at = 0; at < TRD_COUNT(marks); at++) {
+        draft d = create(0);
+        set_text(&d, add(&d, "geolat", NC_FLOAT, "yx", counting + 6), marks[at][0], marks[at][1]);
+        add(&d, "depth", NC_FLOAT, "yx", counting);
+        assert_reads(finish(&d), "", "2x3: 1 2 3 4 5 6");
+    }
+}
+
+TEST(gathering_is_refused_by_name)
+{
+    draft d = create(0);
+    set_text(&d, add(&d, "x", NC_INT, "x", counting), "compress", "lat lon");
+    add(&d, "work", NC_FLOAT, "x", counting);
+    assert_refused(finish(&d), "", "CF gathering: its axis x only lists some cells of \"lat lon\"");
+}
+
+static const char *save_with_longitudes(const char *path, double first, double step)
+{
+    draft d = create(0);
+    const double x[] = {first, first + step, first + 2 * step};
+    set_text(&d, add(&d, "x", NC_FLOAT, "x", x), "units", "degrees_east");
+    add(&d, "depth", NC_FLOAT, "yx", counting);
+    assert_int_equal(rename(finish(&d), path), 0);
+    return path;
+}
+
+TEST(a_mask_and_edge_weights_must_lie_on_the_grid)
+{
+    const char *all = "2x3: 1 2 3 4 5 6";
+    const char *grid = save_with_longitudes("sea.nc", -30, 10);
+    save_with_longitudes("turned.nc", 330, 10);
+    save_with_longitudes("reversed.nc", -10, -10);
+    save_with_longitudes("shifted.nc", -20, 10);
+    save_with_longitudes("east.nc", -25, 10);
+    save_with_longitudes("west.nc", -35, 10);
+    assert_reads(grid, "mask=turned.nc", all);
+    assert_refused(grid, "mask=reversed.nc",
+                   "coordinate x is -10 at index 0 of axis 1, where the grid's is -30");
+    assert_refused(grid, "mask=shifted.nc", "coordinate x is -20");
+    assert_refused(grid, "mask=east.nc", "coordinate x is -25");
+    assert_reads(grid, "edge-weights=turned.nc,east.nc", all);
+    assert_refused(grid, "edge-weights=east.nc,", "coordinate x is -25");
+    assert_refused(grid, "edge-weights=,west.nc", "coordinate x is -35");
+}
+
+TEST(missing_traffic_is_none)
+{
+    draft d = create(0);
+    const double none = NC_FILL_FLOAT;
+    const double sent[] = {none, 5, none, 5, none, 7, none, 7, none};
+    add(&d, "sent", NC_FLOAT, "xx", sent);
+    assert_true(cost_on_a_line(finish(&d)) == 24);
+}
+
+static toroid_status partition_file(const char *options, toroid_plan **plan, toroid_error *error)
+{
+    toroid_options *set = options_of("%s", options);
+    toroid_grid *grid = grid_from("grid.nc", options);
+    const toroid_status status = toroid_partition(grid, 1, set, plan, error);
+    toroid_grid_free(grid);
+    toroid_options_free(set);
+    return status;
+}
+
+TEST(the_sea_is_not_sought_below_0_where_depth_is_positive_down)
+{
+    draft d = create(0);
+    const double depths[] = {-5, 40, 30};
+    const double heights[] = {0, -40, -30};
+    set_text(&d, add(&d, "depth", NC_FLOAT, "x", depths), "positive", "down");
+    set_text(&d, add(&d, "mislabelled", NC_FLOAT, "x", heights), "positive", "down");
+    finish(&d);
+    toroid_plan *plan = NULL;
+    assert_fails(partition_file("variable=depth cells=below:0 weight=1", &plan, &error),
+                 TOROID_BAD_INPUT, "the sea is --cells above:0");
+    assert_ok(partition_file("variable=mislabelled cells=below:0 weight=1", &plan, &error));
+    assert_true(number_in(plan, "problem.cells") == 2);
+    toroid_plan_free(plan);
+}
+
+TEST(the_plan_records_the_direction_that_a_coordinate_marks)
+{
+    static const char *const marks[][3] = {{"axis", "X", "x"},
+                                           {"units", "degreesE", "x"},
+                                           {"standard_name", "projection_x_coordinate", "x"},
+                                           {"positive", "down", "z"},
+                                           {"units", "m", "y"}};
+    for (int at = 0; at < TRD_COUNT(marks); at++) {
+        draft d = create(0);
+        set_text(&d, add(&d, "y", NC_FLOAT, "y", counting), marks[at][0], marks[at][1]);
+        add(&d, "depth", NC_FLOAT, "y", counting);
+        finish(&d);
+        toroid_plan *plan = NULL;
+        const char *direction = NULL;
+        assert_ok(partition_file("", &plan, &error));
+        assert_ok(toroid_plan_get_text(plan, "problem.axis_directions.0", &direction, &error));
+        assert_string_equal(direction, marks[at][2]);
+        toroid_plan_free(plan);
+    }
 }
 
 /* libnetcdf would take this name for a URL, of a local file that is not there. */
@@ -278,6 +448,15 @@ TEST(two_threads_may_read_at_once)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(only_longitudes_that_go_round_once_may_wrap),
+        cmocka_unit_test(bytes_and_shorts_are_unsigned_by_their_mark_or_their_range),
+        cmocka_unit_test(an_enum_is_read_as_its_numbers_also_after_a_user_block),
+        cmocka_unit_test(no_spelling_of_latitude_is_taken_for_the_grid),
+        cmocka_unit_test(gathering_is_refused_by_name),
+        cmocka_unit_test(a_mask_and_edge_weights_must_lie_on_the_grid),
+        cmocka_unit_test(missing_traffic_is_none),
+        cmocka_unit_test(the_sea_is_not_sought_below_0_where_depth_is_positive_down),
+        cmocka_unit_test(the_plan_records_the_direction_that_a_coordinate_marks),
         cmocka_unit_test(every_format_is_read_from_a_file_or_from_gzip),
         cmocka_unit_test(a_file_cut_short_anywhere_is_refused),
         cmocka_unit_test(missing_values_are_holes_and_packed_ones_are_unpacked),

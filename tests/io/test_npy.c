@@ -34,6 +34,7 @@ TEST(every_type_is_read_in_both_byte_orders)
         uint64_t bits;
         const char *expected;
     } types[] = {{"b1", 1, "1: 1"},
+                 {"b1", 0xff, "1: 1"},
                  {"i1", 0xfe, "1: -2"},
                  {"u1", 0xfe, "1: 254"},
                  {"i2", 0xfffe, "1: -2"},

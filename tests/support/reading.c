@@ -100,6 +100,21 @@ const char *grid_as_text(const toroid_grid *grid, trd_pool *pool)
     return text.bytes;
 }
 
+double cost_on_a_line(const char *path)
+{
+    toroid_machine *machine = NULL;
+    toroid_pattern *pattern = NULL;
+    toroid_plan *plan = NULL;
+    assert_ok(toroid_machine_read("mesh:3", NULL, &machine, &error));
+    assert_ok(toroid_pattern_read(path, NULL, &pattern, &error));
+    assert_ok(toroid_place(machine, pattern, NULL, &plan, &error));
+    const double cost = number_in(plan, "cost");
+    toroid_plan_free(plan);
+    toroid_pattern_free(pattern);
+    toroid_machine_free(machine);
+    return cost;
+}
+
 void check_reading(const char *source, const char *options, toroid_status status,
                    const char *expected, const char *file, int line)
 {

@@ -27,6 +27,9 @@ toroid_grid *grid_from(const char *source, const char *options);
  * "3x3: 0,0 2,1". */
 const char *grid_as_text(const toroid_grid *grid, trd_pool *pool);
 
+/* The cost of the best placement of the traffic in `path` on a line of 3 processors. */
+double cost_on_a_line(const char *path);
+
 void check_reading(const char *source, const char *options, toroid_status status,
                    const char *expected, const char *file, int line);
 

@@ -189,9 +189,25 @@ toroid_status trd_problem_make(const toroid_grid *grid, const toroid_options *op
     return trd_problem_settle(problem, survey, options, error);
 }
 
+static toroid_status check_depths(const toroid_grid *grid, const toroid_options *options,
+                                  toroid_error *error)
+{
+    trd_weighting rule;
+    TRD_TRY(read_weighting(grid, options, &rule, error));
+    if (grid->source.positive_down && rule.test == TRD_BELOW && rule.threshold <= 0) {
+        return TRD_REFUSE(error,
+                          "the values are depths, marked positive = \"down\", so --cells %.40s "
+                          "selects land; the sea is --cells above:%s, and if land is meant, give a "
+                          "limit above 0, such as below:1e-9",
+                          trd_option_text(options, "cells"), trd_format_real(-rule.threshold).text);
+    }
+    return TOROID_OK;
+}
+
 toroid_status trd_problem_of_job(const toroid_grid *grid, const toroid_options *options,
                                  trd_run *run, trd_problem *problem, toroid_error *error)
 {
     TRD_TRY(grid != NULL ? trd_check_reading(grid, &grid->geometry, options, error) : TOROID_OK);
+    TRD_TRY(grid != NULL ? check_depths(grid, options, error) : TOROID_OK);
     return trd_problem_make(grid, options, run, problem, error);
 }

@@ -58,8 +58,9 @@ static toroid_status use_matrix(const toroid_grid *grid, toroid_pattern *pattern
                                         entries->value != NULL ? entries->value[at] : 1, error));
     }
     for (int64_t cell = 0; !grid->sparse && cell < grid->geometry.cells; cell++) {
+        const bool missing = grid->absent != NULL && grid->absent[cell];
         TRD_TRY(trd_add_checked_message(&messages, cell / ranks, cell % ranks,
-                                        trd_grid_value(grid, cell), error));
+                                        missing ? 0 : trd_grid_value(grid, cell), error));
     }
     return trd_pattern_use(pattern, ranks, &messages, "traffic from row to column", error);
 }
