@@ -96,6 +96,25 @@ TEST(x_comes_first_for_particles_or_by_name_or_by_choice)
            "\nbalance 0.0 x 0.125 z 0.3\n");
 }
 
+TEST(exports_follow_the_directions_that_a_plan_records)
+{
+    const char *cuts = "'cuts': [[0, 1], [0, 1, 2], [0]]";
+    writes(plan_of(FLAT ", 'axis_directions': ['x', 'y']", "", CUTS), "as=petsc", "M = 4, m = 2");
+    writes(plan_of(FLAT ", 'axis_directions': ['', 'y']", "", CUTS), "as=petsc", "M = 4, m = 2");
+    writes(plan_of(FLAT ", 'axis_directions': ['x', 'y']", "", CUTS), "as=petsc axis-order=zyx",
+           "M = 10, m = 3");
+    writes(plan_of(FLAT ", 'axis_directions': ['z', 'x']", "", CUTS), "as=petsc", "N = 4, n = 2");
+    writes(plan_of(FLAT ", 'axis_directions': ['z', 'x']", "", CUTS), "as=lammps",
+           "processors 3 1 2 map xzy");
+    writes(plan_of(SOLID ", 'axis_directions': ['y', 'x', 'z']", "", cuts), "as=lammps",
+           "processors 3 2 1 map zxy");
+    writes(plan_of(SOLID ", 'axis_directions': ['y', 'x', '']", "", cuts), "as=petsc",
+           "(10 cells).\n// Arguments of DMDACreate3d:\nconst PetscInt M = 4, m = 3");
+    refuses(plan_of(FLAT ", 'axis_directions': ['z', 'x']", "", CUTS), "as=nemo", "--no-cut 0");
+    refuses(plan_of(FLAT ", 'axis_directions': ['x', 'x']", "", CUTS), "as=petsc",
+            "both marked as x");
+}
+
 TEST(petsc_gets_the_width_of_each_slab)
 {
     writes(plan_of(FLAT, "", CUTS), "as=petsc",
@@ -203,6 +222,8 @@ TEST(a_mask_table_counts_columns_and_rows_from_1)
                   "1\n3,2\n1,2\n");
     with_wet_cell(0, 0, plan_of(SEA, "'holes': true", TILES), "as=mask_table axis-order=xyz",
                   TOROID_OK, "1\n2,3\n2,1\n");
+    with_wet_cell(0, 0, plan_of(SEA ", 'axis_directions': ['x', 'y']", "'holes': true", TILES),
+                  "as=mask_table", TOROID_OK, "1\n2,3\n2,1\n");
 }
 
 TEST(nothing_is_masked_without_the_right_grid)
@@ -227,6 +248,7 @@ TEST(boxes_may_leave_out_holes_alone)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(exports_follow_the_directions_that_a_plan_records),
         cmocka_unit_test(a_form_must_be_chosen),
         cmocka_unit_test(csv_lists_boxes_and_neighbours),
         cmocka_unit_test(a_damaged_list_of_parts_is_rejected),

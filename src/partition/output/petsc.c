@@ -4,7 +4,7 @@
 
 toroid_status trd_export_petsc(trd_export *job, toroid_error *error)
 {
-    static const trd_target petsc = {"a DMDA", .directions = 3};
+    static const trd_target petsc = {"a DMDA", .directions = 3, .leaves_no_gap = true};
     trd_tiling tiling;
     TRD_TRY(trd_tiling_make(job, &petsc, &tiling, error));
     trd_text *out = &job->output;

@@ -14,9 +14,11 @@ static void put_problem(trd_field *root, const trd_request *request, bool with_p
     trd_field *record = trd_put_record(root, "problem");
     int32_t periodic[TRD_AXES];
     bool named = true;
+    bool directed = false;
     for (int axis = 0; axis < geometry->axes; axis++) {
         periodic[axis] = geometry->periodic[axis];
         named &= source->axis_name[axis] != NULL;
+        directed |= source->direction[axis] != 0;
     }
     trd_put_int32s(record, "sides", geometry->side, geometry->axes);
     trd_put_int32s(record, "periodic", periodic, geometry->axes);
@@ -34,6 +36,10 @@ static void put_problem(trd_field *root, const trd_request *request, bool with_p
     trd_field *names = named ? trd_put_list(record, "axis_names") : NULL;
     for (int axis = 0; axis < geometry->axes && named; axis++) {
         trd_put_text(names, NULL, source->axis_name[axis]);
+    }
+    trd_field *directions = directed ? trd_put_list(record, "axis_directions") : NULL;
+    for (int axis = 0; axis < geometry->axes && directed; axis++) {
+        trd_put_text(directions, NULL, (const char[]){source->direction[axis], '\0'});
     }
 }
 

@@ -8,22 +8,74 @@
 #include "base/number.h"
 #include "base/options.h"
 
-static const char *axis_name(const trd_export *job, int axis)
+enum { NO_AXIS = -1 };
+
+/* 0, 1 or 2 where the plan says that the axis is x, y or z; else -1. A plan that does not list the
+ * directions can only tell by the name of its first axis. */
+static int marked_direction(const trd_export *job, int axis)
 {
-    char path[40];
-    trd_format(path, sizeof path, "problem.axis_names.%d", axis);
-    return trd_text_at(&job->plan->root, path);
+    const trd_field *root = &job->plan->root;
+    if (!trd_option_equals(job->options, "axis-order", "auto")) {
+        return -1;
+    }
+    if (!toroid_plan_has(job->plan, "problem.axis_directions")) {
+        const char *names_of_x = "x|X|nx|NX|lon|Lon|LON|longitude|Longitude|LONGITUDE";
+        const char *name = trd_text_at(root, "problem.axis_names.0");
+        return axis == 0 && trd_choice_index(names_of_x, name) >= 0 ? 0 : -1;
+    }
+    char path[48];
+    trd_format(path, sizeof path, "problem.axis_directions.%d", axis);
+    return trd_choice_index("x|y|z", trd_text_at(root, path));
 }
 
-/* Arrays in C order end with x, as in (depth, lat, lon), but particle files start with it. */
+/* Arrays in C order end with x, as in (depth, lat, lon), but particle files start with it, and so
+ * does an array whose marks fit only that order. */
 static bool x_is_first(const trd_export *job)
 {
     if (!trd_option_equals(job->options, "axis-order", "auto")) {
         return trd_option_equals(job->options, "axis-order", "xyz");
     }
-    const char *names_of_x = "x|X|nx|NX|lon|Lon|LON|longitude|Longitude|LONGITUDE";
-    return toroid_plan_has(job->plan, "options.bins") ||
-           trd_choice_index(names_of_x, axis_name(job, 0)) >= 0;
+    const int axes = job->geometry.axes;
+    bool fits_xyz = true;
+    bool fits_zyx = true;
+    for (int axis = 0; axis < axes; axis++) {
+        const int marked = marked_direction(job, axis);
+        fits_xyz &= marked < 0 || marked == axis;
+        fits_zyx &= marked < 0 || marked == axes - 1 - axis;
+    }
+    return toroid_plan_has(job->plan, "options.bins") || (fits_xyz && !fits_zyx);
+}
+
+/* Finds the axis for x, y, z and any further direction. Those without a mark take what is left. */
+static toroid_status order_axes(const trd_export *job, bool x_first, int axis_of[TRD_AXES],
+                                toroid_error *error)
+{
+    const int axes = job->geometry.axes;
+    for (int direction = 0; direction < TRD_AXES; direction++) {
+        axis_of[direction] = NO_AXIS;
+    }
+    for (int axis = 0; axis < axes; axis++) {
+        const int marked = marked_direction(job, axis);
+        if (marked >= 0 && axis_of[marked] != NO_AXIS) {
+            return TRD_REFUSE(error, "axes %d and %d are both marked as %c; give --axis-order",
+                              axis_of[marked], axis, "xyz"[marked]);
+        }
+        if (marked >= 0) {
+            axis_of[marked] = axis;
+        }
+    }
+    for (int direction = 0, turn = 0; turn < axes && direction < TRD_AXES;) {
+        const int axis = x_first ? turn : axes - 1 - turn;
+        if (marked_direction(job, axis) >= 0) {
+            turn++;
+        } else if (axis_of[direction] != NO_AXIS) {
+            direction++;
+        } else {
+            axis_of[direction] = axis;
+            turn++;
+        }
+    }
+    return TOROID_OK;
 }
 
 /* Gathers the places where boxes start along an axis, and the side, into `at`. Returns the slabs.
@@ -121,13 +173,17 @@ static toroid_status match_axes(const trd_export *job, const trd_target *target,
                                 toroid_error *error)
 {
     static const int32_t one_cell[] = {0, 1};
-    const int axes = job->geometry.axes;
+    int axis_of[TRD_AXES];
+    TRD_TRY(order_axes(job, tiling->x_first, axis_of, error));
     for (int direction = 0; direction < TRD_COUNT(tiling->along); direction++) {
-        tiling->along[direction] = (trd_direction){"xyz"[direction], -1, 1, 1, one_cell};
+        tiling->along[direction] = (trd_direction){"xyz"[direction], NO_AXIS, 1, 1, one_cell};
     }
-    tiling->directions = TRD_MIN(axes, target->directions);
-    for (int direction = 0; direction < axes; direction++) {
-        const int axis = tiling->x_first ? direction : axes - 1 - direction;
+    for (int place = 0; place < TRD_AXES; place++) {
+        const int axis = axis_of[place];
+        if (axis == NO_AXIS) {
+            continue;
+        }
+        const int direction = target->leaves_no_gap ? tiling->directions : place;
         const int32_t slabs = tiling->cuts.slabs[axis];
         const int32_t *at = tiling->cuts.at[axis];
         if (slabs > 1 && at[0] != 0) {
@@ -136,15 +192,17 @@ static toroid_status match_axes(const trd_export *job, const trd_target *target,
                               "hold; partition without --wrap",
                               axis, target->name);
         }
-        if (direction < tiling->directions) {
+        if (direction < target->directions) {
+            tiling->directions = direction + 1;
             tiling->along[direction] =
                 (trd_direction){"xyz"[direction], axis, job -> geometry.side[axis], slabs, at};
         } else if (slabs > 1) {
             return TRD_REFUSE(
                 error,
-                "%s cuts only %d axes, taken to be the plan's %s, but axis %d is cut "
+                "%s cuts only %d axes, %s, but axis %d is none of those and is cut "
                 "too; partition with --no-cut %d, or export with another --axis-order",
-                target->name, target->directions, tiling->x_first ? "first" : "last", axis, axis);
+                target->name, target->directions,
+                target->directions == 2 ? "x and y" : "x, y and z", axis, axis);
         }
     }
     return TOROID_OK;
@@ -157,14 +215,17 @@ static int32_t part_at(const trd_tiling *tiling, int32_t tile)
 
 int32_t trd_tiling_part(const trd_tiling *tiling, int32_t index)
 {
-    if (!tiling->x_first) {
-        return part_at(tiling, index);
+    int32_t slab[TRD_AXES] = {0};
+    for (int direction = 0; direction < tiling->directions; direction++) {
+        const trd_direction *along = &tiling->along[direction];
+        if (along->axis != NO_AXIS) {
+            slab[along->axis] = index % along->slabs;
+            index /= along->slabs;
+        }
     }
     int32_t tile = 0;
-    for (int direction = 0; direction < tiling->directions; direction++) {
-        const int32_t slabs = tiling->along[direction].slabs;
-        tile = tile * slabs + index % slabs;
-        index /= slabs;
+    for (int axis = 0; axis < tiling->axes; axis++) {
+        tile = tile * tiling->cuts.slabs[axis] + slab[axis];
     }
     return part_at(tiling, tile);
 }
@@ -197,7 +258,7 @@ static bool speeds_differ(const trd_export *job)
 toroid_status trd_tiling_make(const trd_export *job, const trd_target *target, trd_tiling *tiling,
                               toroid_error *error)
 {
-    *tiling = (trd_tiling){.x_first = x_is_first(job)};
+    *tiling = (trd_tiling){.axes = job->geometry.axes, .x_first = x_is_first(job)};
     TRD_TRY(find_cuts(job, target, tiling, error));
     TRD_TRY(match_axes(job, target, tiling, error));
     const int32_t tiles = (int32_t)trd_tile_count(job->geometry.axes, tiling->cuts.slabs);
@@ -224,10 +285,13 @@ void trd_tiling_describe(trd_export *job, const trd_tiling *tiling, const char *
     trd_text *out = &job->output;
     trd_text_printf(out, "%s For %d rank%s.", mark, job->layout->parts,
                     job->layout->parts == 1 ? "" : "s");
-    for (int direction = 0; direction < tiling->directions; direction++) {
+    for (int direction = 0, told = 0; direction < tiling->directions; direction++) {
         const trd_direction *along = &tiling->along[direction];
-        trd_text_printf(out, "%s %c is %saxis %d (%d cells)", direction > 0 ? "," : "", along->name,
-                        direction > 0 ? "" : "the plan's ", along->axis, along->side);
+        if (along->axis != NO_AXIS) {
+            trd_text_printf(out, "%s %c is %saxis %d (%d cells)", told > 0 ? "," : "", along->name,
+                            told > 0 ? "" : "the plan's ", along->axis, along->side);
+            told++;
+        }
     }
     trd_text_put(out, ".\n");
     if (!tiling->ranks_are_parts) {

@@ -9,21 +9,23 @@ typedef struct trd_target {
     const char *name;
     int directions; /* x and y, or x, y and z */
     bool drops_tiles;
-    bool any_rank_order; /* it can be told to number its ranks z first; otherwise x is fastest */
+    bool leaves_no_gap;  /* it calls two axes x and y, even if they are x and z */
+    bool any_rank_order; /* it can be told how to number its ranks; otherwise x is fastest */
 } trd_target;
 
 typedef struct trd_direction {
     char name;
-    int axis; /* of the plan; -1 if that has too few, and then there is one slab of one cell */
+    int axis; /* of the plan; -1 if that has none, and then there is one slab of one cell */
     int32_t side;
     int32_t slabs;
     const int32_t *at; /* from 0 to `side` */
 } trd_direction;
 
 typedef struct trd_tiling {
-    int directions; /* those that the plan has an axis for */
+    int axes;       /* of the plan */
+    int directions; /* up to the last that the plan has an axis for */
     trd_direction along[3];
-    bool x_first; /* x is the plan's first axis, not its last */
+    bool x_first; /* axes without a mark count from the plan's first, not from its last */
     trd_cuts cuts;
     const int32_t *part_of_tile; /* as in trd_layout */
     int32_t dropped;
