@@ -28,6 +28,8 @@ static void print_graph(const toroid_plan *plan)
     add_count(&size, plan, "failed_links", "failed link left out", "failed links left out");
     add_count(&size, plan, "kept", "vertex to keep", "vertices to keep");
     cli_line("", "%s", size.text);
+    cli_line("",
+             "taken as undirected; the directed cycles of a deadlock graph are another problem");
 }
 
 static void print_vertices(const toroid_plan *plan)
@@ -106,10 +108,13 @@ static toroid_status verify(cli_call *call, const char *source)
 const cli_job cli_decycle_job = {
     .name = "decycle",
     .usage = "TOPOLOGY|FILE",
-    .purpose = "remove the fewest vertices that leave no cycle",
+    .purpose = "remove the fewest vertices that leave no undirected cycle",
     .details = "TOPOLOGY is torus:8x8x4, mesh:8x8, hypercube:6, or torus:8x8x4:1,1,0 to say\n"
                "which axes wrap. Its nodes are numbered row-major from 0. FILE is an edge list,\n"
-               "or a METIS, DIMACS or Matrix Market file; its vertices keep their names.",
+               "or a METIS, DIMACS or Matrix Market file; its vertices keep their names.\n"
+               "The graph is undirected: an edge from a to b is also one from b to a. A deadlock\n"
+               "or dependency graph is another problem, since only its directed cycles count;\n"
+               "neither the set nor the bound is meant for that.",
     .least_operands = 1,
     .most_operands = 1,
     .gives_plan = true,

@@ -1,4 +1,5 @@
-/* Small sets of vertices whose removal leaves no cycle (feedback vertex sets). */
+/* Small sets of vertices whose removal leaves no cycle (feedback vertex sets). Graphs are
+ * undirected; the directed cycles of a deadlock graph are another problem. */
 #ifndef TOROID_DECYCLE_H
 #define TOROID_DECYCLE_H
 

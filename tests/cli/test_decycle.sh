@@ -18,6 +18,14 @@ fails 2 'cannot go with' decycle torus:4x4x4 --method random --exact
 fails 2 'needs --method random' decycle torus:4x4 --runs 3
 fails 2 '2^29 vertices' decycle torus:1000x1000x1000
 
+# These arcs have no directed cycle, so the summary and the help must say why a vertex goes.
+printf 'a b\na c\nb c\n' >arcs.txt
+succeeds decycle arcs.txt
+prints '^Removed +1 vertex'
+prints 'undirected.*deadlock graph.*another problem'
+succeeds decycle --help
+prints 'graph is undirected.*deadlock'
+
 # Failures, and vertices that must stay.
 echo '0 1' >links.txt
 succeeds decycle torus:5 --failed-links links.txt --json
