@@ -136,7 +136,8 @@ static void print_row(const toroid_plan *sweep, int row)
     const cli_words parts = figure(sweep, row, "parts", cli_number);
     const char *refusal = cli_text(sweep, "rows.%d.refused", row);
     if (*refusal != '\0') {
-        printf("%7s   %s\n", parts.text, refusal);
+        printf("%7s   ", parts.text);
+        cli_put_line(stdout, refusal);
         return;
     }
     const bool optimal = cli_real(sweep, "rows.%d.optimal", row) == 1;

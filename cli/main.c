@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "frame.h"
+#include "summary.h"
 
 enum { EXIT_DONE = 0, EXIT_REJECTED = 1, EXIT_BAD_INPUT = 2, EXIT_SYSTEM = 3 };
 
@@ -116,7 +117,8 @@ int main(int count, char **words)
                           failure != 0 ? strerror(failure) : "it is closed or full");
     }
     if (status != TOROID_OK) {
-        fprintf(stderr, "toroid: %s\n", call.error.message);
+        fputs("toroid: ", stderr);
+        cli_put_line(stderr, call.error.message);
     }
     toroid_plan_free(call.plan);
     toroid_plan_free(call.input_plan);

@@ -3,18 +3,51 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { LABEL_WIDTH = 11, DIGITS = 6 };
 
+/* The bytes of the control character that `text` starts with, or 0. U+0080 to U+009F take two. */
+static int control_bytes(const unsigned char *text)
+{
+    if (text[0] == 0xc2 && text[1] >= 0x80 && text[1] < 0xa0) {
+        return 2;
+    }
+    return text[0] < ' ' || text[0] == 0x7f;
+}
+
+void cli_put_line(FILE *stream, const char *text)
+{
+    for (const unsigned char *at = (const unsigned char *)text; *at != '\0';) {
+        size_t plain = 0;
+        while (at[plain] != '\0' && control_bytes(at + plain) == 0) {
+            plain++;
+        }
+        fwrite(at, 1, plain, stream);
+        at += plain;
+        for (int left = *at != '\0' ? control_bytes(at) : 0; left > 0; left--) {
+            fprintf(stream, "\\x%02x", *at++);
+        }
+    }
+    fputc('\n', stream);
+}
+
 void cli_line(const char *label, const char *format, ...)
 {
-    printf("%-*s ", LABEL_WIDTH, label);
     va_list arguments;
     va_start(arguments, format);
-    vprintf(format, arguments);
+    const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
     va_end(arguments);
-    putchar('\n');
+    char *text = malloc(size);
+    if (text != NULL) {
+        va_start(arguments, format);
+        vsnprintf(text, size, format, arguments);
+        va_end(arguments);
+    }
+    printf("%-*s ", LABEL_WIDTH, label);
+    cli_put_line(stdout, text != NULL ? text : "(no memory is left for this line)");
+    free(text);
 }
 
 void cli_append(cli_words *words, const char *format, ...)

@@ -2,9 +2,15 @@
 #ifndef CLI_SUMMARY_H
 #define CLI_SUMMARY_H
 
+#include <stdio.h>
+
 #include "job.h"
 
-/* Prints one line. An empty label continues the line above. */
+/* Ends a line with `text`. Names in it come from anywhere, so each control character is shown as
+ * \x1b or the like, and can neither steer the terminal nor forge a line. */
+void cli_put_line(FILE *stream, const char *text);
+
+/* Prints one line in that way. An empty label continues the line above. */
 void cli_line(const char *label, const char *format, ...) CLI_PRINTF(2, 3);
 
 /* Use as cli_number(x).text. */
