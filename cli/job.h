@@ -77,8 +77,10 @@ struct cli_call {
     toroid_plan *second_plan;
     toroid_grid *grid;
     toroid_grid *second_grid;
+    bool printed_result; /* standard output holds it, for a script to read: add nothing there */
 
     /* The frame's own. */
+    bool nodes_from_job; /* the option "nodes" is the Slurm job's */
     const cli_flag *flags[CLI_MOST_FLAGS];
     const char *values[CLI_MOST_FLAGS];
     int flag_count;

@@ -1,8 +1,35 @@
 /* toroid export: writes a saved plan in a form that another code reads. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "launch.h"
 #include "summary.h"
+
+/* The command is made first, so that a refusal leaves no file. The caller frees `text`. */
+static toroid_status export_with_command(cli_call *call, const char *path, char **text)
+{
+    toroid_options *options = call->options;
+    if (cli_option(call, "form-file") == NULL) {
+        CLI_TRY(toroid_options_set(options, "form-file", path, &call->error));
+    }
+    CLI_TRY(toroid_export_text(call->input_plan, call->grid, options, text, &call->error));
+    CLI_TRY(toroid_options_set(options, "command", NULL, &call->error));
+    CLI_TRY(toroid_options_set(options, "form-file", NULL, &call->error));
+    return toroid_export(call->input_plan, call->grid, options, path, &call->error);
+}
+
+static toroid_status export(cli_call *call, char **text)
+{
+    const char *path = cli_value(call, "output");
+    if (path == NULL) {
+        return toroid_export_text(call->input_plan, call->grid, call->options, text, &call->error);
+    }
+    const char *command = cli_option(call, "command");
+    return command != NULL && strtod(command, NULL) != 0
+               ? export_with_command(call, path, text)
+               : toroid_export(call->input_plan, call->grid, call->options, path, &call->error);
+}
 
 static toroid_status run(cli_call *call)
 {
@@ -15,15 +42,15 @@ static toroid_status run(cli_call *call)
     if (call->operands[1] != NULL) {
         CLI_TRY(toroid_partition_read_grid(plan, call->operands[1], &call->grid, &call->error));
     }
-    const char *path = cli_value(call, "output");
-    if (path != NULL) {
-        return toroid_export(plan, call->grid, call->options, path, &call->error);
-    }
+    CLI_TRY(cli_take_nodes_for_export(call));
     char *text = NULL;
-    CLI_TRY(toroid_export_text(plan, call->grid, call->options, &text, &call->error));
-    fputs(text, stdout);
+    const toroid_status status = cli_explain_nodes(call, export(call, &text));
+    if (status == TOROID_OK && text != NULL) {
+        fputs(text, stdout);
+        call->printed_result = true;
+    }
     toroid_text_free(text);
-    return TOROID_OK;
+    return status;
 }
 
 static const cli_flag flags[] = {

@@ -82,7 +82,8 @@ static toroid_status verify(cli_call *call, const char *source)
 static const cli_flag flags[] = {
     {"parts", "P", CLI_PLAIN, "the number of parts"},
     {"from", "PLAN", CLI_INPUT, "rebalance: start from this plan, and keep its settings"},
-    {"owners", "FILE", CLI_OUTPUT, "save the owner of each cell as .npy, with -1 for a hole"},
+    {"owners", "FILE", CLI_OUTPUT,
+     "save the owner of each cell as .npy, .csv or .txt, with -1 for a hole"},
     {0},
 };
 

@@ -161,7 +161,7 @@ static toroid_status verify(cli_call *call, const char *source)
 }
 
 static const cli_flag flags[] = {
-    {"owners", "FILE", CLI_OUTPUT, "save the owner of each block as .npy"},
+    {"owners", "FILE", CLI_OUTPUT, "save the owner of each block as .npy, .csv or .txt"},
     {0},
 };
 

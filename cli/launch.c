@@ -6,21 +6,46 @@
 
 #include "summary.h"
 
-toroid_status cli_read_machine(cli_call *call, const char *source, toroid_machine **machine)
+/* NULL outside a Slurm job, or if --nodes was given. */
+static const char *nodes_of_job(const cli_call *call)
 {
     const char *nodes = getenv("SLURM_JOB_NODELIST");
-    const bool from_job = cli_option(call, "nodes") == NULL && nodes != NULL && *nodes != '\0' &&
-                          strcmp(source, "local") != 0;
-    if (from_job) {
-        CLI_TRY(toroid_options_set(call->options, "nodes", nodes, &call->error));
-    }
-    const toroid_status status = toroid_machine_read(source, call->options, machine, &call->error);
-    if (status != TOROID_OK && from_job && strstr(call->error.message, "--nodes") != NULL) {
-        const toroid_error cause = call->error;
+    return cli_option(call, "nodes") == NULL && nodes != NULL && *nodes != '\0' ? nodes : NULL;
+}
+
+static toroid_status take_nodes(cli_call *call, const char *nodes)
+{
+    call->nodes_from_job = nodes != NULL;
+    return nodes != NULL ? toroid_options_set(call->options, "nodes", nodes, &call->error)
+                         : TOROID_OK;
+}
+
+toroid_status cli_explain_nodes(cli_call *call, toroid_status status)
+{
+    if (status != TOROID_OK && call->nodes_from_job &&
+        strstr(call->error.message, "--nodes") != NULL) {
         return CLI_FAIL(call, status, "%s (the list is SLURM_JOB_NODELIST; --nodes all ignores it)",
-                        cause.message);
+                        call->error.message);
     }
     return status;
+}
+
+toroid_status cli_read_machine(cli_call *call, const char *source, toroid_machine **machine)
+{
+    CLI_TRY(take_nodes(call, strcmp(source, "local") != 0 ? nodes_of_job(call) : NULL));
+    return cli_explain_nodes(call,
+                             toroid_machine_read(source, call->options, machine, &call->error));
+}
+
+toroid_status cli_take_nodes_for_export(cli_call *call)
+{
+    const char *nodes = nodes_of_job(call);
+    const char *form = cli_option(call, "as");
+    /* A BLACS map names no host, and of several nodes none stands for localhost. */
+    const bool needless = (form != NULL && strcmp(form, "blacs") == 0) ||
+                          (nodes != NULL && strpbrk(nodes, ",[") != NULL &&
+                           strcmp(cli_text(call->input_plan, "machine.hosts.0"), "localhost") == 0);
+    return take_nodes(call, needless ? NULL : nodes);
 }
 
 /* As one word of a shell command, and as no flag. The caller frees it; NULL without memory. */

@@ -1,4 +1,4 @@
-/* Where `toroid place` meets the batch system: the job's nodes, and the command that starts a run.
+/* Where a placement meets the batch system: the job's nodes, and the command that starts a run.
  */
 #ifndef CLI_LAUNCH_H
 #define CLI_LAUNCH_H
@@ -7,6 +7,12 @@
 
 /* Inside a Slurm job, --nodes is by default the job's. */
 toroid_status cli_read_machine(cli_call *call, const char *source, toroid_machine **machine);
+
+/* The same for the export of call->input_plan. */
+toroid_status cli_take_nodes_for_export(cli_call *call);
+
+/* Passes `status` on. A message about the job's nodes then says where they came from. */
+toroid_status cli_explain_nodes(cli_call *call, toroid_status status);
 
 /* The summary's lines "Launch", for call->plan. */
 void cli_print_launch(const cli_call *call);

@@ -101,6 +101,17 @@ static bool names_picture(const char *path)
     return ending != NULL && (strcasecmp(ending, ".svg") == 0 || strcasecmp(ending, ".png") == 0);
 }
 
+/* NULL for an export, whose form decides, and which has no search to waste. */
+static const char *endings_of(const cli_call *call, const char *flag)
+{
+    if (strcmp(flag, "output") == 0) {
+        return call->job->gives_plan ? ".json .txt" : NULL;
+    }
+    return strcmp(flag, "owners") == 0 ? ".npy .csv .txt"
+           : strcmp(flag, "csv") == 0  ? ".csv .txt"
+                                       : NULL;
+}
+
 static toroid_status check_output(cli_call *call, int at, const char *path)
 {
     const char *name = call->flags[at]->name;
@@ -116,6 +127,9 @@ static toroid_status check_output(cli_call *call, int at, const char *path)
             return CLI_REFUSE(call, "--%s and --%s both name %s", call->flags[earlier]->name, name,
                               path);
         }
+    }
+    if (toroid_check_ending(path, endings_of(call, name), &call->error) != TOROID_OK) {
+        return CLI_REFUSE(call, "--%s: %s", name, call->error.message);
     }
     const int obstacle = obstacle_to_writing(path);
     if (obstacle != 0) {
@@ -159,6 +173,7 @@ toroid_status cli_deliver(cli_call *call, void (*summarise)(const cli_call *call
     char *json = NULL;
     CLI_TRY(toroid_plan_to_json(call->plan, &json, &call->error));
     fputs(json, stdout);
+    call->printed_result = true;
     toroid_text_free(json);
     return saved;
 }
@@ -166,7 +181,7 @@ toroid_status cli_deliver(cli_call *call, void (*summarise)(const cli_call *call
 void cli_list_outputs(const cli_call *call)
 {
     const char *label = "Wrote";
-    for (int at = 0; at < call->flag_count && cli_value(call, "json") == NULL; at++) {
+    for (int at = 0; at < call->flag_count && !call->printed_result; at++) {
         const char *path = output_at(call, at);
         struct stat written;
         /* Nothing may be added to what went to /dev/stdout. */

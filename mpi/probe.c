@@ -169,6 +169,9 @@ static toroid_status run(probe *work, const char *path, const toroid_options *op
 {
     trd_team *team = &work->team;
     TRD_TRY(trd_agree(team, prepare(work, options)));
+    TRD_TRY(trd_follow_root(team, team->rank == TRD_ROOT
+                                      ? toroid_check_ending(path, ".csv .txt", &team->error)
+                                      : TOROID_OK));
     play_rounds(work);
     char host[MPI_MAX_PROCESSOR_NAME] = {0};
     int length = 0;

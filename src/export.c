@@ -72,13 +72,33 @@ static toroid_status choose_form(const trd_export *job, const char *path, const 
     return TRD_REFUSE(error, "choose a form for this %s plan with --as: %s", kind, offered.bytes);
 }
 
+static toroid_status check_request(const trd_export *job, const form *chosen, const char *path,
+                                   toroid_error *error)
+{
+    const bool command = trd_option_switch(job->options, "command");
+    if (command && strcmp(chosen->job, "place") != 0) {
+        return TRD_REFUSE(error, "only a placement has a command to launch; leave out --command");
+    }
+    if (command && path != NULL) {
+        return TRD_REFUSE(error,
+                          "the command would take the place of the %s file; ask for it as "
+                          "text, and write the file without the option \"command\"",
+                          chosen->name);
+    }
+    if (chosen->binary && path == NULL) {
+        return TRD_REFUSE(error, "%s is not text, so it needs a file to go to", chosen->name);
+    }
+    if (chosen->ending != NULL && path != NULL && trd_has_ending(path, chosen->ending)) {
+        return TOROID_OK;
+    }
+    return toroid_check_ending(path, chosen->binary ? chosen->ending : ".txt", error);
+}
+
 static toroid_status make_output(trd_export *job, const char *path, toroid_error *error)
 {
     const form *chosen = NULL;
     TRD_TRY(choose_form(job, path, &chosen, error));
-    if (chosen->binary && path == NULL) {
-        return TRD_REFUSE(error, "%s is not text, so it needs a file to go to", chosen->name);
-    }
+    TRD_TRY(check_request(job, chosen, path, error));
     TRD_TRY(chosen->prepare != NULL ? chosen->prepare(job, error) : TOROID_OK);
     const toroid_status status = chosen->write(job, error);
     toroid_grid_free(job->grid_read);

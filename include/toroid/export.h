@@ -8,7 +8,8 @@
 #include "toroid/grid.h"
 #include "toroid/plan.h"
 
-/* Without "as", a `path` that ends in .csv or .nc chooses the form.
+/* Without "as", a `path` that ends in .csv or .nc chooses the form. The option "command" is
+ * refused, since it is for toroid_export_text.
  *
  * A partition that leaves cells without a part is checked against `grid`, to be sure that they are
  * holes. NULL means the grid that the plan names, which is read only if it is needed. */

@@ -51,7 +51,7 @@ TOROID_API toroid_status toroid_partition_verify(const toroid_plan *plan, const 
 TOROID_API toroid_status toroid_partition_owners(const toroid_plan *plan, const toroid_grid *grid,
                                                  int32_t *owners, int64_t count,
                                                  toroid_error *error);
-/* Writes the same as a .npy file in the grid's shape. */
+/* Writes the same as a .npy file in the grid's shape, or as text if `path` ends in .csv or .txt. */
 TOROID_API toroid_status toroid_partition_save_owners(const toroid_plan *plan,
                                                       const toroid_grid *grid, const char *path,
                                                       toroid_error *error);

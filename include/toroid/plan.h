@@ -59,6 +59,11 @@ TOROID_API toroid_status toroid_plan_check_output(const toroid_plan *plan, const
 TOROID_API toroid_status toroid_check_output(const char *path, const char *role, const char *input,
                                              const toroid_options *options, toroid_error *error);
 
+/* Refuses a `path` whose ending is that of a well-known format, unless it is one of `endings`, such
+ * as ".json .txt". Every call that writes a file checks this itself. */
+TOROID_API toroid_status toroid_check_ending(const char *path, const char *endings,
+                                             toroid_error *error);
+
 TOROID_API void toroid_plan_free(toroid_plan *plan);
 
 #endif

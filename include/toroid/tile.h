@@ -19,7 +19,8 @@ TOROID_API toroid_status toroid_tile(const double *speeds, int64_t count,
  * the number of blocks. */
 TOROID_API toroid_status toroid_tile_owners(const toroid_plan *plan, int32_t *owners, int64_t count,
                                             toroid_error *error);
-/* Writes the same as a .npy file in the shape of the block matrix. */
+/* Writes the same as a .npy file in the shape of the block matrix, or as text if `path` ends in
+ * .csv or .txt. */
 TOROID_API toroid_status toroid_tile_save_owners(const toroid_plan *plan, const char *path,
                                                  toroid_error *error);
 

@@ -205,7 +205,10 @@ static const trd_option table[] = {
      "csv|netcdf|metis|lammps|petsc|mask_table|nemo|chameleon|rankfile|slurm|hydra|cray|blacs|cuda",
      "", 0, 0, "the form to write; by default csv or netcdf, where the file ends in .csv or .nc"},
     {"command", "export", OUTPUT, TRD_SWITCH, "", "0", 0, 1,
-     "for a placement, give the command that starts a program with the form, not the form itself"},
+     "for a placement, print the command that starts a program with the form; -o still gets the "
+     "form"},
+    {"form-file", "export", OUTPUT, TRD_TEXT, "NAME", "", 0, 0,
+     "the name of the form's file in that command; by default that of -o, or else the usual one"},
     {"axis-order", "export", OUTPUT, TRD_CHOICE, "auto|xyz|zyx", "auto", 0, 0,
      "whether x is the plan's first axis or its last; auto: as the file marks or names them, "
      "else the first for particles and the last for arrays"},

@@ -9,7 +9,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/arithmetic.h"
 #include "base/number.h"
+#include "toroid/plan.h"
 
 /* The helpers here return 0 or an errno. */
 static int write_pieces(int file, const trd_bytes *pieces, int count)
@@ -153,4 +155,18 @@ bool trd_has_ending(const char *path, const char *ending)
         }
     }
     return true;
+}
+
+toroid_status toroid_check_ending(const char *path, const char *endings, toroid_error *error)
+{
+    static const char *const known[] = {".json", ".txt", ".csv", ".tsv", ".xlsx", ".xml",
+                                        ".mtx",  ".npy", ".npz", ".nc",  ".h5",   ".mat",
+                                        ".svg",  ".png", ".jpg", ".pdf", ".gz",   ".zip"};
+    for (int at = 0; at < TRD_COUNT(known) && path != NULL && endings != NULL; at++) {
+        if (trd_has_ending(path, known[at]) && strstr(endings, known[at]) == NULL) {
+            return TRD_REFUSE(error, "%s would not be a %s file; these endings fit: %s", path,
+                              known[at], endings);
+        }
+    }
+    return TOROID_OK;
 }

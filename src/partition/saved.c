@@ -6,7 +6,7 @@
 
 #include "base/arithmetic.h"
 #include "base/number.h"
-#include "io/npy.h"
+#include "io/array_write.h"
 #include "plan/inputs.h"
 #include "plan/overwrite.h"
 #include "toroid/partition.h"
@@ -151,7 +151,7 @@ toroid_status toroid_partition_save_owners(const toroid_plan *plan, const toroid
     TRD_TRY(trd_pool_check(&pool, "the owner of each cell", error));
     toroid_status status = toroid_partition_owners(plan, grid, owners, grid->geometry.cells, error);
     if (status == TOROID_OK) {
-        status = trd_npy_write_int32(path, &grid->geometry, owners, error);
+        status = trd_write_array(path, &grid->geometry, owners, error);
     }
     trd_pool_free(&pool);
     return status;

@@ -205,6 +205,7 @@ void toroid_text_free(char *text)
 toroid_status toroid_plan_save(const toroid_plan *plan, const char *path, toroid_error *error)
 {
     TRD_TRY(trd_protect_inputs(plan, path, error));
+    TRD_TRY(toroid_check_ending(path, ".json .txt", error));
     trd_pool pool = {0};
     trd_text text = {.pool = &pool};
     toroid_status status = put_plan(&text, plan, error);

@@ -129,6 +129,7 @@ toroid_status toroid_shape_save_profile(const toroid_plan *profile, const char *
                                         toroid_error *error)
 {
     TRD_TRY(toroid_plan_check_output(profile, path, error));
+    TRD_TRY(toroid_check_ending(path, ".csv .txt", error));
     trd_profile_columns table;
     TRD_TRY(trd_read_profile(profile, &table, error));
     trd_pool pool = {0};

@@ -1,7 +1,7 @@
 /* Reads a tile plan back, and hands out the owners of its blocks. */
 #include <string.h>
 
-#include "io/npy.h"
+#include "io/array_write.h"
 #include "tile/blocks.h"
 #include "tile/tile_plan.h"
 #include "toroid/tile.h"
@@ -171,7 +171,7 @@ static toroid_status save_owners(const toroid_plan *plan, const char *path, trd_
     const int64_t sides[] = {layout.problem.blocks.rows, layout.problem.blocks.columns};
     trd_geometry geometry;
     TRD_TRY(trd_geometry_make(2, sides, &geometry, error));
-    return trd_npy_write_int32(path, &geometry, layout.owners, error);
+    return trd_write_array(path, &geometry, layout.owners, error);
 }
 
 toroid_status toroid_tile_save_owners(const toroid_plan *plan, const char *path,

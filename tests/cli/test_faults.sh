@@ -61,7 +61,26 @@ for stream in /dev/stdout /dev/fd/1; do
     echo earlier | cat - out | cmp -s - log || fail "$stream did not add the export to the log"
 done
 
-fails 2 'both name' partition grid.csv --parts 4 -o twice.svg --picture twice.svg
+fails 2 'both name' partition grid.csv --parts 4 -o twice.txt --owners twice.txt
+
+# A file holds what its name says, or is refused before the search.
+succeeds partition grid.csv --parts 4 --method free --effort fast -o free.json --owners owners.csv
+[[ $(awk -F, '{ print NF }' owners.csv | uniq -c | xargs) == '12 16' ]] || fail "no table of 12x16"
+succeeds score grid.csv owners.csv --json
+holds ".parts == $(jq -c .parts free.json)"
+succeeds partition mesh:3x4x5 --parts 4 -o solid.json --owners owners.txt
+succeeds score mesh:3x4x5 owners.txt --json
+holds ".parts == $(jq -c .parts solid.json)"
+succeeds tile --speeds 1 --blocks 2x3 --owners owners.txt
+[[ $(<owners.txt) == $'0 0 0\n0 0 0' ]] || fail "the blocks' owners are no table"
+fails 2 'would not be a .nc file' partition grid.csv --parts 4 --owners wrong.nc
+fails 2 'would not be a .csv file' partition grid.csv --parts 4 -o wrong.CSV
+fails 2 'would not be a .gz file' decycle edges.txt -o wrong.json.gz
+fails 2 'would not be a .png file' shape torus:4x4 --profile --csv wrong.png
+fails 2 'would not be a .nc file' export plan.json --as csv -o wrong.nc
+fails 2 'would not be a .csv file' export plan.json --as netcdf -o wrong.csv
+fails 2 'would not be a .json file' export placed.json --as cray -o wrong.json
+! compgen -G 'wrong.*' >out || fail "a refusal left a file"
 
 # A full disk.
 cp plan.json before
@@ -119,6 +138,18 @@ succeeds decycle names.txt --keep-names 'x&y,<script>' --picture names.svg --jso
 holds '.vertices == ["back\\slash"]'
 grep -qF '&lt;script&gt;' names.svg || fail "the picture lacks the name"
 ! grep -qE '<a>|<script>' parts.svg names.svg || fail "a name became markup"
+
+# Control characters are shown, in summaries and in messages; other letters stay as they are.
+control=$'é\e[2J\nGap\xc2\x9b'
+shown='é\x1b[2J\x0aGap\xc2\x9b'
+cp traffic.csv "$control.csv"
+for job in 'partition --parts 2' 'sweep --parts 2' 'place --machine mesh:4 --pattern'; do
+    read -ra words <<<"$job"
+    succeeds "${words[@]}" "$control.csv" -o "$control.json"
+    grep -qF "$shown.csv" out || fail "$job does not show the name"
+    omits $'\e'
+done
+fails 2 "$shown.absent" decycle "$control.absent"
 
 succeeds place --machine nodes --nodes n1,n2 --slots 2 --pattern traffic.csv -o "$name.json"
 launch=$(grep -m 1 -o 'toroid export .*' out)

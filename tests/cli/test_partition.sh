@@ -149,7 +149,7 @@ fails 2 'would be overwritten' partition hill.csv --parts 2 --speeds speeds.txt 
 fails 2 'would be overwritten' partition hill.csv --parts 2 --edge-weights ,moved.csv -o moved.csv
 fails 2 'would be overwritten' partition hill.csv --parts 2 --edge-weights moved.csv:x, -o moved.csv
 fails 2 'would be overwritten' "${masked[@]}" --mask mask.csv -o elsewhere/mask.csv
-fails 2 'would be overwritten' partition elsewhere/ice.csv --from ice.json -o elsewhere/mask.csv
+fails 2 'would be overwritten' partition elsewhere/ice.csv --from ice.json --owners elsewhere/mask.csv
 fails 2 'would be overwritten' export ice.json -o elsewhere/mask.csv
 succeeds partition hill.csv --parts 2 --speeds speeds.txt --json
 holds '.options.speeds == [1, 2]'

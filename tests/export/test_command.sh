@@ -17,6 +17,17 @@ fails 2 "--method rectilinear" export boxes.json --as lammps -o refused
 fails 2 "would be overwritten" export boxes.json --as csv -o sea.csv
 fails 2 "would be overwritten" export boxes.json --as csv -o boxes.json
 
+fails 2 "only a placement has a command" export boxes.json --as csv --command
+
+# Boxes that overlap, though their areas add up; and boxes that leave cells out, with no grid at hand.
+succeeds partition mesh:2x4 --parts 2 -o halves.json
+jq '.boxes[1] = .boxes[0]' halves.json >overlap.json
+jq '.boxes[0].size[0] = 1 | .inputs = []' halves.json >gap.json
+for form in csv netcdf metis lammps petsc mask_table nemo; do
+    fails 2 "overlap" export overlap.json --as $form -o refused
+    fails 2 "for 8 cells, but its parts hold only 6" export gap.json --as $form -o refused
+done
+
 succeeds export boxes.json -o boxes.csv
 jq -r '[.boxes, .parts] | transpose | to_entries[] | .key as $part | .value | add |
     [$part, .start[], .size[], .cells, .weight, .load, (.neighbours | length),

@@ -1,6 +1,7 @@
 #include "export/plans.h"
 
 #define FLAT "'sides': [4, 10], 'periodic': [0, 1], 'cells': 40, 'holes': false"
+#define WITH_HOLES "'sides': [4, 10], 'periodic': [0, 1], 'cells': 20, 'holes': true"
 #define SOLID "'sides': [8, 4, 10], 'periodic': [0, 0, 0]"
 #define CUTS "'cuts': [[0, 1], [0, 2, 7]]"
 #define PAIR "'boxes': [{'start': [0, 8], 'size': [4, 5]}, {'start': [0, 3], 'size': [4, 5]}]"
@@ -55,6 +56,25 @@ TEST(csv_lists_boxes_and_neighbours)
     refuses(plan_of("'sides': [6], 'periodic': [0], 'parts': 2", "", FREE), "as=csv", "--as metis");
 }
 
+TEST(no_file_gets_what_its_name_does_not_say)
+{
+    toroid_plan *plan = plan_of(FLAT, "", CUTS);
+    toroid_options *options = options_of("as=metis");
+    assert_fails(toroid_export(plan, NULL, options, "absent/a.npy", &error), TOROID_BAD_INPUT,
+                 "would not be a .npy file");
+    assert_fails(toroid_plan_save(plan, "absent/a.csv", &error), TOROID_BAD_INPUT,
+                 "would not be a .csv file");
+    toroid_options_free(options);
+    toroid_plan_free(plan);
+    options = options_of("as=rankfile command");
+    assert_ok(toroid_plan_from_json(
+        "{\"format\": \"toroid-plan\", \"version\": 1, \"job\": \"place\"}", &plan, &error));
+    assert_fails(toroid_export(plan, NULL, options, "absent/rankfile", &error), TOROID_BAD_INPUT,
+                 "take the place of the rankfile");
+    toroid_options_free(options);
+    toroid_plan_free(plan);
+}
+
 TEST(a_damaged_list_of_parts_is_rejected)
 {
     expect(plan_of(FLAT, "", PAIR ", 'parts': [" PART(1) "]"), NULL, "as=csv", TOROID_BAD_PLAN,
@@ -73,8 +93,10 @@ TEST(metis_has_a_line_for_each_cell_that_exists)
     writes(
         plan_of("'sides': [6], 'periodic': [0], 'parts': 2, 'cells': 5, 'holes': true", "", FREE),
         "as=metis", "1\n1\n0\n0\n0\n");
-    refuses(plan_of("'sides': [6], 'periodic': [0], 'parts': 2, 'cells': 6", "", FREE), "as=metis",
-            "for 6 cells, but its parts hold 5");
+    expect(plan_of("'sides': [6], 'periodic': [0], 'parts': 2, 'cells': 6", "", FREE), NULL,
+           "as=metis", TOROID_BAD_PLAN, "for 6 cells, but its parts hold only 5");
+    refuses(plan_of("'sides': [6], 'periodic': [0], 'parts': 2, 'cells': 4", "", FREE), "as=metis",
+            "for 4 cells, but its parts hold 5");
     refuses(plan_of(FLAT ", 'sparse': true", "", CUTS), "as=metis", "sparse matrix");
 }
 
@@ -146,7 +168,7 @@ TEST(boxes_serve_if_they_line_up)
                 "{'start': [2, 4], 'size': [2, 6]}]"),
         "as=petsc", "--method rectilinear");
     refuses(
-        plan_of(FLAT, "",
+        plan_of(WITH_HOLES, "",
                 "'boxes': [{'start': [0, 0], 'size': [4, 3]}, {'start': [0, 4], 'size': [4, 6]}]"),
         "as=petsc", "--method rectilinear");
 }
@@ -155,7 +177,7 @@ TEST(a_process_grid_cannot_hold_everything)
 {
     refuses(plan_of(FLAT, "", "'cuts': [[0], [1, 5]]"), "as=lammps", "without --wrap");
     refuses(plan_of(FLAT, "", PAIR), "as=petsc", "without --wrap");
-    refuses(plan_of(FLAT, "", CUTS ", 'part_of_tile': [0, 1, -1, 2, 3, 4]"), "as=petsc",
+    refuses(plan_of(WITH_HOLES, "", CUTS ", 'part_of_tile': [0, 1, -1, 2, 3, 4]"), "as=petsc",
             "drops 1 of its 6");
     refuses(plan_of("'sides': [6], 'periodic': [0], 'parts': 2", "", FREE), "as=lammps", "--grid");
     refuses(plan_of(FLAT ", 'sparse': true", "", CUTS), "as=petsc", "sparse matrix");
@@ -230,7 +252,7 @@ TEST(nothing_is_masked_without_the_right_grid)
 {
     expect(plan_of(SEA, "'holes': true", TILES), NULL, "as=mask_table", TOROID_BAD_INPUT,
            "the grid is needed");
-    with_wet_cell(0, 0, plan_of(FLAT, "", "'cuts': [[0], [0, 5]], 'part_of_tile': [0, -1]"),
+    with_wet_cell(0, 0, plan_of(WITH_HOLES, "", "'cuts': [[0], [0, 5]], 'part_of_tile': [0, -1]"),
                   "as=mask_table", TOROID_BAD_INPUT, "4x10 grid, and this one is 12x18");
 }
 
@@ -251,6 +273,7 @@ int main(void)
         cmocka_unit_test(exports_follow_the_directions_that_a_plan_records),
         cmocka_unit_test(a_form_must_be_chosen),
         cmocka_unit_test(csv_lists_boxes_and_neighbours),
+        cmocka_unit_test(no_file_gets_what_its_name_does_not_say),
         cmocka_unit_test(a_damaged_list_of_parts_is_rejected),
         cmocka_unit_test(metis_has_a_line_for_each_cell_that_exists),
         cmocka_unit_test(lammps_takes_x_from_the_last_axis_of_an_array),

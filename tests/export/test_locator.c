@@ -158,6 +158,9 @@ TEST(bad_plans_give_no_locator)
     assert_fails(toroid_locator_new(plan, NULL, &locator, &error), TOROID_BAD_PLAN,
                  "parts 0 and 1 overlap");
     toroid_plan_free(plan);
+    plan = plan_of(FLAT ", 'cells': 40", "", "'boxes': [{'start': [0, 8], 'size': [4, 9]}]");
+    assert_fails(toroid_locator_new(plan, NULL, &locator, &error), TOROID_BAD_PLAN, "hold only 36");
+    toroid_plan_free(plan);
     plan = plan_of(FLAT, "'domain': [0, 1, 2]", CUTS);
     assert_fails(toroid_locator_new(plan, NULL, &locator, &error), TOROID_BAD_INPUT, "--domain");
     toroid_plan_free(plan);

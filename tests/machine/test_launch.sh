@@ -35,6 +35,17 @@ gives '2 3|4 2|5 3|0 1' plan.json --as blacs
 gives 'mpiexec -f machinefile -n 6 PROGRAM' plan.json --as hydra --command "${hosts[@]}"
 succeeds export plan.json --as cray --command "${hosts[@]}"
 prints '^MPICH_RANK_REORDER_METHOD=3 srun -n 6 .*--ntasks-per-node=2 --nodelist=n1,n2,n3 PROGRAM$'
+# With -o, the file gets the form, and the command names that file.
+gives 'mpirun -np 6 --rankfile my.ranks PROGRAM  # Open MPI 5: --map-by rankfile:file=my.ranks' \
+    plan.json --as rankfile --command -o my.ranks "${hosts[@]}"
+[[ $(head -n 1 my.ranks) == 'rank 0=n3 slot=0' ]] || fail "the rankfile was not written"
+gives 'mpiexec -f a/b -n 6 PROGRAM' plan.json --as hydra --command --form-file a/b "${hosts[@]}"
+fails 2 'cannot name the file' export plan.json --as slurm --command -o 'a;b' "${hosts[@]}"
+[[ ! -e 'a;b' ]] || fail "a refusal left a file"
+SLURM_JOB_NODELIST='j[7-9]' gives 'j9|j9|j7|j8|j8|j7' plan.json --as slurm
+SLURM_JOB_NODELIST='j[7-9]' gives 'n3|n3|n1|n2|n2|n1' plan.json --as slurm "${hosts[@]}"
+SLURM_JOB_NODELIST=a,b gives '2 3|4 2|5 3|0 1' plan.json --as blacs
+SLURM_JOB_NODELIST=a,b fails 2 'the list is SLURM_JOB_NODELIST' export plan.json --as slurm
 fails 2 'list them with --nodes' export plan.json --as slurm
 fails 2 'equal shares' export plan.json --as slurm --nodes a,b
 fails 2 'is no host name' export plan.json --as slurm --nodes 'a,b,c#d'
@@ -61,6 +72,9 @@ seated '[0,1,0,1]' '[0,1,1,0]' --machine cpus.csv --units cpu --nodes a,b --patt
 succeeds export plan.json --as slurm --command
 prints 'sets the hosts but not the cores'
 fails 2 'place again with --nodes' export plan.json --as slurm --nodes c,d
+SLURM_JOB_NODELIST=c,b,a gives 'a|b|a|b' plan.json --as slurm
+SLURM_JOB_NODELIST=a,c fails 2 'rank 1 on b, which is not among' export plan.json --as slurm
+SLURM_JOB_NODELIST=a,c gives 'a|b|a|b' plan.json --as slurm --nodes all
 jq '.machine.hosts[0] = "a slot=9"' plan.json >edited.json
 fails 2 'is no host name' export edited.json --as rankfile
 
@@ -68,6 +82,8 @@ fails 2 'is no host name' export edited.json --as rankfile
 printf '\tGPU0\tGPU1\tGPU2\nGPU0\tX\tSYS\tNV2\nGPU1\tSYS\tX\tSYS\nGPU2\tNV2\tSYS\tX\n' >gpus.txt
 seated '[0,0]' '[2,0]' --machine gpus.txt --pattern stencil:2
 gives 'export CUDA_DEVICE_ORDER=PCI_BUS_ID|export CUDA_VISIBLE_DEVICES=2,0' plan.json --as cuda
+SLURM_JOB_NODELIST=j1 gives 'j1|j1' plan.json --as slurm
+SLURM_JOB_NODELIST='j[1-2]' gives 'localhost|localhost' plan.json --as slurm
 fails 2 'use --as cuda' export plan.json --as rankfile
 seated '[0,1,0,1]' '[2,1,0,2]' --machine gpus.txt --nodes a,b --pattern stencil:4
 succeeds export plan.json --as cuda -o cuda.sh

@@ -92,7 +92,7 @@ static toroid_status build_branch(builder *build, const int32_t *members, int32_
                           tree->pieces[members[0]].part, tree->pieces[members[1]].part);
     }
     int32_t *kept = TRD_NEW(&build->scratch, count, int32_t);
-    TRD_TRY(trd_pool_check(&build->scratch, "the locator", error));
+    TRD_TRY(trd_pool_check(&build->scratch, "the tree of the boxes", error));
     for (int side = 0; side < 2; side++) {
         int32_t kept_count = 0;
         for (int32_t at = 0; at < count; at++) {
@@ -105,11 +105,11 @@ static toroid_status build_branch(builder *build, const int32_t *members, int32_
     }
     trd_pool_release(&build->scratch, kept);
     if (build->forks == INT32_MAX) {
-        return TRD_REFUSE(error, "the plan has too many boxes for a locator");
+        return TRD_REFUSE(error, "the plan has too many boxes");
     }
     trd_fork *forks =
         trd_pool_grow(build->pool, tree->forks, &build->fork_room, build->forks + 1, sizeof *forks);
-    TRD_TRY(trd_pool_check(build->pool, "the locator", error));
+    TRD_TRY(trd_pool_check(build->pool, "the tree of the boxes", error));
     tree->forks = forks;
     *link = (int32_t)build->forks++;
     forks[*link] = fork;
@@ -121,7 +121,7 @@ static toroid_status build_tree(builder *build, int32_t count, toroid_error *err
     int32_t *members = TRD_NEW(&build->scratch, count, int32_t);
     build->lows = TRD_NEW(&build->scratch, count, int32_t);
     build->highs = TRD_NEW(&build->scratch, count, int32_t);
-    TRD_TRY(trd_pool_check(&build->scratch, "the locator", error));
+    TRD_TRY(trd_pool_check(&build->scratch, "the tree of the boxes", error));
     for (int32_t at = 0; at < count; at++) {
         members[at] = at;
     }
@@ -134,7 +134,7 @@ toroid_status trd_box_tree_make(const trd_layout *layout, const trd_geometry *ge
     *tree = (trd_box_tree){.axes = geometry->axes};
     builder build = {.tree = tree, .pool = pool};
     const int32_t count = cut_into_pieces(&build, layout, geometry);
-    TRD_TRY(trd_pool_check(pool, "the locator", error));
+    TRD_TRY(trd_pool_check(pool, "the tree of the boxes", error));
     const toroid_status status = build_tree(&build, count, error);
     trd_pool_free(&build.scratch);
     return status;

@@ -3,6 +3,7 @@
 #include "base/arithmetic.h"
 #include "model/domain.h"
 #include "partition/output/box_tree.h"
+#include "partition/output/forms.h"
 
 struct toroid_locator {
     trd_pool pool; /* owns the locator too */
@@ -36,6 +37,7 @@ static toroid_status fill_locator(const toroid_plan *plan, const toroid_options 
 {
     trd_layout layout;
     TRD_TRY(trd_layout_of_plan(plan, pool, &locator->geometry, &layout, error));
+    TRD_TRY(trd_check_cells_held(plan, &locator->geometry, &layout, error));
     TRD_TRY(find_domain(plan, options, locator, error));
     if (layout.kind == TRD_BY_OWNERS) {
         locator->owner = layout.owner;

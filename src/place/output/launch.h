@@ -11,6 +11,7 @@ typedef struct trd_launch {
     int32_t *processor; /* per rank */
     trd_seats seats;    /* per rank, not per processor; `cpu` is set for units that are CPUs too */
     bool command;       /* the option: write the command, not the file */
+    const char *file;   /* for the command to name, needing no quotes; NULL for the usual one */
 
     /* If there are hosts: host h has the ranks resident[first[h]] up to resident[first[h + 1]],
      * which ascend, as its local ranks do. */
@@ -18,7 +19,7 @@ typedef struct trd_launch {
     int32_t *resident;
 } trd_launch;
 
-/* Checks what a plan from anywhere says, and follows the option "nodes". */
+/* Checks what a plan from anywhere says, and follows the options. */
 toroid_status trd_read_launch(trd_export *job, toroid_error *error);
 
 toroid_status trd_export_rankfile(trd_export *job, toroid_error *error);

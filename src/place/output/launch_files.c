@@ -1,4 +1,4 @@
-/* The files that launchers read. Host names have been checked, so none needs quoting. */
+/* The files that launchers read. Names have been checked, so none needs quoting. */
 
 #include "base/compare.h"
 #include "base/option_table.h"
@@ -14,6 +14,11 @@ static toroid_status need_hosts(const trd_launch *launch, toroid_error *error)
 static const char *host_of(const trd_launch *launch, int32_t rank)
 {
     return launch->seats.host_name[launch->seats.host[rank]];
+}
+
+static const char *file_name(const trd_launch *launch, const char *usual)
+{
+    return launch->file != NULL ? launch->file : usual;
 }
 
 static int32_t residents(const trd_launch *launch, int32_t host)
@@ -85,10 +90,10 @@ toroid_status trd_export_rankfile(trd_export *job, toroid_error *error)
     }
     const bool physical = launch->seats.unit_kind == TRD_UNIT_CPU;
     if (launch->command) {
-        trd_text_printf(&job->output,
-                        "mpirun -np %d %s--rankfile rankfile PROGRAM  # Open MPI %s\n",
-                        launch->ranks, physical ? "--mca rmaps_rank_file_physical 1 " : "",
-                        physical ? "4 only" : "5: --map-by rankfile:file=rankfile");
+        const char *file = file_name(launch, "rankfile");
+        trd_text_printf(&job->output, "mpirun -np %d %s--rankfile %s PROGRAM  # Open MPI %s%s\n",
+                        launch->ranks, physical ? "--mca rmaps_rank_file_physical 1 " : "", file,
+                        physical ? "4 only" : "5: --map-by rankfile:file=", physical ? "" : file);
         return TOROID_OK;
     }
     if (physical) {
@@ -102,10 +107,10 @@ toroid_status trd_export_rankfile(trd_export *job, toroid_error *error)
     return TOROID_OK;
 }
 
-static void put_srun(trd_export *job)
+static void put_srun(trd_export *job, const char *host_file)
 {
-    trd_text_printf(&job->output, "SLURM_HOSTFILE=hostfile srun -n %d --distribution=arbitrary",
-                    job->launch->ranks);
+    trd_text_printf(&job->output, "SLURM_HOSTFILE=%s srun -n %d --distribution=arbitrary",
+                    host_file, job->launch->ranks);
 }
 
 toroid_status trd_export_slurm(trd_export *job, toroid_error *error)
@@ -113,7 +118,7 @@ toroid_status trd_export_slurm(trd_export *job, toroid_error *error)
     const trd_launch *launch = job->launch;
     TRD_TRY(need_hosts(launch, error));
     if (launch->command) {
-        put_srun(job);
+        put_srun(job, file_name(launch, "hostfile"));
         end_with_binding(job, " --cpu-bind=map_cpu:", true);
         return TOROID_OK;
     }
@@ -141,7 +146,8 @@ toroid_status trd_export_hydra(trd_export *job, toroid_error *error)
     const trd_launch *launch = job->launch;
     TRD_TRY(need_hosts(launch, error));
     if (launch->command) {
-        trd_text_printf(&job->output, "mpiexec -f machinefile -n %d", launch->ranks);
+        trd_text_printf(&job->output, "mpiexec -f %s -n %d", file_name(launch, "machinefile"),
+                        launch->ranks);
         end_with_binding(job, " -bind-to user:", hosts_come_once(launch));
         return TOROID_OK;
     }
@@ -210,6 +216,9 @@ static toroid_status order_by_slot(trd_export *job, int32_t *order, toroid_error
 static void put_cray_command(trd_export *job)
 {
     const trd_launch *launch = job->launch;
+    if (launch->file != NULL) {
+        trd_text_printf(&job->output, "MPICH_RANK_REORDER_FILE=%s ", launch->file);
+    }
     trd_text_printf(&job->output,
                     "MPICH_RANK_REORDER_METHOD=3 srun -n %d --distribution=block:block",
                     launch->ranks);
@@ -294,11 +303,15 @@ toroid_status trd_export_cuda(trd_export *job, toroid_error *error)
         return TRD_REFUSE(error, "the plan's processors are not GPUs; place with the output of "
                                  "nvidia-smi topo -m, or with a matrix and --units gpu");
     }
+    const char *script = file_name(launch, "cuda.sh");
+    const char *folder = script[0] == '/' ? "" : "./";
     if (launch->command && launch->seats.hosts == 1) {
-        trd_text_printf(&job->output, ". ./cuda.sh && mpirun -np %d PROGRAM\n", launch->ranks);
+        trd_text_printf(&job->output, ". %s%s && mpirun -np %d PROGRAM\n", folder, script,
+                        launch->ranks);
     } else if (launch->command) {
-        put_srun(job);
-        trd_text_put(&job->output, " sh -c '. ./cuda.sh && exec \"$@\"' sh PROGRAM\n");
+        put_srun(job, "hostfile");
+        trd_text_printf(&job->output, " sh -c '. %s%s && exec \"$@\"' sh PROGRAM\n", folder,
+                        script);
     } else if (hosts_agree(launch, launch->seats.unit)) {
         trd_text_put(&job->output,
                      "export CUDA_DEVICE_ORDER=PCI_BUS_ID\nexport CUDA_VISIBLE_DEVICES=");

@@ -49,24 +49,54 @@ static toroid_status read_processors(trd_export *job, toroid_error *error)
     return TOROID_OK;
 }
 
-/* A plan for the inside of one host holds for any host like it. The options that a plan was made
- * with may be given again. */
-static toroid_status read_host_names(trd_export *job, const trd_field *names,
-                                     const trd_names *given, toroid_error *error)
+static toroid_status read_host_names(trd_export *job, const trd_field *names, toroid_error *error)
 {
     trd_seats *seats = &job->launch->seats;
-    const bool renamed =
-        given->count > 0 && strcmp(trd_option_text(job->options, "nodes"),
-                                   trd_text_at(&job->plan->root, "options.nodes")) != 0;
-    if (renamed && (given->count > 1 || names->count > 1)) {
-        return TRD_REFUSE(error, "the plan names its hosts; for others, place again with --nodes");
-    }
     seats->hosts = (int32_t)TRD_MIN(names->count, job->launch->processors);
     seats->host_name = TRD_NEW(job->pool, seats->hosts, const char *);
     TRD_TRY(trd_pool_check(job->pool, "the hosts", error));
     for (int32_t host = 0; host < seats->hosts; host++) {
-        seats->host_name[host] = renamed ? given->name[0] : trd_text_at(names->items[host], "");
+        seats->host_name[host] = trd_text_at(names->items[host], "");
         TRD_TRY(trd_check_host_name(seats->host_name[host], error));
+    }
+    return TOROID_OK;
+}
+
+/* A plan for the inside of one host holds for any host like it. Any other needs its own hosts. */
+static toroid_status match_hosts(trd_launch *launch, const trd_names *given, toroid_error *error)
+{
+    trd_seats *seats = &launch->seats;
+    if (seats->hosts == 1 && given->count == 1) {
+        seats->host_name = given->name;
+    }
+    for (int32_t rank = 0; rank < launch->ranks && given->count > 0; rank++) {
+        const char *name = seats->host_name[seats->host[rank]];
+        if (trd_names_find(given, trd_span_of(name)) < 0) {
+            return TRD_REFUSE(error,
+                              "the plan puts rank %d on %s, which is not among the nodes; for "
+                              "other hosts, place again with --nodes",
+                              rank, name);
+        }
+    }
+    return TOROID_OK;
+}
+
+/* The name goes into a shell's command, and into launchers' lists that have no way to quote. */
+static toroid_status read_command(trd_launch *launch, const toroid_options *options,
+                                  toroid_error *error)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_+./@-";
+    launch->command = trd_option_switch(options, "command");
+    const char *file = launch->file = trd_option_text(options, "form-file");
+    if (file != NULL && !launch->command) {
+        return TRD_REFUSE(error, "--form-file is for --command");
+    }
+    if (file != NULL && (file[0] == '\0' || file[0] == '-' || file[strspn(file, plain)] != '\0')) {
+        return TRD_REFUSE(error,
+                          "a launch command cannot name the file \"%.200s\"; use only letters, "
+                          "digits and _+./@-, and no - at the start",
+                          file);
     }
     return TOROID_OK;
 }
@@ -154,14 +184,15 @@ toroid_status trd_read_launch(trd_export *job, toroid_error *error)
 {
     trd_launch *launch = job->launch = TRD_NEW(job->pool, 1, trd_launch);
     TRD_TRY(trd_pool_check(job->pool, "the export", error));
-    launch->command = trd_option_switch(job->options, "command");
+    TRD_TRY(read_command(launch, job->options, error));
     TRD_TRY(read_processors(job, error));
     trd_names given = {.pool = job->pool};
     TRD_TRY(trd_nodes_option(job->options, &given, error));
     const trd_field *names = trd_field_of_kind(&job->plan->root, "machine.hosts", TRD_FIELD_LIST);
     if (names != NULL) {
-        TRD_TRY(read_host_names(job, names, &given, error));
+        TRD_TRY(read_host_names(job, names, error));
         TRD_TRY(read_seats(job, error));
+        TRD_TRY(match_hosts(launch, &given, error));
     } else if (given.count > 0) {
         TRD_TRY(seat_on(job, &given, error));
     } else {
