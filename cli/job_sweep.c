@@ -179,13 +179,22 @@ static void print_advice(const toroid_plan *sweep)
     }
 }
 
+static bool has_grids(const toroid_plan *sweep)
+{
+    bool found = false;
+    for (int row = 0; row < cli_length(sweep, "rows"); row++) {
+        found |= cli_real(sweep, "rows.%d.grid.0", row) > 0;
+    }
+    return found;
+}
+
 static void summarise(const cli_call *call)
 {
     const toroid_plan *sweep = call->plan;
     cli_print_grid_problem(call);
     cli_line("Method", "%s", cli_text(sweep, "method"));
     printf("\n" ROW_FORMAT, "Parts", "Cost", "Bound", "Gap", "Speedup", "Efficiency", "Equal split",
-           strcmp(cli_text(sweep, "method"), "rectilinear") == 0 ? "  Grid" : "");
+           has_grids(sweep) ? "  Grid" : "");
     for (int row = 0; row < cli_length(sweep, "rows"); row++) {
         print_row(sweep, row);
     }

@@ -116,13 +116,15 @@ static void print_parts(const toroid_plan *plan)
     cli_words words = {""};
     if (toroid_plan_has(plan, "cuts")) {
         words = cli_count(parts, "tile", "tiles");
-        cli_append(&words, ", rectilinear, on a process grid of %s",
+        cli_append(&words, ", %s, on a process grid of %s", method,
                    cli_joined(plan, "grid", "x").text);
-    } else if (strcmp(method, "free") == 0) {
+    } else if (!toroid_plan_has(plan, "boxes")) {
         words = cli_count(parts, "part of any shape", "parts of any shape");
     } else {
         words = cli_count(parts, "box", "boxes");
-        cli_append(&words, "%s", strcmp(method, "jagged") == 0 ? ", jagged" : "");
+        if (strcmp(method, "boxes") != 0) {
+            cli_append(&words, ", %s", method);
+        }
     }
     const double dropped = (double)cli_length(plan, "part_of_tile") - parts;
     if (dropped > 0) {
@@ -175,7 +177,7 @@ static cli_words rivals(const toroid_plan *plan)
     cli_words words = {""};
     if (strcmp(method, "boxes") == 0) {
         cli_append(&words, "plan of boxes");
-    } else if (strcmp(method, "free") == 0) {
+    } else if (!toroid_plan_has(plan, "boxes")) {
         cli_append(&words, "plan");
     } else if (*tiles != '\0' && strcmp(tiles, "unequal") != 0) {
         cli_append(&words, "plan of equal tiles");

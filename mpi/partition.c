@@ -17,19 +17,19 @@ typedef struct call {
     bool holes_expected;
 } call;
 
+/* Edge weights and sparse matrices are refused by the rank that has them. */
 static toroid_status check_offered(const toroid_options *options, toroid_error *error)
 {
-    static const char *const switches[] = {"wrap", "symmetric", "drop-land", "exact"};
-    const char *lacking = NULL;
-    for (int at = 0; at < TRD_COUNT(switches); at++) {
-        lacking = trd_option_switch(options, switches[at]) ? switches[at] : lacking;
+    static const char why[] = "needs the whole grid in one place, as toroid_partition has it";
+    const trd_feature *lacking =
+        trd_feature_beyond(trd_features_of_options(options), TRD_DISTRIBUTED_FEATURES);
+    const trd_method *method = NULL;
+    TRD_TRY(trd_method_of_options(options, &method, error));
+    if (method != NULL && !method->distributed) {
+        return TRD_REFUSE(error, "--method %s %s", method->name, why);
     }
-    lacking = trd_option_is_set(options, "max-cells") ? "max-cells" : lacking;
-    lacking = trd_option_equals(options, "tiles", "unequal") ? lacking : "tiles";
-    lacking = trd_option_equals(options, "method", "free") ? "method free" : lacking;
-    if (lacking != NULL) {
-        return TRD_REFUSE(
-            error, "--%s needs the whole grid in one place, as toroid_partition has it", lacking);
+    if (lacking != NULL || trd_option_switch(options, "exact")) {
+        return TRD_REFUSE(error, "%s %s", lacking != NULL ? lacking->words : "--exact", why);
     }
     return TOROID_OK;
 }

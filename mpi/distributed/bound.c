@@ -20,6 +20,9 @@
 #include "distributed/search.h"
 #include "partition/bounds/bounds.h"
 
+/* The features under which these bounds are proven. */
+static const trd_features holds_with = TRD_EDGE_MODEL | TRD_CLASSES;
+
 typedef struct entropy {
     int degree;
     double most_rho[TRD_AXES];
@@ -93,9 +96,12 @@ toroid_status trd_spread_bound(trd_spread_search *search)
     /* In any order, a sum of n terms that are not negative is off by at most this share. */
     const double rounding = 0x1p-52 * (double)(problem->existing + 4);
     const double safe = problem->whole ? 1 : 1 - (problem->whole_weights ? 1e-12 : rounding);
+    search->bound = (trd_bound){0, "no load is negative", false};
+    if (trd_feature_beyond(search->request->features, holds_with) != NULL) {
+        return TOROID_OK;
+    }
     double halo = 0;
     TRD_TRY(entropy_bound(search, rounding, &halo));
-    search->bound = (trd_bound){0, "no load is negative", false};
     trd_bound_raise(&search->bound, problem, problem->total / speeds.total * safe,
                     "the total weight, shared out evenly", true);
     trd_bound_raise(&search->bound, problem, problem->heaviest / speeds.fastest * safe,

@@ -32,7 +32,7 @@ static toroid_status enter_equal_split(trd_spread_search *search, trd_pool *scra
     const trd_layout tiles = {.kind = TRD_BY_CUTS, .cuts = cuts};
     trd_layout layout = trd_layout_on_grid(table, &tiles, scratch);
     TRD_TRY(trd_pool_check(scratch, "the equal split", search->error));
-    layout.kind = search->request->method == TRD_RECTILINEAR ? TRD_BY_CUTS : TRD_BY_BOXES;
+    layout.kind = search->request->method->kind;
     trd_measured_plan measured;
     TRD_TRY(trd_enter_layout(search, &layout, scratch, &measured));
     split->cost = measured.loads.cost;
@@ -149,7 +149,7 @@ static toroid_status improve(trd_spread_search *search)
     if (is_real || is_done(search)) {
         return TOROID_OK;
     }
-    if (search->request->method == TRD_RECTILINEAR) {
+    if (search->request->method->kind == TRD_BY_CUTS) {
         TRD_TRY(search->request->has_grid ? TOROID_OK : enter_thin_plans(search));
         return refine_cuts(search);
     }

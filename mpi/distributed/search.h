@@ -9,6 +9,12 @@
 #include "distributed/queries.h"
 #include "partition/outcome.h"
 
+/* What the search can take. bound.c says which of them its bounds hold with. */
+enum {
+    TRD_DISTRIBUTED_FEATURES = TRD_HOLES | TRD_PERIODIC_AXES | TRD_SPEEDS | TRD_NEIGHBOUR_COST |
+                               TRD_BLOCKS | TRD_MIN_WIDTH | TRD_PROCESS_GRID
+};
+
 typedef struct trd_spread_search {
     const trd_piece *piece;
     const trd_request *request;

@@ -1,21 +1,24 @@
 #include "partition/outcome.h"
 
+#include <assert.h>
 #include <math.h>
 
 #include "partition/bounds/bounds.h"
-#include "partition/methods/rectilinear/exact/exact.h"
 
 static toroid_status run_method(trd_search *search, toroid_error *error)
 {
-    switch (search->request->method) {
-    case TRD_BOXES:
-    case TRD_JAGGED:
-        return trd_search_boxes(search, error);
-    case TRD_RECTILINEAR:
-        return trd_search_and_prove_rectilinear(search, error);
-    default:
-        return trd_search_free(search, error);
+    const trd_request *request = search->request;
+    const trd_feature *unproven = trd_feature_beyond(request->features, request->method->proves);
+    const trd_bound direct = search->bound;
+    if (unproven != NULL && search->run->exact) {
+        return TRD_REFUSE(error, "--exact has no proof for --method %s with %s",
+                          request->method->name, unproven->words);
     }
+    TRD_TRY(request->method->search(search, error));
+    assert(search->layout.kind == request->method->kind);
+    assert(search->bound.value >= direct.value);
+    search->bound = unproven != NULL ? direct : search->bound;
+    return TOROID_OK;
 }
 
 /* A bound on loads that are not whole gives way a little, for the rounding of divisions by speeds
@@ -34,11 +37,11 @@ static toroid_status use_table(trd_search blank, const trd_layout *earlier, bool
     const trd_request *request = search->request;
     trd_table table;
     trd_layout start;
-    TRD_TRY(trd_first_bound(search, error));
+    TRD_TRY(trd_direct_bounds(search, TRD_BEFORE_SUMS, error));
     TRD_TRY(trd_table_make(request, search->run, search->pool, &table, error));
     search->table = &table;
     TRD_TRY(trd_cost_equal_split(&table, search->pool, &outcome->equal_split, error));
-    TRD_TRY(trd_direct_bounds(search, error));
+    TRD_TRY(trd_direct_bounds(search, TRD_WITH_SUMS, error));
     if (earlier != NULL) {
         start = trd_layout_on_lattice(&table, earlier, search->pool);
         TRD_TRY(trd_pool_check(search->pool, "the earlier plan", error));

@@ -2,14 +2,8 @@
 #ifndef TRD_PARTITION_OUTCOME_H
 #define TRD_PARTITION_OUTCOME_H
 
+#include "partition/methods/equal_split.h"
 #include "partition/problem/moves.h"
-#include "partition/search.h"
-
-typedef struct trd_equal_split {
-    bool fits;
-    int32_t slabs[TRD_AXES]; /* on the grid */
-    double cost;
-} trd_equal_split;
 
 /* All on the grid, and in the user's weights. */
 typedef struct trd_outcome {
@@ -50,12 +44,5 @@ toroid_status trd_plan_of_outcome(const trd_request *request, const trd_outcome 
 
 /* Puts "method", "options", "problem" and "inputs". */
 void trd_put_request(trd_field *root, const trd_request *request, const char *job);
-
-/* Equal slabs on the lattice: on the process grid that was asked for, or else on the one that cuts
- * the lightest edges. False if none fits, or without memory. */
-bool trd_equal_split_cuts(const trd_table *table, trd_pool *pool, trd_cuts *cuts);
-
-toroid_status trd_cost_equal_split(const trd_table *table, trd_pool *pool, trd_equal_split *split,
-                                   toroid_error *error);
 
 #endif

@@ -3,9 +3,9 @@
 
 #include <string.h>
 
+#include "base/number.h"
 #include "model/reading.h"
 #include "partition/outcome.h"
-#include "base/number.h"
 
 static toroid_status partition(const toroid_grid *grid, int64_t parts,
                                const toroid_options *options, trd_pool *pool, toroid_plan **plan,
@@ -36,6 +36,20 @@ toroid_status toroid_partition(const toroid_grid *grid, int64_t parts,
     return status;
 }
 
+/* A constraint of the earlier method that the new one does not know lapses. */
+static toroid_status drop_other_classes(const trd_method *method, toroid_options *options,
+                                        toroid_error *error)
+{
+    for (int at = 0; trd_feature_at(at) != NULL; at++) {
+        const trd_feature *feature = trd_feature_at(at);
+        if (feature->of_class && !(method->supports & feature->bit)) {
+            TRD_TRY(toroid_options_set(options, feature->option, NULL, error));
+        }
+    }
+    return method->supports & TRD_DROP_LAND ? TOROID_OK
+                                            : toroid_options_set(options, "land-halo", NULL, error);
+}
+
 /* The cost and the constraints carry over. How the file was read, and how hard to search, do not.
  */
 static toroid_status inherit_options(const toroid_plan *earlier, const toroid_options *options,
@@ -44,21 +58,13 @@ static toroid_status inherit_options(const toroid_plan *earlier, const toroid_op
     static const char *const dropped[] = {
         "variable",     "time",   "mask",  "header", "decimal",    "separator", "bins",
         "edge-weights", "effort", "exact", "seed",   "time-limit", "grid"};
-    static const char *const of_one_method[] = {"symmetric", "drop-land", "tiles", "land-halo",
-                                                "connected"};
-    const char *method = trd_text_at(&earlier->root, "method");
-    const bool same_method =
-        !trd_option_is_set(options, "method") || trd_option_equals(options, "method", method);
     for (int at = 0; at < TRD_COUNT(dropped); at++) {
         TRD_TRY(toroid_options_set(merged, dropped[at], NULL, error));
     }
-    for (int at = 0; at < TRD_COUNT(of_one_method) && !same_method; at++) {
-        TRD_TRY(toroid_options_set(merged, of_one_method[at], NULL, error));
-    }
-    if (trd_option_equals(options, "method", "free")) {
-        TRD_TRY(toroid_options_set(merged, "min-width", NULL, error));
-    }
-    TRD_TRY(toroid_options_set(merged, "method", method, error));
+    TRD_TRY(toroid_options_set(merged, "method", trd_text_at(&earlier->root, "method"), error));
+    const trd_method *method = NULL;
+    TRD_TRY(trd_method_of_options(options, &method, error));
+    TRD_TRY(method != NULL ? drop_other_classes(method, merged, error) : TOROID_OK);
     return trd_options_overlay(merged, options, error);
 }
 
@@ -88,23 +94,24 @@ static toroid_status keep_process_grid(const trd_layout *start, int axes, toroid
 toroid_status trd_rebalance_recast(trd_layout *start, const trd_geometry *geometry,
                                    toroid_options *options, trd_pool *pool, toroid_error *error)
 {
-    const char *method = trd_option_text(options, "method");
-    if (strcmp(method, "free") == 0) {
+    const trd_method *method = NULL;
+    TRD_TRY(trd_method_of_options(options, &method, error));
+    if (method->kind == TRD_BY_OWNERS) {
         int32_t *owner = TRD_NEW(pool, geometry->cells, int32_t);
         TRD_TRY(trd_pool_check(pool, "the earlier plan", error));
         TRD_TRY(trd_layout_paint(start, geometry, owner, error));
         *start = (trd_layout){.kind = TRD_BY_OWNERS, .parts = start->parts, .owner = owner};
         return TOROID_OK;
     }
-    const bool rectilinear = strcmp(method, "rectilinear") == 0;
-    if (start->kind == TRD_BY_OWNERS || (rectilinear && start->kind != TRD_BY_CUTS)) {
+    const bool by_cuts = method->kind == TRD_BY_CUTS;
+    if (start->kind == TRD_BY_OWNERS || (by_cuts && start->kind != TRD_BY_CUTS)) {
         return TRD_REFUSE(error,
                           "the earlier plan's parts are not of --method %s, so they cannot "
                           "be rebalanced as such",
-                          method);
+                          method->name);
     }
-    start->kind = rectilinear ? TRD_BY_CUTS : TRD_BY_BOXES;
-    return rectilinear ? keep_process_grid(start, geometry->axes, options, error) : TOROID_OK;
+    start->kind = method->kind;
+    return by_cuts ? keep_process_grid(start, geometry->axes, options, error) : TOROID_OK;
 }
 
 /* Callers read the new grid with the earlier plan's variable, though it may be no NetCDF file. */

@@ -140,7 +140,7 @@ static toroid_status name_class(const trd_layout *layout, int axes, toroid_optio
         }
     }
     if (layout->kind == TRD_BY_OWNERS) {
-        return toroid_options_set(options, "method", "free", error);
+        return toroid_options_set(options, "method", trd_widest_method(layout->kind)->name, error);
     }
     double slabs[TRD_AXES];
     for (int axis = 0; axis < axes; axis++) {

@@ -33,11 +33,11 @@ typedef struct trd_search {
     int64_t nodes;     /* of branch and bound */
 } trd_search;
 
-/* Each method leaves a valid plan in search->layout, even if the run has been stopped, or refuses
- * with the constraint that it could not meet. */
-toroid_status trd_search_boxes(trd_search *search, toroid_error *error); /* and jagged ones */
-toroid_status trd_search_rectilinear(trd_search *search, toroid_error *error);
-toroid_status trd_search_free(trd_search *search, toroid_error *error);
+/* Whether the method's search may raise the bound. */
+static inline bool trd_search_proves(const trd_request *request)
+{
+    return trd_feature_beyond(request->features, request->method->proves) == NULL;
+}
 
 /* Tells the progress callback of a cost or a bound in units. */
 static inline void trd_note_cost(const trd_search *search, double cost)

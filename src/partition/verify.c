@@ -105,7 +105,7 @@ static toroid_status check_moves(const trd_field *rebalance, const trd_loads *lo
 static toroid_status check_scored(const trd_field *root, const trd_request *request,
                                   toroid_error *error)
 {
-    if (request->method == TRD_BOXES || request->method == TRD_JAGGED ||
+    if (request->method->kind == TRD_BY_BOXES ||
         trd_number_at(root, "search.bound_from_search") == 1) {
         return TRD_REJECT(
             error, "the plan says that it is \"scored\", but only a search gives such a plan");

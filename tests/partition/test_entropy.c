@@ -14,7 +14,7 @@ static double entropy_bound(const toroid_grid *grid, int parts, const toroid_opt
     /* Unrounded, it is the harder to pass. */
     request.problem.whole = false;
     trd_search search = {.request = &request, .run = &run};
-    assert_ok(trd_first_bound(&search, &error));
+    assert_ok(trd_direct_bounds(&search, TRD_BEFORE_SUMS, &error));
     return search.bound.value / request.problem.scale;
 }
 

@@ -325,7 +325,7 @@ TEST(direct_bounds_hold_and_are_close)
         random_task(&random, cells_for(round), &job);
         const double optimum = optimum_of(&job);
         if (set_up(&job, "", TRD_PRUNE_ALL, &lab) && isfinite(optimum) && optimum > 0) {
-            assert_ok(trd_direct_bounds(&lab.search, &error));
+            assert_ok(trd_direct_bounds(&lab.search, TRD_WITH_SUMS, &error));
             const double ratio = lab.search.bound.value / lab.request.problem.scale / optimum;
             assert_true(ratio <= 1 + 1e-13);
             assert_false(lab.search.bound.from_search);

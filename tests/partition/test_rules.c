@@ -208,7 +208,7 @@ TEST(requests_without_meaning_or_room_are_refused)
         {0, "grid=2x2 method=boxes", "--grid is for --method rectilinear"},
         {2, "drop-land method=free", "--drop-land is for"},
         {2, "connected", "--connected is for"},
-        {2, "method=free min-width=2", "no meaning for --method free"},
+        {2, "method=free min-width=2", "--min-width is for"},
         {4, "symmetric", "square grid"},
         {2, "drop-land speeds=1,2", "--speeds cannot go"},
         {2, "land-halo=1", "without --drop-land"},

@@ -94,7 +94,7 @@ TEST(rebalancing_keeps_the_settings_and_lists_every_move)
     for (uint64_t seed = 0; seed < 150; seed++) {
         trd_random random = trd_random_new(seed, 0);
         tiny problem = tiny_random(&random, 30, 5, TINY_ALL & ~TINY_LIMITS);
-        tiny_input input = tiny_open(&problem, "effort=fast decimal=comma");
+        tiny_input input = tiny_open(&problem, "effort=fast decimal=auto");
         toroid_plan *earlier = NULL;
         toroid_plan *plan = NULL;
         int32_t before[TINY_CELLS];

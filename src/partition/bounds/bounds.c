@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "partition/methods/rectilinear/exact/exact.h"
-
 void trd_bound_raise(trd_bound *bound, const trd_problem *problem, double value, const char *method,
                      bool from_search)
 {
@@ -34,54 +32,4 @@ trd_speeds trd_speeds_of(const trd_request *request)
 {
     return request->problem.speed == NULL ? (trd_speeds){request->parts, 1, 1}
                                           : trd_speeds_between(request, 0, HUGE_VAL);
-}
-
-/* For the bounds that take further passes over the cells, and further memory. */
-static bool can_afford_passes(const trd_search *search)
-{
-    return search->run->effort != TRD_FAST || search->request->problem.geometry.cells <= 1 << 20;
-}
-
-/* Without holes the grid is in one piece, so each of two or more parts has a neighbour. */
-static void add_neighbour(trd_search *search)
-{
-    const trd_request *request = search->request;
-    const trd_problem *problem = &request->problem;
-    if (request->parts > 1 && !problem->has_holes && !request->may_be_empty &&
-        !request->drop_land) {
-        search->bound.value += floor(problem->neighbour_cost * problem->scale);
-    }
-}
-
-static toroid_status run_bounds(trd_search *search, trd_pool *scratch, toroid_error *error)
-{
-    TRD_TRY(trd_scan_bound(search, scratch, error));
-    trd_heavy_cell_bound(search);
-    add_neighbour(search);
-    TRD_TRY(can_afford_passes(search) ? trd_neighbour_bound(search, scratch, error) : TOROID_OK);
-    trd_pool_free(scratch);
-    TRD_TRY(trd_rectilinear_bound(search, scratch, error));
-    trd_note_bound(search, search->bound.value);
-    return TOROID_OK;
-}
-
-toroid_status trd_first_bound(trd_search *search, toroid_error *error)
-{
-    trd_pool scratch = {0};
-    search->bound = (trd_bound){0, "no load is negative", false};
-    toroid_status status = trd_entropy_bound(search, &scratch, error);
-    trd_pool_free(&scratch);
-    if (status == TOROID_OK && can_afford_passes(search)) {
-        status = trd_speed_class_bound(search, &scratch, error);
-        trd_pool_free(&scratch);
-    }
-    return status;
-}
-
-toroid_status trd_direct_bounds(trd_search *search, toroid_error *error)
-{
-    trd_pool scratch = {0};
-    const toroid_status status = run_bounds(search, &scratch, error);
-    trd_pool_free(&scratch);
-    return status;
 }

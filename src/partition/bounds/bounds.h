@@ -5,15 +5,15 @@
 
 #include "partition/search.h"
 
-/* Starts search->bound. It needs no table, and runs before there is one, to save memory. */
-toroid_status trd_first_bound(trd_search *search, toroid_error *error);
+/* The first stage starts search->bound. It runs before there are prefix sums, to save memory. */
+typedef enum trd_bound_stage { TRD_BEFORE_SUMS, TRD_WITH_SUMS } trd_bound_stage;
 
-/* Runs all the others that apply. */
-toroid_status trd_direct_bounds(trd_search *search, toroid_error *error);
+/* Runs those of a stage whose hypotheses hold, which table.c lists. */
+toroid_status trd_direct_bounds(trd_search *search, trd_bound_stage stage, toroid_error *error);
 
 /* These hold for parts of any shape, and leave out the cost per neighbour. */
 toroid_status trd_scan_bound(trd_search *search, trd_pool *scratch, toroid_error *error);
-void trd_heavy_cell_bound(trd_search *search);
+toroid_status trd_heavy_cell_bound(trd_search *search, trd_pool *scratch, toroid_error *error);
 toroid_status trd_entropy_bound(trd_search *search, trd_pool *scratch, toroid_error *error);
 toroid_status trd_speed_class_bound(trd_search *search, trd_pool *scratch, toroid_error *error);
 

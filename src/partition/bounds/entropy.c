@@ -321,8 +321,7 @@ bool trd_entropy_open(trd_entropy *work, const trd_search *search, trd_pool *scr
         .total = problem->total,
         .speeds = trd_speeds_of(request)};
     work->guess = 1.2 * work->speeds.fastest * request->parts / work->speeds.total;
-    return !problem->grid->sparse && request->parts > 1 && work->unit >= 1e-200 &&
-           choose_axes(work);
+    return request->parts > 1 && work->unit >= 1e-200 && choose_axes(work);
 }
 
 double trd_entropy_of_part(const trd_search *search, const bool *left_out, double total,

@@ -62,8 +62,10 @@ static trd_box heavy_block(const trd_table *table)
     return box_of_block(lattice, heaviest);
 }
 
-void trd_heavy_cell_bound(trd_search *search)
+toroid_status trd_heavy_cell_bound(trd_search *search, trd_pool *scratch, toroid_error *error)
 {
+    (void)scratch;
+    (void)error;
     const trd_table *table = search->table;
     const double fastest = trd_speeds_of(search->request).fastest;
     const trd_box block = heavy_block(table);
@@ -76,4 +78,5 @@ void trd_heavy_cell_bound(trd_search *search)
     }
     trd_bound_raise(&search->bound, &search->request->problem, load,
                     "the heaviest cell, and the cheapest way to cut it off", false);
+    return TOROID_OK;
 }

@@ -74,7 +74,7 @@ toroid_status trd_neighbour_bound(trd_search *search, trd_pool *scratch, toroid_
     const trd_request *request = search->request;
     const trd_problem *problem = &request->problem;
     const double cost = problem->neighbour_cost;
-    if (cost == 0 || request->parts == 1 || problem->grid->sparse) {
+    if (cost == 0 || request->parts == 1) {
         return TOROID_OK;
     }
     const trd_speeds speeds = trd_speeds_of(request);

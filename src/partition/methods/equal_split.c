@@ -1,7 +1,6 @@
-/* The plan that people start from, and that the summary measures the gain against. */
-#include <math.h>
+#include "partition/methods/equal_split.h"
 
-#include "partition/outcome.h"
+#include <math.h>
 
 typedef struct grid_choice {
     const trd_table *table;

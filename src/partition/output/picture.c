@@ -8,6 +8,7 @@
 #include "draw/claims.h"
 #include "partition/output/load_chart.h"
 #include "partition/output/part_map.h"
+#include "partition/problem/method.h"
 #include "plan/overwrite.h"
 #include "toroid/partition.h"
 
@@ -260,11 +261,13 @@ static trd_words title_of(const picture *page)
     } else if (layout->kind == TRD_BY_OWNERS) {
         noun = one ? "part" : "parts";
     }
+    const char *method = trd_text_at(root, "method");
+    const bool narrower = strcmp(method, trd_widest_method(layout->kind)->name) != 0;
     trd_words title;
-    trd_format(title.text, sizeof title.text, "%.60s: %s cells in %" PRId32 " %s%s%s%s",
+    trd_format(title.text, sizeof title.text, "%.60s: %s cells in %" PRId32 " %.20s%s%s%s%s",
                trd_input_name(page->plan, "Grid"),
                trd_sides_label(geometry->axes, geometry->side).text, layout->parts,
-               strcmp(trd_text_at(root, "method"), "jagged") == 0 ? "jagged " : "", noun, detail,
+               narrower ? method : "", narrower ? " " : "", noun, detail,
                trd_number_at(root, "scored") == 1 ? ", as given" : "");
     return title;
 }

@@ -62,7 +62,7 @@ static void put_options(trd_field *root, const trd_request *request, const char 
 void trd_put_request(trd_field *root, const trd_request *request, const char *job)
 {
     const trd_problem *problem = &request->problem;
-    trd_put_text(root, "method", trd_method_name(request->method));
+    trd_put_text(root, "method", request->method->name);
     put_options(root, request, job);
     put_problem(root, request, trd_choice_index("sweep", job) < 0);
     trd_field *inputs = trd_put_list(root, "inputs");
@@ -127,7 +127,7 @@ static void put_outcome(trd_field *root, const trd_request *request, const trd_o
 {
     const trd_problem *problem = &request->problem;
     const trd_speeds speeds = trd_speeds_of(request);
-    const bool in_order = request->method == TRD_RECTILINEAR && speeds.slowest < speeds.fastest;
+    const bool in_order = request->method->kind == TRD_BY_CUTS && speeds.slowest < speeds.fastest;
     char method[256];
     trd_format(method, sizeof method, "%s%s", outcome->bound.method,
                in_order ? ", with the processors in this order" : "");

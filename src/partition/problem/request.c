@@ -6,12 +6,6 @@
 #include "base/headroom.h"
 #include "base/number.h"
 
-const char *trd_method_name(trd_method method)
-{
-    static const char *const names[] = {"boxes", "jagged", "rectilinear", "free"};
-    return names[method];
-}
-
 trd_label trd_limits_label(const trd_request *request, bool with_cap)
 {
     static const char *const names[] = {"min-width", "block", "no-cut", "max-cells"};
@@ -24,29 +18,6 @@ trd_label trd_limits_label(const trd_request *request, bool with_cap)
         }
     }
     return label;
-}
-
-static toroid_status read_method(trd_request *request, toroid_error *error)
-{
-    static const char *const rectilinear_only[] = {"grid", "symmetric", "drop-land", "tiles"};
-    const bool given[] = {request->has_grid, request->symmetric, request->drop_land,
-                          request->tiles != TRD_TILES_UNEQUAL};
-    const bool sparse = request->problem.grid->sparse;
-    int method = 0;
-    TRD_TRY(trd_option_choice(request->options, "partition", "method", &method, error));
-    for (int at = 0; at < TRD_COUNT(given); at++) {
-        if (given[at] && method >= 0 && method != TRD_RECTILINEAR) {
-            return TRD_REFUSE(error, "--%s is for --method rectilinear, not %s",
-                              rectilinear_only[at], trd_method_name((trd_method)method));
-        }
-        method = given[at] ? TRD_RECTILINEAR : method;
-    }
-    request->method = method >= 0 ? (trd_method)method : sparse ? TRD_RECTILINEAR : TRD_BOXES;
-    if (sparse && request->method != TRD_RECTILINEAR) {
-        return TRD_REFUSE(error, "a sparse matrix takes only --method rectilinear, not %s",
-                          trd_method_name(request->method));
-    }
-    return TOROID_OK;
 }
 
 static toroid_status read_grid(trd_request *request, int64_t *parts, toroid_error *error)
@@ -83,7 +54,7 @@ static toroid_status read_parts(trd_request *request, int64_t parts, toroid_erro
     if (parts < 1 || parts > TRD_MOST_PARTS) {
         return TRD_REFUSE(error, "--parts must be 1 to %d, not %" PRId64, TRD_MOST_PARTS, parts);
     }
-    const bool covers = request->method == TRD_RECTILINEAR || request->method == TRD_JAGGED;
+    const bool covers = request->method->covers_grid;
     request->may_be_empty = covers && problem->has_holes;
     const int64_t cells = covers ? problem->geometry.cells : problem->existing;
     if (parts > cells) {
@@ -142,7 +113,8 @@ static toroid_status check_room(const trd_request *request, toroid_error *error)
 {
     const trd_geometry *geometry = &request->problem.geometry;
     /* Boxes that wrap can stagger, so only their volume limits their number. */
-    const bool staggered = request->wrap && request->method == TRD_BOXES;
+    const bool staggered =
+        request->wrap && request->method->kind == TRD_BY_BOXES && !request->method->covers_grid;
     const trd_label limits = trd_limits_label(request, false);
     double room = 1;
     for (int axis = 0; axis < geometry->axes; axis++) {
@@ -173,16 +145,12 @@ static toroid_status check_meaning(const trd_request *request, toroid_error *err
 {
     const toroid_options *options = request->options;
     const trd_geometry *geometry = &request->problem.geometry;
-    const bool free_parts = request->method == TRD_FREE;
     const bool square = geometry->axes == 2 && geometry->side[0] == geometry->side[1];
     const bool equal_tiles = request->tiles != TRD_TILES_UNEQUAL;
     const struct {
         bool wrong;
         const char *why;
     } rules[] = {
-        {request->connected && !free_parts, "--connected is for --method free"},
-        {free_parts && trd_option_is_set(options, "min-width"),
-         "--min-width has no meaning for --method free, whose parts have no width; try --block"},
         {request->symmetric && !square, "--symmetric needs a square grid of two axes"},
         {request->symmetric && request->has_grid && request->slabs[0] != request->slabs[1],
          "--symmetric needs a --grid with as many rows as columns"},
@@ -237,7 +205,9 @@ toroid_status trd_request_complete(trd_request *request, int64_t parts,
                              .symmetric = trd_option_switch(options, "symmetric"),
                              .drop_land = trd_option_switch(options, "drop-land"),
                              .tiles = (trd_tile_rule)tiles};
-    TRD_TRY(read_method(request, error));
+    request->features =
+        trd_features_of_options(options) | trd_features_of_problem(&request->problem);
+    TRD_TRY(trd_choose_method(options, request->features, &request->method, error));
     TRD_TRY(read_parts(request, parts, error));
     TRD_TRY(read_limits(request, error));
     TRD_TRY(check_meaning(request, error));

@@ -3,18 +3,17 @@
 #define TRD_PARTITION_PROBLEM_REQUEST_H
 
 #include "partition/problem/loads.h"
+#include "partition/problem/method.h"
 #include "partition/problem/tile_rule.h"
-
-/* In the order of the option "method". */
-typedef enum trd_method { TRD_BOXES, TRD_JAGGED, TRD_RECTILINEAR, TRD_FREE } trd_method;
 
 typedef struct trd_request {
     trd_problem problem;
     const toroid_options *options;
-    trd_method method;
+    const trd_method *method;
+    trd_features features;
     int32_t parts; /* with drop_land, the most that there may be */
-    /* Rectilinear and jagged plans cover the grid, so a tile may hold holes alone. A scored plan
-     * may have empty parts too. */
+    /* A method that covers the grid may give a part holes alone. A scored plan may have empty parts
+     * too. */
     bool may_be_empty;
     bool has_grid;
     int32_t slabs[TRD_AXES]; /* if has_grid */
@@ -39,8 +38,6 @@ toroid_status trd_check_table_memory(const toroid_grid *grid, const toroid_optio
  * the method, and counts that plainly cannot fit. `parts` is 0 where "grid" gives them. */
 toroid_status trd_request_complete(trd_request *request, int64_t parts,
                                    const toroid_options *options, toroid_error *error);
-
-const char *trd_method_name(trd_method method);
 
 /* The options that were given to limit the cuts, and "--max-cells" too if `with_cap`. */
 trd_label trd_limits_label(const trd_request *request, bool with_cap);

@@ -44,9 +44,10 @@ static const char *fault_of_range(const trd_request *request, int axis, int32_t 
     return NULL;
 }
 
-static toroid_status check_boxes(const trd_request *request, const trd_layout *layout,
-                                 toroid_error *error)
+toroid_status trd_check_boxes(const trd_request *request, const trd_layout *layout, trd_pool *pool,
+                              toroid_error *error)
 {
+    (void)pool;
     for (int32_t part = 0; part < layout->parts; part++) {
         const trd_box *box = &layout->boxes[part];
         for (int axis = 0; axis < request->problem.geometry.axes; axis++) {
@@ -111,9 +112,10 @@ bool trd_is_jagged(const trd_geometry *geometry, const trd_layout *layout, trd_p
     return boxes != NULL && is_jagged(geometry, boxes, layout->parts, (1U << geometry->axes) - 1);
 }
 
-static toroid_status check_jagged(const trd_request *request, const trd_layout *layout,
-                                  trd_pool *pool, toroid_error *error)
+toroid_status trd_check_jagged(const trd_request *request, const trd_layout *layout, trd_pool *pool,
+                               toroid_error *error)
 {
+    TRD_TRY(trd_check_boxes(request, layout, pool, error));
     const bool jagged = trd_is_jagged(&request->problem.geometry, layout, pool);
     TRD_TRY(trd_pool_check(pool, "the strips", error));
     if (!jagged) {
@@ -151,8 +153,8 @@ static toroid_status check_axis_cuts(const trd_request *request, const trd_cuts 
     return TOROID_OK;
 }
 
-static toroid_status check_cuts(const trd_request *request, const trd_layout *layout,
-                                trd_pool *pool, toroid_error *error)
+toroid_status trd_check_cuts(const trd_request *request, const trd_layout *layout, trd_pool *pool,
+                             toroid_error *error)
 {
     for (int axis = 0; axis < request->problem.geometry.axes; axis++) {
         TRD_TRY(check_axis_cuts(request, &layout->cuts, axis, pool, error));
@@ -167,22 +169,11 @@ static toroid_status check_cuts(const trd_request *request, const trd_layout *la
 static toroid_status check_class(const trd_request *request, const trd_layout *layout,
                                  trd_pool *pool, toroid_error *error)
 {
-    static const trd_layout_kind kinds[] = {TRD_BY_BOXES, TRD_BY_BOXES, TRD_BY_CUTS, TRD_BY_OWNERS};
-    if (layout->kind != kinds[request->method]) {
+    if (layout->kind != request->method->kind) {
         return TRD_REJECT(error, "the parts are not in the form of --method %s",
-                          trd_method_name(request->method));
+                          request->method->name);
     }
-    switch (request->method) {
-    case TRD_BOXES:
-        return check_boxes(request, layout, error);
-    case TRD_JAGGED:
-        TRD_TRY(check_boxes(request, layout, error));
-        return check_jagged(request, layout, pool, error);
-    case TRD_RECTILINEAR:
-        return check_cuts(request, layout, pool, error);
-    default:
-        return trd_check_owners(request, layout, pool, error);
-    }
+    return request->method->check(request, layout, pool, error);
 }
 
 toroid_status trd_check_rules(const trd_request *request, const trd_layout *layout,

@@ -1,8 +1,20 @@
-/* The parts of trd_check_rules that look at every cell. */
+/* The checks that a method's row can name, and their parts. */
 #ifndef TRD_PARTITION_PROBLEM_RULES_H
 #define TRD_PARTITION_PROBLEM_RULES_H
 
 #include "partition/problem/request.h"
+
+/* Each box keeps to "wrap", "min-width" and the blocks. */
+toroid_status trd_check_boxes(const trd_request *request, const trd_layout *layout, trd_pool *pool,
+                              toroid_error *error);
+
+/* The same, and the boxes cover the grid in strips. */
+toroid_status trd_check_jagged(const trd_request *request, const trd_layout *layout, trd_pool *pool,
+                               toroid_error *error);
+
+/* The slabs keep to the same, and to "grid", "tiles", "symmetric" and "drop-land". */
+toroid_status trd_check_cuts(const trd_request *request, const trd_layout *layout, trd_pool *pool,
+                             toroid_error *error);
 
 /* No dropped tile has a cell within the land halo. */
 toroid_status trd_check_dropped_tiles(const trd_request *request, const trd_layout *layout,

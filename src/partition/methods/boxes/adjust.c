@@ -82,7 +82,7 @@ static void slide_to_targets(workshop *work)
             continue;
         }
         enter_nodes(work);
-        for (int32_t largest = 4; largest <= 64 && search->request->method != TRD_JAGGED;
+        for (int32_t largest = 4; largest <= 64 && !trd_wants_jagged(search->request);
              largest *= 4) {
             const trd_outlook outlook = {6, 12, {largest, 0}};
             enter_improved(work, &outlook, target, 2e3 * tree->root.parts);

@@ -1,8 +1,11 @@
-/* The methods "boxes" and "jagged". */
+#include "partition/methods/boxes/boxes.h"
+
 #include <math.h>
 
 #include "partition/methods/boxes/incumbent.h"
-#include "partition/outcome.h"
+#include "partition/methods/equal_split.h"
+#include "partition/methods/rectilinear/rectilinear.h"
+#include "partition/problem/rules.h"
 
 /* Tiles are jagged boxes too. */
 static void enter_equal_split(trd_contest *contest)
@@ -23,9 +26,13 @@ static void enter_equal_split(trd_contest *contest)
 static void enter_rectilinear(trd_contest *contest)
 {
     const trd_search *search = contest->search;
+    if (trd_feature_beyond(search->request->features,
+                           trd_rectilinear_method.supports | TRD_CONNECTED) != NULL) {
+        return;
+    }
     trd_pool scratch = {0};
     trd_request request = *search->request;
-    request.method = TRD_RECTILINEAR;
+    request.method = &trd_rectilinear_method;
     request.may_be_empty = request.problem.has_holes;
     trd_table table = *search->table;
     table.request = &request;
@@ -68,7 +75,7 @@ static void run_heuristics(trd_contest *contest)
     if (!isfinite(contest->cost) || trd_contest_won(contest)) {
         return;
     }
-    if (request->method != TRD_JAGGED && search->run->effort != TRD_FAST) {
+    if (!trd_wants_jagged(request) && search->run->effort != TRD_FAST) {
         trd_polish_winner(contest);
     }
     if (request->problem.neighbour_cost > 0) {
@@ -80,12 +87,12 @@ toroid_status trd_search_boxes(trd_search *search, toroid_error *error)
 {
     const trd_request *request = search->request;
     const bool tiny = search->table->lattice.cells <= TRD_MOST_ENUMERATED_BLOCKS;
-    const bool exact = search->run->exact && request->method != TRD_FREE;
+    const bool exact = trd_must_prove_boxes(search);
     if (exact && !tiny) {
         return TRD_REFUSE(error,
                           "--exact can prove --method %s only on grids of up to %d cells or "
                           "blocks; try --effort thorough, or --method rectilinear",
-                          trd_method_name(request->method), TRD_MOST_ENUMERATED_BLOCKS);
+                          request->method->name, TRD_MOST_ENUMERATED_BLOCKS);
     }
     trd_contest contest = trd_contest_new(search);
     TRD_TRY(trd_pool_check(search->pool, "the boxes", error));
@@ -109,3 +116,24 @@ toroid_status trd_search_boxes(trd_search *search, toroid_error *error)
         (trd_layout){.kind = TRD_BY_BOXES, .parts = request->parts, .boxes = contest.best};
     return TOROID_OK;
 }
+
+const trd_method trd_boxes_method = {
+    .name = "boxes",
+    .kind = TRD_BY_BOXES,
+    .distributed = true,
+    .supports = TRD_EDGE_MODEL | TRD_COMMON_CLASSES | TRD_MIN_WIDTH,
+    .proves = TRD_EDGE_MODEL | TRD_COMMON_CLASSES | TRD_MIN_WIDTH,
+    .search = trd_search_boxes,
+    .check = trd_check_boxes,
+};
+
+const trd_method trd_jagged_method = {
+    .name = "jagged",
+    .kind = TRD_BY_BOXES,
+    .covers_grid = true,
+    .distributed = true,
+    .supports = TRD_EDGE_MODEL | TRD_COMMON_CLASSES | TRD_MIN_WIDTH,
+    .proves = TRD_EDGE_MODEL | TRD_COMMON_CLASSES | TRD_MIN_WIDTH,
+    .search = trd_search_boxes,
+    .check = trd_check_jagged,
+};

@@ -93,7 +93,7 @@ static uint64_t needed_blocks(const trd_table *table)
             box.high[axis] = box.low[axis] + 1;
         }
         const bool exists = trd_box_content(table, &box).cells > 0;
-        needed |= (uint64_t)(exists || table->request->method == TRD_JAGGED) << block;
+        needed |= (uint64_t)(exists || trd_wants_jagged(table->request)) << block;
     }
     return needed;
 }
@@ -105,7 +105,7 @@ static void finish_plan(enumeration *work)
     for (int32_t part = 0; part < search->request->parts; part++) {
         boxes[part] = work->boxes[part];
     }
-    if (search->request->method == TRD_JAGGED) {
+    if (trd_wants_jagged(search->request)) {
         trd_pool scratch = {0};
         const trd_layout layout = {
             .kind = TRD_BY_BOXES, .parts = search->request->parts, .boxes = boxes};
@@ -173,7 +173,7 @@ void trd_enter_every_plan(trd_contest *contest)
 {
     trd_search *search = contest->search;
     const trd_table *table = search->table;
-    const bool proving = search->run->exact && search->request->method != TRD_FREE;
+    const bool proving = trd_must_prove_boxes(search);
     enumeration work = {.contest = contest,
                         .budget = trd_budget_new(search->run, proving ? HUGE_VAL : 1e8),
                         .needed = needed_blocks(table)};

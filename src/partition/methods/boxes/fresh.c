@@ -85,7 +85,7 @@ static void grow_tree(const field *all, int tree, trd_pool *scratch)
 static trd_budget hunt_budget(const trd_search *search)
 {
     /* For the method jagged, strips also get the work that the trees would have had. */
-    const double normal = search->request->method == TRD_JAGGED ? 1.5e7 : 3.5e6;
+    const double normal = trd_wants_jagged(search->request) ? 1.5e7 : 3.5e6;
     return trd_budget_new(search->run,
                           work_for(search, trd_by_effort(search->run, 1e6, normal, 2e8)));
 }
@@ -135,7 +135,7 @@ static void list_tries(field *all, trd_pool *pool)
     const trd_search *search = contest->search;
     const trd_request *request = search->request;
     const int axes = search->table->lattice.axes;
-    const bool jagged = request->method == TRD_JAGGED;
+    const bool jagged = trd_wants_jagged(request);
     /* Bisection may overfill a part, and is not exact along a single axis. */
     const bool needs_strips = jagged || isfinite(request->max_cells) || axes == 1;
     /* It also suffers from coarse blocks, on which strips take little time. */
@@ -172,7 +172,7 @@ static void enter_first_plans(trd_contest *contest, trd_pool *pool)
     }
     trd_estimator estimator = contest->estimator;
     estimator.cell_rate = trd_cell_rate(contest);
-    if (search->request->method != TRD_JAGGED) {
+    if (!trd_wants_jagged(search->request)) {
         trd_greedy_tree(&estimator, &root, nodes);
         trd_tree_boxes(&root, nodes, boxes);
         trd_enter(contest, boxes, -1);

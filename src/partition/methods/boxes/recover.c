@@ -57,7 +57,7 @@ static bool recover(const recovery *work, const trd_region *region, int last_axi
                     trd_node *nodes)
 {
     const int axes = work->table->lattice.axes;
-    const bool jagged = work->table->request->method == TRD_JAGGED;
+    const bool jagged = trd_wants_jagged(work->table->request);
     for (int turn = 0; turn < axes && region->parts > 1; turn++) {
         const int axis = (TRD_MAX(last_axis, 0) + turn + !jagged) % axes;
         *nodes = (done >> axis & 1) == 0 ? find_cut(work, region, axis) : (trd_node){0};

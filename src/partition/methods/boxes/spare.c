@@ -48,7 +48,7 @@ static bool give_piece(const trd_estimator *all, int last_axis, int32_t from, in
     trd_split best = {.estimate = {HUGE_VAL, HUGE_VAL}};
     for (int axis = 0; axis < table->lattice.axes; axis++) {
         trd_span span;
-        if ((axis == last_axis || table->request->method != TRD_JAGGED) &&
+        if ((axis == last_axis || !trd_wants_jagged(table->request)) &&
             trd_span_open(&span, &pair, &region, axis)) {
             const trd_split split = any_split(&span);
             best = trd_split_estimate(&split) < trd_split_estimate(&best) ? split : best;

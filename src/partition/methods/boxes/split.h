@@ -2,7 +2,7 @@
 #ifndef TRD_PARTITION_METHODS_BOXES_SPLIT_H
 #define TRD_PARTITION_METHODS_BOXES_SPLIT_H
 
-#include "partition/search.h"
+#include "partition/methods/boxes/boxes.h"
 
 /* What the estimates need. Threads may share it. */
 typedef struct trd_estimator {

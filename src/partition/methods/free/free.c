@@ -1,10 +1,13 @@
-/* The method "free". */
+#include "partition/methods/free/free.h"
+
 #include <math.h>
 #include <string.h>
 
+#include "partition/methods/boxes/boxes.h"
 #include "partition/methods/free/exact.h"
 #include "partition/methods/free/refine.h"
 #include "partition/methods/free/repair.h"
+#include "partition/problem/rules.h"
 
 typedef struct solver {
     trd_search *search;
@@ -143,7 +146,8 @@ static double annealing_work(const solver *solve)
 static void search_with(solver *solve, double work)
 {
     refine(solve, work, 1);
-    if (solve->graph.existing <= TRD_MOST_ENUMERATED && !solve->search->pool->failed) {
+    if (solve->graph.existing <= TRD_MOST_ENUMERATED && trd_search_proves(solve->search->request) &&
+        !solve->search->pool->failed) {
         /* Enough to settle a dozen cells, which need next to no annealing. */
         const double least = trd_by_effort(solve->search->run, 2e5, 4e6, 3e7);
         trd_free_enumerate(solve->search, &solve->graph, &solve->best, fmax(work, least));
@@ -195,7 +199,7 @@ static toroid_status refuse_cap(const solver *solve, toroid_error *error)
         request->connected ? "--connected parts" : "parts of whole blocks");
 }
 
-toroid_status trd_search_free(trd_search *search, toroid_error *error)
+static toroid_status search_free(trd_search *search, toroid_error *error)
 {
     trd_pool *pool = search->pool;
     if (search->request->problem.geometry.cells > INT32_MAX) {
@@ -226,3 +230,12 @@ toroid_status trd_search_free(trd_search *search, toroid_error *error)
         (trd_layout){.kind = TRD_BY_OWNERS, .parts = solve.state.parts, .owner = solve.best.owner};
     return TOROID_OK;
 }
+
+const trd_method trd_free_method = {
+    .name = "free",
+    .kind = TRD_BY_OWNERS,
+    .supports = TRD_EDGE_MODEL | TRD_COMMON_CLASSES | TRD_CONNECTED,
+    .proves = TRD_EDGE_MODEL | TRD_COMMON_CLASSES | TRD_CONNECTED,
+    .search = search_free,
+    .check = trd_check_owners,
+};

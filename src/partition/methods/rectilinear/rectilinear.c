@@ -1,8 +1,11 @@
-/* The search for a rectilinear plan. docs/rectilinear.md gives an outline. */
+#include "partition/methods/rectilinear/rectilinear.h"
+
+#include "partition/methods/equal_split.h"
+#include "partition/methods/rectilinear/exact/exact.h"
 #include "partition/methods/rectilinear/grids.h"
 #include "partition/methods/rectilinear/land.h"
 #include "partition/methods/rectilinear/multistart.h"
-#include "partition/outcome.h"
+#include "partition/problem/rules.h"
 
 static toroid_status set_board(const trd_search *search, trd_board *board, toroid_error *error)
 {
@@ -193,3 +196,14 @@ toroid_status trd_search_rectilinear(trd_search *search, toroid_error *error)
     search->layout = trd_layout_of_cuts(board.axes, &best.cuts, part_of_tile, pool);
     return trd_pool_check(pool, "the plan", error);
 }
+
+const trd_method trd_rectilinear_method = {
+    .name = "rectilinear",
+    .kind = TRD_BY_CUTS,
+    .covers_grid = true,
+    .distributed = true,
+    .supports = TRD_EDGE_MODEL | TRD_SPARSE | TRD_COMMON_CLASSES | TRD_TILE_CLASSES | TRD_MIN_WIDTH,
+    .proves = TRD_EDGE_MODEL | TRD_SPARSE | TRD_COMMON_CLASSES | TRD_TILE_CLASSES | TRD_MIN_WIDTH,
+    .search = trd_search_and_prove_rectilinear,
+    .check = trd_check_cuts,
+};

@@ -82,8 +82,8 @@ static double climb(attempt *work, double precision)
 static bool has_slabs_only(const trd_search *search)
 {
     const trd_request *request = search->request;
-    return request->method == TRD_RECTILINEAR ||
-           (request->method != TRD_FREE && search->table->lattice.axes == 1 &&
+    return request->method->kind == TRD_BY_CUTS ||
+           (request->method->kind == TRD_BY_BOXES && search->table->lattice.axes == 1 &&
             request->problem.speed == NULL);
 }
 

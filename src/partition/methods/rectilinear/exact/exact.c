@@ -11,6 +11,7 @@
 #include "partition/methods/rectilinear/exact/branch_and_bound.h"
 #include "partition/methods/rectilinear/exact/finer.h"
 #include "partition/methods/rectilinear/exact/process_grids.h"
+#include "partition/methods/rectilinear/rectilinear.h"
 
 enum { FIRST_TURN = 1 << 22, WORK_PER_REGION = 20 };
 
@@ -273,7 +274,8 @@ toroid_status trd_search_and_prove_rectilinear(trd_search *search, toroid_error 
     const toroid_status first = search_locally(search, error);
     const bool may_have_missed =
         first == TOROID_BAD_INPUT && unequal && !request->drop_land && isfinite(request->max_cells);
-    if (search->earlier != NULL || (first != TOROID_OK && !may_have_missed)) {
+    if (search->earlier != NULL || !trd_search_proves(request) ||
+        (first != TOROID_OK && !may_have_missed)) {
         return first;
     }
     trd_pool pool = {0};

@@ -1,0 +1,66 @@
+/* The direct bounds, with their hypotheses. */
+#include <assert.h>
+#include <math.h>
+
+#include "partition/bounds/bounds.h"
+#include "partition/methods/rectilinear/exact/exact.h"
+
+/* Without holes the grid is in one piece, so each of two or more parts has a neighbour. */
+static toroid_status add_neighbour(trd_search *search, trd_pool *scratch, toroid_error *error)
+{
+    (void)scratch;
+    (void)error;
+    const trd_request *request = search->request;
+    if (request->parts > 1 && !request->may_be_empty) {
+        search->bound.value += floor(request->problem.neighbour_cost * request->problem.scale);
+    }
+    return TOROID_OK;
+}
+
+typedef struct bound_row {
+    toroid_status (*raise)(trd_search *search, trd_pool *scratch, toroid_error *error);
+    trd_bound_stage stage;
+    bool costly; /* it takes further passes over the cells, and further memory */
+    /* The features under which it is proven. Add one only with a proof in the bound's own file. */
+    trd_features holds_with;
+} bound_row;
+
+/* The rows before add_neighbour must leave out the cost per neighbour. */
+static const bound_row bounds[] = {
+    {trd_entropy_bound, TRD_BEFORE_SUMS, false, TRD_EDGE_MODEL | TRD_CLASSES},
+    {trd_speed_class_bound, TRD_BEFORE_SUMS, true, TRD_EDGE_MODEL | TRD_CLASSES},
+    {trd_scan_bound, TRD_WITH_SUMS, false, TRD_EDGE_MODEL | TRD_CLASSES | TRD_SPARSE},
+    {trd_heavy_cell_bound, TRD_WITH_SUMS, false, TRD_EDGE_MODEL | TRD_CLASSES | TRD_SPARSE},
+    {add_neighbour, TRD_WITH_SUMS, false,
+     (TRD_EDGE_MODEL & ~TRD_HOLES) | (TRD_CLASSES & ~TRD_DROP_LAND) | TRD_SPARSE},
+    {trd_neighbour_bound, TRD_WITH_SUMS, true, TRD_EDGE_MODEL | TRD_CLASSES},
+    {trd_rectilinear_bound, TRD_WITH_SUMS, false, TRD_EDGE_MODEL | TRD_CLASSES | TRD_SPARSE},
+};
+
+static bool applies(const bound_row *row, const trd_search *search)
+{
+    const trd_request *request = search->request;
+    const bool hurried =
+        search->run->effort == TRD_FAST && request->problem.geometry.cells > 1 << 20;
+    return (request->features & ~row->holds_with) == 0 && !(row->costly && hurried);
+}
+
+toroid_status trd_direct_bounds(trd_search *search, trd_bound_stage stage, toroid_error *error)
+{
+    assert(stage == TRD_BEFORE_SUMS || search->table != NULL);
+    if (stage == TRD_BEFORE_SUMS) {
+        search->bound = (trd_bound){0, "no load is negative", false};
+    }
+    for (int at = 0; at < TRD_COUNT(bounds); at++) {
+        if (bounds[at].stage == stage && applies(&bounds[at], search)) {
+            trd_pool scratch = {0};
+            const toroid_status status = bounds[at].raise(search, &scratch, error);
+            trd_pool_free(&scratch);
+            TRD_TRY(status);
+        }
+    }
+    if (stage == TRD_WITH_SUMS) {
+        trd_note_bound(search, search->bound.value);
+    }
+    return TOROID_OK;
+}

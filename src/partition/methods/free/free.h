@@ -1,0 +1,9 @@
+/* The method "free". docs/free.md gives an outline. */
+#ifndef TRD_PARTITION_METHODS_FREE_FREE_H
+#define TRD_PARTITION_METHODS_FREE_FREE_H
+
+#include "partition/search.h"
+
+extern const trd_method trd_free_method;
+
+#endif
