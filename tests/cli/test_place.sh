@@ -91,6 +91,10 @@ places '(.processor_of_rank[:4] | sort) == [8, 9, 10, 11] and (.default_order | 
 places '(.processor_of_rank[:4] | sort) == [1, 3, 5, 7]' nodes unequal.json "${hosts[@]}" \
     --speeds 1,20,1,20,1,20,1,20,4x3
 prints 'sets the hosts but not the cores'
+jq '.options.speeds = [range(9) | 1]' unequal.json >unused.json
+places 'has("speed_of_rank") | not' mesh:8 unused.json
+jq '.options.speeds |= .[1:]' unequal.json >short.json
+fails 2 'do not cover its 8 parts' place --machine mesh:8 --pattern short.json
 fails 2 'part 3, which was made for speed 20: "speeds" lists 3' place --machine torus:8 \
     --pattern unequal.json --speeds 3x20,5x1
 fails 2 'lists 6 speeds, but the machine has 12' place --machine nodes "${hosts[@]}" \
