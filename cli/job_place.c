@@ -13,7 +13,7 @@ static const struct {
     const char *meaning;
 } costs[] = {
     {"sum", "traffic x distance"},
-    {"max", "the dearest sends of the steps"},
+    {"max", "the costliest sends of the steps"},
     {"congestion", "the load on the busiest link"},
     {"flat_sum", "traffic x distance with flat broadcasts"},
     {"tree_sum", "traffic x distance with tree broadcasts"},

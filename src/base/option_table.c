@@ -138,7 +138,7 @@ static const trd_option table[] = {
      "nodes that are busy or broken and must be left out"},
 
     {"objective", "place", COST, TRD_CHOICE, "sum|max|congestion", "sum", 0, 0,
-     "traffic x distance; the dearest sends of SUMMA's steps; or the load on the busiest link"},
+     "traffic x distance; the costliest sends of SUMMA's steps; or the load on the busiest link"},
     {"broadcast", "place", COST, TRD_CHOICE, "flat|tree|ring", "flat", 0, 0,
      "how SUMMA broadcasts: the root sends to each member, down a binomial tree, or round a ring"},
     {"speeds", "place", COST, TRD_REALS, "LIST|FILE", "", 1e-12, 1e12,

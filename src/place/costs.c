@@ -24,7 +24,7 @@ static void add_steps(const trd_placing *placing, trd_broadcast broadcast, const
                       int32_t length, int64_t along, int64_t across, trd_summa_costs *costs)
 {
     for (int32_t root = 0; root < length; root++) {
-        double dearest = 0;
+        double costliest = 0;
         double sum = 0;
         for (int32_t line = 0; line < placing->ranks / length; line++) {
             const int32_t *member = where + line * across;
@@ -34,11 +34,11 @@ static void add_steps(const trd_placing *placing, trd_broadcast broadcast, const
                 const double cost = trd_distance(
                     placing->machine, member[(from < length ? from : from - length) * along],
                     member[(to < length ? to : to - length) * along]);
-                dearest = TRD_MAX(dearest, cost);
+                costliest = TRD_MAX(costliest, cost);
                 sum += cost;
             }
         }
-        costs->dearest += dearest;
+        costs->costliest += costliest;
         costs->sum += sum;
     }
 }
@@ -91,8 +91,8 @@ double trd_goal_cost(const trd_placing *placing, const int32_t *where, trd_pool 
     switch (placing->goal) {
     case TRD_SUM:
         return trd_sum_cost(placing, where);
-    case TRD_DEAREST:
-        return trd_summa_costs_of(placing, placing->broadcast, where).dearest;
+    case TRD_BOTTLENECK:
+        return trd_summa_costs_of(placing, placing->broadcast, where).costliest;
     default:
         return trd_congestion(placing, where, pool);
     }

@@ -43,7 +43,7 @@ static toroid_status check_request(const trd_placing *placing, const toroid_opti
     if (trd_option_is_set(options, "compute-cost") && !trd_option_is_set(options, "matrix-order")) {
         return TRD_REFUSE(error, "the option \"compute-cost\" needs \"matrix-order\"");
     }
-    if (placing->goal == TRD_DEAREST && !summa) {
+    if (placing->goal == TRD_BOTTLENECK && !summa) {
         return TRD_REFUSE(error, "the objective max needs a pattern such as summa:8x8");
     }
     if (placing->goal == TRD_CONGESTION && placing->machine->links == 0) {

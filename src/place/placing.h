@@ -8,7 +8,7 @@
 #include "place/classes.h"
 #include "place/pattern/pattern.h"
 
-typedef enum trd_goal { TRD_SUM, TRD_DEAREST, TRD_CONGESTION } trd_goal;
+typedef enum trd_goal { TRD_SUM, TRD_BOTTLENECK, TRD_CONGESTION } trd_goal;
 
 typedef struct trd_placing {
     const toroid_machine *machine;
@@ -57,7 +57,7 @@ double trd_sum_cost(const trd_placing *placing, const int32_t *where);
 
 typedef struct trd_summa_costs {
     double sum;
-    double dearest;
+    double costliest;
 } trd_summa_costs;
 
 /* From the messages of each step. It needs no traffic. */

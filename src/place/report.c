@@ -37,7 +37,7 @@ static cost_list costs_of(const trd_placing *open, int32_t rows, const int32_t *
     for (int broadcast = TRD_FLAT; broadcast <= TRD_RING && rows > 0; broadcast++) {
         const trd_summa_costs summa = trd_summa_costs_of(&placing, (trd_broadcast)broadcast, where);
         if (broadcast == (int)placing.broadcast) {
-            costs.of[TRD_DEAREST] = summa.dearest;
+            costs.of[TRD_BOTTLENECK] = summa.costliest;
         } else {
             costs.of[FIRST_BROADCAST + broadcast] = summa.sum;
         }
@@ -82,11 +82,11 @@ static double mean_distance(const trd_placing *placing)
 }
 
 static void put_times(trd_field *parent, const char *key, double compute, double block, double sum,
-                      double dearest)
+                      double costliest)
 {
     trd_field *record = trd_put_record(parent, key);
     trd_put_real(record, "serial", compute + sum * block);
-    trd_put_real(record, "parallel", compute + dearest * block);
+    trd_put_real(record, "parallel", compute + costliest * block);
 }
 
 /* Beaumont, Legrand and Robert's C_sum and C_max: t_c n^3 / pq + cost x n^2 / pq. */
@@ -102,8 +102,8 @@ static void put_time(trd_field *root, const trd_placing *placing, int32_t rows,
     trd_field *time = trd_put_record(root, "time");
     trd_put_real(time, "compute", compute);
     trd_put_real(time, "uniform_link", link);
-    put_times(time, "plan", compute, block, costs->of[TRD_SUM], costs->of[TRD_DEAREST]);
-    put_times(time, "default", compute, block, usual->of[TRD_SUM], usual->of[TRD_DEAREST]);
+    put_times(time, "plan", compute, block, costs->of[TRD_SUM], costs->of[TRD_BOTTLENECK]);
+    put_times(time, "default", compute, block, usual->of[TRD_SUM], usual->of[TRD_BOTTLENECK]);
     put_times(time, "uniform", compute, block, link * placing->ranks * (rows + columns - 2),
               link * steps);
 }

@@ -6,7 +6,7 @@ enum { MOST_SHAPES = 512 };
 static int64_t work_unlisted(const trd_placing *placing, int32_t rows)
 {
     const int64_t sites = placing->machine->sites;
-    const bool each_site = placing->goal == TRD_DEAREST && sites <= TRD_MOST_SITES_APART;
+    const bool each_site = placing->goal == TRD_BOTTLENECK && sites <= TRD_MOST_SITES_APART;
     return (placing->machine->kind == TRD_MACHINE_MATRIX ? sites * sites : 0) +
            (int64_t)placing->processors * (rows + 100 + (each_site ? 8 * sites : 0));
 }
@@ -29,8 +29,8 @@ static trd_place_bound bound_unlisted(const trd_placing *placing, int32_t rows, 
     trd_place_bound bound = {0, "isoperimetric"};
     if (placing->goal == TRD_SUM) {
         bound.value = trd_isoperimetric_bound(&shaped, &scratch);
-    } else if (placing->goal == TRD_DEAREST) {
-        bound = trd_dearest_bound(&shaped, 0, &scratch);
+    } else if (placing->goal == TRD_BOTTLENECK) {
+        bound = trd_bottleneck_bound(&shaped, 0, &scratch);
     } else {
         bound = trd_congestion_bound(&shaped, cheapest * shaped.traffic.total, budget, &scratch);
     }

@@ -58,7 +58,7 @@ TEST(no_bound_on_a_maximum_exceeds_the_optimum)
         open_sample(&s, number, size_of_case(number));
         const double sum = best_for(&s, SMALL_SUM) * (s.placing.whole ? 1 : 1 - 1e-14);
         if (s.placing.rows > 0) {
-            const trd_place_bound bound = trd_dearest_bound(&s.placing, sum, &s.pool);
+            const trd_place_bound bound = trd_bottleneck_bound(&s.placing, sum, &s.pool);
             reached[0] += reaches(&s, bound.method, bound.value, best_for(&s, SMALL_MAX));
         }
         if (s.small.machine->links > 0) {

@@ -71,16 +71,16 @@ TEST(each_search_keeps_the_speeds)
     for (int number = 0; number < 200; number++) {
         sample s;
         open_sample_with_speeds(&s, number, number % 2 == 0 ? 64 : 5);
-        trd_arena arena = {.placing = &s.placing,
-                           .regions = trd_regions_of(s.small.machine, &s.pool)};
-        trd_arena_prepare_moves(&arena, &s.pool);
-        trd_arena_prepare_sum(&arena, &s.pool);
+        trd_annealing annealing = {.placing = &s.placing,
+                                   .regions = trd_regions_of(s.small.machine, &s.pool)};
+        trd_prepare_moves(&annealing, &s.pool);
+        trd_prepare_sum(&annealing, &s.pool);
         int32_t where[MOST_SMALL_PROCESSORS];
         trd_budget budget = trd_budget_new(&s.run, number % 3 == 0 ? 1000 : 1e9);
-        trd_halve_traffic(&arena.regions, &s.placing, 2, &s.random, &budget, where, &s.pool);
+        trd_halve_traffic(&annealing.regions, &s.placing, 2, &s.random, &budget, where, &s.pool);
         expect_speeds_kept(&s, "a speed after bisection", where);
         budget = trd_budget_new(&s.run, 2e5);
-        trd_anneal_swaps(&arena, s.placing.goal, 0.3, &s.random, &budget, where, &s.pool);
+        trd_anneal_swaps(&annealing, s.placing.goal, 0.3, &s.random, &budget, where, &s.pool);
         expect_speeds_kept(&s, "a speed after annealing", where);
         budget = trd_budget_new(&s.run, 2e5);
         trd_search_with_tabus(&s.placing, &s.random, &budget, where, &s.pool);

@@ -5,7 +5,7 @@
 enum { SWAPS = 60 };
 
 typedef struct walk {
-    trd_arena arena;
+    trd_annealing annealing;
     trd_swaps swaps;
     double cost;
     double least;
@@ -18,14 +18,14 @@ static double cost_now(const sample *s, const walk *w)
 
 static void start_walk(sample *s, walk *w, bool tabled)
 {
-    static void (*const pricings[])(trd_swaps *, trd_pool *) = {trd_price_sum, trd_price_dearest,
+    static void (*const pricings[])(trd_swaps *, trd_pool *) = {trd_price_sum, trd_price_bottleneck,
                                                                 trd_price_congestion};
-    w->arena = (trd_arena){.placing = &s->placing};
+    w->annealing = (trd_annealing){.placing = &s->placing};
     if (tabled) {
-        trd_arena_prepare_sum(&w->arena, &s->pool);
+        trd_prepare_sum(&w->annealing, &s->pool);
     }
-    w->swaps =
-        (trd_swaps){.arena = &w->arena, .where = trd_identity(s->placing.processors, &s->pool)};
+    w->swaps = (trd_swaps){.annealing = &w->annealing,
+                           .where = trd_identity(s->placing.processors, &s->pool)};
     for (int32_t at = 1; at < s->placing.processors; at++) {
         trd_exchange(w->swaps.where, at, trd_random_below(&s->random, at + 1));
     }
@@ -58,14 +58,14 @@ static void step(sample *s, walk *w, double *forecast, double *truth)
     }
 }
 
-/* The tables of floats are scaled to the dearest cost and to the total traffic. */
+/* The tables of floats are scaled to the costliest cost and to the total traffic. */
 static double unit_of(const walk *w)
 {
-    const trd_placing *placing = w->arena.placing;
+    const trd_placing *placing = w->annealing.placing;
     const bool scaled =
-        w->arena.flow != NULL || (w->arena.distance != NULL && w->arena.layers == 1);
+        w->annealing.flow != NULL || (w->annealing.distance != NULL && w->annealing.layers == 1);
     return (scaled ? placing->machine->dearest : 1) *
-           (w->arena.flow != NULL ? placing->traffic.total : 1);
+           (w->annealing.flow != NULL ? placing->traffic.total : 1);
 }
 
 TEST(every_way_of_pricing_the_sum_gives_the_true_rise)

@@ -50,8 +50,8 @@ trd_place_bound trd_placement_bound(const trd_placing *placing, trd_run *run, tr
         placing->goal != TRD_CONGESTION || placing->machine->kind != TRD_MACHINE_TREE;
     trd_place_bound bound =
         needs_sum ? sum_bound(placing, run, &scratch) : (trd_place_bound){0, NULL};
-    if (placing->goal == TRD_DEAREST) {
-        bound = trd_dearest_bound(placing, bound.value, &scratch);
+    if (placing->goal == TRD_BOTTLENECK) {
+        bound = trd_bottleneck_bound(placing, bound.value, &scratch);
     } else if (placing->goal == TRD_CONGESTION) {
         trd_budget budget = budget_of_a_bound(run);
         bound = trd_congestion_bound(placing, bound.value, &budget, &scratch);
@@ -66,9 +66,9 @@ trd_place_bound trd_message_count_bound(const trd_placing *placing, int32_t rows
     const int32_t columns = placing->ranks / rows;
     const double messages = (double)placing->ranks * (rows + columns - 2);
     const double steps = (rows > 1 ? rows : 0) + (columns > 1 ? columns : 0);
-    const double value = cheapest * (placing->goal == TRD_SUM       ? messages
-                                     : placing->goal == TRD_DEAREST ? steps
-                                                                    : 0);
+    const double value = cheapest * (placing->goal == TRD_SUM          ? messages
+                                     : placing->goal == TRD_BOTTLENECK ? steps
+                                                                       : 0);
     return (trd_place_bound){trd_safe_bound(placing, value, 1e-12 * value),
                              "the number of messages"};
 }

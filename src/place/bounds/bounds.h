@@ -35,12 +35,12 @@ typedef struct trd_lawler_bounds {
 
 trd_lawler_bounds trd_lawler_bound(const trd_placing *placing, trd_budget *budget, trd_pool *pool);
 
-/* Up to here the bound on the dearest sends looks at each site by itself. */
+/* Up to here the bound on the costliest sends looks at each site by itself. */
 enum { TRD_MOST_SITES_APART = 2048 };
 
 /* On the other goals. `sum` is a bound on the sum. SUMMA's traffic may have a total and no ranks.
  */
-trd_place_bound trd_dearest_bound(const trd_placing *placing, double sum, trd_pool *pool);
+trd_place_bound trd_bottleneck_bound(const trd_placing *placing, double sum, trd_pool *pool);
 trd_place_bound trd_congestion_bound(const trd_placing *placing, double sum, trd_budget *budget,
                                      trd_pool *pool);
 

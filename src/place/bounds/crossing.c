@@ -145,7 +145,7 @@ static double cheapest_carriers(const router *r)
     return traffic;
 }
 
-/* Each rank sends once, and less if its tree is dearer than `usual`. Returns a new such price. */
+/* Each rank sends once, and less if its tree is costlier than `usual`. Returns a new such price. */
 static double sweep(router *r, double usual)
 {
     const int64_t ranks = r->traffic->ranks;

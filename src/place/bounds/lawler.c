@@ -160,16 +160,16 @@ static double relax(lawler *l, trd_budget *budget)
     const trd_placing *placing = l->placing;
     sort_partners(l, budget);
     const double value = l->uniform ? assign_alike(l) : assign(l, budget);
-    double dearest_price = 0;
+    double largest_price = 0;
     double duals = 0;
     for (int32_t processor = 0; processor < placing->processors; processor++) {
-        dearest_price = fmax(dearest_price, fabs(l->price[processor]));
+        largest_price = fmax(largest_price, fabs(l->price[processor]));
         duals -= l->assignment.price[processor];
     }
     /* No sum has more than some thousands of terms, and together they are no larger than this. */
     const double size =
-        placing->traffic.total * (placing->machine->dearest + 2 * dearest_price) + 2 * duals;
-    const bool exact = placing->whole && dearest_price == 0 && size < TRD_EXACT_LIMIT / 8;
+        placing->traffic.total * (placing->machine->dearest + 2 * largest_price) + 2 * duals;
+    const bool exact = placing->whole && largest_price == 0 && size < TRD_EXACT_LIMIT / 8;
     return trd_safe_bound(placing, value, exact ? 0 : 1e-15 * placing->processors * size);
 }
 

@@ -82,7 +82,7 @@ trd_proof trd_search_exactly(const trd_placing *placing, trd_budget *budget, dou
                              double ceiling, int32_t *where, trd_pool *pool)
 {
     static void (*const branchings[])(trd_branch *, trd_pool *) = {
-        trd_branch_on_sum, trd_branch_on_dearest, trd_branch_on_congestion};
+        trd_branch_on_sum, trd_branch_on_bottleneck, trd_branch_on_congestion};
     trd_pool scratch = {0};
     search s = {.symmetry = trd_symmetry_of(placing, &scratch),
                 .pool = &scratch,

@@ -48,7 +48,7 @@ struct trd_branch {
 
 /* Each notes a lack of memory in `pool`. */
 void trd_branch_on_sum(trd_branch *branch, trd_pool *pool);
-void trd_branch_on_dearest(trd_branch *branch, trd_pool *pool);
+void trd_branch_on_bottleneck(trd_branch *branch, trd_pool *pool);
 void trd_branch_on_congestion(trd_branch *branch, trd_pool *pool);
 
 #endif

@@ -13,26 +13,26 @@ typedef struct step_message {
 
 typedef struct steps {
     int32_t count;
-    double *dearest;       /* (ranks + 1) x count */
+    double *costliest;     /* (ranks + 1) x count */
     step_message *message; /* by the depth at which both ends are placed */
     int64_t *first;        /* per depth */
 } steps;
 
-static double dearest_bound(trd_branch *branch, int32_t placed, double *next)
+static double bottleneck_bound(trd_branch *branch, int32_t placed, double *next)
 {
     (void)next;
     const steps *s = branch->state;
-    double *dearest = s->dearest + (int64_t)placed * s->count;
-    memcpy(dearest, dearest - s->count, (size_t)s->count * sizeof *dearest);
+    double *costliest = s->costliest + (int64_t)placed * s->count;
+    memcpy(costliest, costliest - s->count, (size_t)s->count * sizeof *costliest);
     for (int64_t at = s->first[placed - 1]; at < s->first[placed]; at++) {
         const step_message *message = &s->message[at];
         const double cost = trd_distance(branch->placing->machine, branch->where[message->from],
                                          branch->where[message->to]);
-        dearest[message->step] = TRD_MAX(dearest[message->step], cost);
+        costliest[message->step] = TRD_MAX(costliest[message->step], cost);
     }
     double sum = 0;
     for (int32_t step = 0; step < s->count; step++) {
-        sum += dearest[step];
+        sum += costliest[step];
     }
     trd_spend(branch->budget, s->count + 3 * (s->first[placed] - s->first[placed - 1]));
     return sum;
@@ -58,7 +58,7 @@ static step_message *list_line(const trd_placing *placing, int32_t rank, bool al
     return list;
 }
 
-void trd_branch_on_dearest(trd_branch *branch, trd_pool *pool)
+void trd_branch_on_bottleneck(trd_branch *branch, trd_pool *pool)
 {
     const trd_placing *placing = branch->placing;
     const int64_t count = placing->rows + placing->columns;
@@ -78,7 +78,7 @@ void trd_branch_on_dearest(trd_branch *branch, trd_pool *pool)
         placed[branch->order[depth]] = 1;
         s->first[depth + 1] = end - s->message;
     }
-    branch->bound = dearest_bound;
+    branch->bound = bottleneck_bound;
 }
 
 typedef struct loads {

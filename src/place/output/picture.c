@@ -13,18 +13,18 @@ enum { PANEL = 400, CAPTION = 26, GAP = 48, PAGE_WIDTH = 2 * PANEL + GAP + 2 * T
 enum { MOST_GROUPS = 10, MOST_PIXELS = 2 * PANEL, LEAST_NUMBERED_CELL = 22 };
 
 /* A grid of more than two axes is cut into slices, which lie side by side with a cell between. */
-typedef struct sheet_layout {
+typedef struct panel_layout {
     int64_t rows; /* of a slice */
     int64_t columns;
     int64_t slices_across;
     int64_t height; /* of the whole, in cells */
     int64_t width;
-} sheet_layout;
+} panel_layout;
 
 typedef struct side {
     const char *name;
     const int64_t *processor; /* per rank; NULL if rank r is on processor r */
-    sheet_layout layout;
+    panel_layout layout;
     double left;
 } side;
 
@@ -95,9 +95,9 @@ static void choose_groups(picture *p)
 }
 
 /* Ranks that are on no grid are written in rows. */
-static sheet_layout lay_out(const trd_field *grid, int32_t ranks)
+static panel_layout lay_out(const trd_field *grid, int32_t ranks)
 {
-    sheet_layout layout = {.columns = (int64_t)ceil(sqrt(ranks))};
+    panel_layout layout = {.columns = (int64_t)ceil(sqrt(ranks))};
     layout.rows = trd_divide_up(ranks, layout.columns);
     if (grid != NULL && grid->count >= 2) {
         layout.rows = TRD_CLAMP(grid->ints[grid->count - 2], 1, ranks);
@@ -113,7 +113,7 @@ static sheet_layout lay_out(const trd_field *grid, int32_t ranks)
 }
 
 /* -1 between and beyond the slices. */
-static int64_t rank_in_cell(const picture *p, const sheet_layout *layout, int64_t y, int64_t x)
+static int64_t rank_in_cell(const picture *p, const panel_layout *layout, int64_t y, int64_t x)
 {
     const int64_t row = y % (layout->rows + 1);
     const int64_t column = x % (layout->columns + 1);

@@ -144,8 +144,7 @@ static toroid_status use_speeds(toroid_pattern *pattern, const trd_field *root, 
     const trd_field *stated = trd_field_at(root, "options.speeds");
     /* A plan that drops land may have fewer parts than speeds. */
     if (stated != NULL && (!trd_is_packed(stated) || stated->count < parts)) {
-        return TRD_REFUSE(
-            error, "the plan's \"speeds\" do not cover its %" PRId64 " parts", parts);
+        return TRD_REFUSE(error, "the plan's \"speeds\" do not cover its %" PRId64 " parts", parts);
     }
     double *speed = TRD_NEW(&pattern->pool, parts, double);
     TRD_TRY(trd_pool_check(&pattern->pool, "the speeds", error));

@@ -80,7 +80,7 @@ static toroid_status try_goals(selection *work, const toroid_options *options)
     trd_goal goals[3] = {TRD_SUM};
     int count = 1;
     if (work->placing.rows > 0) {
-        goals[count++] = TRD_DEAREST;
+        goals[count++] = TRD_BOTTLENECK;
     }
     if (work->placing.machine->links > 0) {
         goals[count++] = TRD_CONGESTION;

@@ -40,7 +40,7 @@ static void carry(trd_swaps *swaps, int32_t from, int32_t to, double amount)
 {
     congestion *c = swaps->state;
     const int hops =
-        amount != 0 ? trd_route(swaps->arena->placing->machine, from, to, c->route) : 0;
+        amount != 0 ? trd_route(swaps->annealing->placing->machine, from, to, c->route) : 0;
     for (int hop = 0; hop < hops; hop++) {
         link_state *link = &c->link[c->route[hop]];
         link->change += amount;
@@ -54,7 +54,7 @@ static void carry(trd_swaps *swaps, int32_t from, int32_t to, double amount)
 
 static void reroute(trd_swaps *swaps, int32_t rank, int32_t other)
 {
-    const trd_traffic *traffic = &swaps->arena->placing->traffic;
+    const trd_traffic *traffic = &swaps->annealing->placing->traffic;
     const int32_t from = swaps->where[rank];
     const int32_t to = swaps->where[other];
     for (int64_t at = traffic->first[rank]; at < traffic->first[rank + 1]; at++) {
@@ -72,7 +72,7 @@ static double rise(trd_swaps *swaps, int32_t a, int32_t b)
 {
     congestion *c = swaps->state;
     reroute(swaps, a, b);
-    if (b < swaps->arena->placing->ranks) {
+    if (b < swaps->annealing->placing->ranks) {
         reroute(swaps, b, a);
     }
     c->rise = 0;
@@ -106,7 +106,7 @@ static double busiest(const congestion *c, int64_t links)
 
 static void note_best(trd_swaps *swaps)
 {
-    const trd_placing *placing = swaps->arena->placing;
+    const trd_placing *placing = swaps->annealing->placing;
     congestion *c = swaps->state;
     c->record = busiest(c, placing->machine->links) * (1 - 1e-9);
     c->powers = 0;
@@ -140,7 +140,7 @@ static void keep(trd_swaps *swaps, int32_t a, int32_t b)
 
 void trd_price_congestion(trd_swaps *swaps, trd_pool *pool)
 {
-    const trd_placing *placing = swaps->arena->placing;
+    const trd_placing *placing = swaps->annealing->placing;
     const toroid_machine *machine = placing->machine;
     const congestion made = {.carried = TRD_NEW(pool, machine->links, double),
                              .link = TRD_NEW(pool, machine->links, link_state),

@@ -11,42 +11,42 @@ static bool both_ways_count(const trd_placing *placing)
     return !placing->traffic.symmetric && !placing->machine->symmetric;
 }
 
-static void table_flows(trd_arena *arena, trd_pool *pool)
+static void table_flows(trd_annealing *annealing, trd_pool *pool)
 {
-    const trd_traffic *traffic = &arena->placing->traffic;
-    const int64_t length = (int64_t)arena->layers * arena->width;
-    arena->flow = TRD_NEW(pool, (traffic->ranks + 1) * length, float);
-    for (int32_t rank = 0; rank < traffic->ranks && arena->flow != NULL; rank++) {
+    const trd_traffic *traffic = &annealing->placing->traffic;
+    const int64_t length = (int64_t)annealing->layers * annealing->width;
+    annealing->flow = TRD_NEW(pool, (traffic->ranks + 1) * length, float);
+    for (int32_t rank = 0; rank < traffic->ranks && annealing->flow != NULL; rank++) {
         for (int64_t at = traffic->first[rank]; at < traffic->first[rank + 1]; at++) {
-            float *flow = arena->flow + rank * length + traffic->partner[at];
+            float *flow = annealing->flow + rank * length + traffic->partner[at];
             flow[0] = (float)(trd_exchanged(traffic, at) / traffic->total);
-            if (arena->layers == 2) {
-                flow[arena->width] =
+            if (annealing->layers == 2) {
+                flow[annealing->width] =
                     (float)((traffic->sent[at] - traffic->received[at]) / traffic->total);
             }
         }
     }
 }
 
-void trd_arena_prepare_sum(trd_arena *arena, trd_pool *pool)
+void trd_prepare_sum(trd_annealing *annealing, trd_pool *pool)
 {
-    const trd_placing *placing = arena->placing;
+    const trd_placing *placing = annealing->placing;
     const int32_t count = placing->processors;
     if (count > MOST_TABLED) {
         return;
     }
-    arena->layers = 1 + both_ways_count(placing);
+    annealing->layers = 1 + both_ways_count(placing);
     /* An odd number of cache lines, so that a column is spread over the cache. */
-    arena->width = (int32_t)(trd_divide_up(placing->ranks, LANES) | 1) * LANES;
-    arena->distance = TRD_NEW(pool, (int64_t)count * count, float);
-    for (int32_t a = 0; a < count && arena->distance != NULL; a++) {
+    annealing->width = (int32_t)(trd_divide_up(placing->ranks, LANES) | 1) * LANES;
+    annealing->distance = TRD_NEW(pool, (int64_t)count * count, float);
+    for (int32_t a = 0; a < count && annealing->distance != NULL; a++) {
         for (int32_t b = 0; b < count; b++) {
-            arena->distance[a * count + b] =
+            annealing->distance[a * count + b] =
                 (float)(trd_mean_distance(placing->machine, a, b) / placing->machine->dearest);
         }
     }
     if (12 * placing->traffic.first[placing->ranks] > (int64_t)placing->ranks * count) {
-        table_flows(arena, pool);
+        table_flows(annealing, pool);
     }
 }
 
@@ -54,10 +54,12 @@ void trd_arena_prepare_sum(trd_arena *arena, trd_pool *pool)
  * two exchange. */
 static inline double tabled_move(const trd_swaps *swaps, int32_t rank, int32_t other)
 {
-    const trd_placing *placing = swaps->arena->placing;
+    const trd_placing *placing = swaps->annealing->placing;
     const trd_traffic *traffic = &placing->traffic;
-    const float *from = swaps->arena->distance + (int64_t)swaps->where[rank] * placing->processors;
-    const float *to = swaps->arena->distance + (int64_t)swaps->where[other] * placing->processors;
+    const float *from =
+        swaps->annealing->distance + (int64_t)swaps->where[rank] * placing->processors;
+    const float *to =
+        swaps->annealing->distance + (int64_t)swaps->where[other] * placing->processors;
     double rise = 0;
     for (int64_t at = traffic->first[rank]; at < traffic->first[rank + 1]; at++) {
         const int32_t place = swaps->where[traffic->partner[at]];
@@ -69,8 +71,8 @@ static inline double tabled_move(const trd_swaps *swaps, int32_t rank, int32_t o
 
 static inline double symmetric_move(const trd_swaps *swaps, int32_t rank, int32_t other)
 {
-    const toroid_machine *machine = swaps->arena->placing->machine;
-    const trd_traffic *traffic = &swaps->arena->placing->traffic;
+    const toroid_machine *machine = swaps->annealing->placing->machine;
+    const trd_traffic *traffic = &swaps->annealing->placing->traffic;
     double rise = 0;
     for (int64_t at = traffic->first[rank]; at < traffic->first[rank + 1]; at++) {
         const int32_t place = swaps->where[traffic->partner[at]];
@@ -86,8 +88,8 @@ static inline double symmetric_move(const trd_swaps *swaps, int32_t rank, int32_
 /* Here each of the two also pays for what it sends to the other. */
 static inline double directed_move(const trd_swaps *swaps, int32_t rank, int32_t other)
 {
-    const toroid_machine *machine = swaps->arena->placing->machine;
-    const trd_traffic *traffic = &swaps->arena->placing->traffic;
+    const toroid_machine *machine = swaps->annealing->placing->machine;
+    const trd_traffic *traffic = &swaps->annealing->placing->traffic;
     const int32_t from = swaps->where[rank];
     const int32_t to = swaps->where[other];
     double rise = 0;
@@ -106,7 +108,7 @@ static inline double directed_move(const trd_swaps *swaps, int32_t rank, int32_t
 static inline double both_moves(trd_swaps *swaps, int32_t a, int32_t b, int64_t work_per_partner,
                                 double (*move)(const trd_swaps *, int32_t, int32_t))
 {
-    const trd_traffic *traffic = &swaps->arena->placing->traffic;
+    const trd_traffic *traffic = &swaps->annealing->placing->traffic;
     const bool spare = b >= traffic->ranks;
     swaps->work +=
         16 + work_per_partner * (trd_partners(traffic, a) + (spare ? 0 : trd_partners(traffic, b)));
@@ -120,7 +122,7 @@ static double tabled_rise(trd_swaps *swaps, int32_t a, int32_t b)
 
 static double symmetric_rise(trd_swaps *swaps, int32_t a, int32_t b)
 {
-    const toroid_machine *machine = swaps->arena->placing->machine;
+    const toroid_machine *machine = swaps->annealing->placing->machine;
     const int axes = machine->kind == TRD_MACHINE_TORUS ? machine->torus.topology.axes : 0;
     return both_moves(swaps, a, b, (machine->slots > 1 ? 7 : 4) + 2 * axes, symmetric_move);
 }
@@ -154,60 +156,60 @@ TRD_VECTORISED static float product_of_differences(const float *a, const float *
 /* The state holds, for each processor, its distance to each rank. */
 static double dense_rise(trd_swaps *swaps, int32_t a, int32_t b)
 {
-    const trd_arena *arena = swaps->arena;
-    const int32_t ranks = arena->placing->ranks;
-    const int64_t length = (int64_t)arena->layers * arena->width;
+    const trd_annealing *annealing = swaps->annealing;
+    const int32_t ranks = annealing->placing->ranks;
+    const int64_t length = (int64_t)annealing->layers * annealing->width;
     const float *from = (const float *)swaps->state + swaps->where[a] * length;
     const float *to = (const float *)swaps->state + swaps->where[b] * length;
-    const float *other = arena->flow + TRD_MIN(b, ranks) * length;
+    const float *other = annealing->flow + TRD_MIN(b, ranks) * length;
     swaps->work += 6 + length / 6;
     /* The product takes the pair's own distance away twice, though it does not change. */
-    return product_of_differences(arena->flow + a * length, other, to, from, length) +
+    return product_of_differences(annealing->flow + a * length, other, to, from, length) +
            2 * other[a] * to[a];
 }
 
 static void note_distances(trd_swaps *swaps, int32_t rank)
 {
-    const trd_arena *arena = swaps->arena;
-    const toroid_machine *machine = arena->placing->machine;
+    const trd_annealing *annealing = swaps->annealing;
+    const toroid_machine *machine = annealing->placing->machine;
     const int32_t place = swaps->where[rank];
-    const int64_t length = (int64_t)arena->layers * arena->width;
-    const float *distance = arena->distance + (int64_t)place * machine->processors;
+    const int64_t length = (int64_t)annealing->layers * annealing->width;
+    const float *distance = annealing->distance + (int64_t)place * machine->processors;
     float *column = (float *)swaps->state + rank;
     for (int32_t processor = 0; processor < machine->processors; processor++) {
         column[processor * length] = distance[processor];
     }
-    for (int32_t processor = 0; arena->layers == 2 && processor < machine->processors;
+    for (int32_t processor = 0; annealing->layers == 2 && processor < machine->processors;
          processor++) {
         const double difference =
             trd_distance(machine, processor, place) - trd_distance(machine, place, processor);
-        column[processor * length + arena->width] = (float)(difference / 2 / machine->dearest);
+        column[processor * length + annealing->width] = (float)(difference / 2 / machine->dearest);
     }
-    swaps->work += (int64_t)machine->processors * (arena->layers == 2 ? 5 : 1);
+    swaps->work += (int64_t)machine->processors * (annealing->layers == 2 ? 5 : 1);
 }
 
 static void dense_keep(trd_swaps *swaps, int32_t a, int32_t b)
 {
     note_distances(swaps, a);
-    if (b < swaps->arena->placing->ranks) {
+    if (b < swaps->annealing->placing->ranks) {
         note_distances(swaps, b);
     }
 }
 
 void trd_price_sum(trd_swaps *swaps, trd_pool *pool)
 {
-    const trd_arena *arena = swaps->arena;
-    const trd_placing *placing = arena->placing;
-    if (arena->flow == NULL) {
-        swaps->rise = arena->distance != NULL && arena->layers == 1 ? tabled_rise
-                      : placing->machine->symmetric                 ? symmetric_rise
-                                                                    : directed_rise;
+    const trd_annealing *annealing = swaps->annealing;
+    const trd_placing *placing = annealing->placing;
+    if (annealing->flow == NULL) {
+        swaps->rise = annealing->distance != NULL && annealing->layers == 1 ? tabled_rise
+                      : placing->machine->symmetric                         ? symmetric_rise
+                                                                            : directed_rise;
         return;
     }
     swaps->rise = dense_rise;
     swaps->keep = dense_keep;
     swaps->state =
-        TRD_NEW(pool, (int64_t)placing->processors * arena->layers * arena->width, float);
+        TRD_NEW(pool, (int64_t)placing->processors * annealing->layers * annealing->width, float);
     for (int32_t rank = 0; rank < placing->ranks && swaps->state != NULL; rank++) {
         note_distances(swaps, rank);
     }

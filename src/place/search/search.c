@@ -19,7 +19,7 @@ typedef struct candidate {
 typedef struct search {
     trd_placing placing; /* with the goal of the present stage */
     trd_goal final_goal;
-    trd_arena arena;
+    trd_annealing annealing;
     trd_run *run;
     double bound;
     candidate best;
@@ -114,7 +114,7 @@ static void slice(search *s, const trd_rank_grid *grid, trd_pool *pool)
         if (variant > 0) {
             weighed.weight[variant - 1] = 0;
         }
-        trd_slice_grid(&s->arena.regions, &weighed, s->result[0].where, pool);
+        trd_slice_grid(&s->annealing.regions, &weighed, s->result[0].where, pool);
         offer_start(s, pool);
     }
 }
@@ -132,8 +132,8 @@ static void halve_task(void *context, int64_t task, trd_pool *scratch)
     for (int count = 0; !scratch->failed && trd_spend(&budget, 1000) &&
                         (count == 0 || (double)(start - budget.left) * (1 + 1.0 / count) < s->work);
          count++) {
-        trd_halve_traffic(&s->arena.regions, &s->placing, s->tries, &random, &budget, made.where,
-                          scratch);
+        trd_halve_traffic(&s->annealing.regions, &s->placing, s->tries, &random, &budget,
+                          made.where, scratch);
         if (!scratch->failed) {
             price(s, &made, scratch);
             offer(s, &made, &s->result[task]);
@@ -174,7 +174,7 @@ static void anneal_task(void *context, int64_t task, trd_pool *scratch)
     if (s->from_best || task == TASKS - 1) {
         copy(s, &s->best, own);
     }
-    trd_anneal_swaps(&s->arena, s->placing.goal, s->heat[task], &random, &budget, own->where,
+    trd_anneal_swaps(&s->annealing, s->placing.goal, s->heat[task], &random, &budget, own->where,
                      scratch);
     price(s, own, scratch);
 }
@@ -229,8 +229,8 @@ static void set_goal(search *s, trd_goal goal, trd_pool *pool)
 /* The other goals are hard to anneal from afar, so they start from a good sum as well. */
 static void improve(search *s, double work, int starts, trd_pool *pool)
 {
-    trd_arena_prepare_moves(&s->arena, pool);
-    trd_arena_prepare_sum(&s->arena, pool);
+    trd_prepare_moves(&s->annealing, pool);
+    trd_prepare_sum(&s->annealing, pool);
     if (s->final_goal == TRD_SUM) {
         const bool small = s->placing.processors <= MOST_PROCESSORS_FOR_TABUS;
         anneal(s, small ? 0.6 * work : work, starts < TASKS, pool);
@@ -269,7 +269,8 @@ static void find(search *s, double share, trd_pool *pool)
     if (is_done(s, pool) || (folded && on_torus && placing->ranks > vast / 4)) {
         return;
     }
-    s->arena = (trd_arena){.placing = placing, .regions = trd_regions_of(placing->machine, pool)};
+    s->annealing =
+        (trd_annealing){.placing = placing, .regions = trd_regions_of(placing->machine, pool)};
     if (is_grid) {
         slice(s, &grid, pool);
     }

@@ -39,7 +39,7 @@ static extent cheapest_extent(const slicing *s, const int32_t *cells, int32_t co
         }
         const int32_t length = high - low + 1;
         const bool ring = shape->periodic[axis] && length == shape->side[axis] && length > 2;
-        /* The nudge opens a ring first where that is no dearer. */
+        /* The nudge opens a ring first where that is no costlier. */
         const double cost = s->grid->weight[axis] * (ring ? 1.999 : 1) / length;
         if (length > 1 && (least < 0 || cost < least)) {
             least = cost;

@@ -30,17 +30,17 @@ static void list_nearest(const trd_regions *regions, int32_t processor, int32_t 
     }
 }
 
-void trd_arena_prepare_moves(trd_arena *arena, trd_pool *pool)
+void trd_prepare_moves(trd_annealing *annealing, trd_pool *pool)
 {
-    const trd_placing *placing = arena->placing;
+    const trd_placing *placing = annealing->placing;
     const int64_t partners = placing->traffic.first[placing->ranks] / placing->ranks;
-    arena->local = placing->processors > 4 * NEAREST && placing->processors > 6 * partners;
-    if (arena->local && placing->machine->kind == TRD_MACHINE_MATRIX &&
+    annealing->local = placing->processors > 4 * NEAREST && placing->processors > 6 * partners;
+    if (annealing->local && placing->machine->kind == TRD_MACHINE_MATRIX &&
         placing->processors <= MOST_LISTED) {
-        arena->nearest = TRD_NEW(pool, (int64_t)placing->processors * NEAREST, int32_t);
+        annealing->nearest = TRD_NEW(pool, (int64_t)placing->processors * NEAREST, int32_t);
     }
-    for (int32_t at = 0; arena->nearest != NULL && at < placing->processors; at++) {
-        list_nearest(&arena->regions, at, arena->nearest + (int64_t)at * NEAREST);
+    for (int32_t at = 0; annealing->nearest != NULL && at < placing->processors; at++) {
+        list_nearest(&annealing->regions, at, annealing->nearest + (int64_t)at * NEAREST);
     }
 }
 
@@ -69,23 +69,23 @@ static int32_t near_on_torus(const toroid_machine *machine, int32_t processor, u
     return site * machine->slots + scaled(bits, machine->slots);
 }
 
-static int32_t near_to(const trd_arena *arena, int32_t processor, uint32_t bits)
+static int32_t near_to(const trd_annealing *annealing, int32_t processor, uint32_t bits)
 {
-    const trd_regions *regions = &arena->regions;
+    const trd_regions *regions = &annealing->regions;
     if (regions->machine->kind == TRD_MACHINE_TORUS) {
         return near_on_torus(regions->machine, processor, bits);
     }
-    if (arena->nearest != NULL && (bits & 8U) != 0) {
-        return arena->nearest[(int64_t)processor * NEAREST + (bits & (NEAREST - 1U))];
+    if (annealing->nearest != NULL && (bits & 8U) != 0) {
+        return annealing->nearest[(int64_t)processor * NEAREST + (bits & (NEAREST - 1U))];
     }
     const int32_t reach = 2 << (bits & 7U) % 6;
     const int32_t position = regions->position[processor] + scaled(bits, 2 * reach + 1) - reach;
-    return regions->order[TRD_CLAMP(position, 0, arena->placing->processors - 1)];
+    return regions->order[TRD_CLAMP(position, 0, annealing->placing->processors - 1)];
 }
 
 static int32_t any_in_class(const trd_swaps *swaps, int32_t rank, uint32_t bits)
 {
-    const trd_placing *placing = swaps->arena->placing;
+    const trd_placing *placing = swaps->annealing->placing;
     const trd_classes *classes = &placing->classes;
     if (classes->count == 0) {
         return scaled(bits, placing->processors);
@@ -98,18 +98,19 @@ static int32_t any_in_class(const trd_swaps *swaps, int32_t rank, uint32_t bits)
 /* The rank of its class with which `rank` might change places; itself at times. */
 static int32_t propose(const trd_swaps *swaps, int32_t rank, trd_random *random)
 {
-    const trd_arena *arena = swaps->arena;
-    const trd_traffic *traffic = &arena->placing->traffic;
+    const trd_annealing *annealing = swaps->annealing;
+    const trd_traffic *traffic = &annealing->placing->traffic;
     const uint64_t bits = trd_random_bits(random);
     const uint32_t high = (uint32_t)(bits >> 32);
-    if (!arena->local || (high & 15U) == 0 || trd_partners(traffic, rank) == 0) {
+    if (!annealing->local || (high & 15U) == 0 || trd_partners(traffic, rank) == 0) {
         return any_in_class(swaps, rank, high);
     }
     const int32_t partner =
         traffic->partner[traffic->first[rank] + scaled(high, trd_partners(traffic, rank))];
     const int32_t there = swaps->where[partner];
-    const int32_t target = (high & 15U) == 1 ? there : near_to(arena, there, (uint32_t)bits);
-    return trd_may_run_on(&arena->placing->classes, rank, target) ? swaps->rank_at[target] : rank;
+    const int32_t target = (high & 15U) == 1 ? there : near_to(annealing, there, (uint32_t)bits);
+    return trd_may_run_on(&annealing->placing->classes, rank, target) ? swaps->rank_at[target]
+                                                                      : rank;
 }
 
 static void drop(trd_swaps *swaps)
@@ -121,7 +122,7 @@ static void drop(trd_swaps *swaps)
 
 static void cool(trd_swaps *swaps, double hot, double cold, trd_random *random, trd_budget budget)
 {
-    const int32_t ranks = swaps->arena->placing->ranks;
+    const int32_t ranks = swaps->annealing->placing->ranks;
     trd_anneal anneal = trd_anneal_new(&budget, hot, cold);
     for (int32_t a = 0; trd_anneal_spend(&anneal, swaps->work); a = a + 1 < ranks ? a + 1 : 0) {
         swaps->work = WORK_OF_A_MOVE;
@@ -151,7 +152,7 @@ static void sample_rises(trd_swaps *swaps, trd_random *random, trd_budget budget
 {
     for (int turn = 0; turn < 4 * SAMPLES && uphill->count < SAMPLES; turn++) {
         swaps->work = WORK_OF_A_MOVE;
-        const int32_t a = trd_random_below(random, swaps->arena->placing->ranks);
+        const int32_t a = trd_random_below(random, swaps->annealing->placing->ranks);
         const int32_t b = propose(swaps, a, random);
         if (a != b) {
             const double rise = swaps->rise(swaps, a, b);
@@ -183,8 +184,8 @@ static double temperature_for(const rises *uphill, double share)
     return temperature;
 }
 
-void trd_seat_ranks(const trd_placing *placing, const int32_t *where, int32_t *seated,
-                    int32_t *rank_at)
+void trd_pad_placement(const trd_placing *placing, const int32_t *where, int32_t *padded,
+                       int32_t *rank_at)
 {
     memset(rank_at, -1, (size_t)placing->processors * sizeof *rank_at);
     for (int32_t rank = 0; rank < placing->ranks; rank++) {
@@ -195,23 +196,23 @@ void trd_seat_ranks(const trd_placing *placing, const int32_t *where, int32_t *s
         if (rank_at[processor] < 0) {
             rank_at[processor] = next++;
         }
-        seated[rank_at[processor]] = processor;
+        padded[rank_at[processor]] = processor;
     }
 }
 
-void trd_anneal_swaps(const trd_arena *arena, trd_goal goal, double heat, trd_random *random,
-                      trd_budget *budget, int32_t *where, trd_pool *pool)
+void trd_anneal_swaps(const trd_annealing *annealing, trd_goal goal, double heat,
+                      trd_random *random, trd_budget *budget, int32_t *where, trd_pool *pool)
 {
-    static void (*const pricings[])(trd_swaps *, trd_pool *) = {trd_price_sum, trd_price_dearest,
+    static void (*const pricings[])(trd_swaps *, trd_pool *) = {trd_price_sum, trd_price_bottleneck,
                                                                 trd_price_congestion};
-    const trd_placing *placing = arena->placing;
-    trd_swaps swaps = {.arena = arena,
+    const trd_placing *placing = annealing->placing;
+    trd_swaps swaps = {.annealing = annealing,
                        .where = TRD_NEW(pool, placing->processors, int32_t),
                        .rank_at = TRD_NEW(pool, placing->processors, int32_t)};
     if (pool->failed) {
         return;
     }
-    trd_seat_ranks(placing, where, swaps.where, swaps.rank_at);
+    trd_pad_placement(placing, where, swaps.where, swaps.rank_at);
     pricings[goal](&swaps, pool);
     if (pool->failed) {
         return;

@@ -117,7 +117,7 @@ void trd_search_with_tabus(const trd_placing *placing, trd_random *random, trd_b
     if (pool->failed) {
         return;
     }
-    trd_seat_ranks(placing, where, t.where, rank_at);
+    trd_pad_placement(placing, where, t.where, rank_at);
     fill_tables(&t, placing);
     double above_best = 0;
     for (int64_t step = 1; trd_spend(budget, 100 + 3 * n * t.ranks / 2); step++) {

@@ -1,6 +1,6 @@
-/* What a swap adds to the dearest sends of SUMMA's steps.
+/* What a swap adds to the costliest sends of SUMMA's steps.
  *
- * Most swaps change no maximum, so the annealing also counts each root's own dearest send, at a
+ * Most swaps change no maximum, so the annealing also counts each root's own costliest send, at a
  * weight that is low enough not to lead it away from the true cost. */
 #include <string.h>
 
@@ -12,7 +12,7 @@ typedef struct direction {
     int32_t lines;
     int32_t along; /* from one member's rank to the next */
     int32_t across;
-    double *of_root; /* steps x lines: the dearest send of that broadcast */
+    double *of_root; /* steps x lines: the costliest send of that broadcast */
     double *of_step;
 } direction;
 
@@ -21,16 +21,16 @@ typedef struct change {
     double was;
 } change;
 
-typedef struct dearest {
+typedef struct costliest {
     direction way[2];
     change *log;
     int64_t logged;
     double rise;      /* of the true cost */
     double root_rise; /* of the means over the roots of each step */
     double above_best;
-} dearest;
+} costliest;
 
-static void set(dearest *d, double *value, double to)
+static void set(costliest *d, double *value, double to)
 {
     d->log[d->logged++] = (change){value, *value};
     *value = to;
@@ -38,7 +38,7 @@ static void set(dearest *d, double *value, double to)
 
 static double broadcast_cost(trd_swaps *swaps, const direction *way, int32_t line, int32_t root)
 {
-    const trd_placing *placing = swaps->arena->placing;
+    const trd_placing *placing = swaps->annealing->placing;
     const int32_t *member = swaps->where + (int64_t)line * way->across;
     const int32_t length = way->length;
     double most = 0;
@@ -54,7 +54,7 @@ static double broadcast_cost(trd_swaps *swaps, const direction *way, int32_t lin
     return most;
 }
 
-static void set_root(dearest *d, const direction *way, int32_t line, int32_t root, double cost)
+static void set_root(costliest *d, const direction *way, int32_t line, int32_t root, double cost)
 {
     double *roots = way->of_root + (int64_t)root * way->lines;
     const double was = roots[line];
@@ -76,7 +76,7 @@ static void set_root(dearest *d, const direction *way, int32_t line, int32_t roo
 static void update_line(trd_swaps *swaps, const direction *way, int32_t rank, int32_t left,
                         bool alone)
 {
-    const trd_placing *placing = swaps->arena->placing;
+    const trd_placing *placing = swaps->annealing->placing;
     const int32_t line = rank / way->across % way->lines;
     for (int32_t root = 0; root < way->length; root++) {
         const int32_t sender = line * way->across + root * way->along;
@@ -99,8 +99,8 @@ static void update_line(trd_swaps *swaps, const direction *way, int32_t rank, in
 
 static double rise(trd_swaps *swaps, int32_t a, int32_t b)
 {
-    dearest *d = swaps->state;
-    const bool spare = b >= swaps->arena->placing->ranks;
+    costliest *d = swaps->state;
+    const bool spare = b >= swaps->annealing->placing->ranks;
     d->logged = 0;
     d->rise = d->root_rise = 0;
     trd_exchange(swaps->where, a, b);
@@ -118,14 +118,15 @@ static double rise(trd_swaps *swaps, int32_t a, int32_t b)
 
 static void note_best(trd_swaps *swaps)
 {
-    memcpy(swaps->best, swaps->where, (size_t)swaps->arena->placing->ranks * sizeof *swaps->best);
+    memcpy(swaps->best, swaps->where,
+           (size_t)swaps->annealing->placing->ranks * sizeof *swaps->best);
 }
 
 static void keep(trd_swaps *swaps, int32_t a, int32_t b)
 {
     (void)a;
     (void)b;
-    dearest *d = swaps->state;
+    costliest *d = swaps->state;
     d->above_best += d->rise;
     if (d->above_best < 0) {
         d->above_best = 0;
@@ -135,23 +136,24 @@ static void keep(trd_swaps *swaps, int32_t a, int32_t b)
 
 static void drop(trd_swaps *swaps)
 {
-    dearest *d = swaps->state;
+    costliest *d = swaps->state;
     for (; d->logged > 0; d->logged--) {
         *d->log[d->logged - 1].value = d->log[d->logged - 1].was;
     }
 }
 
-void trd_price_dearest(trd_swaps *swaps, trd_pool *pool)
+void trd_price_bottleneck(trd_swaps *swaps, trd_pool *pool)
 {
-    const trd_placing *placing = swaps->arena->placing;
+    const trd_placing *placing = swaps->annealing->placing;
     const int32_t rows = placing->rows;
     const int32_t columns = placing->columns;
-    const dearest made = {.way = {{columns, rows, 1, columns, TRD_NEW(pool, placing->ranks, double),
-                                   TRD_NEW(pool, columns, double)},
-                                  {rows, columns, columns, 1, TRD_NEW(pool, placing->ranks, double),
-                                   TRD_NEW(pool, rows, double)}},
-                          .log = TRD_NEW(pool, 4 * ((int64_t)rows + columns), change)};
-    dearest *d = swaps->state = TRD_NEW(pool, 1, dearest);
+    const costliest made = {
+        .way = {{columns, rows, 1, columns, TRD_NEW(pool, placing->ranks, double),
+                 TRD_NEW(pool, columns, double)},
+                {rows, columns, columns, 1, TRD_NEW(pool, placing->ranks, double),
+                 TRD_NEW(pool, rows, double)}},
+        .log = TRD_NEW(pool, 4 * ((int64_t)rows + columns), change)};
+    costliest *d = swaps->state = TRD_NEW(pool, 1, costliest);
     swaps->best = TRD_NEW(pool, placing->ranks, int32_t);
     if (pool->failed) {
         return;

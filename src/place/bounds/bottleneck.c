@@ -1,4 +1,4 @@
-/* Bounds on the dearest sends of SUMMA's steps, on a grid of p rows and q columns.
+/* Bounds on the costliest sends of SUMMA's steps, on a grid of p rows and q columns.
  *
  * The cost is the integral, over levels z, of R + V: the R columns whose step has a send of z or
  * more along a row, and the V rows whose step has one along a column. Call those marked, and a send
@@ -126,10 +126,10 @@ static double level_bound(const trd_placing *placing, trd_pool *pool)
     return trd_safe_bound(placing, sum, placing->whole ? 0 : 1e-11 * sum);
 }
 
-trd_place_bound trd_dearest_bound(const trd_placing *placing, double sum, trd_pool *pool)
+trd_place_bound trd_bottleneck_bound(const trd_placing *placing, double sum, trd_pool *pool)
 {
     trd_place_bound bound = {level_bound(placing, pool), "cheap partners at each level of cost"};
-    /* A step's dearest send is at least its mean one, and no step has more sends than this. */
+    /* A step's costliest send is at least its mean one, and no step has more sends than this. */
     const double sends = placing->ranks - TRD_MIN(placing->rows, placing->columns);
     trd_raise_bound(&bound, trd_safe_bound(placing, sum / sends, 1e-14 * sum / sends),
                     "the mean send, from a bound on the sum");
