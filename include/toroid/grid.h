@@ -56,7 +56,8 @@ TOROID_API toroid_status toroid_grid_set_edge_weights(toroid_grid *grid, int32_t
                                                       toroid_error *error);
 
 /* Says what a NetCDF file would say of an axis. The `name`, which is copied, labels pictures and
- * tells an export which axis is x. With `ascends`, a picture draws the axis from the bottom up. */
+ * tells an export which axis is x, y or z. With `ascends`, a picture draws the axis from the bottom
+ * up. */
 TOROID_API toroid_status toroid_grid_set_axis(toroid_grid *grid, int32_t axis, const char *name,
                                               int32_t ascends, toroid_error *error);
 

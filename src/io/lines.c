@@ -13,7 +13,7 @@ static const struct {
     int offset;
     bool needs_zero; /* a text could start so too, but would have no zero byte */
 } foreign_formats[] = {
-    {"PK\3\4", "a zip archive, such as .npz or .xlsx; save the table as CSV", 0, false},
+    {"PK\3\4", "a zip archive, but text is needed here; save the table as CSV", 0, false},
     {"\xd0\xcf\x11\xe0", "an Excel workbook; save the sheet as CSV", 0, false},
     {"BZh91AY&SY", "compressed with bzip2; unpack it, or pipe it in as \"-\"", 0, false},
     {"\xfd\x37zXZ", "compressed with xz; unpack it, or pipe it in as \"-\"", 0, false},

@@ -351,9 +351,31 @@ toroid_status trd_matrix_market_read(trd_tokenizer *tokenizer, bool keep_values,
                    : read_sparse(tokenizer, &h, *grid, error);
 }
 
+/* Whether each triangle is in strict order, by rows or by columns, as in nearly every file. That
+ * rules out repeats at far less cost than a hash table. */
+static bool is_ordered(const trd_entries *entries)
+{
+    int64_t last[2][2] = {{-1, -1}, {-1, -1}};
+    bool rises[2][2] = {{true, true}, {true, true}};
+    for (int64_t at = 0; at < entries->count; at++) {
+        const int64_t row = entries->row[at];
+        const int64_t column = entries->column[at];
+        const int64_t key[2] = {row << 32 | column, column << 32 | row};
+        const int triangle = row < column;
+        for (int order = 0; order < 2; order++) {
+            rises[triangle][order] &= key[order] > last[triangle][order];
+            last[triangle][order] = key[order];
+        }
+    }
+    return (rises[0][0] || rises[0][1]) && (rises[1][0] || rises[1][1]);
+}
+
 toroid_status trd_drop_repeated_entries(toroid_grid *grid, toroid_error *error)
 {
     trd_entries *entries = &grid->entries;
+    if (is_ordered(entries)) {
+        return TOROID_OK;
+    }
     const uint64_t size = (uint64_t)(entries->count + entries->count / 2 + 1);
     uint32_t *slots = TRD_NEW(&grid->pool, (int64_t)size, uint32_t); /* a hash table of index + 1 */
     TRD_TRY(trd_pool_check(&grid->pool, "the matrix", error));

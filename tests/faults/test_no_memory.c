@@ -90,17 +90,19 @@ static void fail_while(toroid_status (*reading)(const char *, toroid_error *), c
 
 static const char *save_utf16(const char *path, const char *text)
 {
-    char bytes[128] = {0};
+    char bytes[128] = "\xff\xfe";
     const size_t length = strlen(text);
-    assert_true(2 * length <= sizeof bytes);
+    assert_true(2 + 2 * length <= sizeof bytes);
     for (size_t at = 0; at < length; at++) {
-        bytes[2 * at] = text[at];
+        bytes[2 + 2 * at] = text[at];
     }
-    return save_bytes(path, bytes, 2 * (int64_t)length);
+    return save_bytes(path, bytes, 2 + 2 * (int64_t)length);
 }
 
 TEST(so_do_the_readers_that_no_errand_uses)
 {
+    fail_while(read_traffic,
+               save_text("traffic.asc", "ncols 2\nnrows 2\nxllcorner 0\ncellsize 1\n-9999 1 2 0"));
     fail_while(read_speeds, save_utf16("speeds", "host,speed\na,1\nb,2\n"));
     fail_while(read_traffic, save_utf16("qaplib", "2\n0 1 1 0\n0 2 2 0\n"));
     fail_while(read_traffic,

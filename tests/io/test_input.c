@@ -93,6 +93,16 @@ TEST(an_endless_line_is_refused)
     trd_pool_free(&pool);
 }
 
+TEST(the_name_given_to_an_axis_tells_its_direction)
+{
+    toroid_grid *grid = grid_from("mesh:2x2x2", "");
+    assert_ok(toroid_grid_set_axis(grid, 0, "Lat", 1, &error));
+    assert_ok(toroid_grid_set_axis(grid, 1, "longitude", 1, &error));
+    assert_ok(toroid_grid_set_axis(grid, 2, "species", 1, &error));
+    assert_memory_equal(grid->source.direction, "yx", 3);
+    toroid_grid_free(grid);
+}
+
 TEST(a_mask_may_lie_beside_the_grid)
 {
     assert_int_equal(mkdir("run", 0777), 0);
@@ -178,6 +188,7 @@ int main(void)
         cmocka_unit_test(utf16_needs_its_mark_and_may_be_long),
         cmocka_unit_test(standard_input_may_be_a_pipe),
         cmocka_unit_test(an_endless_line_is_refused),
+        cmocka_unit_test(the_name_given_to_an_axis_tells_its_direction),
         cmocka_unit_test(a_mask_may_lie_beside_the_grid),
         cmocka_unit_test(edge_weights_go_to_their_axes),
         cmocka_unit_test(damaged_files_never_crash_a_reader),
