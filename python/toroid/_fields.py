@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -32,12 +32,18 @@ def _convert(name: str, value: Any) -> Any:
     return _array(value)
 
 
-class Record:
+class Record(Mapping[str, Any]):
     """Named fields, read as `record.name` or `record["name"]`."""
 
     def __init__(self, fields: dict[str, Any]) -> None:
         self._fields = fields
         self._converted: dict[str, Any] = {}
+        if "values" in fields:  # the field comes before the method of a mapping
+            vars(self)["values"] = self["values"]
+
+    # A mapping would compare the fields, and arrays have no single truth value.
+    __eq__ = object.__eq__
+    __hash__ = object.__hash__
 
     def __getitem__(self, name: str) -> Any:
         if name not in self._converted:
@@ -56,9 +62,11 @@ class Record:
             raise AttributeError(f"cannot set {name!r}: a plan never changes")
         super().__setattr__(name, value)
 
-    def keys(self) -> list[str]:
-        """The names of the fields, so that `dict(record)` works."""
-        return list(self._fields)
+    def __len__(self) -> int:
+        return len(self._fields)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._fields
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._fields)
@@ -102,7 +110,8 @@ class Table:
         return list(dict.fromkeys(name for row in self._rows for name in row))
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
+        # An empty table has every column, but must not pass for an array.
+        if name.startswith("_") or name in ("ndim", "shape", "dtype"):
             raise AttributeError(name)
         try:
             return self[name]

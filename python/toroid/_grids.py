@@ -1,19 +1,74 @@
-"""Grids from files, arrays, xarray data, sparse matrices and particles."""
+"""Grids from files, arrays, pandas and xarray data, sparse matrices and particles."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from . import _arrays
+from . import _arrays, _labels, _netcdf
 from ._errors import BadInputError
-from ._library import Handle, call, make
-from ._options import new_options, refuse_for_arrays
+from ._library import Handle, c, call, make, read
+from ._options import new_options, refuse_for_arrays, set_no_cut
 
 # In the order of toroid_type, which starts at 1.
 _TYPES = ("i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f4", "f8")
+
+
+@dataclass
+class Grid:
+    """The library's grid, with what Python alone knows of it."""
+
+    handle: Handle
+    axes: list[_labels.Axis] = field(default_factory=list)
+    # The step that was picked from xarray data, and the keywords that named variables of a Dataset.
+    time: int | None = None
+    variables: dict[str, Any] = field(default_factory=dict)
+    # The mask and the edge weights that the library did not read itself.
+    companions: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def sides(self) -> list[int]:
+        axes = range(c.toroid_grid_axes(self.handle))
+        return [c.toroid_grid_side(self.handle, axis) for axis in axes]
+
+    def companion(self, source: Any, what: str, reorder: bool = True) -> Handle:
+        """A mask, edge weights or owners for this grid."""
+        if isinstance(source, Handle):
+            return source
+        if _arrays.is_name(source):
+            try:
+                return read("grid", source, None)
+            except BadInputError as error:
+                raise BadInputError(f"{what}: {error}") from None
+        files = _arrays.files_of(source)
+        if _arrays.is_xarray(source):
+            names = [axis.name for axis in self.axes]
+            source = _netcdf.field(source, self.time, names if any(names) else source.dims, what)
+        _labels.check_cells(source, what)
+        handle = _dense(_labels.aligned(source, self.axes, self.sides, what, reorder))
+        handle.files += files
+        return handle
+
+    def add_companions(self, mask: Any, edges: list[Any]) -> None:
+        if mask is not None:
+            self.companions["mask"] = self.companion(mask, "the mask")
+            self.handle.files += self.companions["mask"].files
+            call("grid_set_mask", self.handle, self.companions["mask"])
+        if edges and len(edges) != len(self.sides):
+            raise BadInputError(
+                f"the edge weights: give an array or None for each of the {len(self.sides)} axes"
+            )
+        for axis, weights in enumerate(edges):
+            if weights is not None:
+                # An edge leads to the next cell, which is another one in another order.
+                handle = self.companion(weights, "the edge weights", reorder=False)
+                self.companions.setdefault("edge_weights", [None] * len(edges))[axis] = handle
+                self.handle.borrowed.append(handle)
+                self.handle.files += handle.files
+                call("grid_set_edge_weights", self.handle, axis, handle)
 
 
 def _copy(values: Any) -> Handle:
@@ -28,83 +83,69 @@ def _copy(values: Any) -> Handle:
     return grid
 
 
-def _dense(source: Any, what: str) -> Handle:
-    array = _arrays.numbers(source, what)
+def _dense(array: Any) -> Handle:
     grid = _copy(array.data)
     if np.ma.is_masked(array):
         call("grid_set_mask", grid, _copy(~np.ma.getmaskarray(array)))
-    for axis, name in enumerate(source.dims if _arrays.is_xarray(source) else ()):
-        index = source.indexes.get(name)
-        ascends = index is None or not index.is_monotonic_decreasing
-        call("grid_set_axis", grid, axis, str(name), ascends)
+    return grid
+
+
+def _of_xarray(source: Any, time: int | None, kept: Collection[str]) -> Grid:
+    array = _netcdf.field(source, time, kept, "the grid")
+    grid = Grid(_dense(_arrays.numbers(array, "the grid")), _labels.axes_of(array), time)
+    for at, axis in enumerate(grid.axes):
+        ascends = axis.labels is None or not axis.labels.is_monotonic_decreasing
+        call("grid_set_axis", grid.handle, at, axis.name, ascends)
     return grid
 
 
 def _sparse(matrix: Any) -> Handle:
     rows, columns, _ = _arrays.entries(matrix, "the grid")
-    return make("grid", "grid_from_entries", *matrix.shape, len(rows), rows, columns)
+    cells = _arrays.distinct(rows, columns)
+    return make("grid", "grid_from_entries", *matrix.shape, cells.shape[1], *cells)
 
 
-def _binned(source: Any, options: Handle) -> Handle:
-    points = _arrays.reals(source, "the points")
+def _binned(source: Any, bins: Any, options: Handle) -> Handle:
+    axes = (
+        len(bins.lower().replace("x", ",").split(",")) if isinstance(bins, str) else np.size(bins)
+    )
+    points = _labels.points(source, axes)
     if points.ndim > 2:
         raise BadInputError(f"the points: expected a row for each, not the shape {points.shape}")
-    axes = points.shape[1] if points.ndim == 2 else 1
-    return make("grid", "grid_from_points", points, len(points), axes, options)
-
-
-def _variable(dataset: Any, name: str | None) -> Any:
-    names = list(dataset.data_vars)
-    if name is None and len(names) == 1:
-        return dataset[names[0]]
-    if name is None or name not in dataset:
-        raise BadInputError(f"variable: name one of {', '.join(map(str, names))}")
-    return dataset[name]
-
-
-def _aligned(source: Any, like: Any, what: str) -> Any:
-    """xarray data is matched by the names of its axes and by its coordinates, not by position."""
-    if not set(source.dims) <= set(like.dims):
-        raise BadInputError(f"{what}: it has the axes {source.dims}, but the grid has {like.dims}")
-    for name in source.dims:
-        ours, theirs = source.indexes.get(name), like.indexes.get(name)
-        differ = ours is not None and theirs is not None and not ours.equals(theirs)
-        if differ or source.sizes[name] != like.sizes[name]:
-            raise BadInputError(f"{what}: its coordinate {name!r} is not the grid's")
-    return source.broadcast_like(like).transpose(*like.dims)
-
-
-def companion(source: Any, like: Any, what: str) -> Handle:
-    """A mask, edge weights or owners for the grid made from `like`."""
-    if _arrays.is_name(source):
-        return make("grid", "grid_read", source, None)
-    if _arrays.is_xarray(source) and _arrays.is_xarray(like):
-        source = _aligned(source, like, what)
-    return _dense(source, what)
-
-
-def _from_dataset(dataset: Any, given: dict[str, Any]) -> Any:
-    """Puts the variables that the options name in place of their names."""
-
-    def look_up(name: Any) -> Any:
-        return dataset[name] if isinstance(name, str) and name in dataset else name
-
-    given["mask"] = look_up(given.get("mask"))
-    given["edge_weights"] = [look_up(name) for name in _per_axis(given.get("edge_weights"))]
-    return _variable(dataset, given.pop("variable", None))
+    columns = points.shape[1] if points.ndim == 2 else 1
+    return make("grid", "grid_from_points", points, len(points), columns, options)
 
 
 def _per_axis(edge_weights: Any) -> list[Any]:
-    if isinstance(edge_weights, str):
-        return [name or None for name in edge_weights.split(",")]
+    if _arrays.is_name(edge_weights):
+        names = [name or None for name in str(edge_weights).split(",")]
+        return names if any(names) else []
     return [] if edge_weights is None else list(edge_weights)
+
+
+def _from_dataset(dataset: Any, given: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
+    """Puts variables in place of their names. Returns the grid's, and the keywords with names."""
+
+    def is_variable(name: Any) -> bool:
+        return isinstance(name, str) and name in dataset
+
+    mask, edges = given.get("mask"), _per_axis(given.get("edge_weights"))
+    taken = list(filter(is_variable, [mask, *edges]))
+    array = _netcdf.variable(dataset, given.pop("variable", None), taken)
+    variables = {"variable": array.name}
+    if is_variable(mask):
+        variables["mask"], given["mask"] = mask, dataset[mask]
+    if all(name is None or is_variable(name) for name in edges):
+        variables["edge_weights"] = edges
+    given["edge_weights"] = [dataset[name] if is_variable(name) else name for name in edges]
+    return array, variables
 
 
 def _take_companions(source: Any, given: dict[str, Any]) -> tuple[Any, list[Any]]:
     """Removes from the options what the library cannot read beside a file."""
     mask, edges = given.pop("mask", None), _per_axis(given.pop("edge_weights", None))
+    mask = None if isinstance(mask, str) and not mask else mask
     if not _arrays.is_name(source):
-        refuse_for_arrays(given, "variable", "time", "header")
         return mask, edges
     if _arrays.is_name(mask):
         given["mask"], mask = mask, None
@@ -113,32 +154,52 @@ def _take_companions(source: Any, given: dict[str, Any]) -> tuple[Any, list[Any]
     return mask, edges
 
 
-def grid_and_options(job: str, source: Any, keywords: Mapping[str, Any]) -> tuple[Handle, Handle]:
+def _in_memory(source: Any, bins: Any, options: Handle) -> Grid:
+    if _arrays.is_sparse(source):
+        if bins is not None:
+            raise BadInputError("`bins` is for particle positions, not for a sparse matrix")
+        return Grid(_sparse(source))
+    if bins is not None:
+        return Grid(_binned(source, bins, options))
+    _labels.check_cells(source, "the grid")
+    return Grid(_dense(_arrays.numbers(source, "the grid")), _labels.axes_of(source))
+
+
+def grid_and_options(
+    job: str, source: Any, keywords: Mapping[str, Any], kept: Collection[str] = ()
+) -> tuple[Grid, Handle]:
+    """`kept` names the axes of a plan that the grid is to fit."""
     given = dict(keywords)
+    variables: dict[str, Any] = {}
     if _arrays.is_xarray(source, "Dataset"):
-        source = _from_dataset(source, given)
+        source, variables = _from_dataset(source, given)
     mask, edges = _take_companions(source, given)
+    is_field = _arrays.is_xarray(source) and given.get("bins") is None
+    timed = is_field and any(_netcdf.time_axis(a) for a in (source, mask) if _arrays.is_xarray(a))
+    time = given.pop("time", None) if timed else None
+    no_cut = given.pop("no_cut", None) if job != "score" else None
     options = new_options(job, given)
     if _arrays.is_name(source):
-        grid = make("grid", "grid_read", source, options)
-    elif _arrays.is_sparse(source):
-        grid = _sparse(source)
-    elif given.get("bins") is not None:
-        grid = _binned(source, options)
+        grid = Grid(read("grid", source, options))
     else:
-        grid = _dense(source, "the grid")
-    if mask is not None:
-        call("grid_set_mask", grid, companion(mask, source, "the mask"))
-    for axis, weights in enumerate(edges):
-        if weights is not None:
-            grid.borrowed.append(companion(weights, source, "the edge weights"))
-            call("grid_set_edge_weights", grid, axis, grid.borrowed[-1])
+        refuse_for_arrays(given, "variable", "time", "header")
+        bins = given.get("bins")
+        grid = _of_xarray(source, time, kept) if is_field else _in_memory(source, bins, options)
+        grid.handle.files += _arrays.files_of(source)
+    grid.variables = variables
+    grid.add_companions(mask, edges)
+    if no_cut is not None:
+        set_no_cut(options, no_cut, len(grid.sides))
     return grid, options
 
 
-def reading_options(source: Any, recorded: Mapping[str, Any]) -> dict[str, Any]:
-    """Those of a plan's options that are needed to read another grid as its own was read."""
-    names = ["bins", "domain", "periodic"]
-    if _arrays.is_name(source):
-        names += ["variable", "mask", "edge-weights"]
-    return {name.replace("-", "_"): recorded[name] for name in names if name in recorded}
+def reading_options(source: Any, recorded: Mapping[str, Any], grid: Grid | None) -> dict[str, Any]:
+    """The keywords that read `source` as a plan with these options read its own `grid`."""
+    is_dataset = _arrays.is_xarray(source, "Dataset")
+    names = ["bins", "domain", "periodic", "mask", "edge-weights"]
+    names += ["variable"] if is_dataset or _arrays.is_name(source) else []
+    keywords = {name.replace("-", "_"): recorded[name] for name in names if name in recorded}
+    if grid is not None:
+        keywords.update(grid.companions)
+        keywords.update(grid.variables if is_dataset else {})
+    return keywords

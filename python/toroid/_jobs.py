@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import math
 import operator
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _arrays
+from . import _arrays, _labels, _netcdf
 from ._arrays import FileName, Source
-from ._grids import companion, grid_and_options, reading_options
+from ._errors import BadInputError
+from ._grids import Grid, grid_and_options, reading_options
 from ._library import Handle, make
 from ._networks import new_graph, new_machine, new_pattern
 from ._options import documented, new_options, refuse_for_arrays
@@ -31,13 +34,16 @@ def _run(
     call: tuple[Any, ...],
     options: Handle,
     progress: Watcher,
-    **inputs: Handle,
+    **inputs: Handle | Grid,
 ) -> AnyPlan:
     """`call` is a function's name and its arguments up to the options. The plan keeps `inputs`."""
 
     def job() -> AnyPlan:
         plan = kind(make("plan", *call, options))
         vars(plan).update(inputs)
+        # A rebalanced plan may replace the file of the earlier one.
+        read = call[:2] if call[0] == "rebalance" else call
+        plan._note_files(*(argument for argument in read if isinstance(argument, Handle)))
         return plan
 
     return search(job, options, progress)
@@ -52,9 +58,30 @@ def partition(
     `source` is an array, a masked array, xarray data, a sparse matrix, a file or a topology; with
     `bins`, it lists particles. Masked cells are holes. `grid=(8, 4)` may stand in for `parts`.
     """
+    if options.get("move_cost") is not None:
+        raise BadInputError("`move_cost` applies to rebalance, which starts from an earlier plan")
     grid, settings = grid_and_options("partition", source, options)
-    call = ("partition", grid, operator.index(parts))
+    call = ("partition", grid.handle, operator.index(parts))
     return _run(PartitionPlan, call, settings, progress, _grid=grid)
+
+
+def _check_companions(source: Any, earlier: PartitionPlan, given: dict[str, Any]) -> None:
+    """A plan's file names no array, so only its other fields show that there was one."""
+    lost = []
+    if any(role.startswith("edge weights") for role in earlier.inputs.role):
+        lost.append("edge_weights")
+    has_holes = earlier.problem.cells < math.prod(earlier.problem.sides.tolist())
+    explained = earlier.problem.sparse or "cells" in earlier.options or earlier.options.get("holes")
+    marks_holes = np.ma.isMaskedArray(source) or _arrays.is_name(source)
+    if _arrays.is_xarray(source):
+        marks_holes = bool(_netcdf.decoded(source).isnull().any())
+    if has_holes and not (explained or marks_holes or _arrays.is_xarray(source, "Dataset")):
+        lost.append("mask")
+    for keyword in lost:
+        if keyword not in given:
+            raise BadInputError(
+                f'the earlier plan had {keyword}; give `{keyword}` again, or "" for none'
+            )
 
 
 @documented("partition")
@@ -63,13 +90,18 @@ def rebalance(
 ) -> PartitionPlan:
     """Partitions new weights, moving little from an earlier plan, whose options carry over.
 
-    A mask or edge weights that were arrays must be given again.
+    So do its mask and edge weights, unless you give others, or "" for none.
     """
     if not isinstance(earlier, PartitionPlan):
         raise TypeError(f"rebalance needs a PartitionPlan, not {type(earlier).__name__}")
-    recorded = reading_options(source, earlier._fields["options"])
-    grid, settings = grid_and_options("partition", source, {**recorded, **options})
-    return _run(PartitionPlan, ("rebalance", grid, earlier._handle), settings, progress, _grid=grid)
+    given = reading_options(source, earlier._fields["options"], earlier._grid)
+    given.update({keyword: value for keyword, value in options.items() if value is not None})
+    _check_companions(source, earlier, given)
+    grid, settings = grid_and_options("partition", source, given, earlier._axis_names)
+    if earlier._grid is not None:
+        _labels.check_order(grid.axes, earlier._grid.axes)
+    call = ("rebalance", grid.handle, earlier._handle)
+    return _run(PartitionPlan, call, settings, progress, _grid=grid)
 
 
 @documented("sweep")
@@ -77,7 +109,7 @@ def sweep(source: Source, parts: ArrayLike, *, progress: Watcher = None, **optio
     """Partitions a grid for each of several numbers of parts."""
     counts = _arrays.integers(parts, "parts")
     grid, settings = grid_and_options("sweep", source, options)
-    return _run(Sweep, ("sweep", grid, counts, counts.size), settings, progress)
+    return _run(Sweep, ("sweep", grid.handle, counts, counts.size), settings, progress)
 
 
 @documented("score")
@@ -86,8 +118,8 @@ def score(
 ) -> PartitionPlan:
     """Makes a plan, with a cost and a bound, of the `owners` of the cells or of `cuts`."""
     grid, settings = grid_and_options("score", source, options)
-    given = None if owners is None else companion(owners, source, "the owners")
-    return _run(PartitionPlan, ("score", grid, given), settings, progress, _grid=grid)
+    given = None if owners is None else grid.companion(owners, "the owners")
+    return _run(PartitionPlan, ("score", grid.handle, given), settings, progress, _grid=grid)
 
 
 @documented("place")
@@ -100,10 +132,8 @@ def place(
     processor's node. `pattern` is a text such as "stencil:8x8", a file, a partition, or a dense or
     sparse matrix of traffic from row to column.
     """
-    if not _arrays.is_name(machine):
-        refuse_for_arrays(options, "values", "measure", "message_size", "repeats", "missing")
     settings = new_options("place", options)
-    links, traffic = new_machine(machine, settings), new_pattern(pattern, settings)
+    links, traffic = new_machine(machine, options, settings), new_pattern(pattern, settings)
     call = ("place", links, traffic)
     return _run(PlacePlan, call, settings, progress, _machine=links, _pattern=traffic)
 
@@ -115,17 +145,22 @@ def tile(speeds: ArrayLike | FileName, *, progress: Watcher = None, **options: A
     return _run(TilePlan, ("tile", None, 0), settings, progress)
 
 
+def _sides(topology: str) -> tuple[int, ...]:
+    return tuple(info(topology, effort="fast").problem.sides.tolist())
+
+
 @documented("shape")
 def shape(topology: str, size: int, *, progress: Watcher = None, **options: Any) -> ShapePlan:
     """Finds `size` nodes of a topology such as "torus:8x8x4" with the fewest edges to the rest."""
     call = ("shape", topology, operator.index(size))
-    return _run(ShapePlan, call, new_options("shape", options), progress)
+    return _run(ShapePlan, call, new_options("shape", options, lambda: _sides(topology)), progress)
 
 
 @documented("shape")
 def shape_profile(topology: str, *, progress: Watcher = None, **options: Any) -> ShapeProfile:
     """The edge count of the best shape, and its bound, for every size."""
-    return _run(ShapeProfile, ("shape_profile", topology), new_options("shape", options), progress)
+    settings = new_options("shape", options, lambda: _sides(topology))
+    return _run(ShapeProfile, ("shape_profile", topology), settings, progress)
 
 
 @documented("info")
@@ -145,10 +180,19 @@ def decycle(
     """Removes few vertices, so that no cycle is left.
 
     `graph` is a topology, a file, or a dense or sparse adjacency matrix, whose diagonal is ignored.
-    In its place, `edges` may list pairs of vertices, with loops and repeats as cycles.
+    In its place, `edges` may list pairs of vertices, by the rules of an edge list in a file.
     """
     if not _arrays.is_name(graph):
-        refuse_for_arrays(options, "format", "duplicates")
-    settings = new_options("decycle", options)
-    network = new_graph(graph, edges, settings)
+        refuse_for_arrays(options, "format")
+    # Booleans must match the vertices, so the other options wait until the graph is read.
+    reading = {key: options.get(key) for key in ("format", "duplicates", "decimal", "separator")}
+    network, vertices = new_graph(graph, edges, new_options("decycle", reading))
+
+    def shape_of() -> tuple[int, ...] | None:
+        if vertices is not None:
+            return (vertices,)
+        is_topology = isinstance(graph, str) and graph.startswith(("torus:", "mesh:", "hypercube:"))
+        return _sides(str(graph)) if is_topology else None
+
+    settings = new_options("decycle", options, shape_of)
     return _run(DecyclePlan, ("decycle", network), settings, progress, _graph=network)

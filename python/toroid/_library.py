@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import os
+from collections.abc import Sequence
 from ctypes import POINTER, c_char_p, c_double, c_int32, c_int64, c_void_p
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,7 @@ _TYPES: dict[str, Any] = {
     "i64": c_int64,
     "real": c_double,
     "text": c_char_p,
+    "texts": POINTER(c_char_p),
     "ptr": c_void_p,
     "out": POINTER(c_void_p),
     "function": ProgressFunction,
@@ -50,6 +52,7 @@ PROTOTYPES = {
     "plan_from_json": "status text out",
     "plan_save": "status ptr text",
     "plan_load": "status text out",
+    "check_output": "status text text text ptr",
     "plan_free": "void ptr",
     "text_free": "void ptr",
     "export": "status ptr ptr ptr text",
@@ -61,6 +64,8 @@ PROTOTYPES = {
     "grid_set_mask": "status ptr ptr",
     "grid_set_edge_weights": "status ptr i32 ptr",
     "grid_set_axis": "status ptr i32 text i32",
+    "grid_axes": "i32 ptr",
+    "grid_side": "i64 ptr i32",
     "grid_free": "void ptr",
     "partition": "status ptr i64 ptr out",
     "rebalance": "status ptr ptr ptr out",
@@ -76,6 +81,7 @@ PROTOTYPES = {
     "locator_free": "void ptr",
     "machine_read": "status text ptr out",
     "machine_from_costs": "status reals i64 ptr out",
+    "machine_from_table": "status reals i64 texts ptr out",
     "machine_from_nodes": "status i64s i64 ptr out",
     "machine_free": "void ptr",
     "pattern_read": "status text ptr out",
@@ -94,7 +100,7 @@ PROTOTYPES = {
     "shape_profile": "status text ptr out",
     "shape_verify": "status ptr ptr out",
     "shape_draw": "status ptr text",
-    "graph_from_edges": "status i64 i64 i64s out",
+    "graph_from_edge_list": "status i64 texts i64 i64s ptr out",
     "graph_read": "status text ptr out",
     "graph_free": "void ptr",
     "decycle": "status ptr ptr out",
@@ -132,6 +138,8 @@ class Handle:
         self._as_parameter_ = c_void_p()
         self._free = getattr(c, f"toroid_{kind}_free")
         self.borrowed: list[object] = []
+        # Those that it was made from, which no plan of it may overwrite.
+        self.files: list[str] = []
 
     def __del__(self) -> None:
         self._free(self._as_parameter_)
@@ -165,6 +173,18 @@ def make(kind: str, name: str, *arguments: object) -> Handle:
     handle = Handle(kind)
     call(name, *arguments, ctypes.byref(handle._as_parameter_))
     return handle
+
+
+def read(kind: str, source: str | os.PathLike[str], options: Handle | None) -> Handle:
+    handle = make(kind, f"{kind}_read", source, options)
+    handle.files.append(os.path.realpath(source))
+    return handle
+
+
+def texts(names: Sequence[str] | None) -> object:
+    """A C array of strings."""
+    encoded: list[Any] = [_argument(name) for name in names or ()]
+    return None if names is None else (c_char_p * len(encoded))(*encoded)
 
 
 def make_text(name: str, *arguments: object) -> str:

@@ -2,55 +2,116 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from . import _arrays
+from . import _arrays, _labels, _netcdf
 from ._errors import BadInputError
-from ._library import Handle, make
+from ._library import Handle, make, read, texts
+from ._options import refuse_for_arrays
 from ._plan import Plan
 
 
-def new_machine(source: Any, options: Handle) -> Handle:
+def _matrix(source: Any, what: str, prefixed: bool = False) -> tuple[Any, list[str] | None]:
+    """A square matrix, in the order of its labels where those count up."""
+    source = _netcdf.decoded(source) if _arrays.is_xarray(source) else source
+    matrix, labels = _labels.square(source, what)
+    order = None if labels is None else _labels.counting_order(labels, prefixed)
+    if labels is None or order is None:
+        return matrix, labels
+    return matrix[np.ix_(order, order)], [labels[at] for at in order]
+
+
+def new_machine(source: Any, given: Mapping[str, Any], options: Handle) -> Handle:
     if _arrays.is_name(source):
-        return make("machine", "machine_read", source, options)
+        return read("machine", source, options)
     if _arrays.is_sparse(source):
         raise BadInputError("the machine: every pair needs a cost, so the matrix cannot be sparse")
-    array = _arrays.numbers(source, "the machine")
-    if array.ndim == 1:
-        node_of = _arrays.integers(array, "the nodes")
+    refuse_for_arrays(given, "measure", "repeats")
+    if _arrays.numbers(source, "the machine").ndim == 1:
+        refuse_for_arrays(given, "values", "message_size", "missing", "units")
+        node_of = _arrays.integers(_labels.by_rank(source), "the nodes")
         return make("machine", "machine_from_nodes", node_of, len(node_of), options)
-    count = _arrays.square_side(array.shape, "the machine")
-    costs = _arrays.reals(np.ma.where(np.eye(count, dtype=bool), 0, array), "the machine")
-    return make("machine", "machine_from_costs", costs, count, options)
+    matrix, labels = _matrix(source, "the machine")
+    values = _arrays.with_nan(matrix)
+    machine = make("machine", "machine_from_table", values, len(values), texts(labels), options)
+    machine.files += _arrays.files_of(source)
+    return machine
+
+
+def _listed_traffic(frame: Any, ends: list[int]) -> tuple[int, Any, Any, Any]:
+    others = [at for at in range(frame.shape[1]) if at not in ends]
+    if len(others) > 1:
+        raise BadInputError("the traffic: keep one column of amounts beside the two ranks")
+    senders, receivers = (_arrays.integers(frame.iloc[:, at], "the ranks") for at in ends)
+    amounts = frame.iloc[:, others[0]] if others else np.ones(len(frame))
+    return (
+        int(max(senders.max(initial=0), receivers.max(initial=0))) + 1,
+        senders,
+        receivers,
+        amounts,
+    )
+
+
+def _square_traffic(source: Any) -> tuple[int, Any, Any, Any]:
+    matrix, labels = _matrix(source, "the traffic", prefixed=True)
+    if labels is not None and _labels.counting_order(labels, prefixed=True) is None:
+        rows, columns = (axis.labels for axis in _labels.axes_of(source))
+        order = None if rows is None or columns is None else _labels.order_of(rows, columns)
+        if all(map(str.isdigit, labels)) or (order is not None and order != sorted(order)):
+            raise BadInputError(
+                "the traffic: its labels must be all the ranks, or names in one order for the "
+                "rows and the columns"
+            )
+    return matrix.shape[0], *_arrays.entries(matrix, "the traffic")
 
 
 def new_pattern(source: Any, options: Handle) -> Handle:
     if _arrays.is_name(source):
-        return make("pattern", "pattern_read", source, options)
+        return read("pattern", source, options)
     if isinstance(source, Plan):
-        return make("pattern", "pattern_from_plan", source._handle)
-    ranks = _arrays.square_side(np.shape(source), "the traffic")
-    senders, receivers, values = _arrays.entries(source, "the traffic")
-    amounts = _arrays.reals(values, "the traffic")
-    return make("pattern", "pattern_from_traffic", ranks, len(amounts), senders, receivers, amounts)
+        pattern = make("pattern", "pattern_from_plan", source._handle)
+        pattern.files += source._handle.files
+        return pattern
+    ends = _labels.ends_of(source)
+    ranks, *pairs, values = _listed_traffic(source, ends) if ends else _square_traffic(source)
+    amounts = _arrays.reals(abs(values) if np.iscomplexobj(values) else values, "the traffic")
+    pattern = make("pattern", "pattern_from_traffic", ranks, len(amounts), *pairs, amounts)
+    pattern.files += _arrays.files_of(source)
+    return pattern
 
 
-def new_graph(source: Any, edges: Any, options: Handle | None) -> Handle:
+def _adjacent(source: Any) -> tuple[int, list[str] | None, Any]:
+    """As in a Matrix Market file: either triangle gives an edge, and the diagonal gives none."""
+    what = "the adjacency matrix"
+    matrix, labels = _matrix(source, what)
+    rows, columns, values = _arrays.entries(matrix, what)
+    for at in np.flatnonzero((rows != columns) & ~np.isfinite(values))[:1]:
+        raise BadInputError(
+            f"{what}: the value at {[int(rows[at]), int(columns[at])]} is {values[at]}; "
+            "write 0 for no edge"
+        )
+    low, high = np.sort([rows, columns], axis=0)[:, rows != columns]
+    return matrix.shape[0], labels, np.ascontiguousarray(_arrays.distinct(low, high).T)
+
+
+def _listed(edges: Any) -> tuple[int, list[str] | None, Any]:
+    edges = _labels.pairs(_arrays.members(edges), "the edges")
+    ends = _arrays.integers(edges, "the edges")
+    if ends.size > 0 and ends.shape[1:] != (2,):
+        raise BadInputError(f"the edges: expected a pair for each, not the shape {ends.shape}")
+    return int(ends.max(initial=0)) + 1, None, ends
+
+
+def new_graph(source: Any, edges: Any, options: Handle) -> tuple[Handle, int | None]:
+    """With the number of its vertices, if it is in memory and they are numbered from 0."""
     if (source is None) == (edges is None):
         raise TypeError("give either a graph or `edges`")
     if _arrays.is_name(source):
-        return make("graph", "graph_read", source, options)
-    if edges is None:
-        vertices = _arrays.square_side(np.shape(source), "the adjacency matrix")
-        rows, columns, _ = _arrays.entries(source, "the adjacency matrix")
-        # As in a Matrix Market file: either triangle gives an edge, and the diagonal gives none.
-        pairs = np.sort(np.column_stack([rows, columns])[rows != columns], axis=1)
-        ends = np.ascontiguousarray(np.unique(pairs, axis=0))
-    else:
-        ends = _arrays.integers(_arrays.members(edges), "the edges")
-        if ends.size > 0 and ends.shape[1:] != (2,):
-            raise BadInputError(f"the edges: expected a pair for each, not the shape {ends.shape}")
-        vertices = int(ends.max(initial=0)) + 1
-    return make("graph", "graph_from_edges", vertices, len(ends), ends)
+        return read("graph", source, options), None
+    vertices, names, ends = _adjacent(source) if edges is None else _listed(edges)
+    names = None if names == list(map(str, range(len(names or ())))) else names
+    graph = make("graph", "graph_from_edge_list", vertices, texts(names), len(ends), ends, options)
+    return graph, vertices if names is None else None

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import difflib
 import functools
+import math
 import os
 import textwrap
-from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable, Mapping, Set
+from typing import Any, NamedTuple, Optional, TypeVar
 
 import numpy as np
 
-from . import _arrays
+from . import _arrays, _labels
 from ._errors import BadInputError
 from ._library import Handle, c, call, make
 
@@ -19,6 +20,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # These list nodes or vertices, which an array of booleans may mark instead.
 _SETS = ("busy", "failed", "keep")
+# The shape of an array that has an entry for each node, where there is one. It is called at need.
+NodeShape = Callable[[], Optional[tuple[int, ...]]]
 
 
 class Option(NamedTuple):
@@ -60,29 +63,97 @@ def _set_text(options: Handle, option: Option, value: Any) -> None:
     call("options_read_list" if reads else "options_set", options, option.name, value)
 
 
-def _set_numbers(options: Handle, option: Option, value: Any) -> None:
-    unordered = option.name in (*_SETS, "failed-links", "no-cut")
-    values = _arrays.complete(_arrays.members(value) if unordered else value, option.name)
-    if option.name in _SETS and values.dtype == bool:
-        values = np.flatnonzero(values)
-    if values.size > 0 or not unordered:
-        listed = np.ascontiguousarray(values, dtype=np.float64)
-        call("options_set_list", options, option.name, listed, listed.size)
+def _set_numbers(options: Handle, name: str, values: Any) -> None:
+    listed = np.ascontiguousarray(values, dtype=np.float64)
+    call("options_set_list", options, name, listed, listed.size)
 
 
-def _set(options: Handle, option: Option, value: Any) -> None:
+def _flat(values: Any, name: str) -> Any:
+    """A row or a column will do. Anything wider has a meaning that flattening would lose."""
+    if values.size not in (0, 1, *values.shape):
+        raise BadInputError(f"{name}: expected a flat list, not the shape {values.shape}")
+    return values.ravel()
+
+
+def _set_members(options: Handle, name: str, value: Any, shape_of: NodeShape) -> None:
+    """A set of nodes or axes, which are listed by number or marked by booleans."""
+    values = _arrays.complete(_arrays.members(value), name)
+    if values.dtype == bool:
+        shape = shape_of()
+        if shape is None:
+            raise BadInputError(f"{name}: this graph has its own vertex numbers, so list those")
+        if values.shape not in (shape, (math.prod(shape),)):
+            raise BadInputError(f"{name}: booleans need the shape {shape}, not {values.shape}")
+        values = np.flatnonzero(_labels.by_position(value, name))
+    elif values.size > 2 and np.isin(values, (0, 1)).all():
+        raise BadInputError(f"{name}: it has only 0 and 1; if those are marks, make them booleans")
+    elif values.ndim > 1 and values.size != len(values):
+        raise BadInputError(
+            f"{name}: expected a flat list, not the shape {values.shape}; "
+            "numpy.ravel_multi_index turns coordinates into numbers"
+        )
+    if values.size > 0:
+        _set_numbers(options, name, values)
+
+
+def set_no_cut(options: Handle, value: Any, axes: int) -> None:
+    """Booleans must match the axes, which are known only once the grid is read."""
+    if isinstance(value, str):
+        call("options_set", options, "no-cut", value)
+    else:
+        _set_members(options, "no-cut", value, lambda: (axes,))
+
+
+def _set_links(options: Handle, name: str, value: Any) -> None:
+    ends = _arrays.integers(_labels.pairs(_arrays.members(value), name), name)
+    if ends.size > 0 and ends.shape[1:] not in ((), (2,)):
+        raise BadInputError(f"{name}: expected a pair for each, not the shape {ends.shape}")
+    if ends.size > 0:
+        _set_numbers(options, name, ends)
+
+
+def _set_names(options: Handle, name: str, value: Any) -> None:
+    if name == "nodes" and isinstance(value, Set):
+        raise BadInputError("nodes: their order counts, so give a list and not a set")
+    names = [_labels.text_of(item) for item in value]
+    if name != "nodes" and any("," in item for item in names):
+        raise BadInputError(f"{name}: a name that holds a comma cannot be listed")
+    if names or name == "nodes":
+        call("options_set", options, name, ",".join(names))
+
+
+def _cuts(value: Any) -> str:
+    axes = (_flat(_arrays.integers(cuts, "cuts"), "cuts") for cuts in value)
+    return "/".join(",".join(map(str, cuts)) for cuts in axes)
+
+
+def _plain_numbers(option: Option, value: Any) -> Any:
+    name = option.name
+    if name == "speeds":
+        values = _arrays.complete(_labels.by_rank(value), name)
+    else:
+        values = _labels.by_position(value, name)
+    if values.dtype == bool and option.value and name != "periodic":
+        raise BadInputError(f"{name}: expected {option.value}, not True or False")
+    return values if name == "domain" and values.shape[1:] == (2,) else _flat(values, name)
+
+
+def _set(options: Handle, option: Option, value: Any, shape_of: NodeShape) -> None:
     if _arrays.is_name(value):
         _set_text(options, option, value)
     elif option.name == "cuts":
-        axes = (",".join(map(str, _arrays.integers(cuts, "cuts"))) for cuts in value)
-        _set_text(options, option, "/".join(axes))
+        _set_text(options, option, _cuts(value))
     elif option.name in ("nodes", "failed-names", "keep-names"):
-        _set_text(options, option, ",".join(map(str, value)))
+        _set_names(options, option.name, value)
+    elif option.name in _SETS:
+        _set_members(options, option.name, value, shape_of)
+    elif option.name == "failed-links":
+        _set_links(options, option.name, value)
     else:
-        _set_numbers(options, option, value)
+        _set_numbers(options, option.name, _plain_numbers(option, value))
 
 
-def new_options(job: str, given: Mapping[str, Any]) -> Handle:
+def new_options(job: str, given: Mapping[str, Any], shape_of: NodeShape = lambda: None) -> Handle:
     """Refuses the options of other jobs, which the library would ignore. None is the default."""
     known = options_of(job)
     options = make("options", "options_new")
@@ -94,7 +165,7 @@ def new_options(job: str, given: Mapping[str, Any]) -> Handle:
     # The table has the options for reading text before those that may name a file.
     for keyword, option in known.items():
         if given.get(keyword) is not None:
-            _set(options, option, given[keyword])
+            _set(options, option, given[keyword], shape_of)
     return options
 
 

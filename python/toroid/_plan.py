@@ -18,17 +18,27 @@ class Plan(Record):
     """The result of a job, with the fields of its JSON file. It never changes."""
 
     job: str
+    _files: tuple[str, ...] = ()
 
     def __init__(self, handle: Handle, fields: dict[str, Any] | None = None) -> None:
         self._handle = handle
         super().__init__(json.loads(self.to_json()) if fields is None else fields)
+
+    def _note_files(self, *inputs: Handle) -> None:
+        self._files += tuple(file for handle in inputs for file in handle.files)
+
+    def _write(self, name: str, *arguments: Any) -> None:
+        """The library protects the inputs that the plan names, and this those that it does not."""
+        for file in self._files:
+            call("check_output", arguments[-1], "", file, None)
+        call(name, self._handle, *arguments)
 
     def to_json(self) -> str:
         return make_text("plan_to_json", self._handle)
 
     def save(self, path: FileName) -> None:
         """Writes the file that `toroid.load` and the program read."""
-        call("plan_save", self._handle, path)
+        self._write("plan_save", path)
 
     @overload
     def export(self, form: str, path: None = None, **options: Any) -> str: ...
@@ -41,7 +51,7 @@ class Plan(Record):
         settings = new_options("export", {**options, "as": form})
         if path is None:
             return make_text("export_text", self._handle, self._grid_to_export(), settings)
-        call("export", self._handle, self._grid_to_export(), settings, path)
+        self._write("export", self._grid_to_export(), settings, path)
         return None
 
     def _grid_to_export(self) -> Handle | None:
@@ -65,6 +75,15 @@ class Plan(Record):
         names = ("method", "cost", "lower_bound", "upper_bound", "gap", "optimal")
         claims = ", ".join(f"{name}={self[name]!r}" for name in names if name in self)
         return f"<{type(self).__name__} {claims or 'with ' + ', '.join(self)}>"
+
+    def __copy__(self) -> Plan:
+        """A copy shares the inputs, which never change. Only a pickle goes without them."""
+        copy = object.__new__(type(self))
+        vars(copy).update(vars(self))
+        return copy
+
+    def __deepcopy__(self, _seen: object) -> Plan:
+        return self.__copy__()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (type(self), self.to_json())

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import json
+import os
+from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _arrays
+from . import _arrays, _labels
 from ._arrays import FileName, Integers, Reals, Source
 from ._errors import BadInputError
 from ._fields import Record, Table
-from ._grids import grid_and_options, reading_options
+from ._grids import Grid, grid_and_options, reading_options
 from ._library import Handle, c, call, make, make_text
+from ._locate import positions
 from ._networks import new_graph, new_machine, new_pattern
 from ._options import new_options
 from ._plan import Plan, ProvenPlan
@@ -26,23 +30,35 @@ class PartitionPlan(ProvenPlan):
     parts: Table
     boxes: Table
     cuts: list[Integers]
-    _grid: Handle | None = None
+    _grid: Grid | None = None
 
     def attach(self, grid: Source, **options: Any) -> None:
         """Gives a loaded plan its grid, with any `variable`, `mask` and `edge_weights`."""
-        recorded = reading_options(grid, self._fields["options"])
+        recorded = self._fields["options"]
+        keywords = reading_options(grid, recorded, None)
         if _arrays.is_name(grid):
             names = ("time", "header", "decimal", "separator")
-            recorded.update({name: self.options[name] for name in names if name in self.options})
-        self._grid, _ = grid_and_options("partition", grid, {**recorded, **options})
+            keywords.update({name: recorded[name] for name in names if name in recorded})
+        self._grid, _ = grid_and_options(
+            "partition", grid, {**keywords, **options}, self._axis_names
+        )
+        self._note_files(self._grid.handle)
+
+    @property
+    def _axis_names(self) -> list[str]:
+        return list(self._fields["problem"].get("axis_names", ()))
 
     def _own_grid(self) -> Handle:
         if self._grid is None:
-            self._grid = make("grid", "partition_read_grid", self._handle, None)
-        return self._grid
+            return self._named_grid
+        return self._grid.handle
+
+    @cached_property
+    def _named_grid(self) -> Handle:
+        return make("grid", "partition_read_grid", self._handle, None)
 
     def _grid_to_export(self) -> Handle | None:
-        return self._grid
+        return None if self._grid is None else self._grid.handle
 
     def owner_map(self) -> NDArray[np.int32]:
         """The part of each cell, in the grid's shape, with -1 for a hole."""
@@ -62,13 +78,21 @@ class PartitionPlan(ProvenPlan):
             return tuple(map(slice, starts.tolist(), ends.tolist()))
         return np.ix_(*(np.arange(starts[at], ends[at]) % side for at, side in enumerate(sides)))
 
-    def locate(self, points: ArrayLike, domain: ArrayLike | None = None) -> NDArray[np.int32]:
+    def locate(
+        self, points: ArrayLike | Mapping[str, ArrayLike], domain: ArrayLike | None = None
+    ) -> NDArray[np.int32]:
         """The part in which each row of coordinates lies, or -1.
 
-        The grid spans `domain`, or else the plan's; with neither, cell i spans i to i + 1.
+        The grid spans `domain`, or else the plan's. With neither, cell i spans i to i + 1; but
+        where the grid has coordinates, the points must name them, as in `{"lat": .., "lon": ..}`.
         """
-        array = _arrays.reals(points, "the points")
         axes = len(self.problem.sides)
+        grid = self._grid.axes if self._grid is not None else []
+        spanned = domain is not None or "domain" in self.options
+        if self._axis_names and "bins" not in self.options:
+            array = positions(points, self._axis_names, grid, self.problem.periodic, spanned)
+        else:
+            array = _labels.points(points, axes)
         if array.shape[-1] != axes:
             raise BadInputError(f"a point needs {axes} coordinates, not {array.shape[-1]}")
         options = new_options("partition", {"domain": domain})
@@ -83,7 +107,7 @@ class PartitionPlan(ProvenPlan):
         options = new_options(
             "partition", {"origin": origin or self._fields["options"].get("origin")}
         )
-        call("partition_draw", self._handle, self._own_grid(), options, path)
+        self._write("partition_draw", self._own_grid(), options, path)
 
     def verify(self) -> Record:
         return self._verify("partition_verify", self._own_grid())
@@ -95,7 +119,7 @@ class Sweep(Plan):
     rows: Table
 
     def draw(self, path: FileName) -> None:
-        call("sweep_draw", self._handle, path)
+        self._write("sweep_draw", path)
 
 
 class PlacePlan(ProvenPlan):
@@ -115,12 +139,21 @@ class PlacePlan(ProvenPlan):
         recorded = {key.replace("-", "_"): value for key, value in self._fields["options"].items()}
         options = new_options("place", recorded)
         if machine is not None:
-            self._machine = new_machine(machine, options)
+            self._machine = self._same_machine(machine, options)
+            self._note_files(self._machine)
         if pattern is not None:
             self._pattern = new_pattern(pattern, options)
+            self._note_files(self._pattern)
+
+    def _same_machine(self, source: Source, options: Handle) -> Handle:
+        """toroid_machine_from_costs takes no notice of labels or of a triangle of zeros."""
+        if _arrays.is_name(source) or not self.machine.description.startswith("matrix of costs"):
+            return new_machine(source, {}, options)
+        matrix, _ = _labels.square(_arrays.numbers(source, "the machine"), "the machine")
+        return make("machine", "machine_from_costs", _arrays.with_nan(matrix), len(matrix), options)
 
     def draw(self, path: FileName) -> None:
-        call("place_draw", self._handle, self._machine, path)
+        self._write("place_draw", self._machine, path)
 
     def verify(self) -> Record:
         return self._verify("place_verify", self._machine, self._pattern)
@@ -141,7 +174,7 @@ class TilePlan(ProvenPlan):
         return owners
 
     def draw(self, path: FileName) -> None:
-        call("tile_draw", self._handle, path)
+        self._write("tile_draw", path)
 
     def verify(self) -> Record:
         return self._verify("tile_verify")
@@ -156,7 +189,7 @@ class ShapePlan(ProvenPlan):
     external_edges: int
 
     def draw(self, path: FileName) -> None:
-        call("shape_draw", self._handle, path)
+        self._write("shape_draw", path)
 
     def verify(self) -> Record:
         return self._verify("shape_verify")
@@ -168,7 +201,7 @@ class ShapeProfile(Plan):
     sizes: Integers
 
     def draw(self, path: FileName) -> None:
-        call("shape_draw", self._handle, path)
+        self._write("shape_draw", path)
 
 
 class DecyclePlan(ProvenPlan):
@@ -181,8 +214,12 @@ class DecyclePlan(ProvenPlan):
         """Gives a loaded plan its graph."""
         if _arrays.is_name(graph):
             self._graph = make("graph", "decycle_read_graph", self._handle, graph)
+            self._graph.files.append(os.path.realpath(str(graph)))
         else:
-            self._graph = new_graph(graph, edges, None)
+            merged = self.options.get("duplicates") == "merge"
+            options = new_options("decycle", {"duplicates": "merge" if merged else "cycle"})
+            self._graph, _ = new_graph(graph, edges, options)
+        self._note_files(self._graph)
 
     def _own_graph(self) -> Handle:
         if self._graph is None:
@@ -190,7 +227,7 @@ class DecyclePlan(ProvenPlan):
         return self._graph
 
     def draw(self, path: FileName) -> None:
-        call("decycle_draw", self._handle, self._own_graph(), path)
+        self._write("decycle_draw", self._own_graph(), path)
 
     def verify(self) -> Record:
         return self._verify("decycle_verify", self._own_graph())
@@ -214,7 +251,9 @@ def _of_its_job(handle: Handle) -> Plan:
 
 def load(path: FileName) -> Plan:
     """Reads a saved plan of any job, as the class of that job."""
-    return _of_its_job(make("plan", "plan_load", path))
+    handle = make("plan", "plan_load", path)
+    handle.files.append(os.path.realpath(path))
+    return _of_its_job(handle)
 
 
 def from_json(text: str) -> Plan:

@@ -84,10 +84,10 @@ def test_every_form_of_a_graph_is_decycled():
     [
         (lambda: toroid.place(np.ones((2, 3)), TRAFFIC), "square"),
         (lambda: toroid.place(COSTS, np.ones(3)), "square"),
-        (lambda: toroid.place(np.ma.masked_equal(COSTS, 8), TRAFFIC), r"\[1, 2\] is missing"),
+        (lambda: toroid.place(np.ma.masked_equal(COSTS, 8), TRAFFIC), "from 1 to 2 is missing"),
         (lambda: toroid.place(scipy.sparse.csr_matrix(COSTS), TRAFFIC), "sparse"),
         (lambda: toroid.place(COSTS, -TRAFFIC), "-5"),
-        (lambda: toroid.place(COSTS, TRAFFIC, values="bandwidth"), "applies to files"),
+        (lambda: toroid.place(COSTS, TRAFFIC, measure="latency"), "applies to files"),
         (lambda: toroid.tile(np.ma.masked_equal([1, 2], 2)), "missing"),
         (lambda: toroid.tile([1, 0]), "speeds"),
         (lambda: toroid.tile([]), "speed"),

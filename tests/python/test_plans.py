@@ -1,12 +1,15 @@
 """A plan shows, saves, loads and checks itself."""
 
+import copy
 import json
 import pickle
 from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
+import pandas as pd
 import pytest
+import xarray as xr
 
 import toroid
 
@@ -29,10 +32,10 @@ def test_a_plan_survives_a_file_a_text_and_a_pickle(job, program):
     plan.save(Path("plan.json"))
     assert program("verify plan.json")["cost"] == plan.cost
     copies = toroid.load("plan.json"), toroid.from_json(plan.to_json())
-    for copy in (*copies, pickle.loads(pickle.dumps(plan))):
-        assert type(copy) is type(plan)
-        assert copy.to_json() == plan.to_json()
-        assert copy.verify().cost == plan.cost
+    for again in (*copies, pickle.loads(pickle.dumps(plan))):
+        assert type(again) is type(plan)
+        assert again.to_json() == plan.to_json()
+        assert again.verify().cost == plan.cost
 
 
 @pytest.mark.parametrize("job", JOBS)
@@ -123,3 +126,84 @@ def test_an_attached_file_is_read_as_the_plan_read_its_own():
 def test_a_file_that_cannot_be_written_is_a_failure_of_the_system():
     with pytest.raises(toroid.SystemFailureError, match="cannot write absent/plan"):
         JOBS["tile"]().save("absent/plan.json")
+
+
+def test_a_copy_keeps_the_arrays_of_its_plan(weights):
+    for plan in (
+        toroid.partition(weights, 3),
+        toroid.place(weights[:3, :3], weights[3:6, :3]),
+        toroid.decycle(weights[:4, :4]),
+    ):
+        assert copy.copy(plan).verify().cost == copy.deepcopy(plan).verify().cost == plan.cost
+
+
+def test_pandas_takes_tables_and_records(weights):
+    plan = toroid.partition(weights, 3, method="free")
+    frame = pd.DataFrame(plan.parts)
+    assert frame.load.tolist() == plan.parts.load.tolist()
+    assert frame.neighbours[1].tolist() == plan.parts[1].neighbours.tolist()
+    assert pd.Series(plan.problem)["cells"] == weights.size
+    assert len(plan.owners.values) == len(plan.owners.lengths)
+    assert pd.DataFrame(toroid.rebalance(weights, plan, move_cost=1e9).rebalance.moves).empty
+    assert pd.DataFrame(toroid.sweep(weights, [2, 1000]).rows).cost.isna().tolist() == [False, True]
+
+
+def attached(plan, grid):
+    plan.attach(grid)
+    return plan
+
+
+READERS = {
+    "grid": lambda name: toroid.partition(name, 2),
+    "sweep": lambda name: toroid.sweep(name, [2]),
+    "mask of a topology": lambda name: toroid.partition("mesh:3x3", 2, mask=name),
+    "mask of an array": lambda name: toroid.partition(np.ones((3, 3)), 2, mask=name),
+    "edges": lambda name: toroid.partition(np.ones((3, 3)), 2, edge_weights=[name, None]),
+    "owners": lambda name: toroid.score("mesh:3x3", name),
+    "attached": lambda name: attached(toroid.partition(np.loadtxt(name), 2), name),
+    "loaded": lambda name: toroid.from_json(toroid.partition(name, 2).to_json()),
+    "machine": lambda name: toroid.place(name, "stencil:3"),
+    "traffic": lambda name: toroid.place("mesh:3", name),
+    "graph": lambda name: toroid.decycle(name, format="edges"),
+}
+LIST_READERS = {
+    "speeds": toroid.tile,
+    "speeds of parts": lambda name: toroid.partition("mesh:8", 2, speeds=name),
+    "busy": lambda name: toroid.shape("mesh:8", 2, busy=name),
+    "failed": lambda name: toroid.decycle("torus:8", failed=name),
+}
+
+
+@pytest.mark.parametrize("role", [*READERS, *LIST_READERS])
+def test_no_input_is_overwritten(role, monkeypatch):
+    text = "0 2 1\n2 0 1\n1 1 0\n" if role in READERS else "2\n5\n"
+    path = Path("input.svg").resolve()
+    path.write_text(text)
+    plan = {**READERS, **LIST_READERS}[role]("input.svg")
+    Path("elsewhere").mkdir()
+    monkeypatch.chdir("elsewhere")
+    Path("link.svg").symlink_to(path)
+    for write in (plan.save, plan.draw, lambda name: plan.export("csv", name)):
+        for name in (path, "link.svg"):
+            with pytest.raises(toroid.BadInputError, match="would be overwritten"):
+                write(name)
+    assert path.read_text() == text
+
+
+def test_a_saved_plan_is_replaced_only_by_itself_or_its_successor(weights):
+    toroid.partition(weights, 2).save("plan.json")
+    plan = toroid.load("plan.json")
+    for write in (toroid.place("mesh:2", plan).save, lambda name: plan.export("csv", name)):
+        with pytest.raises(toroid.BadInputError, match="would be overwritten"):
+            write("plan.json")
+    plan.save("plan.json")
+    toroid.rebalance(weights, plan).save("plan.json")
+    assert "rebalance" in toroid.load("plan.json")
+
+
+def test_the_file_of_xarray_data_is_not_overwritten(weights):
+    xr.DataArray(weights, name="depth").to_netcdf("grid.nc")
+    with xr.open_dataset("grid.nc") as dataset:
+        plan = toroid.partition(dataset, 2)
+    with pytest.raises(toroid.BadInputError, match="would be overwritten"):
+        plan.export("netcdf", "grid.nc")

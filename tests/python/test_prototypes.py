@@ -12,6 +12,7 @@ KINDS = {
     "int64_t": {"i64"},
     "double": {"real"},
     "char*": {"text", "ptr"},
+    "char**": {"texts", "out"},
     "int32_t*": {"i32s"},
     "int64_t*": {"i64s", "ptr"},
     "double*": {"reals", "ptr"},
