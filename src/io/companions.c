@@ -1,6 +1,5 @@
 #include "io/companions.h"
 
-#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -69,62 +68,8 @@ static toroid_status read_other_file(const search *s, const char *name, toroid_g
     return status;
 }
 
-/* On a square grid, a transposed array would otherwise pass. */
-static toroid_status check_axis_order(const toroid_grid *grid, const toroid_grid *other,
-                                      toroid_error *error)
-{
-    const char *const *ours = grid->source.axis_name;
-    for (int axis = 0; axis < grid->geometry.axes && ours[axis] != NULL; axis++) {
-        const char *theirs = other->source.axis_name[axis];
-        for (int at = 0; theirs != NULL && at < grid->geometry.axes; at++) {
-            if (strcmp(theirs, ours[at]) == 0 && strcmp(theirs, ours[axis]) != 0) {
-                return TRD_REFUSE(error, "%s is its axis %d, but the grid's axis %d", theirs, axis,
-                                  at);
-            }
-        }
-    }
-    return TOROID_OK;
-}
-
-/* Each value must lie on the grid's own cell, to within a quarter of a step. The weight of an edge
- * along the axis may also lie halfway to the next cell. */
-static toroid_status check_coordinates(const toroid_grid *grid, const toroid_grid *other, int axis,
-                                       bool edges, toroid_error *error)
-{
-    const char our_direction = grid->source.direction[axis];
-    const char their_direction = other->source.direction[axis];
-    if (our_direction != 0 && their_direction != 0 && our_direction != their_direction) {
-        return TRD_REFUSE(error, "its axis %d runs along %c, but the grid's along %c", axis,
-                          their_direction, our_direction);
-    }
-    const double *ours = grid->source.coordinates[axis];
-    const double *theirs = other->source.coordinates[axis];
-    const bool longitudes = grid->source.longitudes[axis] || other->source.longitudes[axis];
-    const double period = longitudes ? 360 : INFINITY;
-    const int32_t side = grid->geometry.side[axis];
-    for (int32_t at = 0; ours != NULL && theirs != NULL && side > 1 && at < side; at++) {
-        const int32_t next = at + 1 < side ? at + 1 : at;
-        const double step = remainder(ours[next] - ours[next - 1], period);
-        const double shift = remainder(theirs[at] - ours[at], period) / step;
-        if (shift < -0.25 || shift > (edges ? 0.75 : 0.25)) {
-            const char *name = other->source.axis_name[axis];
-            return TRD_REFUSE(
-                error,
-                "its coordinate %s is %.7g at index %d of axis %d, where the grid's is "
-                "%.7g; put it on the grid's coordinates, or save it as .npy to match "
-                "the cells by index",
-                name != NULL ? name
-                : axis == 0  ? "y"
-                             : "x",
-                theirs[at], at, axis, ours[at]);
-        }
-    }
-    return TOROID_OK;
-}
-
-/* `edge_axis` is -1 for a mask. */
 static toroid_status read_companion(const search *s, const char *name, const char *role,
-                                    int edge_axis, toroid_grid **found, toroid_error *error)
+                                    toroid_grid **found, toroid_error *error)
 {
     if (s->netcdf != NULL) {
         const trd_netcdf_request request = {name, s->options, .companion = true, .optional = true};
@@ -137,21 +82,13 @@ static toroid_status read_companion(const search *s, const char *name, const cha
     const trd_source *source = &(*found)->source;
     trd_describe(s->grid, "; %s from %s%s%s", role, source->path != NULL ? source->path : "",
                  source->path != NULL ? ", " : "", source->description);
-    const trd_geometry *geometry = &s->grid->geometry;
-    if ((*found)->geometry.axes == geometry->axes) {
-        TRD_TRY(check_axis_order(s->grid, *found, error));
-    }
-    for (int axis = 0; axis < geometry->axes && trd_same_sides(geometry, &(*found)->geometry);
-         axis++) {
-        TRD_TRY(check_coordinates(s->grid, *found, axis, axis == edge_axis, error));
-    }
     return TOROID_OK;
 }
 
 static toroid_status read_mask(const search *s, const char *name, toroid_error *error)
 {
     toroid_grid *mask = NULL;
-    toroid_status status = read_companion(s, name, "mask", -1, &mask, error);
+    toroid_status status = read_companion(s, name, "mask", &mask, error);
     if (status == TOROID_OK) {
         status = toroid_grid_set_mask(s->grid, mask, error);
     }
@@ -181,7 +118,7 @@ static toroid_status read_edge_weights(const search *s, const char *list, toroid
         if (length > 0) {
             char role[] = "edges along axis 0";
             role[sizeof role - 2] = (char)('0' + axis);
-            TRD_TRY(read_companion(s, name, role, axis, &grid->owned_edges[axis], error));
+            TRD_TRY(read_companion(s, name, role, &grid->owned_edges[axis], error));
             TRD_TRY(toroid_grid_set_edge_weights(grid, axis, grid->owned_edges[axis], error));
         }
         name += length + 1;

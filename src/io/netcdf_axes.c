@@ -3,10 +3,11 @@
 
 #ifdef TRD_HAVE_NETCDF
 
-#include <math.h>
 #include <string.h>
-#include <strings.h>
 
+#include "base/arithmetic.h"
+#include "base/number.h"
+#include "io/cf.h"
 #include "io/source.h"
 #include "io/words.h"
 
@@ -32,53 +33,34 @@ static bool is_one_of(const char *text, const char *words)
     return trd_word_index(trd_span_of(text), words) >= 0;
 }
 
-bool trd_nc_is_longitude(const trd_nc_file *file, const trd_nc_variable *variable)
+/* Without memory, which the file's pool notes, it has no attributes. */
+static trd_cf_variable cf_variable(const trd_nc_file *file, const trd_nc_variable *variable)
 {
-    const char *units = trd_nc_text(file, variable, "units");
-    const bool degrees = strncasecmp(units, "deg", 3) == 0;
-    return trd_nc_says(file, variable, "units",
-                       "degrees_east|degree_east|degrees_e|degree_e|degreese|degreee") ||
-           trd_nc_says(file, variable, "standard_name", "longitude|grid_longitude") ||
-           (degrees && trd_nc_says(file, variable, "axis", "x")) ||
-           ((degrees || units[0] == '\0') && is_one_of(variable->name, "lon|longitude"));
+    static const char *const names[] = {"units",          "standard_name", "axis",
+                                        "cartesian_axis", "positive",      "modulo"};
+    const char **pairs = TRD_NEW(file->pool, 2 * TRD_COUNT(names) + 1, const char *);
+    for (int at = 0, count = 0; pairs != NULL && at < TRD_COUNT(names); at++) {
+        if (trd_nc_attribute_type(file, variable, names[at]) != NC_NAT) {
+            const trd_list number = trd_nc_numbers(file, variable, names[at]);
+            pairs[count++] = names[at];
+            pairs[count++] = number.count == 1
+                                 ? trd_pool_text(file->pool, trd_format_real(number.values[0]).text)
+                                 : trd_nc_text(file, variable, names[at]);
+        }
+    }
+    return (trd_cf_variable){variable->name, pairs};
 }
 
-bool trd_nc_is_latitude(const trd_nc_file *file, const trd_nc_variable *variable)
+bool trd_nc_is_geographic(const trd_nc_file *file, const trd_nc_variable *variable)
 {
-    return trd_nc_says(file, variable, "units",
-                       "degrees_north|degree_north|degrees_n|degree_n|degreesn|degreen") ||
-           trd_nc_says(file, variable, "standard_name", "latitude|grid_latitude");
+    const trd_cf_variable marks = cf_variable(file, variable);
+    return trd_cf_is_longitude(&marks) || trd_cf_is_latitude(&marks);
 }
 
 const char *trd_nc_gathered_from(const trd_nc_file *file, const trd_nc_dimension *dimension)
 {
     const trd_nc_variable *coordinate = coordinate_of(file, dimension);
     return coordinate != NULL ? trd_nc_text(file, coordinate, "compress") : "";
-}
-
-/* 0 if the attributes do not tell. FMS writes "cartesian_axis" for "axis". */
-static char marked_direction(const trd_nc_file *file, const trd_nc_variable *coordinate)
-{
-    for (const char *letter = "xyz"; *letter != '\0'; letter++) {
-        const char word[] = {*letter, '\0'};
-        if (trd_nc_says(file, coordinate, "axis", word) ||
-            trd_nc_says(file, coordinate, "cartesian_axis", word)) {
-            return *letter;
-        }
-    }
-    if (trd_nc_is_latitude(file, coordinate) ||
-        trd_nc_says(file, coordinate, "standard_name", "projection_y_coordinate")) {
-        return 'y';
-    }
-    if (trd_nc_is_longitude(file, coordinate) ||
-        trd_nc_says(file, coordinate, "standard_name", "projection_x_coordinate")) {
-        return 'x';
-    }
-    const bool vertical =
-        trd_nc_says(file, coordinate, "positive", "up|down") ||
-        trd_nc_says(file, coordinate, "units", "pa|hpa|bar|dbar|mbar|millibar|millibars") ||
-        trd_nc_says(file, coordinate, "standard_name", "depth|height|altitude|air_pressure");
-    return vertical ? 'z' : '\0';
 }
 
 static bool is_time(const trd_nc_file *file, const trd_nc_dimension *dimension)
@@ -123,27 +105,6 @@ bool trd_nc_has_records(const trd_nc_file *file, const trd_nc_variable *variable
     return false;
 }
 
-/* From the first value to the last. With a period, the values may jump by that on the way. */
-static double span_of(const double *values, int64_t count, double period)
-{
-    double span = 0;
-    for (int64_t at = 1; at < count; at++) {
-        const double step = values[at] - values[at - 1];
-        span += period > 0 ? remainder(step, period) : step;
-    }
-    return span;
-}
-
-/* Cells that go right round leave about one step between the last centre and the first. A region
- * leaves more, and a repeated column none. */
-static bool goes_round(const double *values, int64_t count, double period)
-{
-    const double gap = period - fabs(span_of(values, count, period));
-    const double first = fabs(span_of(values, 2, period));
-    const double last = fabs(span_of(values + count - 2, 2, period));
-    return gap > 0.5 * fmin(first, last) && gap < 1.5 * fmax(first, last);
-}
-
 static double number_or(const trd_nc_file *file, const trd_nc_variable *variable, const char *name,
                         double otherwise)
 {
@@ -178,26 +139,10 @@ void trd_nc_describe_axis(const trd_nc_file *file, const trd_nc_dimension *dimen
     source->ascends[axis] = true; /* without a coordinate, the index is one */
     source->direction[axis] = trd_direction_of_name(dimension->name);
     const trd_nc_variable *coordinate = coordinate_of(file, dimension);
-    if (coordinate == NULL) {
-        return;
+    if (coordinate != NULL) {
+        const trd_cf_variable marks = cf_variable(file, coordinate);
+        trd_cf_describe_axis(&marks, read_coordinates(file, coordinate, &grid->pool), grid, axis);
     }
-    const char marked = marked_direction(file, coordinate);
-    if (marked != 0) {
-        source->direction[axis] = marked;
-    }
-    const int64_t count = grid->geometry.side[axis];
-    const double *values = count > 1 ? read_coordinates(file, coordinate, &grid->pool) : NULL;
-    if (values == NULL) {
-        return;
-    }
-    source->coordinates[axis] = values;
-    source->longitudes[axis] = trd_nc_is_longitude(file, coordinate);
-    /* Ferret's "modulo" holds the period, or is blank where that is the length of the axis. */
-    const double period = source->longitudes[axis] ? 360 : number_or(file, coordinate, "modulo", 0);
-    source->ascends[axis] = !(span_of(values, count, period) < 0);
-    source->may_wrap[axis] = period > 0
-                                 ? goes_round(values, count, period)
-                                 : trd_nc_attribute_type(file, coordinate, "modulo") != NC_NAT;
 }
 
 #endif

@@ -52,8 +52,7 @@ static uint8_t merit_of(const trd_nc_file *file, const trd_nc_variable *variable
                         const char *serving)
 {
     if (trd_nc_number_type(variable->type) == 0 || trd_nc_is_coordinate(variable) ||
-        names(serving, variable) || trd_nc_is_longitude(file, variable) ||
-        trd_nc_is_latitude(file, variable) ||
+        names(serving, variable) || trd_nc_is_geographic(file, variable) ||
         names("lon longitude lat latitude nav_lat nav_lon", variable)) {
         return 0;
     }

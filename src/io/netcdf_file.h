@@ -54,8 +54,8 @@ bool trd_nc_says(const trd_nc_file *file, const trd_nc_variable *variable, const
 /* In netcdf_axes.c: what the conventions (CF, COARDS) say about axes. */
 
 bool trd_nc_is_coordinate(const trd_nc_variable *variable);
-bool trd_nc_is_longitude(const trd_nc_file *file, const trd_nc_variable *variable);
-bool trd_nc_is_latitude(const trd_nc_file *file, const trd_nc_variable *variable);
+/* Whether it holds longitudes or latitudes. */
+bool trd_nc_is_geographic(const trd_nc_file *file, const trd_nc_variable *variable);
 
 /* Where the dimension lists some cells of several others, their names. Else it is empty. */
 const char *trd_nc_gathered_from(const trd_nc_file *file, const trd_nc_dimension *dimension);

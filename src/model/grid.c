@@ -189,7 +189,7 @@ double trd_grid_value(const toroid_grid *grid, int64_t cell)
 }
 
 static toroid_status check_companion(const toroid_grid *grid, const toroid_grid *other,
-                                     const char *what, toroid_error *error)
+                                     const char *what, int edge_axis, toroid_error *error)
 {
     if (grid == NULL || other == NULL) {
         return TRD_REFUSE(error, "the grid or its %s is NULL", what);
@@ -197,6 +197,7 @@ static toroid_status check_companion(const toroid_grid *grid, const toroid_grid 
     if (grid->sparse || other->sparse) {
         return TRD_REFUSE(error, "a sparse matrix can neither have nor be a %s", what);
     }
+    TRD_TRY(trd_check_alignment(grid, other, edge_axis, error));
     if (!trd_same_sides(&grid->geometry, &other->geometry)) {
         return TRD_REFUSE(error, "the %s is %s, but the grid is %s", what,
                           trd_sides_label(other->geometry.axes, other->geometry.side).text,
@@ -207,7 +208,10 @@ static toroid_status check_companion(const toroid_grid *grid, const toroid_grid 
 
 toroid_status toroid_grid_set_mask(toroid_grid *grid, const toroid_grid *mask, toroid_error *error)
 {
-    TRD_TRY(check_companion(grid, mask, "mask", error));
+    TRD_TRY(check_companion(grid, mask, "mask", -1, error));
+    if (mask->source.path != NULL) {
+        grid->source.mask_path = trd_pool_text(&grid->pool, mask->source.path);
+    }
     const trd_geometry *geometry = &grid->geometry;
     double *values = TRD_NEW(&grid->pool, geometry->row_length, double);
     if (values != NULL && grid->absent == NULL) {
@@ -230,7 +234,7 @@ toroid_status toroid_grid_set_mask(toroid_grid *grid, const toroid_grid *mask, t
 toroid_status toroid_grid_set_edge_weights(toroid_grid *grid, int32_t axis,
                                            const toroid_grid *weights, toroid_error *error)
 {
-    TRD_TRY(check_companion(grid, weights, "table of edge weights", error));
+    TRD_TRY(check_companion(grid, weights, "table of edge weights", axis, error));
     if (axis < 0 || axis >= grid->geometry.axes) {
         return TRD_REFUSE(error, "edge weights: the grid has no axis %" PRId32, axis);
     }

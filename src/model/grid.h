@@ -24,6 +24,7 @@ enum { TRD_READING_OPTIONS = 9 };
 /* What the reader learnt, for the summary, the picture and the plan. Texts are NULL if unknown. */
 typedef struct trd_source {
     const char *path;        /* as the user wrote it, or the topology */
+    const char *mask_path;   /* of a mask that came from a file */
     const char *description; /* such as "NetCDF variable ROSE (float32), time step 0" */
     const char *axis_name[TRD_AXES];
     bool may_wrap[TRD_AXES];
@@ -55,6 +56,11 @@ toroid_status trd_grid_new(int64_t axes, const int64_t *sides, toroid_grid **gri
 
 /* Points the grid at row-major values without gaps. */
 void trd_grid_use_values(toroid_grid *grid, const void *data, toroid_type type);
+
+/* Refuses an array whose axes are named or placed otherwise than the grid's. `edge_axis` is the one
+ * whose edges it weighs, or -1. */
+toroid_status trd_check_alignment(const toroid_grid *grid, const toroid_grid *other, int edge_axis,
+                                  toroid_error *error);
 
 /* Turns `count` elements that lie `step` bytes apart into doubles. */
 void trd_convert(const char *data, toroid_type type, int64_t step, int64_t count, double *values);

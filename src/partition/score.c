@@ -59,6 +59,10 @@ static toroid_status read_owners(const trd_problem *problem, const toroid_grid *
 {
     const trd_geometry *geometry = &problem->geometry;
     TRD_TRY(check_shape(problem, owners, error));
+    if (trd_check_alignment(problem->grid, owners, -1, error) != TOROID_OK) {
+        trd_prefix_message(error, "the owners");
+        return TOROID_BAD_INPUT;
+    }
     double *weights = TRD_NEW(pool, geometry->row_length, double);
     *layout = (trd_layout){.kind = TRD_BY_OWNERS, .owner = TRD_NEW(pool, geometry->cells, int32_t)};
     TRD_TRY(trd_pool_check(pool, "the owners", error));

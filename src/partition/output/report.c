@@ -66,6 +66,7 @@ void trd_put_request(trd_field *root, const trd_request *request, const char *jo
     put_options(root, request, job);
     put_problem(root, request, trd_choice_index("sweep", job) < 0);
     trd_field *inputs = trd_put_list(root, "inputs");
+    trd_note_input(root->plan, problem->grid->source.mask_path);
     trd_put_input(inputs, "grid", problem->hash, problem->grid->source.path,
                   problem->grid->source.description);
     for (int axis = 0; axis < problem->geometry.axes; axis++) {
