@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,11 +11,19 @@ import numpy as np
 
 from . import _arrays, _labels, _netcdf
 from ._errors import BadInputError
-from ._library import Handle, c, call, make, read
+from ._library import Handle, c, call, make, read, texts
 from ._options import new_options, refuse_for_arrays, set_no_cut
 
 # In the order of toroid_type, which starts at 1.
 _TYPES = ("i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f4", "f8")
+
+
+@contextmanager
+def _about(what: str) -> Iterator[None]:
+    try:
+        yield
+    except BadInputError as error:
+        raise BadInputError(f"{what}: {error}") from None
 
 
 @dataclass
@@ -39,24 +48,25 @@ class Grid:
         if isinstance(source, Handle):
             return source
         if _arrays.is_name(source):
-            try:
+            with _about(what):
                 return read("grid", source, None)
-            except BadInputError as error:
-                raise BadInputError(f"{what}: {error}") from None
-        files = _arrays.files_of(source)
         if _arrays.is_xarray(source):
-            names = [axis.name for axis in self.axes]
-            source = _netcdf.field(source, self.time, names if any(names) else source.dims, what)
-        _labels.check_cells(source, what)
-        handle = _dense(_labels.aligned(source, self.axes, self.sides, what, reorder))
-        handle.files += files
+            kept = [axis.name for axis in self.axes if axis.name is not None]
+            fits = not kept and list(source.shape) == self.sides
+            array = _netcdf.field(source, self.time, source.dims if fits else kept, what)
+        else:
+            array = source
+        _labels.check_cells(array, what)
+        handle = _dense(_labels.aligned(array, self.axes, self.sides, what, reorder), what)
+        handle.files += _arrays.files_of(source)
         return handle
 
     def add_companions(self, mask: Any, edges: list[Any]) -> None:
         if mask is not None:
             self.companions["mask"] = self.companion(mask, "the mask")
             self.handle.files += self.companions["mask"].files
-            call("grid_set_mask", self.handle, self.companions["mask"])
+            with _about("mask"):
+                call("grid_set_mask", self.handle, self.companions["mask"])
         if edges and len(edges) != len(self.sides):
             raise BadInputError(
                 f"the edge weights: give an array or None for each of the {len(self.sides)} axes"
@@ -68,7 +78,8 @@ class Grid:
                 self.companions.setdefault("edge_weights", [None] * len(edges))[axis] = handle
                 self.handle.borrowed.append(handle)
                 self.handle.files += handle.files
-                call("grid_set_edge_weights", self.handle, axis, handle)
+                with _about("edge_weights"):
+                    call("grid_set_edge_weights", self.handle, axis, handle)
 
 
 def _copy(values: Any) -> Handle:
@@ -83,20 +94,30 @@ def _copy(values: Any) -> Handle:
     return grid
 
 
-def _dense(array: Any) -> Handle:
+def _describe_axis(grid: Handle, at: int, coordinate: Any, labelled: bool) -> None:
+    ascends = not (labelled and coordinate.to_index().is_monotonic_decreasing)
+    call("grid_set_axis", grid, at, str(coordinate.name), ascends)
+    if labelled:
+        numeric = coordinate.dtype.kind in "iuf"
+        values = np.ascontiguousarray(coordinate, dtype=np.float64) if numeric else None
+        address = None if values is None else values.ctypes.data
+        call("grid_set_coordinate", grid, at, address, texts(_netcdf.attributes(coordinate)))
+
+
+def _dense(source: Any, what: str) -> Handle:
+    array = _arrays.numbers(source, what)
     grid = _copy(array.data)
     if np.ma.is_masked(array):
         call("grid_set_mask", grid, _copy(~np.ma.getmaskarray(array)))
+    for at, name in enumerate(source.dims if _arrays.is_xarray(source) else ()):
+        _describe_axis(grid, at, source[name], name in source.coords)
     return grid
 
 
-def _of_xarray(source: Any, time: int | None, kept: Collection[str]) -> Grid:
+def _of_xarray(source: Any, time: int | None, cells: Any, kept: Collection[str]) -> Grid:
     array = _netcdf.field(source, time, kept, "the grid")
-    grid = Grid(_dense(_arrays.numbers(array, "the grid")), _labels.axes_of(array), time)
-    for at, axis in enumerate(grid.axes):
-        ascends = axis.labels is None or not axis.labels.is_monotonic_decreasing
-        call("grid_set_axis", grid.handle, at, axis.name, ascends)
-    return grid
+    _netcdf.check_depths(array, cells)
+    return Grid(_dense(array, "the grid"), _labels.axes_of(array), time)
 
 
 def _sparse(matrix: Any) -> Handle:
@@ -162,7 +183,7 @@ def _in_memory(source: Any, bins: Any, options: Handle) -> Grid:
     if bins is not None:
         return Grid(_binned(source, bins, options))
     _labels.check_cells(source, "the grid")
-    return Grid(_dense(_arrays.numbers(source, "the grid")), _labels.axes_of(source))
+    return Grid(_dense(source, "the grid"), _labels.axes_of(source))
 
 
 def grid_and_options(
@@ -183,8 +204,10 @@ def grid_and_options(
         grid = Grid(read("grid", source, options))
     else:
         refuse_for_arrays(given, "variable", "time", "header")
-        bins = given.get("bins")
-        grid = _of_xarray(source, time, kept) if is_field else _in_memory(source, bins, options)
+        if is_field:
+            grid = _of_xarray(source, time, given.get("cells"), kept)
+        else:
+            grid = _in_memory(source, given.get("bins"), options)
         grid.handle.files += _arrays.files_of(source)
     grid.variables = variables
     grid.add_companions(mask, edges)

@@ -61,6 +61,12 @@ def counting_order(labels: Any, prefixed: bool = False) -> list[int] | None:
     return order_of(numbers, range(first, first + len(numbers)))
 
 
+def _taken(source: Any, order: list[int], axis: int) -> Any:
+    if _arrays.is_xarray(source):
+        return source.isel({source.dims[axis]: order})
+    return source.take(order, axis=axis)
+
+
 def by_rank(source: Any) -> Any:
     """A list with an item for each rank, whose labels may be the ranks in another order."""
     axes = axes_of(source)
@@ -69,7 +75,7 @@ def by_rank(source: Any) -> Any:
     order = counting_order(axes[0].labels)
     if order is None:
         return source
-    return source[order] if _arrays.is_xarray(source) else source.iloc[order]
+    return _taken(source, order, 0)
 
 
 def by_position(source: Any, what: str) -> Any:
@@ -165,36 +171,39 @@ def check_cells(source: Any, what: str) -> None:
             )
 
 
+def _has_numbers(axis: Axis) -> bool:
+    return axis.name is not None and axis.labels.dtype.kind in "iuf"
+
+
 def _matching(ours: Axis, theirs: Axis, what: str) -> list[int] | None:
-    """The order that gives `ours` the labels of `theirs`; None where they agree as they are."""
+    """The order that gives `ours` the labels of `theirs`; None where they are to stay as they are."""
     if ours.labels is None or theirs.labels is None or ours.labels.equals(theirs.labels):
         return None
     order = order_of(ours.labels, theirs.labels)
-    if order is None and not (_is_default(ours.labels) or _is_default(theirs.labels)):
-        labels = "labels are" if theirs.name is None else f"coordinate {theirs.name!r} is"
-        raise BadInputError(f"{what}: its {labels} not the grid's")
+    # The library compares coordinates, which may differ by rounding.
+    may_differ = _has_numbers(ours) and _has_numbers(theirs)
+    if order is None and not (may_differ or _is_default(ours.labels) or _is_default(theirs.labels)):
+        raise BadInputError(f"{what}: its labels are not the grid's")
     return None if order == list(range(len(ours.labels))) else order
 
 
 def aligned(source: Any, grid: list[Axis], sides: list[int], what: str, reorder: bool) -> Any:
-    """The values of `source`, matched to the grid's cells by dimension and by label."""
+    """`source`, matched to the grid's cells by dimension and by label."""
     names = [axis.name for axis in grid]
-    named = _arrays.is_xarray(source) and any(names)
-    if named:
-        if not set(map(str, source.dims)) <= set(names):
+    if _arrays.is_xarray(source) and any(names):
+        if not set(source.dims) <= set(names):
             raise BadInputError(f"{what}: it has the axes {source.dims}, but the grid has {names}")
-        source = source.rename({name: str(name) for name in source.dims if name != str(name)})
         lacking = {name: side for name, side in zip(names, sides) if name not in source.dims}
         source = source.expand_dims(lacking).transpose(*names)
-    values, ours = _arrays.numbers(source, what), axes_of(source)
+    ours = axes_of(source)
     if len(ours) != len(grid):
-        return _arrays.numbers(by_rank(source), what) if len(ours) == 1 else values
+        return by_rank(source) if len(ours) == 1 and len(sides) > 1 else source
     for at, axis in enumerate(ours):
         order = _matching(axis, grid[at], what)
         if order is not None and not reorder:
             raise BadInputError(f"{what}: axis {at} is not in the grid's order")
-        values = values if order is None else values.take(order, axis=at)
-    return values
+        source = source if order is None else _taken(source, order, at)
+    return source
 
 
 def check_order(grid: list[Axis], earlier: list[Axis]) -> None:

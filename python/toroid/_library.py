@@ -64,6 +64,7 @@ PROTOTYPES = {
     "grid_set_mask": "status ptr ptr",
     "grid_set_edge_weights": "status ptr i32 ptr",
     "grid_set_axis": "status ptr i32 text i32",
+    "grid_set_coordinate": "status ptr i32 ptr texts",
     "grid_axes": "i32 ptr",
     "grid_side": "i64 ptr i32",
     "grid_free": "void ptr",
@@ -182,9 +183,9 @@ def read(kind: str, source: str | os.PathLike[str], options: Handle | None) -> H
 
 
 def texts(names: Sequence[str] | None) -> object:
-    """A C array of strings."""
+    """A C array of strings, ended by NULL."""
     encoded: list[Any] = [_argument(name) for name in names or ()]
-    return None if names is None else (c_char_p * len(encoded))(*encoded)
+    return None if names is None else (c_char_p * (len(encoded) + 1))(*encoded)
 
 
 def make_text(name: str, *arguments: object) -> str:

@@ -103,7 +103,7 @@ def test_xarray_data_has_named_axes_and_holes(dataset, weights):
 def test_xarray_data_that_does_not_fit_is_refused(dataset):
     with pytest.raises(toroid.BadInputError, match="name one of depth, wet"):
         toroid.partition(dataset, 4)
-    with pytest.raises(toroid.BadInputError, match="coordinate 'lat'"):
+    with pytest.raises(toroid.BadInputError, match="coordinate lat"):
         toroid.partition(dataset.depth, 4, mask=dataset.wet.assign_coords(lat=np.arange(1, 10)))
     with pytest.raises(toroid.BadInputError, match="has the axes"):
         toroid.partition(dataset.depth, 4, mask=dataset.wet.rename(lat="y"))

@@ -108,3 +108,82 @@ def test_rebalancing_refuses_cells_in_another_order():
         toroid.rebalance(ocean().T, earlier)
     with pytest.raises(toroid.BadInputError, match="lat is not in the earlier order"):
         toroid.rebalance(ocean()[::-1], earlier)
+
+
+def stored(dtype, **attributes):
+    return ocean((VALUES * 10).astype(int).astype(dtype), **attributes)
+
+
+def on_axes(first, second):
+    coordinates = {"i": ("i", LON / 9, first), "j": ("j", LON, second)}
+    return xr.DataArray(VALUES, coordinates, ("i", "j"), "depth")
+
+
+FILES = {
+    "longitudes that wrap": ocean(),
+    "longitudes first": ocean().T,
+    "a region": ocean()[:, :5],
+    "longitudes that jump": ocean().roll(lon=3, roll_coords=True),
+    "axis attributes": on_axes({"axis": "X"}, {"axis": "Y"}),
+    "units": on_axes({"units": "degrees_north"}, {"units": "degrees_east"}),
+    "modulo": on_axes({"modulo": 40.0}, {"modulo": 500}),
+    "blank modulo": on_axes({"modulo": " "}, {}),
+    "axes of length 1": ocean().expand_dims(["time", "level"]),
+    "a valid range": ocean(valid_range=np.float32([2, 17])),
+    "a fill value": stored("i2", _FillValue=np.int16(20)),
+    "cells never written": ocean(np.where(SEA, VALUES, 9.96921e36).astype("f4")),
+    "packing": stored("i2", scale_factor=0.5, valid_min=np.int16(20), valid_max=85.0),
+    "unsigned bytes": stored("i1", _Unsigned="true", valid_range=np.int8([20, -80])),
+    "a range of unsigned bytes": stored("i1", valid_range=np.int16([0, 255])),
+}
+
+
+@pytest.mark.parametrize("kind", FILES)
+def test_a_data_array_gives_what_its_file_gives(kind):
+    never_fill = {} if "_FillValue" in FILES[kind].attrs else {"depth": {"_FillValue": None}}
+    FILES[kind].to_netcdf("grid.nc", encoding=never_fill)
+    expected = toroid.partition("grid.nc", grid=(3, 2))
+    for source in (FILES[kind], xr.load_dataset("grid.nc")):
+        plan = toroid.partition(source, grid=(3, 2))
+        assert outcome(plan) == outcome(expected)
+        assert plan.export("petsc") == expected.export("petsc")
+        loaded = toroid.from_json(expected.to_json())
+        loaded.attach(source)
+        assert loaded.verify().cost == plan.cost
+
+
+def test_longitudes_wrap_unless_told_otherwise():
+    assert toroid.partition(ocean(), 2).problem.periodic.tolist() == [0, 1]
+    flat = toroid.partition(ocean(), 2, periodic=(0, 0))
+    assert toroid.rebalance(ocean(), flat).problem.periodic.tolist() == [0, 0]
+
+
+def test_time_is_no_axis_of_a_grid():
+    steps = xr.concat([ocean(), ocean(VALUES.T * 2)], "time")
+    with pytest.raises(toroid.BadInputError, match="2 time steps"):
+        toroid.partition(steps, 2)
+    plan = toroid.partition(steps, 2, time=-1, mask=steps > 4)
+    assert outcome(plan) == outcome(toroid.partition(steps[1], 2, mask=steps[1] > 4))
+
+
+def test_depths_are_not_taken_for_heights():
+    with pytest.raises(toroid.BadInputError, match="selects land"):
+        toroid.partition(ocean(VALUES - 5, positive="down"), 2, cells="below:0", weight=1)
+
+
+@pytest.mark.parametrize(
+    "wrong", [ocean(SEA).T, ocean(SEA)[::-1], ocean(SEA).roll(lon=1, roll_coords=True)]
+)
+def test_a_file_and_a_data_array_must_have_the_same_coordinates(wrong):
+    ocean().to_netcdf("grid.nc")
+    wrong.astype("i1").to_netcdf("wrong.nc")
+    for job in (
+        lambda: toroid.partition("grid.nc", 2, mask=wrong),
+        lambda: toroid.partition(ocean(), 2, mask="wrong.nc"),
+        lambda: toroid.score("grid.nc", "wrong.nc"),
+    ):
+        with pytest.raises(toroid.BadInputError, match="the grid's"):
+            job()
+    rounded = ocean(SEA).assign_coords(lat=LAT + 1e-6)
+    for grid in ("grid.nc", ocean()):
+        assert toroid.partition(grid, 2, mask=rounded).problem.cells == SEA.sum()
