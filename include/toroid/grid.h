@@ -48,6 +48,11 @@ TOROID_API toroid_status toroid_grid_read(const char *source, const toroid_optio
 TOROID_API toroid_status toroid_grid_set_mask(toroid_grid *grid, const toroid_grid *mask,
                                               toroid_error *error);
 
+/* Removes the cells at which `missing`, a byte for each in row-major order, is not 0. Like a file's
+ * fill values, and unlike a mask, these holes belong to the values. */
+TOROID_API toroid_status toroid_grid_set_missing(toroid_grid *grid, const uint8_t *missing,
+                                                 toroid_error *error);
+
 /* Weighs each edge along `axis` on its own, in place of the option "halo". `weights` has the
  * grid's shape and holds, at each cell, the weight of the edge to the next cell along the axis.
  * It is borrowed, and must outlive `grid`. */

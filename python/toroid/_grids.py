@@ -37,6 +37,7 @@ class Grid:
     variables: dict[str, Any] = field(default_factory=dict)
     # The mask and the edge weights that the library did not read itself.
     companions: dict[str, Any] = field(default_factory=dict)
+    is_masked_array: bool = False
 
     @property
     def sides(self) -> list[int]:
@@ -108,7 +109,8 @@ def _dense(source: Any, what: str) -> Handle:
     array = _arrays.numbers(source, what)
     grid = _copy(array.data)
     if np.ma.is_masked(array):
-        call("grid_set_mask", grid, _copy(~np.ma.getmaskarray(array)))
+        missing = np.ascontiguousarray(np.ma.getmaskarray(array))
+        call("grid_set_missing", grid, missing.ctypes.data)
     for at, name in enumerate(source.dims if _arrays.is_xarray(source) else ()):
         _describe_axis(grid, at, source[name], name in source.coords)
     return grid
@@ -183,7 +185,8 @@ def _in_memory(source: Any, bins: Any, options: Handle) -> Grid:
     if bins is not None:
         return Grid(_binned(source, bins, options))
     _labels.check_cells(source, "the grid")
-    return Grid(_dense(source, "the grid"), _labels.axes_of(source))
+    masked = np.ma.isMaskedArray(source) and np.ma.is_masked(source)
+    return Grid(_dense(source, "the grid"), _labels.axes_of(source), is_masked_array=masked)
 
 
 def grid_and_options(

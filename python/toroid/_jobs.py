@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import math
 import operator
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _arrays, _labels, _netcdf
+from . import _arrays, _labels
 from ._arrays import FileName, Source
 from ._errors import BadInputError
 from ._grids import Grid, grid_and_options, reading_options
@@ -66,19 +65,15 @@ def partition(
 
 
 def _check_companions(source: Any, earlier: PartitionPlan, given: dict[str, Any]) -> None:
-    """A plan's file names no array, so only its other fields show that there was one."""
-    lost = []
-    if any(role.startswith("edge weights") for role in earlier.inputs.role):
-        lost.append("edge_weights")
-    has_holes = earlier.problem.cells < math.prod(earlier.problem.sides.tolist())
-    explained = earlier.problem.sparse or "cells" in earlier.options or earlier.options.get("holes")
-    marks_holes = np.ma.isMaskedArray(source) or _arrays.is_name(source)
-    if _arrays.is_xarray(source):
-        marks_holes = bool(_netcdf.decoded(source).isnull().any())
-    if has_holes and not (explained or marks_holes or _arrays.is_xarray(source, "Dataset")):
-        lost.append("mask")
-    for keyword in lost:
-        if keyword not in given:
+    """A plan's file holds no arrays, but shows that there were some."""
+    inputs = earlier._fields["inputs"]
+    was_masked = earlier._grid is not None and earlier._grid.is_masked_array
+    had = {
+        "mask": "masked" in inputs[0] or (was_masked and not np.ma.isMaskedArray(source)),
+        "edge_weights": len(inputs) > 1,
+    }
+    for keyword in had:
+        if had[keyword] and keyword not in given:
             raise BadInputError(
                 f'the earlier plan had {keyword}; give `{keyword}` again, or "" for none'
             )

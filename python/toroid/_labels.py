@@ -176,7 +176,7 @@ def _has_numbers(axis: Axis) -> bool:
 
 
 def _matching(ours: Axis, theirs: Axis, what: str) -> list[int] | None:
-    """The order that gives `ours` the labels of `theirs`; None where they are to stay as they are."""
+    """The order that gives `ours` the labels of `theirs`; None to leave them as they are."""
     if ours.labels is None or theirs.labels is None or ours.labels.equals(theirs.labels):
         return None
     order = order_of(ours.labels, theirs.labels)

@@ -209,6 +209,7 @@ static toroid_status check_companion(const toroid_grid *grid, const toroid_grid 
 toroid_status toroid_grid_set_mask(toroid_grid *grid, const toroid_grid *mask, toroid_error *error)
 {
     TRD_TRY(check_companion(grid, mask, "mask", -1, error));
+    grid->source.masked = true;
     if (mask->source.path != NULL) {
         grid->source.mask_path = trd_pool_text(&grid->pool, mask->source.path);
     }
@@ -228,6 +229,22 @@ toroid_status toroid_grid_set_mask(toroid_grid *grid, const toroid_grid *mask, t
         }
     }
     trd_pool_release(&grid->pool, values);
+    return TOROID_OK;
+}
+
+toroid_status toroid_grid_set_missing(toroid_grid *grid, const uint8_t *missing,
+                                      toroid_error *error)
+{
+    if (grid == NULL || missing == NULL || grid->sparse) {
+        return TRD_REFUSE(error, "toroid_grid_set_missing: it needs a dense grid and `missing`");
+    }
+    if (grid->absent == NULL) {
+        grid->absent = TRD_NEW(&grid->pool, grid->geometry.cells, uint8_t);
+    }
+    TRD_TRY(trd_pool_check(&grid->pool, "the missing cells", error));
+    for (int64_t cell = 0; cell < grid->geometry.cells; cell++) {
+        grid->absent[cell] |= missing[cell] != 0;
+    }
     return TOROID_OK;
 }
 

@@ -24,6 +24,7 @@ enum { TRD_READING_OPTIONS = 9 };
 /* What the reader learnt, for the summary, the picture and the plan. Texts are NULL if unknown. */
 typedef struct trd_source {
     const char *path;        /* as the user wrote it, or the topology */
+    bool masked;             /* by toroid_grid_set_mask */
     const char *mask_path;   /* of a mask that came from a file */
     const char *description; /* such as "NetCDF variable ROSE (float32), time step 0" */
     const char *axis_name[TRD_AXES];

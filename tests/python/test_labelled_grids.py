@@ -90,6 +90,17 @@ def test_rebalancing_keeps_the_mask_and_the_edge_weights():
     assert outcome(toroid.rebalance(VALUES.T, loaded)) == expected
 
 
+def test_a_lost_mask_is_told_from_missing_values():
+    holed = ocean().where(VALUES != 5)
+    for mask in (None, SEA):
+        loaded = toroid.from_json(toroid.partition(holed, 4, mask=mask, cells="above:1").to_json())
+        assert loaded.inputs[0].get("masked") == (None if mask is None else True)
+    with pytest.raises(toroid.BadInputError, match="give `mask` again"):
+        toroid.rebalance(holed, loaded)
+    with pytest.raises(toroid.BadInputError, match="give `mask` again"):
+        toroid.rebalance(VALUES, toroid.partition(np.ma.array(VALUES, mask=~SEA), 4))
+
+
 def test_rebalancing_keeps_a_mask_that_was_named():
     np.save("sea.npy", SEA)
     np.save("values.npy", VALUES)

@@ -69,6 +69,10 @@ void trd_put_request(trd_field *root, const trd_request *request, const char *jo
     trd_note_input(root->plan, problem->grid->source.mask_path);
     trd_put_input(inputs, "grid", problem->hash, problem->grid->source.path,
                   problem->grid->source.description);
+    if (problem->grid->source.masked && !trd_option_is_set(request->options, "mask") &&
+        inputs != NULL && inputs->count > 0) {
+        trd_put_bool(inputs->items[0], "masked", true);
+    }
     for (int axis = 0; axis < problem->geometry.axes; axis++) {
         if (problem->grid->edges[axis] != NULL) {
             char role[32];
