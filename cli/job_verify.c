@@ -8,8 +8,8 @@ static void summarise(const cli_call *call)
     const toroid_plan *plan = call->input_plan;
     const toroid_plan *report = call->plan;
     const bool maximises = toroid_plan_has(plan, "upper_bound");
-    const bool optimal = cli_real(plan, "optimal") == 1;
-    const double bound = cli_real(plan, maximises ? "upper_bound" : "lower_bound");
+    const bool optimal = cli_real(report, "optimal") == 1;
+    const double bound = cli_real(report, maximises ? "upper_bound" : "lower_bound");
     const bool checked = cli_real(report, "bound_checked") == 1;
 
     cli_line("Plan", "%s is a valid %s plan", call->operands[0], cli_text(plan, "job"));
@@ -20,11 +20,13 @@ static void summarise(const cli_call *call)
                  cli_number(cli_real(plan, maximises ? "internal_edges" : "cost")).text);
     }
     cli_line("Bound", "%s, %s", optimal ? cli_number(bound).text : cli_bound(bound).text,
-             checked ? "worked out again" : "which rests on a search that was not run again");
+             checked ? "worked out again"
+                     : "not checked: it rests on a search that was not run again");
+    const char *caveat = checked ? "" : " if that bound is right";
     if (optimal) {
-        cli_line("Gap", "none: optimal%s", checked ? "" : ", by that search");
-    } else if (cli_real(plan, "gap") > 0) {
-        cli_line("Gap", "at most %s", cli_gap(cli_real(plan, "gap")).text);
+        cli_line("Gap", "none%s", checked ? ": optimal" : caveat);
+    } else if (cli_real(report, "gap") > 0) {
+        cli_line("Gap", "at most %s%s", cli_gap(cli_real(report, "gap")).text, caveat);
     }
 }
 
@@ -56,8 +58,9 @@ const cli_job cli_verify_job = {
     .purpose = "check a saved plan against its inputs",
     .details = "Works the cost out again, checks every constraint, and says whether the bound\n"
                "was worked out again or rests on a search. The exit status is 1 if the plan is\n"
-               "rejected. INPUT stands in for a file that has moved: the grid of a partition,\n"
-               "the pattern of a placement, or the graph of a decycle plan.",
+               "rejected, as it is with --strict unless the bound was worked out again. INPUT\n"
+               "stands in for a file that has moved: the grid of a partition, the pattern of a\n"
+               "placement, or the graph of a decycle plan.",
     .least_operands = 1,
     .most_operands = 2,
     .flags = flags,

@@ -3,6 +3,7 @@
 #define TRD_MPI_DISTRIBUTED_REPLIES_H
 
 #include "distributed/local_block.h"
+#include "partition/bounds/summed.h"
 
 enum { TRD_OF_CELLS = -1 };
 
@@ -25,11 +26,6 @@ enum { TRD_BLOCK_WEIGHT, TRD_BLOCK_CELLS, TRD_BLOCK_EDGES };
 /* `lattice` holds, for each axis in turn, the number of blocks that meet the piece and then their
  * ends. `sums` starts at 0, and receives those of each block, row-major. */
 void trd_sum_blocks(const trd_piece *piece, const int32_t *lattice, double *sums);
-
-typedef struct trd_spread {
-    double roots;           /* the sum of each weight to the power 1 / degree */
-    int64_t runs[TRD_AXES]; /* of cells in a line, as if no axis wrapped */
-} trd_spread;
 
 trd_spread trd_spread_of_piece(const trd_piece *piece, int degree);
 

@@ -161,6 +161,16 @@ static toroid_status improve(trd_spread_search *search)
     return TOROID_OK;
 }
 
+static toroid_status find_bound(trd_spread_search *search)
+{
+    const int degree = trd_summed_degree(search->request);
+    trd_spread spread = {0};
+    TRD_TRY(degree > 0 ? trd_ask_spread(search->piece, degree, &spread) : TOROID_OK);
+    search->bound = trd_summed_bound(search->request, &spread);
+    trd_run_note_bound(search->run, search->bound.value);
+    return TOROID_OK;
+}
+
 toroid_status trd_search_spread(trd_spread_search *search, trd_outcome *outcome)
 {
     search->table = trd_table_outline(search->request);
@@ -169,7 +179,7 @@ toroid_status trd_search_spread(trd_spread_search *search, trd_outcome *outcome)
     *outcome = (trd_outcome){0};
     trd_measured_plan *measured = TRD_NEW(search->pool, 1, trd_measured_plan);
     TRD_TRY(trd_pool_check(search->pool, "the plan", search->error));
-    TRD_TRY(trd_spread_bound(search));
+    TRD_TRY(find_bound(search));
 
     double earlier_cost = NAN;
     trd_pool scratch = {0};

@@ -203,7 +203,9 @@ static bool make_kernel(kernel *k, double work)
         return false;
     }
     k->searcher.budget = trd_budget_new(k->job->run, work + 100 * (double)k->graph.arcs_used);
+    const int32_t alive = k->graph.alive;
     trd_reduce(&k->searcher, &k->graph);
+    k->job->reduced = k->graph.alive < alive;
     k->count = k->searcher.components.count;
     trd_multigraph *parts = trd_split(&k->searcher.components, &k->graph, k->pool);
     k->pieces = TRD_NEW(k->pool, k->count, piece);

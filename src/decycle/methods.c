@@ -9,6 +9,9 @@
 /* A larger mesh is too regular for the reductions to repay their time. */
 enum { MOST_CELLS_REDUCED = 1 << 14 };
 
+/* The search is the better use of time on a tiny mesh, and hopeless on a large one. */
+enum { MOST_CELLS_SEARCHED = 100 };
+
 void trd_offer_set(trd_decycling *job, const uint8_t *set, int32_t size)
 {
     if (size < job->size && !job->pool->failed) {
@@ -78,6 +81,18 @@ static void start_set(trd_decycling *job, double work)
     }
 }
 
+static bool is_within(const trd_network *network, int32_t most_cells)
+{
+    return network->mesh.axes == 0 || network->vertices <= most_cells;
+}
+
+bool trd_decycle_can_prove(const trd_network *network, trd_decycling_method method,
+                           const trd_run *run)
+{
+    return method == TRD_SMALLEST &&
+           is_within(network, run->exact ? MOST_CELLS_REDUCED : MOST_CELLS_SEARCHED);
+}
+
 toroid_status trd_decycle_network(trd_decycling *job, trd_decycling_method method, int64_t runs,
                                   toroid_error *error)
 {
@@ -94,20 +109,21 @@ toroid_status trd_decycle_network(trd_decycling *job, trd_decycling_method metho
     }
     const double work = trd_by_effort(job->run, 5e7, 1.3e9, 1.6e10);
     const double size = network->vertices;
-    /* The search is the better use of time on a tiny mesh, and hopeless on a large one. */
     trd_allowance allowance = {.reducing = work / 4};
     if (method == TRD_RANDOMISED) {
         trd_decycle_at_random(job, runs);
     } else if (method == TRD_SMALLEST) {
         start_set(job, TRD_MIN(work, work * size * size / 1e5));
         allowance.annealing = mesh ? 0 : work / 2;
-        allowance.searching = mesh && size > 100 ? 0 : work / 4;
+    }
+    if (trd_decycle_can_prove(network, method, job->run)) {
+        allowance.searching = is_within(network, MOST_CELLS_SEARCHED) ? work / 4 : 0;
         allowance.exact = job->run->exact;
     }
-    if (job->bound < job->size && (!mesh || size <= MOST_CELLS_REDUCED)) {
+    if (job->bound < job->size && is_within(network, MOST_CELLS_REDUCED)) {
         trd_decycle_kernel(job, allowance);
     } else {
-        job->too_large = allowance.exact && job->bound < job->size;
+        job->too_large = job->run->exact && job->bound < job->size;
     }
     return trd_pool_check(job->pool, "the search", error);
 }

@@ -23,6 +23,7 @@ typedef struct trd_decycling {
     const char *bound_method;
     bool bound_from_search;
     bool too_large; /* for the exact search to come to an end */
+    bool reduced;   /* the reductions have removed a vertex */
 
     int64_t runs; /* that the randomised method made */
     double mean;
@@ -31,6 +32,10 @@ typedef struct trd_decycling {
 /* Fills in all that follows `pool`. `runs` is for the randomised method. */
 toroid_status trd_decycle_network(trd_decycling *job, trd_decycling_method method, int64_t runs,
                                   toroid_error *error);
+
+/* Whether a search may raise the bound. */
+bool trd_decycle_can_prove(const trd_network *network, trd_decycling_method method,
+                           const trd_run *run);
 
 /* Both keep the better of the old and the new. */
 void trd_offer_set(trd_decycling *job, const uint8_t *set, int32_t size);

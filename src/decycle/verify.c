@@ -1,111 +1,70 @@
 /* The set is tested for cycles. A bound above the quick ones is held against that of a fresh plan,
  * made without the exact search. */
-#include <math.h>
-
 #include "base/arithmetic.h"
 #include "decycle/methods.h"
 #include "decycle/saved.h"
-#include "plan/compare.h"
+#include "plan/audit.h"
 #include "toroid/decycle.h"
 
-static toroid_status work_bound_out(trd_saved_set *saved, int64_t claimed, trd_run *run,
-                                    trd_decycling *fresh, toroid_error *error)
+static toroid_status check_bound(trd_audit *audit, trd_saved_set *saved, toroid_error *error)
 {
-    *fresh = (trd_decycling){&saved->network, run, &saved->pool, .size = saved->size};
-    trd_bound_by_counting(fresh);
-    trd_bound_by_blocks(fresh);
-    TRD_TRY(trd_pool_check(&saved->pool, "the bound", error));
-    if (claimed <= fresh->bound) {
-        return TOROID_OK;
-    }
-    int method = 0;
-    TRD_TRY(trd_option_choice(saved->options, "decycle", "method", &method, error));
-    return trd_decycle_network(fresh, (trd_decycling_method)TRD_MAX(method, 0), 1, error);
-}
-
-static toroid_status check_bound(const toroid_plan *plan, trd_saved_set *saved, int64_t claimed,
-                                 const toroid_options *given, bool *checked, toroid_error *error)
-{
-    /* A search that was stopped has taken its own way, and may have come to another bound. */
-    const bool searched = trd_option_switch(saved->options, "exact") ||
-                          trd_number_at(&plan->root, "search.stopped") == 1;
-    TRD_TRY(toroid_options_set(saved->options, "exact", NULL, error));
-    TRD_TRY(toroid_options_set(saved->options, "time-limit", NULL, error));
-    if (trd_option_is_set(given, "threads")) {
-        TRD_TRY(toroid_options_set_int(saved->options, "threads", trd_option_int(given, "threads"),
-                                       error));
-    }
+    int choice = 0;
+    TRD_TRY(trd_option_choice(audit->options, "decycle", "method", &choice, error));
+    const trd_decycling_method method = (trd_decycling_method)TRD_MAX(choice, 0);
+    TRD_TRY(trd_audit_search(audit, trd_decycle_can_prove(&saved->network, method, &audit->run),
+                             error));
     trd_run run;
-    trd_run_start(&run, saved->options);
-    trd_decycling fresh;
-    const toroid_status status = work_bound_out(saved, claimed, &run, &fresh, error);
-    TRD_TRY(status == TOROID_BAD_INPUT ? TOROID_BAD_PLAN : status);
-    *checked = claimed <= fresh.bound;
-    if (claimed > fresh.size) {
-        return TRD_REJECT(error,
-                          "\"lower_bound\" is %" PRId64 ", which is false: %d can be reached",
-                          claimed, fresh.size);
+    trd_run_start(&run, audit->options);
+    trd_decycling fresh = {&saved->network, &run, &audit->pool, .size = saved->size};
+    trd_bound_by_counting(&fresh);
+    trd_bound_by_blocks(&fresh);
+    TRD_TRY(trd_pool_check(&audit->pool, "the bound", error));
+    if (trd_claims_more(audit, fresh.bound, TRD_WHOLE_COSTS)) {
+        TRD_TRY(trd_decycle_network(&fresh, method, 1, error));
     }
-    if (!*checked && !searched) {
-        return TRD_REJECT(error, "\"lower_bound\" is %" PRId64 ", but only %d can be proven",
-                          claimed, fresh.bound);
-    }
-    return TOROID_OK;
+    /* A run that was stopped has taken its own way, in the search or in the reductions, and may
+     * have come to a higher bound. */
+    const bool stopped = trd_number_at(&audit->plan->root, "search.stopped") == 1;
+    const bool not_repeated =
+        trd_claims_search(audit) ? audit->run.exact || stopped : stopped && fresh.reduced;
+    return trd_audit_bound(audit, fresh.bound, fresh.size, TRD_WHOLE_COSTS, not_repeated, error);
 }
 
-static toroid_status audit(const toroid_plan *plan, trd_saved_set *saved,
-                           const toroid_options *given, toroid_plan **report, toroid_error *error)
+static toroid_status verify(trd_audit *audit, const toroid_graph *graph, trd_saved_set *saved,
+                            toroid_error *error)
 {
-    const trd_survivors survivors = trd_inspect(&saved->network, saved->set, &saved->pool);
-    TRD_TRY(trd_pool_check(&saved->pool, "the check for cycles", error));
+    static const char *const claims[] = {"trees", "problem", "bossard_cost", "random"};
+    const toroid_plan *plan = audit->plan;
+    TRD_TRY(trd_open_saved_set(plan, graph, saved, error));
+    const trd_survivors survivors = trd_inspect(&saved->network, saved->set, &audit->pool);
+    TRD_TRY(trd_pool_check(&audit->pool, "the check for cycles", error));
     if (survivors.cycle_length > 0) {
         return TRD_REJECT(error, "a cycle is left: %s",
-                          trd_cycle_text(&saved->network, &survivors, &saved->pool));
+                          trd_cycle_text(&saved->network, &survivors, &audit->pool));
     }
-    const trd_field *bound = trd_field_of_kind(&plan->root, "lower_bound", TRD_FIELD_INT);
-    if (bound == NULL || bound->whole < 0 || bound->whole > saved->size) {
-        return TRD_REJECT(error, "\"lower_bound\" must be a whole number from 0 to the size, %d",
-                          saved->size);
-    }
-    if (isnan(trd_number_at(&plan->root, "cost")) ||
+    if (trd_field_of_kind(&plan->root, "lower_bound", TRD_FIELD_INT) == NULL ||
         trd_field_of_kind(&plan->root, "optimal", TRD_FIELD_BOOL) == NULL) {
-        return TRD_REJECT(error, "the plan lacks \"cost\" or \"optimal\"");
+        return TRD_REJECT(error, "the plan lacks \"optimal\" or a whole \"lower_bound\"");
     }
-    TRD_TRY(trd_plan_new("verify", report, error));
-    trd_field *root = &(*report)->root;
-    trd_put_claims(root, saved->size, (double)bound->whole, true,
-                   trd_text_at(&plan->root, "bound_method"));
-    trd_put_network(root, &saved->network);
-    trd_put_int(root, "trees", survivors.trees);
-    if (toroid_plan_has(plan, "random")) {
-        trd_put_int(trd_put_record(root, "random"), "least", saved->size);
-    }
-    TRD_TRY(trd_pool_check(&(*report)->pool, "the report", error));
-    static const char *const claims[] = {"cost",    "optimal",      "gap",   "trees",
-                                         "problem", "bossard_cost", "random"};
-    for (int at = 0; at < TRD_COUNT(claims); at++) {
-        TRD_TRY(trd_compare_claim(plan, *report, claims[at], error));
-    }
-    bool checked = false;
-    TRD_TRY(check_bound(plan, saved, bound->whole, given, &checked, error));
-    trd_put_bool(root, "bound_checked", checked);
-    return TOROID_OK;
+    TRD_TRY(trd_audit_cost(audit, saved->size, TRD_WHOLE_COSTS, error));
+    TRD_TRY(trd_plan_new(NULL, &audit->again, error));
+    trd_field *again = &audit->again->root;
+    trd_put_network(again, &saved->network);
+    trd_put_int(again, "trees", survivors.trees);
+    trd_put_int(trd_put_record(again, "random"), "least", saved->size);
+    TRD_TRY(trd_audit_fields(audit, claims, TRD_COUNT(claims), error));
+    const toroid_status status = check_bound(audit, saved, error);
+    return status == TOROID_BAD_INPUT ? TOROID_BAD_PLAN : status;
 }
 
 toroid_status toroid_decycle_verify(const toroid_plan *plan, const toroid_graph *graph,
                                     const toroid_options *options, toroid_plan **report,
                                     toroid_error *error)
 {
+    trd_audit audit;
     trd_saved_set saved = {0};
-    toroid_plan *made = NULL;
-    toroid_status status = trd_open_saved_set(plan, graph, &saved, error);
-    status = status == TOROID_OK ? audit(plan, &saved, options, &made, error) : status;
+    toroid_status status = trd_audit_open(&audit, plan, "decycle", options, error);
+    status = status == TOROID_OK ? verify(&audit, graph, &saved, error) : status;
     trd_close_saved_set(&saved);
-    status = trd_plan_finish(&made, status, error);
-    if (report != NULL) {
-        *report = made;
-    } else {
-        toroid_plan_free(made);
-    }
-    return status;
+    return trd_audit_close(&audit, status, report, error);
 }

@@ -26,6 +26,7 @@ static toroid_status run_method(trd_search *search, toroid_error *error)
 static trd_bound in_weights(const trd_problem *problem, trd_bound bound)
 {
     bound.value = problem->whole ? bound.value : bound.value / problem->scale * (1 - 1e-12);
+    bound.value = problem->integral ? ceil(bound.value) : bound.value;
     return bound;
 }
 
@@ -48,8 +49,10 @@ static toroid_status use_table(trd_search blank, const trd_layout *earlier, bool
         search->earlier = &start;
         search->move_price = trd_option_real(request->options, "move-cost") / request->parts;
     }
+    outcome->can_prove = trd_search_proves(request) && request->method->can_prove(search);
     if (searching) {
         TRD_TRY(run_method(search, error));
+        assert(outcome->can_prove || !search->bound.from_search);
         outcome->layout = trd_layout_on_grid(&table, &search->layout, pool);
     }
     outcome->bound = in_weights(&request->problem, search->bound);
@@ -108,6 +111,7 @@ toroid_status trd_outcome_of_layout(trd_request *request, trd_run *run, trd_pool
         request->may_be_empty |= outcome->loads.parts[part].cells == 0;
     }
     TRD_TRY(trd_check_rules(request, &outcome->layout, &outcome->loads, error));
-    TRD_TRY(with_table(request, NULL, false, run, pool, outcome, error));
+    const trd_layout *earlier = outcome->rebalanced ? &outcome->layout : NULL;
+    TRD_TRY(with_table(request, earlier, false, run, pool, outcome, error));
     return trd_settle_bound(outcome, error);
 }

@@ -14,6 +14,8 @@ typedef struct trd_outcome {
     int64_t nodes;
     bool stopped;
     bool scored;
+    bool rebalanced;        /* tells trd_outcome_of_layout how the layout came about */
+    bool can_prove;         /* the method has a search that may raise the bound for this request */
     const trd_moves *moves; /* NULL unless rebalanced */
 } trd_outcome;
 

@@ -6,7 +6,7 @@ static void put_row(trd_field *row, const trd_request *request, const trd_outcom
 {
     const trd_problem *problem = &request->problem;
     const double speedup = problem->total / outcome->loads.cost;
-    trd_put_claims(row, outcome->loads.cost, outcome->bound.value, problem->whole,
+    trd_put_claims(row, outcome->loads.cost, outcome->bound.value, problem->integral,
                    outcome->bound.method);
     trd_put_real(row, "speedup", speedup);
     trd_put_real(row, "efficiency", speedup / request->parts);

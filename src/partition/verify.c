@@ -1,52 +1,68 @@
 /* Checks a plan by making it again from its layout, and comparing the two. */
 #include <math.h>
 
-#include "base/number.h"
+#include "partition/bounds/summed.h"
 #include "partition/outcome.h"
 #include "partition/saved.h"
-#include "plan/compare.h"
+#include "plan/audit.h"
 #include "toroid/partition.h"
 
-/* Puts the plan's own bound in place of the one worked out here, unless it is false. */
-static toroid_status adopt_bound(const trd_field *root, trd_outcome *outcome, bool *checked,
-                                 toroid_error *error)
-{
-    const double claimed = trd_number_at(root, "lower_bound");
-    const double slack = 1 + 1e-12;
-    if (isnan(claimed) || isnan(trd_number_at(root, "cost"))) {
-        return TRD_REJECT(error, "the plan has no \"cost\" or no \"lower_bound\"");
-    }
-    if (claimed > outcome->loads.cost * slack) {
-        return TRD_REJECT(error, "the lower bound, %s, exceeds the plan's own cost, %s",
-                          trd_format_real(claimed).text, trd_format_real(outcome->loads.cost).text);
-    }
-    *checked = claimed <= outcome->bound.value * slack;
-    if (!*checked && !outcome->stopped && trd_number_at(root, "search.bound_from_search") != 1) {
-        return TRD_REJECT(error, "the plan claims a lower bound of %s, but it works out at %s",
-                          trd_format_real(claimed).text,
-                          trd_format_real(outcome->bound.value).text);
-    }
-    outcome->bound.value = claimed;
-    return TOROID_OK;
-}
+/* On a larger grid, only "strict" has a search repeated. */
+enum { MOST_CELLS_SEARCHED_AGAIN = 1 << 16 };
 
-static toroid_status compare_claims(const toroid_plan *plan, const trd_request *request,
+static toroid_status compare_claims(trd_audit *audit, const trd_request *request,
                                     const trd_outcome *outcome, toroid_error *error)
 {
-    static const char *const claims[] = {"cost",    "gap",   "optimal",  "method",
-                                         "problem", "grid",  "cuts",     "part_of_tile",
-                                         "boxes",   "parts", "heaviest", "equal_split"};
-    toroid_plan *again = NULL;
-    toroid_status status = trd_plan_of_outcome(request, outcome, &again, error);
-    for (int at = 0; at < TRD_COUNT(claims) && status == TOROID_OK; at++) {
-        const char *name = claims[at];
-        status =
-            toroid_plan_has(plan, name) && !toroid_plan_has(again, name)
-                ? TRD_REJECT(error, "the plan has \"%s\", which does not go with the rest", name)
-                : trd_compare_claim(plan, again, name, error);
+    static const char *const claims[] = {"method", "problem",      "grid",
+                                         "cuts",   "part_of_tile", "boxes",
+                                         "parts",  "heaviest",     "equal_split"};
+    TRD_TRY(trd_plan_of_outcome(request, outcome, &audit->again, error));
+    for (int at = 0; at < TRD_COUNT(claims); at++) {
+        if (toroid_plan_has(audit->plan, claims[at]) &&
+            !toroid_plan_has(audit->again, claims[at])) {
+            return TRD_REJECT(error, "the plan has \"%s\", which does not go with the rest",
+                              claims[at]);
+        }
     }
-    toroid_plan_free(again);
-    return status;
+    return trd_audit_fields(audit, claims, TRD_COUNT(claims), error);
+}
+
+/* Without "exact" the search may find no plan, which shows nothing. */
+static toroid_status search_again(trd_audit *audit, trd_saved *saved, double *proven,
+                                  double *reached, toroid_error *error)
+{
+    trd_outcome fresh;
+    saved->run.exact = false;
+    const toroid_status status =
+        trd_outcome_by_search(&saved->request, NULL, &saved->run, &audit->pool, &fresh, error);
+    if (status == TOROID_OK) {
+        *proven = fmax(*proven, fresh.bound.value);
+        *reached = fmin(*reached, fresh.loads.cost);
+    }
+    return status == TOROID_BAD_INPUT || status == TOROID_STOPPED ? TOROID_OK : status;
+}
+
+static toroid_status check_bound(trd_audit *audit, trd_saved *saved, const trd_outcome *outcome,
+                                 trd_cost_kind kind, toroid_error *error)
+{
+    const trd_request *request = &saved->request;
+    /* A plan that was made across MPI ranks credits every bound to a search. */
+    const bool distributed = toroid_plan_has(audit->plan, "transfers");
+    TRD_TRY(trd_audit_search(audit, outcome->can_prove || distributed, error));
+    const bool searched = trd_claims_search(audit) && outcome->can_prove;
+    bool not_repeated = searched || outcome->stopped;
+    double proven = outcome->bound.value;
+    double reached = outcome->loads.cost;
+    if (distributed && trd_claims_more(audit, proven, kind)) {
+        double most = 0;
+        TRD_TRY(trd_most_summed_bound(request, &audit->pool, &most, error));
+        not_repeated |= !trd_claims_more(audit, most, kind);
+    }
+    if (searched && trd_claims_more(audit, proven, kind) &&
+        (audit->strict || request->problem.geometry.cells <= MOST_CELLS_SEARCHED_AGAIN)) {
+        TRD_TRY(search_again(audit, saved, &proven, &reached, error));
+    }
+    return trd_audit_bound(audit, proven, reached, kind, not_repeated, error);
 }
 
 static bool is_whole_below(double number, double limit)
@@ -102,52 +118,42 @@ static toroid_status check_moves(const trd_field *rebalance, const trd_loads *lo
 }
 
 /* A scored plan may have empty parts, so no other may pass for one. */
-static toroid_status check_scored(const trd_field *root, const trd_request *request,
+static toroid_status check_scored(const trd_audit *audit, const trd_request *request,
                                   toroid_error *error)
 {
-    if (request->method->kind == TRD_BY_BOXES ||
-        trd_number_at(root, "search.bound_from_search") == 1) {
+    if (request->method->kind == TRD_BY_BOXES || trd_claims_search(audit)) {
         return TRD_REJECT(
             error, "the plan says that it is \"scored\", but only a search gives such a plan");
     }
     return TOROID_OK;
 }
 
-static toroid_status verify(const toroid_plan *plan, trd_saved *saved, toroid_plan **report,
-                            toroid_error *error)
+static toroid_status verify(trd_audit *audit, trd_saved *saved, toroid_error *error)
 {
+    const trd_problem *problem = &saved->request.problem;
+    const trd_cost_kind kind = trd_cost_kind_of(problem->integral, problem->whole);
+    const trd_field *rebalance = trd_field_at(&audit->plan->root, "rebalance");
     trd_outcome outcome = {.layout = saved->layout,
-                           .scored = trd_number_at(&plan->root, "scored") == 1};
-    const trd_field *rebalance = trd_field_at(&plan->root, "rebalance");
-    bool checked = false;
-    TRD_TRY(outcome.scored ? check_scored(&plan->root, &saved->request, error) : TOROID_OK);
-    TRD_TRY(trd_outcome_of_layout(&saved->request, &saved->run, &saved->pool, &outcome, error));
-    TRD_TRY(adopt_bound(&plan->root, &outcome, &checked, error));
-    TRD_TRY(compare_claims(plan, &saved->request, &outcome, error));
-    TRD_TRY(rebalance != NULL ? check_moves(rebalance, &outcome.loads, &saved->pool, error)
+                           .scored = trd_number_at(&audit->plan->root, "scored") == 1,
+                           .rebalanced = rebalance != NULL};
+    TRD_TRY(outcome.scored ? check_scored(audit, &saved->request, error) : TOROID_OK);
+    TRD_TRY(trd_outcome_of_layout(&saved->request, &saved->run, &audit->pool, &outcome, error));
+    TRD_TRY(trd_audit_cost(audit, outcome.loads.cost, kind, error));
+    TRD_TRY(compare_claims(audit, &saved->request, &outcome, error));
+    TRD_TRY(rebalance != NULL ? check_moves(rebalance, &outcome.loads, &audit->pool, error)
                               : TOROID_OK);
-    if (report == NULL) {
-        return TOROID_OK;
-    }
-    TRD_TRY(trd_plan_new("verify", report, error));
-    trd_put_real(&(*report)->root, "cost", outcome.loads.cost);
-    trd_put_real(&(*report)->root, "lower_bound", outcome.bound.value);
-    trd_put_bool(&(*report)->root, "bound_checked", checked);
-    return trd_plan_finish(report, TOROID_OK, error);
+    return check_bound(audit, saved, &outcome, kind, error);
 }
 
 toroid_status toroid_partition_verify(const toroid_plan *plan, const toroid_grid *grid,
                                       const toroid_options *options, toroid_plan **report,
                                       toroid_error *error)
 {
-    if (report != NULL) {
-        *report = NULL;
-    }
+    trd_audit audit;
     trd_saved saved = {0};
-    toroid_status status = trd_saved_open(plan, grid, options, &saved, error);
-    if (status == TOROID_OK) {
-        status = verify(plan, &saved, report, error);
-    }
+    toroid_status status = trd_audit_open(&audit, plan, "partition", options, error);
+    status = status == TOROID_OK ? trd_saved_open(plan, grid, options, &saved, error) : status;
+    status = status == TOROID_OK ? verify(&audit, &saved, error) : status;
     trd_saved_close(&saved);
-    return status;
+    return trd_audit_close(&audit, status, report, error);
 }

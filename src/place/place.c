@@ -136,21 +136,27 @@ static void search_shapes(job *j, trd_pool *pool)
     }
 }
 
+bool trd_place_can_prove(const trd_placing *placing, bool exact)
+{
+    return placing->processors <=
+           (exact ? TRD_MOST_EXACT_PROCESSORS : MOST_PROCESSORS_TO_TRY_A_PROOF);
+}
+
 static toroid_status prove_shapes(job *j, trd_pool *pool, toroid_error *error)
 {
-    const int32_t processors = j->placing->processors;
-    const bool tried = j->run.exact || processors <= MOST_PROCESSORS_TO_TRY_A_PROOF;
+    const bool can_prove = trd_place_can_prove(j->placing, j->run.exact);
     trd_budget budget =
         trd_budget_new(&j->run, j->run.exact ? HUGE_VAL : trd_by_effort(&j->run, 5e6, 2e8, 5e9));
-    for (int32_t at = 0; at < j->shapes.count && tried && !pool->failed; at++) {
+    for (int32_t at = 0; at < j->shapes.count && (can_prove || j->run.exact) && !pool->failed;
+         at++) {
         if (is_settled(j, &j->shapes.of[at]) || !trd_spend(&budget, 1)) {
             continue;
         }
-        if (processors > TRD_MOST_EXACT_PROCESSORS) {
+        if (!can_prove) {
             return TRD_REFUSE(error,
                               "the bounds leave a gap, and the exact search takes up to %d "
                               "processors, not %d; leave out the option \"exact\"",
-                              TRD_MOST_EXACT_PROCESSORS, processors);
+                              TRD_MOST_EXACT_PROCESSORS, j->placing->processors);
         }
         trd_pool scratch = {0};
         prove_shape(j, &j->shapes.of[at], &budget, &scratch);
@@ -174,7 +180,7 @@ static toroid_status solve(job *j, const toroid_options *options, trd_pool *pool
     search_shapes(j, pool);
     TRD_TRY(prove_shapes(j, pool, error));
     const trd_place_bound bound = trd_least_bound(&j->shapes);
-    j->best.bound = bound.value;
+    j->best.bound = trd_round_bound(j->placing, bound.value);
     j->best.bound_method = bound.method;
     j->best.bound_from_search = bound.value > unsearched;
     j->best.stopped = j->run.stopped;

@@ -18,4 +18,7 @@ typedef struct trd_placement {
 toroid_status trd_solve_placement(const trd_placing *placing, const toroid_options *options,
                                   trd_pool *pool, trd_placement *placement, toroid_error *error);
 
+/* Whether branch and bound may raise the bound. */
+bool trd_place_can_prove(const trd_placing *placing, bool exact);
+
 #endif

@@ -99,6 +99,25 @@ toroid_status trd_placing_open(const toroid_machine *machine, const toroid_patte
     return TOROID_OK;
 }
 
+bool trd_costs_are_whole(const trd_placing *placing)
+{
+    const toroid_machine *machine = placing->machine;
+    bool whole = placing->pattern->kind == TRD_SUMMA || placing->pattern->traffic.whole;
+    if (placing->goal != TRD_CONGESTION) {
+        return whole && machine->whole;
+    }
+    for (int64_t link = 0; link < machine->links && whole; link++) {
+        const double bandwidth = trd_link_bandwidth(machine, link);
+        whole = bandwidth == 1 || isinf(bandwidth);
+    }
+    return whole;
+}
+
+double trd_round_bound(const trd_placing *placing, double bound)
+{
+    return trd_costs_are_whole(placing) ? ceil(bound) : bound;
+}
+
 trd_placing trd_placing_shaped(const trd_placing *placing, int32_t rows, trd_pool *pool)
 {
     trd_placing shaped = *placing;

@@ -46,6 +46,12 @@ static inline bool trd_goal_is_whole(const trd_placing *placing)
     return placing->whole && placing->goal != TRD_CONGESTION;
 }
 
+/* Whether every placement costs a whole number, be the arithmetic exact or not. */
+bool trd_costs_are_whole(const trd_placing *placing);
+
+/* A lower bound, rounded up where that holds. */
+double trd_round_bound(const trd_placing *placing, double bound);
+
 /* By more than rounding could account for. */
 static inline bool trd_costs_less(const trd_placing *placing, double cost, double other)
 {

@@ -181,7 +181,7 @@ static toroid_status put_placement(trd_field *root, const trd_placing *placing,
     const cost_list costs =
         kept ? usual : costs_of(placing, placement->rows, placement->where, pool);
     TRD_TRY(trd_pool_check(pool, "the costs", error));
-    trd_put_claims(root, costs.of[placing->goal], placement->bound, trd_goal_is_whole(placing),
+    trd_put_claims(root, costs.of[placing->goal], placement->bound, trd_costs_are_whole(placing),
                    placement->bound_method);
     trd_put_text(root, "objective", cost_names[placing->goal]);
     trd_put_bool(root, "default_order", kept && is_identity(order, placing->ranks));

@@ -1,31 +1,21 @@
 /* Checks a placement by making its plan again, and comparing the two. */
 #include <string.h>
 
-#include "base/number.h"
 #include "place/report.h"
 #include "place/shapes.h"
-#include "plan/compare.h"
+#include "plan/audit.h"
 #include "plan/inputs.h"
 
-/* What a check has made, to be freed at its end. */
-typedef struct check {
-    const toroid_options *given;
-    trd_pool pool;
-    toroid_options *options;
-    toroid_machine *machine;
-    toroid_pattern *pattern;
-    toroid_plan *again;
-} check;
-
-static toroid_status read_pattern(const toroid_plan *plan, check *c, toroid_error *error)
+static toroid_status read_pattern(const trd_audit *audit, toroid_pattern **pattern,
+                                  toroid_error *error)
 {
-    const char *source = trd_text_at(&plan->root, "inputs.1.path");
+    const char *source = trd_text_at(&audit->plan->root, "inputs.1.path");
     if (*source == '\0' || strcmp(source, "-") == 0) {
         return TRD_REFUSE(error, "the plan's traffic came from no file, so it must be given again");
     }
     char beside[PATH_MAX];
-    return toroid_pattern_read(trd_find_input(plan, "inputs.1", beside), c->options, &c->pattern,
-                               error);
+    return toroid_pattern_read(trd_find_input(audit->plan, "inputs.1", beside), audit->options,
+                               pattern, error);
 }
 
 static toroid_status read_placement(const trd_field *root, const trd_placing *placing,
@@ -64,110 +54,80 @@ static toroid_status read_placement(const trd_field *root, const trd_placing *pl
     return TOROID_OK;
 }
 
-static toroid_status compare_claims(const toroid_plan *plan, const toroid_plan *again,
-                                    toroid_error *error)
+static toroid_status compare_claims(const trd_audit *audit, toroid_error *error)
 {
     static const char *const claims[] = {
-        "cost",          "gap",           "optimal",
         "objective",     "default_order", "costs",
         "worse",         "time",          "default_costs",
         "ranks",         "grid",          "default_grid",
         "pattern.kind",  "processors",    "pattern.broadcast",
         "inputs.0.hash", "speed_of_rank", "default_processor_of_rank"};
-    if (strcmp(trd_text_at(&plan->root, "inputs.1.hash"),
-               trd_text_at(&again->root, "inputs.1.hash")) != 0) {
+    if (strcmp(trd_text_at(&audit->plan->root, "inputs.1.hash"),
+               trd_text_at(&audit->again->root, "inputs.1.hash")) != 0) {
         return TRD_REJECT(error,
                           "the plan was made for other traffic or speeds: the hashes differ");
     }
-    for (int at = 0; at < TRD_COUNT(claims); at++) {
-        TRD_TRY(trd_compare_claim(plan, again, claims[at], error));
-    }
-    return TOROID_OK;
+    return trd_audit_fields(audit, claims, TRD_COUNT(claims), error);
 }
 
-static toroid_status check_bound(const trd_field *root, const trd_placing *placing, double cost,
-                                 check *c, bool *checked, toroid_error *error)
+/* The short search that a small machine gets without --exact is repeated. */
+static toroid_status check_bound(trd_audit *audit, const trd_placing *placing, toroid_error *error)
 {
-    const double claimed = trd_number_at(root, "lower_bound");
-    const double slack = trd_goal_is_whole(placing) ? 1 : 1 + 1e-12;
-    if (claimed > cost * slack) {
-        return TRD_REJECT(error, "the lower bound, %s, exceeds the plan's own cost, %s",
-                          trd_format_real(claimed).text, trd_format_real(cost).text);
+    const trd_cost_kind kind =
+        trd_cost_kind_of(trd_costs_are_whole(placing), trd_goal_is_whole(placing));
+    double reached = trd_number_at(&audit->again->root, "cost");
+    TRD_TRY(trd_audit_cost(audit, reached, kind, error));
+    TRD_TRY(trd_audit_search(audit, trd_place_can_prove(placing, audit->run.exact), error));
+    const trd_shape_choices shapes = trd_bound_shapes(placing, &audit->run, &audit->pool);
+    TRD_TRY(trd_pool_check(&audit->pool, "the bounds", error));
+    double proven = trd_round_bound(placing, trd_least_bound(&shapes).value);
+    if (trd_claims_search(audit) && trd_claims_more(audit, proven, kind) &&
+        trd_place_can_prove(placing, false)) {
+        TRD_TRY(
+            toroid_place(placing->machine, placing->pattern, audit->options, &audit->fresh, error));
+        proven = trd_number_at(&audit->fresh->root, "lower_bound");
+        reached = trd_number_at(&audit->fresh->root, "cost");
     }
-    trd_run run;
-    trd_run_start(&run, c->options);
-    const trd_shape_choices shapes = trd_bound_shapes(placing, &run, &c->pool);
-    TRD_TRY(trd_pool_check(&c->pool, "the bounds", error));
-    const double bound = trd_least_bound(&shapes).value;
-    *checked = claimed <= bound * (1 + 1e-12);
-    if (!*checked && trd_number_at(root, "search.bound_from_search") != 1) {
-        return TRD_REJECT(error, "the plan claims a lower bound of %s, but it works out at %s",
-                          trd_format_real(claimed).text, trd_format_real(bound).text);
-    }
-    return TOROID_OK;
+    return trd_audit_bound(audit, proven, reached, kind, trd_claims_search(audit), error);
 }
 
-static toroid_status verify(const toroid_plan *plan, const toroid_machine *machine,
-                            const toroid_pattern *pattern, check *c, bool *checked,
-                            toroid_error *error)
+static toroid_status verify(trd_audit *audit, const toroid_machine *machine,
+                            const toroid_pattern *pattern, toroid_error *error)
 {
-    const trd_field *root = &plan->root;
-    trd_placement placement = {.bound = trd_number_at(root, "lower_bound"), .bound_method = ""};
-    if (isnan(placement.bound) || isnan(trd_number_at(root, "cost"))) {
-        return TRD_REJECT(error, "the plan has no \"cost\" or no \"lower_bound\"");
-    }
-    TRD_TRY(trd_plan_options(plan, &c->options, error));
-    TRD_TRY(toroid_options_set(c->options, "time-limit", NULL, error));
-    if (trd_option_is_set(c->given, "threads")) {
-        TRD_TRY(toroid_options_set_int(c->options, "threads", trd_option_int(c->given, "threads"),
-                                       error));
-    }
-    if (machine == NULL) {
-        TRD_TRY(trd_machine_of_plan(plan, &c->machine, error));
-        machine = c->machine;
-    }
-    if (pattern == NULL) {
-        TRD_TRY(read_pattern(plan, c, error));
-        pattern = c->pattern;
-    }
+    const trd_field *root = &audit->plan->root;
     /* A plan that names no speeds is among all placements, whatever its pattern has. */
     toroid_pattern as_placed = *pattern;
     if (trd_field_at(root, "speed_of_rank") == NULL) {
         as_placed.speeds.count = 0;
     }
     trd_placing placing;
-    TRD_TRY(trd_placing_open(machine, &as_placed, c->options, &c->pool, &placing, error));
-    TRD_TRY(read_placement(root, &placing, &c->pool, &placement, error));
-    TRD_TRY(trd_machine_check_plan(machine, plan, placement.where, placing.ranks, error));
-    TRD_TRY(trd_plan_of_placement(&placing, &placement, c->options, &c->again, error));
-    TRD_TRY(compare_claims(plan, c->again, error));
-    return check_bound(root, &placing, trd_number_at(&c->again->root, "cost"), c, checked, error);
+    trd_placement placement = {.bound_method = ""};
+    TRD_TRY(trd_placing_open(machine, &as_placed, audit->options, &audit->pool, &placing, error));
+    TRD_TRY(read_placement(root, &placing, &audit->pool, &placement, error));
+    TRD_TRY(trd_machine_check_plan(machine, audit->plan, placement.where, placing.ranks, error));
+    TRD_TRY(trd_plan_of_placement(&placing, &placement, audit->options, &audit->again, error));
+    TRD_TRY(compare_claims(audit, error));
+    return check_bound(audit, &placing, error);
 }
 
 toroid_status toroid_place_verify(const toroid_plan *plan, const toroid_machine *machine,
                                   const toroid_pattern *pattern, const toroid_options *options,
                                   toroid_plan **report, toroid_error *error)
 {
-    if (report != NULL) {
-        *report = NULL;
+    trd_audit audit;
+    toroid_machine *own_machine = NULL;
+    toroid_pattern *own_pattern = NULL;
+    toroid_status status = trd_audit_open(&audit, plan, "place", options, error);
+    if (status == TOROID_OK && machine == NULL) {
+        status = trd_machine_of_plan(plan, &own_machine, error);
+        machine = own_machine;
     }
-    TRD_TRY(trd_plan_expect(plan, "place", error));
-    check c = {.given = options};
-    bool checked = false;
-    toroid_status status = verify(plan, machine, pattern, &c, &checked, error);
-    if (status == TOROID_OK && report != NULL) {
-        status = trd_plan_new("verify", report, error);
+    if (status == TOROID_OK && pattern == NULL) {
+        status = read_pattern(&audit, &own_pattern, error);
+        pattern = own_pattern;
     }
-    if (status == TOROID_OK && report != NULL) {
-        trd_put_real(&(*report)->root, "cost", trd_number_at(&c.again->root, "cost"));
-        trd_put_real(&(*report)->root, "lower_bound", trd_number_at(&plan->root, "lower_bound"));
-        trd_put_bool(&(*report)->root, "bound_checked", checked);
-        status = trd_plan_finish(report, TOROID_OK, error);
-    }
-    toroid_plan_free(c.again);
-    toroid_pattern_free(c.pattern);
-    toroid_machine_free(c.machine);
-    toroid_options_free(c.options);
-    trd_pool_free(&c.pool);
-    return status;
+    status = status == TOROID_OK ? verify(&audit, machine, pattern, error) : status;
+    toroid_pattern_free(own_pattern);
+    toroid_machine_free(own_machine);
+    return trd_audit_close(&audit, status, report, error);
 }

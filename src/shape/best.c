@@ -21,14 +21,28 @@ static int64_t convert(const trd_shaper *shaper, const trd_lattice *lattice, int
     return shaper->objective == TRD_MOST_INTERNAL ? lattice->axes * size - count : count;
 }
 
+static bool tables_fit(const trd_run *run, const trd_lattice *lattice, int64_t size)
+{
+    return size == 0 || trd_layer_entries(lattice, size) <=
+                            (run->exact ? 1e8 : trd_by_effort(run, 1e6, 2e7, 1e8));
+}
+
+bool trd_can_search_down_sets(const trd_topology *topology, trd_objective objective, int64_t size,
+                              const trd_run *run)
+{
+    const trd_lattice lattice = trd_lattice_of(topology, objective);
+    const bool complement = size > lattice.nodes / 2;
+    const trd_lattice seen = complement ? trd_lattice_mirrored(&lattice) : lattice;
+    return tables_fit(run, &seen, complement ? lattice.nodes - size : size);
+}
+
 /* The largest size up to `most` whose tables are small enough. */
 static int64_t reach_of(const trd_shaper *shaper, const trd_lattice *lattice, int64_t most)
 {
-    const double entries = shaper->run->exact ? 1e8 : trd_by_effort(shaper->run, 1e6, 2e7, 1e8);
     int64_t low = 0;
     while (low < most) {
         const int64_t middle = most - (most - low) / 2;
-        if (trd_layer_entries(lattice, middle) <= entries) {
+        if (tables_fit(shaper->run, lattice, middle)) {
             low = middle;
         } else {
             most = middle - 1;
@@ -81,7 +95,10 @@ void trd_best_shape(trd_shaper *shaper, int64_t size, trd_pool *pool, trd_shape 
         shape->bound.method = "no other set has that size";
     }
     const bool open = descent.bound < descent.cost;
-    const trd_layers *layers = open ? layers_for(shaper, &lattice, smaller, complement) : NULL;
+    const trd_layers *layers =
+        open && trd_can_search_down_sets(topology, shaper->objective, size, shaper->run)
+            ? layers_for(shaper, &lattice, smaller, complement)
+            : NULL;
     shape->beyond_search = open && layers == NULL;
     if (layers != NULL) {
         const int64_t layered = descent.offset + trd_layers_tail(layers, 0, 0, smaller, smaller);

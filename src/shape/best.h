@@ -33,6 +33,10 @@ typedef struct trd_shaper {
 /* The usual work for one shape. */
 double trd_shape_work(const trd_run *run);
 
+/* Whether the tables for the search of a shape are small enough for the run. */
+bool trd_can_search_down_sets(const trd_topology *topology, trd_objective objective, int64_t size,
+                              const trd_run *run);
+
 /* For 0 <= size <= nodes. The shape lives in `pool`. Either pool may note a lack of memory. */
 void trd_best_shape(trd_shaper *shaper, int64_t size, trd_pool *pool, trd_shape *shape);
 

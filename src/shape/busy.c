@@ -49,10 +49,16 @@ static bool place_ideal(const trd_machine *machine, const int64_t *ideal, trd_ru
     return fitting == pick->size;
 }
 
-static void prove(const trd_machine *machine, trd_run *run, trd_pool *pool, trd_pick *pick,
-                  trd_shape *shape)
+bool trd_can_search_free_nodes(const trd_shape_request *request)
 {
-    shape->beyond_search = pick->bound < pick->cost && machine->count > TRD_MOST_SEARCHED;
+    return request->busy_count > 0 &&
+           request->topology.nodes - request->busy_count <= TRD_MOST_SEARCHED;
+}
+
+static void prove(const trd_shape_request *request, const trd_machine *machine, trd_run *run,
+                  trd_pool *pool, trd_pick *pick, trd_shape *shape)
+{
+    shape->beyond_search = pick->bound < pick->cost && !trd_can_search_free_nodes(request);
     if (pick->bound < pick->cost && !shape->beyond_search) {
         const int64_t before = pick->bound;
         trd_budget budget = trd_budget_new(run, run->exact ? HUGE_VAL : trd_shape_work(run));
@@ -93,7 +99,7 @@ void trd_avoid_busy_nodes(const trd_shape_request *request, trd_run *run, trd_po
         trd_run_note_cost(run, (double)pick.cost);
         trd_run_note_bound(run, (double)pick.bound);
     }
-    prove(&machine, run, pool, &pick, shape);
+    prove(request, &machine, run, pool, &pick, shape);
 
     int64_t listed = 0;
     for (int32_t node = 0; node < machine.count; node++) {

@@ -36,6 +36,9 @@ toroid_status trd_construct_shape(const trd_shape_request *request, trd_cuboids 
 void trd_avoid_busy_nodes(const trd_shape_request *request, trd_run *run, trd_pool *pool,
                           trd_shape *shape);
 
+/* Whether some nodes are busy, and the others few enough for a search of all their sets. */
+bool trd_can_search_free_nodes(const trd_shape_request *request);
+
 typedef struct trd_widest {
     trd_cuboid cuboid;
     trd_bisection bisection;
@@ -48,5 +51,7 @@ toroid_status trd_widest_cuboid(const trd_shape_request *request, trd_run *run, 
 /* The bisection of a cuboid's own edges. Only where it spans a ring does it keep the ring. */
 trd_bisection trd_cuboid_bisection(const trd_topology *topology, const int64_t *size, trd_run *run,
                                    trd_pool *pool);
+bool trd_can_search_bisection(const trd_topology *topology, const int64_t *size,
+                              const trd_run *run);
 
 #endif

@@ -3,25 +3,22 @@
 #include <math.h>
 #include <string.h>
 
+#include "plan/audit.h"
 #include "shape/shape_plan.h"
 #include "toroid/shape.h"
 
-typedef struct audit {
+typedef struct saved_shape {
     const trd_field *root;
     trd_shape_request request;
     trd_shape shape;
     trd_cuboid box;
-    toroid_options *options; /* the plan's, without those that end or prolong a search */
-    bool exact;
-    toroid_plan *fresh;
 
     const char *value_name; /* of the count that the objective is about */
     const char *bound_name;
-    int64_t sign; /* -1 where more is better */
+    bool maximises;
     int64_t value;
     int64_t bound;
-    bool bound_checked;
-} audit;
+} saved_shape;
 
 static toroid_status expect_count(const trd_field *root, const char *name, int64_t counted,
                                   toroid_error *error)
@@ -35,7 +32,7 @@ static toroid_status expect_count(const trd_field *root, const char *name, int64
     return TOROID_OK;
 }
 
-static toroid_status check_problem(const audit *check, toroid_error *error)
+static toroid_status check_problem(const saved_shape *check, toroid_error *error)
 {
     const trd_topology *topology = &check->request.topology;
     const trd_field *sides = trd_field_of_kind(check->root, "problem.sides", TRD_FIELD_INTS);
@@ -54,13 +51,13 @@ static toroid_status check_problem(const audit *check, toroid_error *error)
     return expect_count(check->root, "problem.busy", check->request.busy_count, error);
 }
 
-static toroid_status check_claims(audit *check, toroid_error *error)
+static toroid_status check_claims(saved_shape *check, toroid_error *error)
 {
     const trd_field *root = check->root;
     const bool maximises = check->request.box || check->request.objective == TRD_MOST_INTERNAL;
     check->value_name = check->request.box ? "bisection" : maximises ? "internal_edges" : "cost";
     check->bound_name = maximises ? "upper_bound" : "lower_bound";
-    check->sign = maximises ? -1 : 1;
+    check->maximises = maximises;
     TRD_TRY(expect_count(root, "internal_edges", check->shape.edges.internal, error));
     TRD_TRY(expect_count(root, "external_edges", check->shape.edges.external, error));
     if (!maximises) {
@@ -87,102 +84,81 @@ static toroid_status check_claims(audit *check, toroid_error *error)
     return TOROID_OK;
 }
 
-/* `proven` is a bound that holds, and `reached` a count that some set has. */
-static toroid_status check_bound(audit *check, const char *name, int64_t sign, int64_t claimed,
-                                 int64_t proven, int64_t reached, toroid_error *error)
+static toroid_status check_bisection(trd_audit *audit, const saved_shape *check,
+                                     toroid_error *error)
 {
-    if (sign * claimed > sign * reached) {
-        return TRD_REJECT(error,
-                          "\"%s\" is %" PRId64 ", which is false: %" PRId64 " can be reached", name,
-                          claimed, reached);
-    }
-    if (sign * claimed > sign * proven && !check->exact) {
-        return TRD_REJECT(error, "\"%s\" is %" PRId64 ", but only %" PRId64 " can be proven", name,
-                          claimed, proven);
-    }
-    check->bound_checked &= sign * claimed <= sign * proven;
-    return TOROID_OK;
-}
-
-static toroid_status check_bisection(audit *check, trd_pool *pool, toroid_error *error)
-{
+    const trd_topology *topology = &check->request.topology;
     trd_run run;
-    trd_run_start(&run, check->options);
-    const trd_bisection found =
-        trd_cuboid_bisection(&check->request.topology, check->box.size, &run, pool);
-    TRD_TRY(trd_pool_check(pool, "the bisection", error));
-    int64_t at_most = 0;
-    TRD_TRY(trd_read_whole(check->root, "bisection_at_most", &at_most, error));
-    if (at_most < check->value) {
-        return TRD_REJECT(error, "\"bisection_at_most\" is below \"bisection\"");
+    trd_run_start(&run, audit->options);
+    const trd_bisection found = trd_cuboid_bisection(topology, check->box.size, &run, &audit->pool);
+    TRD_TRY(trd_pool_check(&audit->pool, "the bisection", error));
+    int64_t most = 0;
+    TRD_TRY(trd_read_whole(check->root, "bisection_at_most", &most, error));
+    if (most < check->value || most > check->bound) {
+        return TRD_REJECT(error,
+                          "\"bisection_at_most\" must lie from \"bisection\" to \"upper_bound\"");
     }
-    TRD_TRY(check_bound(check, "bisection", 1, check->value, found.least, found.most, error));
-    return check_bound(check, "bisection_at_most", -1, at_most, found.most, found.least, error);
+    const bool not_repeated =
+        audit->run.exact && trd_can_search_bisection(topology, check->box.size, &audit->run);
+    const trd_count_claim low = {"a bisection", false, check->value, found.least, found.most};
+    const trd_count_claim high = {"a \"bisection_at_most\"", true, most, found.most, found.least};
+    TRD_TRY(trd_audit_count(audit, low, not_repeated, error));
+    return trd_audit_count(audit, high, not_repeated, error);
 }
 
-static toroid_status prepare_options(audit *check, const toroid_options *given, toroid_error *error)
+/* With busy nodes, the shape without them is searched as if the run were not exact. */
+static toroid_status check_search(const trd_audit *audit, const trd_shape_request *request,
+                                  bool *not_repeated, toroid_error *error)
 {
-    const char *dropped[] = {"exact", "time-limit", "method", "complement"};
-    check->exact = trd_option_switch(check->options, "exact");
-    for (size_t at = 0; at < sizeof dropped / sizeof *dropped; at++) {
-        TRD_TRY(toroid_options_set(check->options, dropped[at], NULL, error));
-    }
-    if (trd_option_is_set(given, "threads")) {
-        return toroid_options_set_int(check->options, "threads", trd_option_int(given, "threads"),
-                                      error);
-    }
-    return TOROID_OK;
+    const bool busy = request->busy_count > 0;
+    const trd_run run = {.effort = audit->run.effort, .exact = audit->run.exact && !busy};
+    const bool down_sets =
+        trd_can_search_down_sets(&request->topology, request->objective, request->size, &run);
+    const bool free_nodes = trd_can_search_free_nodes(request);
+    *not_repeated = audit->run.exact && (request->box || (busy ? free_nodes : down_sets));
+    return trd_audit_search(audit, !request->box && (down_sets || free_nodes), error);
 }
 
-static toroid_status run_audit(audit *check, const toroid_plan *plan, const toroid_options *given,
-                               trd_pool *pool, toroid_error *error)
+static toroid_status check_bound(trd_audit *audit, const saved_shape *check, toroid_error *error)
 {
-    TRD_TRY(trd_read_shape(plan, pool, &check->request, &check->shape, &check->box, error));
-    check->root = &plan->root;
-    TRD_TRY(check_problem(check, error));
-    TRD_TRY(check_claims(check, error));
-    TRD_TRY(trd_plan_options(plan, &check->options, error));
-    TRD_TRY(prepare_options(check, given, error));
-    if (check->request.box) {
-        TRD_TRY(check_bisection(check, pool, error));
-    }
-    TRD_TRY(toroid_shape(check->request.name, check->request.size, check->options, &check->fresh,
-                         error));
-    int64_t proven = 0;
-    int64_t reached = 0;
-    TRD_TRY(trd_read_whole(&check->fresh->root, check->bound_name, &proven, error));
-    TRD_TRY(trd_read_whole(&check->fresh->root, check->value_name, &reached, error));
-    return check_bound(check, check->bound_name, check->sign, check->bound, proven, reached, error);
+    const trd_shape_request *request = &check->request;
+    trd_count_claim claim = {check->maximises ? "an upper bound" : "a lower bound",
+                             check->maximises, .claimed = check->bound};
+    bool not_repeated = false;
+    TRD_TRY(check_search(audit, request, &not_repeated, error));
+    TRD_TRY(request->box ? check_bisection(audit, check, error) : TOROID_OK);
+    TRD_TRY(toroid_options_set(audit->options, "method", NULL, error));
+    TRD_TRY(toroid_options_set(audit->options, "complement", NULL, error));
+    TRD_TRY(toroid_shape(request->name, request->size, audit->options, &audit->fresh, error));
+    TRD_TRY(trd_read_whole(&audit->fresh->root, check->bound_name, &claim.proven, error));
+    TRD_TRY(trd_read_whole(&audit->fresh->root, check->value_name, &claim.reached, error));
+    return trd_audit_count(audit, claim, not_repeated, error);
 }
 
-static toroid_status make_report(const audit *check, toroid_plan **report, toroid_error *error)
+static toroid_status verify(trd_audit *audit, toroid_error *error)
 {
-    TRD_TRY(trd_plan_new("verify", report, error));
-    trd_field *root = &(*report)->root;
-    trd_put_int(root, "internal_edges", check->shape.edges.internal);
-    trd_put_int(root, "external_edges", check->shape.edges.external);
-    if (check->request.box || check->sign > 0) {
-        trd_put_int(root, check->value_name, check->value);
+    saved_shape check = {.root = &audit->plan->root};
+    TRD_TRY(
+        trd_read_shape(audit->plan, &audit->pool, &check.request, &check.shape, &check.box, error));
+    TRD_TRY(check_problem(&check, error));
+    TRD_TRY(check_claims(&check, error));
+    trd_field *report = &audit->report->root;
+    trd_put_int(report, "internal_edges", check.shape.edges.internal);
+    trd_put_int(report, "external_edges", check.shape.edges.external);
+    if (check.request.box || !check.maximises) {
+        trd_put_int(report, check.value_name, check.value);
     }
-    trd_put_int(root, check->bound_name, check->bound);
-    trd_put_bool(root, "bound_checked", check->bound_checked);
-    return trd_plan_finish(report, TOROID_OK, error);
+    trd_put_int(report, check.bound_name, check.bound);
+    trd_put_real(report, "gap", trd_number_at(check.root, "gap"));
+    trd_put_bool(report, "optimal", check.value == check.bound);
+    return check_bound(audit, &check, error);
 }
 
 toroid_status toroid_shape_verify(const toroid_plan *plan, const toroid_options *options,
                                   toroid_plan **report, toroid_error *error)
 {
-    if (report != NULL) {
-        *report = NULL;
-    }
-    trd_pool pool = {0};
-    audit check = {.bound_checked = true};
-    toroid_status status = run_audit(&check, plan, options, &pool, error);
-    if (status == TOROID_OK && report != NULL) {
-        status = make_report(&check, report, error);
-    }
-    toroid_plan_free(check.fresh);
-    toroid_options_free(check.options);
-    trd_pool_free(&pool);
-    return status;
+    trd_audit audit;
+    const toroid_status status = trd_audit_open(&audit, plan, "shape", options, error);
+    return trd_audit_close(&audit, status == TOROID_OK ? verify(&audit, error) : status, report,
+                           error);
 }

@@ -45,6 +45,12 @@ trd_bisection trd_cuboid_bisection(const trd_topology *topology, const int64_t *
     return trd_bisection_of(&inner, run, trd_shape_work(run) / 10, pool);
 }
 
+bool trd_can_search_bisection(const trd_topology *topology, const int64_t *size, const trd_run *run)
+{
+    const trd_topology inner = cuboid_topology(topology, size);
+    return trd_can_search_down_sets(&inner, TRD_FEWEST_EXTERNAL, inner.nodes / 2, run);
+}
+
 static void add_divisor(listing *list, int64_t *capacity, int64_t divisor)
 {
     int64_t *grown =

@@ -17,6 +17,8 @@ typedef struct trd_tile_grid {
 
 trd_tile_grid trd_tile_grid_new(trd_tile_shape shape, trd_pool *pool);
 
+bool trd_tile_grid_can_enumerate(trd_tile_shape shape);
+
 /* Both leave `grid` no worse. The second is true if it has proven it the best. */
 void trd_tile_grid_anneal(const trd_tile_problem *problem, trd_run *run, trd_tile_grid *grid,
                           trd_pool *pool);

@@ -116,13 +116,19 @@ static void fill(search *state, int32_t rank, int last_row)
     }
 }
 
+bool trd_tile_grid_can_enumerate(trd_tile_shape shape)
+{
+    return TRD_MIN(shape.rows, shape.columns) <= MOST_ROWS &&
+           TRD_MAX(shape.rows, shape.columns) <= MOST_COLUMNS;
+}
+
 bool trd_tile_grid_exact(const trd_tile_problem *problem, trd_run *run, trd_tile_grid *grid,
                          trd_pool *pool)
 {
     const trd_tile_shape shape = grid->shape;
     const int rows = TRD_MIN(shape.rows, shape.columns);
     const int columns = TRD_MAX(shape.rows, shape.columns);
-    search *state = rows <= MOST_ROWS && columns <= MOST_COLUMNS ? TRD_NEW(pool, 1, search) : NULL;
+    search *state = trd_tile_grid_can_enumerate(shape) ? TRD_NEW(pool, 1, search) : NULL;
     if (state == NULL) {
         return false;
     }

@@ -2,6 +2,7 @@
 
 #include "plan/plan.h"
 #include "tile/bounds.h"
+#include "tile/grid.h"
 #include "tile/methods.h"
 
 typedef enum start {
@@ -137,11 +138,27 @@ static void improve(search *state, trd_tile_bound bound, bool corners, double ef
     }
 }
 
-static bool suits_exact_search(const search *state)
+static bool suits_exact_search(const trd_tile_problem *problem, const trd_run *run)
 {
-    const double splits = trd_tile_splits(state->problem);
-    return state->run->exact ? isfinite(splits)
-                             : splits <= trd_by_effort(state->run, 3e4, 3e6, 1e8);
+    const double splits = trd_tile_splits(problem);
+    return run->exact ? isfinite(splits) : splits <= trd_by_effort(run, 3e4, 3e6, 1e8);
+}
+
+bool trd_tile_can_prove(const trd_tile_problem *problem, const trd_run *run)
+{
+    switch (problem->scheme) {
+    case TRD_TILE_GRID:
+        return trd_tile_grid_can_enumerate(problem->grid);
+    case TRD_TILE_COLUMNS:
+        return problem->objective == TRD_TILE_MAX && suits_exact_search(problem, run);
+    case TRD_TILE_RECURSIVE:
+        return suits_exact_search(problem, run);
+    case TRD_TILE_RECTANGLES:
+        /* The smallest tiling that no cut crosses is the pinwheel, of five rectangles. */
+        return problem->count <= ALL_RECURSIVE;
+    default:
+        return false;
+    }
 }
 
 typedef double (*exact_fn)(trd_tile_tree *tree, double cost, trd_budget *budget, trd_pool *scratch);
@@ -149,7 +166,7 @@ typedef double (*exact_fn)(trd_tile_tree *tree, double cost, trd_budget *budget,
 /* Raises `bound`, which is for the class of trees that `exact` covers. */
 static void search_exactly(search *state, exact_fn exact, trd_tile_bound *bound)
 {
-    if (is_settled(state, *bound) || !suits_exact_search(state)) {
+    if (is_settled(state, *bound) || !suits_exact_search(state->problem, state->run)) {
         return;
     }
     trd_run *run = state->run;
@@ -206,7 +223,9 @@ static void search_columns(search *state)
     }
     try_start(state, MAX_COLUMNS);
     const double plain = (best->bound = trd_tile_rectangle_bound(state->problem)).value;
-    search_exactly(state, trd_tile_exact_columns_max, &best->bound);
+    if (trd_tile_can_prove(state->problem, state->run)) {
+        search_exactly(state, trd_tile_exact_columns_max, &best->bound);
+    }
     best->bound_from_search = best->bound.value > plain;
 }
 
@@ -229,11 +248,9 @@ static void search_recursive(search *state)
     trd_tile_bound recursive = plain;
     /* A rough plan is enough to prune the exact search for the sum; for the max, a good one saves
      * whole rounds. */
-    const bool rough = sum && suits_exact_search(state);
+    const bool rough = sum && suits_exact_search(state->problem, state->run);
     improve(state, recursive, false, rough ? 0.2 : 1);
-    /* The smallest tiling that no cut crosses is the pinwheel, of five rectangles. */
-    const bool proves =
-        problem->scheme == TRD_TILE_RECURSIVE || (!free_shapes && problem->count <= ALL_RECURSIVE);
+    const bool proves = trd_tile_can_prove(problem, state->run);
     /* The last digits are the dearest to search for, and worth it only for a proof. */
     if (proves || state->best.cost > plain.value * (1 + 1e-6)) {
         search_exactly(state, sum ? trd_tile_exact_sum : trd_tile_exact_max, &recursive);

@@ -12,6 +12,9 @@ typedef struct trd_tile_found {
     bool bound_from_search;
 } trd_tile_found;
 
+/* Whether an exact search may raise the bound, in any scheme. */
+bool trd_tile_can_prove(const trd_tile_problem *problem, const trd_run *run);
+
 /* The result is of no use if `pool` has failed. */
 trd_tile_found trd_tile_search(const trd_tile_problem *problem, trd_run *run, trd_pool *pool);
 

@@ -183,7 +183,7 @@ static void claim_optimal(json_t *root, bool by_search)
                         json_boolean(by_search));
 }
 
-TEST(a_bound_taken_on_trust_is_not_called_checked)
+TEST(a_raised_bound_passes_only_where_a_search_can_have_run)
 {
     static const errand with_gaps[] = {
         {"partition", "hill.csv", NULL, 5, "method=free"},
@@ -200,6 +200,8 @@ TEST(a_bound_taken_on_trust_is_not_called_checked)
         assert_null(report_on(root));
         claim_optimal(root, true);
         toroid_plan *report = report_on(root);
+        const bool searchable = at == 0;
+        assert_true(searchable || report == NULL);
         assert_true(report == NULL || number_in(report, "bound_checked") == 0);
         toroid_plan_free(report);
         json_decref(root);
@@ -239,7 +241,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_false_claim_passes),
-        cmocka_unit_test(a_bound_taken_on_trust_is_not_called_checked),
+        cmocka_unit_test(a_raised_bound_passes_only_where_a_search_can_have_run),
         cmocka_unit_test(a_changed_input_is_noticed),
     };
     return cmocka_run_group_tests(tests, prepare_errands, leave_scratch_folder);

@@ -160,7 +160,7 @@ TEST(a_higher_bound_is_never_passed_as_checked)
     field_of(&s, "search.bound_from_search")->whole = 1;
     assert_rejected(&s, "only a search");
     field_of(&s, "scored")->whole = 0;
-    assert_false(bound_is_checked(&s));
+    assert_rejected(&s, "which is false");
     *bound = (int64_t)number_in(s.plan, "cost") + 1;
     assert_rejected(&s, "exceeds the plan's own cost");
     field_of(&s, "lower_bound")->key = "unknown";

@@ -136,7 +136,7 @@ static void put_outcome(trd_field *root, const trd_request *request, const trd_o
     char method[256];
     trd_format(method, sizeof method, "%s%s", outcome->bound.method,
                in_order ? ", with the processors in this order" : "");
-    trd_put_claims(root, outcome->loads.cost, outcome->bound.value, problem->whole, method);
+    trd_put_claims(root, outcome->loads.cost, outcome->bound.value, problem->integral, method);
     trd_put_request(root, request, "partition");
     put_heaviest(root, problem, &outcome->loads);
     if (outcome->equal_split.fits) {

@@ -22,6 +22,10 @@ typedef struct trd_method {
      * constraint that it could not meet. */
     toroid_status (*search)(struct trd_search *search, toroid_error *error);
 
+    /* Whether the search may raise the bound. It must decide by this function, which also tells
+     * `verify` whether a plan's bound can have come from it. */
+    bool (*can_prove)(const struct trd_search *search);
+
     /* Rejects a layout of the right kind that is not of the class, or breaks a constraint. */
     toroid_status (*check)(const struct trd_request *request, const trd_layout *layout,
                            trd_pool *pool, toroid_error *error);

@@ -123,6 +123,7 @@ static toroid_status choose_units(trd_problem *problem, trd_survey *all, toroid_
     trd_survey_divide(all, problem->neighbour_cost);
     problem->most_load = all->total;
     problem->whole_weights = all->whole && most < TRD_EXACT_LIMIT / 2;
+    problem->integral = all->whole && problem->speed == NULL;
     problem->whole = problem->whole_weights && problem->speed == NULL;
     problem->grain = problem->whole ? (double)TRD_MAX(1, all->divisor) : 1;
     int exponent = 0;

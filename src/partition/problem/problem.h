@@ -54,6 +54,7 @@ typedef struct trd_problem {
     double most_load;   /* no sum of cells and edges exceeds this, before scaling */
     bool whole_weights; /* every cell, edge and neighbour weighs a whole number */
     bool whole;         /* and there are no speeds, so every load is whole */
+    bool integral;      /* every load is whole, though sums may be too large to be exact */
     double grain;       /* if whole, a number that divides every load; at least 1 */
 } trd_problem;
 

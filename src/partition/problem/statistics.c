@@ -13,7 +13,10 @@ static const trd_survey nothing = {.lightest = HUGE_VAL, .heaviest = -1, .whole 
 
 void trd_survey_divide(trd_survey *survey, double weight)
 {
-    if (!(weight < TRD_EXACT_LIMIT) || (double)(int64_t)weight != weight) {
+    if (!(weight < TRD_EXACT_LIMIT)) {
+        return; /* whole, and too large for the divisor to be of use */
+    }
+    if ((double)(int64_t)weight != weight) {
         survey->whole = false;
     } else if (survey->divisor != 1) {
         survey->divisor = trd_common_divisor((int64_t)weight, survey->divisor);

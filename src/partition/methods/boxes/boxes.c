@@ -83,12 +83,18 @@ static void run_heuristics(trd_contest *contest)
     }
 }
 
+static bool can_prove(const trd_search *search)
+{
+    return trd_must_prove_boxes(search) && search->earlier == NULL &&
+           search->table->lattice.cells <= TRD_MOST_ENUMERATED_BLOCKS;
+}
+
 toroid_status trd_search_boxes(trd_search *search, toroid_error *error)
 {
     const trd_request *request = search->request;
     const bool tiny = search->table->lattice.cells <= TRD_MOST_ENUMERATED_BLOCKS;
     const bool exact = trd_must_prove_boxes(search);
-    if (exact && !tiny) {
+    if (exact && !can_prove(search)) {
         return TRD_REFUSE(error,
                           "--exact can prove --method %s only on grids of up to %d cells or "
                           "blocks; try --effort thorough, or --method rectilinear",
@@ -124,6 +130,7 @@ const trd_method trd_boxes_method = {
     .supports = TRD_EDGE_MODEL | TRD_COMMON_CLASSES | TRD_MIN_WIDTH,
     .proves = TRD_EDGE_MODEL | TRD_COMMON_CLASSES | TRD_MIN_WIDTH,
     .search = trd_search_boxes,
+    .can_prove = can_prove,
     .check = trd_check_boxes,
 };
 
@@ -135,5 +142,6 @@ const trd_method trd_jagged_method = {
     .supports = TRD_EDGE_MODEL | TRD_COMMON_CLASSES | TRD_MIN_WIDTH,
     .proves = TRD_EDGE_MODEL | TRD_COMMON_CLASSES | TRD_MIN_WIDTH,
     .search = trd_search_boxes,
+    .can_prove = can_prove,
     .check = trd_check_jagged,
 };

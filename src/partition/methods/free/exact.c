@@ -64,13 +64,32 @@ static double *least_loads(const trd_search *search, trd_pool *pool)
     return loads;
 }
 
+bool trd_free_can_enumerate(const trd_table *table)
+{
+    int32_t nodes = 0;
+    for (int64_t block = 0; block < table->lattice.cells && nodes <= TRD_MOST_ENUMERATED; block++) {
+        trd_box box = {0};
+        for (int axis = 0; axis < table->lattice.axes; axis++) {
+            box.low[axis] = trd_coordinate(&table->lattice, block, axis);
+            box.high[axis] = box.low[axis] + 1;
+        }
+        nodes += trd_box_content(table, &box).cells > 0;
+    }
+    return nodes <= TRD_MOST_ENUMERATED;
+}
+
 /* When rebalancing, the search weighs the moves too, so it proves nothing about the cost. */
+bool trd_free_can_prove(const trd_search *search)
+{
+    return search->earlier == NULL && trd_free_can_enumerate(search->table);
+}
+
 static void search_within(trd_search *search, trd_enumerator *all, double limit, double work)
 {
     const trd_problem *problem = &search->request->problem;
     if (trd_free_solved(all->best) ||
         !trd_exhaust(all, fmin(limit, trd_below_best(all->best)), work) ||
-        search->earlier != NULL) {
+        !trd_free_can_prove(search)) {
         return;
     }
     const double bound =

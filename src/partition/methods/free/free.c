@@ -146,7 +146,7 @@ static double annealing_work(const solver *solve)
 static void search_with(solver *solve, double work)
 {
     refine(solve, work, 1);
-    if (solve->graph.existing <= TRD_MOST_ENUMERATED && trd_search_proves(solve->search->request) &&
+    if (trd_free_can_enumerate(solve->search->table) && trd_search_proves(solve->search->request) &&
         !solve->search->pool->failed) {
         /* Enough to settle a dozen cells, which need next to no annealing. */
         const double least = trd_by_effort(solve->search->run, 2e5, 4e6, 3e7);
@@ -237,5 +237,6 @@ const trd_method trd_free_method = {
     .supports = TRD_EDGE_MODEL | TRD_COMMON_CLASSES | TRD_CONNECTED,
     .proves = TRD_EDGE_MODEL | TRD_COMMON_CLASSES | TRD_CONNECTED,
     .search = search_free,
+    .can_prove = trd_free_can_prove,
     .check = trd_check_owners,
 };

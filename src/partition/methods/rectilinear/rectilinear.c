@@ -205,5 +205,6 @@ const trd_method trd_rectilinear_method = {
     .supports = TRD_EDGE_MODEL | TRD_SPARSE | TRD_COMMON_CLASSES | TRD_TILE_CLASSES | TRD_MIN_WIDTH,
     .proves = TRD_EDGE_MODEL | TRD_SPARSE | TRD_COMMON_CLASSES | TRD_TILE_CLASSES | TRD_MIN_WIDTH,
     .search = trd_search_and_prove_rectilinear,
+    .can_prove = trd_rectilinear_can_prove,
     .check = trd_check_cuts,
 };

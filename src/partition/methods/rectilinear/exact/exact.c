@@ -197,17 +197,38 @@ static double cost_of_plan(proof *work, const trd_cuts *cuts)
     return cost;
 }
 
+static double allowed_work(const trd_run *run)
+{
+    return run->exact ? HUGE_VAL : trd_by_effort(run, 0, 1.6e8, 3e9);
+}
+
+static bool can_branch(const trd_search *search)
+{
+    const trd_request *request = search->request;
+    const double tiles =
+        request->has_grid ? (double)trd_tile_count(request->problem.geometry.axes, request->slabs)
+                          : request->parts;
+    const bool land_allows =
+        !request->drop_land ||
+        (request->has_grid && !(search->run->exact && request->tiles == TRD_TILES_UNEQUAL));
+    return search->earlier == NULL && land_allows && 1e3 * tiles <= allowed_work(search->run);
+}
+
+/* Equal tiles have so few layouts that the local search goes through them all. */
+bool trd_rectilinear_can_prove(const trd_search *search)
+{
+    return search->request->tiles != TRD_TILES_UNEQUAL || can_branch(search);
+}
+
 static toroid_status branch_and_bound(proof *work, toroid_error *error)
 {
     trd_search *search = work->search;
     const trd_run *run = search->run;
-    const double allowed = run->exact ? HUGE_VAL : trd_by_effort(run, 0, 1.6e8, 3e9);
+    const double allowed = allowed_work(run);
     const int64_t most = run->exact ? INT64_MAX : (int64_t)(allowed / 1e4);
-    const int axes = search->table->lattice.axes;
     int pruning = 0;
     TRD_TRY(trd_option_choice(search->request->options, "partition", "prune", &pruning, error));
-    if (!trd_list_prospects(search, most, work->pool, &work->prospects) ||
-        1e3 * (double)trd_tile_count(axes, work->prospects.list->slabs) > allowed) {
+    if (!can_branch(search) || !trd_list_prospects(search, most, work->pool, &work->prospects)) {
         return trd_pool_check(work->pool, "the process grids", error);
     }
     TRD_TRY(trd_setting_make(search, (trd_pruning)pruning, work->pool, &work->setting, error));

@@ -11,4 +11,6 @@ toroid_status trd_rectilinear_bound(trd_search *search, trd_pool *scratch, toroi
  * bound: to the end under "exact", and otherwise for as long as the effort allows. */
 toroid_status trd_search_and_prove_rectilinear(trd_search *search, toroid_error *error);
 
+bool trd_rectilinear_can_prove(const trd_search *search);
+
 #endif

@@ -1,0 +1,162 @@
+/* Bounds for a spread grid. They hold for parts of any shape, and rest only on sums over the real
+ * cells: a bound for a coarse grid would hold for its own cuts alone.
+ *
+ * The entropy bound starts from (1) in entropy.c, with v the weights, C the
+ * cost T times the fastest speed, and h an edge's weight times the slowest. Along each of d axes,
+ * choose any rho <= 2h; or any rho at all where the axis may not be cut. A segment of mass r has
+ * r ln r >= r (1 + ln rho) - rho, and a run in k segments has k - 1 cuts that add 2h each to the
+ * loads. So a run of mass R adds at least R (1 + ln rho) - rho, however it is cut. It does no harm
+ * to end each run at the seam of a ring, since (r + s) ln (r + s) >= r ln r + s ln s.
+ *
+ * Let an axis have n runs, and let Q be the sum of weight^(1/d). Take the masses c x weight^(1/d),
+ * with c^d = (the product of the rhos) / C. Adding (1) over the parts then gives
+ *
+ *     (the sum of the speeds) x T >= W + d c Q - the sum over the axes of n rho.
+ *
+ * The left side grows with T and the right side falls, so no plan costs less than a T that fails.
+ */
+#include "partition/bounds/summed.h"
+
+#include <math.h>
+
+#include "partition/bounds/bounds.h"
+
+/* The features under which these bounds are proven. */
+static const trd_features holds_with = TRD_EDGE_MODEL | TRD_CLASSES;
+
+typedef struct entropy {
+    int degree;
+    int axes[TRD_AXES];
+    double most_rho[TRD_AXES];
+    double runs[TRD_AXES];
+    double roots;  /* Q */
+    double weight; /* W */
+    double error;  /* the most by which rounding can have changed a sum, as a share of it */
+    trd_speeds speeds;
+} entropy;
+
+/* The best rho is c Q / n where that is allowed. Any other is as sound, so a few rounds will do. */
+static bool is_impossible(const entropy *work, double cost)
+{
+    double rho[TRD_AXES];
+    double mass = work->weight;
+    for (int round = 0; round < 60; round++) {
+        double log_product = -log(cost * work->speeds.fastest);
+        for (int at = 0; at < work->degree; at++) {
+            rho[at] = fmin(work->most_rho[at], mass / work->runs[at]);
+            log_product += log(rho[at]);
+        }
+        mass = exp(log_product / work->degree) * work->roots;
+    }
+    double ends = 0;
+    for (int at = 0; at < work->degree; at++) {
+        ends += work->runs[at] * rho[at];
+    }
+    const double least = (work->weight + work->degree * mass) * (1 - work->error);
+    return isfinite(least) && (work->speeds.total * cost + ends) * (1 + work->error) < least;
+}
+
+static entropy entropy_of(const trd_request *request)
+{
+    const trd_problem *problem = &request->problem;
+    entropy work = {.weight = problem->total, .speeds = trd_speeds_of(request)};
+    bool costs = false;
+    for (int axis = 0; axis < problem->geometry.axes; axis++) {
+        const bool uncut = request->block[axis] == problem->geometry.side[axis] ||
+                           (request->has_grid && request->slabs[axis] == 1);
+        if (problem->geometry.side[axis] > 1 && (uncut || problem->halo[axis] > 0)) {
+            work.most_rho[work.degree] =
+                uncut ? HUGE_VAL : 2 * problem->halo[axis] * work.speeds.slowest;
+            work.axes[work.degree++] = axis;
+            costs |= !uncut;
+        }
+    }
+    work.degree = costs && problem->total >= 1e-200 ? work.degree : 0;
+    return work;
+}
+
+int trd_summed_degree(const trd_request *request)
+{
+    return entropy_of(request).degree;
+}
+
+static double entropy_bound(const trd_request *request, const trd_spread *spread, double rounding)
+{
+    entropy work = entropy_of(request);
+    work.error = rounding + 1e-9;
+    work.roots = spread->roots;
+    for (int at = 0; at < work.degree; at++) {
+        work.runs[at] = (double)spread->runs[work.axes[at]];
+    }
+    double low = 0;
+    double high = request->problem.most_load / fmin(work.speeds.slowest, 1);
+    for (int step = 0; step < 100 && work.degree > 0; step++) {
+        const double cost = (low + high) / 2;
+        *(is_impossible(&work, cost) ? &low : &high) = cost;
+    }
+    return low;
+}
+
+trd_bound trd_summed_bound(const trd_request *request, const trd_spread *spread)
+{
+    const trd_problem *problem = &request->problem;
+    const trd_speeds speeds = trd_speeds_of(request);
+    /* In any order, a sum of n terms that are not negative is off by at most this share. */
+    const double rounding = 0x1p-52 * (double)(problem->existing + 4);
+    const double safe = problem->whole ? 1 : 1 - (problem->whole_weights ? 1e-12 : rounding);
+    trd_bound bound = {0, "no load is negative", false};
+    if (trd_feature_beyond(request->features, holds_with) != NULL) {
+        return bound;
+    }
+    trd_bound_raise(&bound, problem, problem->total / speeds.total * safe,
+                    "the total weight, shared out evenly", true);
+    trd_bound_raise(&bound, problem, problem->heaviest / speeds.fastest * safe, "the heaviest cell",
+                    true);
+    trd_bound_raise(&bound, problem, entropy_bound(request, spread, rounding),
+                    "the entropy bound on the halo of any shapes, summed over the ranks", true);
+    return bound;
+}
+
+static void add_row(const trd_problem *problem, int64_t row, int degree, double *weights,
+                    trd_spread *spread)
+{
+    const trd_geometry *geometry = &problem->geometry;
+    const int32_t length = geometry->row_length;
+    double *next = weights + length;
+    trd_problem_row(problem, row, weights);
+    for (int32_t at = 0; at < length; at++) {
+        spread->roots += pow(fmax(weights[at], 0), 1.0 / degree);
+    }
+    for (int axis = 0; axis < geometry->axes; axis++) {
+        const bool leads_on = trd_problem_next_row(problem, axis, row, weights, next);
+        for (int32_t at = 0; at < length; at++) {
+            const bool last =
+                trd_coordinate(geometry, row * length + at, axis) == geometry->side[axis] - 1;
+            spread->runs[axis] += weights[at] >= 0 && (last || !leads_on || next[at] < 0);
+        }
+    }
+}
+
+toroid_status trd_most_summed_bound(const trd_request *request, trd_pool *pool, double *most,
+                                    toroid_error *error)
+{
+    const trd_problem *problem = &request->problem;
+    *most = 0;
+    if (problem->grid->sparse) {
+        return TOROID_OK;
+    }
+    const int degree = trd_summed_degree(request);
+    double *weights = TRD_NEW(pool, 2 * (int64_t)problem->geometry.row_length, double);
+    TRD_TRY(trd_pool_check(pool, "the bound", error));
+    trd_spread spread = {0};
+    for (int64_t row = 0; row < problem->geometry.rows && degree > 0; row++) {
+        add_row(problem, row, degree, weights, &spread);
+    }
+    /* Two orders of adding differ by at most twice the rounding of one. */
+    const double more = 1 + 0x1p-51 * (double)(problem->existing + 4);
+    trd_request generous = *request;
+    generous.problem.total *= problem->whole_weights ? 1 : more;
+    spread.roots *= more;
+    *most = trd_summed_bound(&generous, &spread).value;
+    return TOROID_OK;
+}
