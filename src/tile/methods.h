@@ -29,10 +29,6 @@ double trd_tile_exact_max(trd_tile_tree *tree, double cost, trd_budget *budget, 
 double trd_tile_exact_columns_max(trd_tile_tree *tree, double cost, trd_budget *budget,
                                   trd_pool *scratch);
 
-/* Lowers a whole tree's sum, if it can within the budget, by grouping up to `longest` neighbouring
- * ranks. */
-void trd_tile_runs(trd_tile_tree *tree, int32_t longest, trd_budget *budget, trd_pool *scratch);
-
 typedef struct trd_tile_aim {
     trd_tile_objective objective;
     double bound;   /* the search ends on meeting it */

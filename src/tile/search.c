@@ -15,7 +15,7 @@ typedef enum start {
     THIRDS
 } start;
 
-enum { STARTS = THIRDS + 1, MOST_WALKS = 16, ALL_RECURSIVE = 4, RUN_WORK = 120 };
+enum { STARTS = THIRDS + 1, MOST_WALKS = 16, ALL_RECURSIVE = 4 };
 
 typedef struct search {
     const trd_tile_problem *problem;
@@ -180,22 +180,6 @@ static void search_exactly(search *state, exact_fn exact, trd_tile_bound *bound)
     trd_pool_close(&scratch, state->pool);
 }
 
-static void try_runs(search *state)
-{
-    const double processors = state->problem->count;
-    const double longest = fmin(processors, 14 + 1.2 * sqrt(processors));
-    const double work = trd_by_effort(state->run, 5e6, 1e8, 2e9);
-    if (RUN_WORK * processors * longest * longest > work || state->pool->failed) {
-        return;
-    }
-    trd_budget budget = trd_budget_new(state->run, work);
-    trd_pool scratch = {0};
-    trd_tile_tree_copy(&state->trial, &state->best.tree);
-    trd_tile_runs(&state->trial, (int32_t)longest, &budget, &scratch);
-    offer(state, &state->trial, "runs of like speeds");
-    trd_pool_close(&scratch, state->pool);
-}
-
 static void search_strips(search *state)
 {
     const trd_tile_problem *problem = state->problem;
@@ -241,9 +225,6 @@ static void search_recursive(search *state)
         if (!sum || (which != MAX_COLUMNS && which != MAX_ROWS)) {
             try_start(state, (start)which);
         }
-    }
-    if (sum && !is_settled(state, plain)) {
-        try_runs(state);
     }
     trd_tile_bound recursive = plain;
     /* A rough plan is enough to prune the exact search for the sum; for the max, a good one saves
