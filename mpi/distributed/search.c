@@ -161,7 +161,7 @@ static toroid_status improve(trd_spread_search *search)
     return TOROID_OK;
 }
 
-static toroid_status find_bound(trd_spread_search *search)
+toroid_status trd_spread_bound(trd_spread_search *search)
 {
     const int degree = trd_summed_degree(search->request);
     trd_spread spread = {0};
@@ -179,7 +179,7 @@ toroid_status trd_search_spread(trd_spread_search *search, trd_outcome *outcome)
     *outcome = (trd_outcome){0};
     trd_measured_plan *measured = TRD_NEW(search->pool, 1, trd_measured_plan);
     TRD_TRY(trd_pool_check(search->pool, "the plan", search->error));
-    TRD_TRY(find_bound(search));
+    TRD_TRY(trd_spread_bound(search));
 
     double earlier_cost = NAN;
     trd_pool scratch = {0};

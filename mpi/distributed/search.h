@@ -33,6 +33,8 @@ typedef struct trd_spread_search {
 /* The outcome lives in the search's pool. */
 toroid_status trd_search_spread(trd_spread_search *search, trd_outcome *outcome);
 
+toroid_status trd_spread_bound(trd_spread_search *search);
+
 typedef struct trd_measured_plan {
     trd_loads loads;
     trd_moves moves; /* if rebalancing */

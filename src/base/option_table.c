@@ -188,10 +188,10 @@ static const trd_option table[] = {
     {"time-limit", SEARCHING_JOBS, SEARCH, TRD_REAL, "SECONDS", "", 0, DBL_MAX,
      "end the search early, with the best plan so far and a bound that still holds"},
     {"seed", SEARCHING_JOBS, SEARCH, TRD_INT, "N", "0", 0, 9e15, "the seed of the random choices"},
-    {"strict", "verify", SEARCH, TRD_SWITCH, "", "0", 0, 1,
-     "reject the plan unless its bound was checked too"},
     {"threads", SEARCHING_JOBS "|verify|info", SEARCH, TRD_INT, "N", "", 0, 4096,
      "how many threads to use; 0 means all cores, the program's default; the library's is 1"},
+    {"strict", "verify", SEARCH, TRD_SWITCH, "", "0", 0, 1,
+     "reject the plan unless its bound was checked too"},
 
     {"count-only", "shape", OUTPUT, TRD_SWITCH, "", "0", 0, 1,
      "give the edge counts and the boxes without listing the nodes, as always above 2^20 nodes"},

@@ -22,6 +22,10 @@ static trd_bound spread_bound(const dealt *grid, const toroid_grid *whole, int p
     if (own_rank == 0) {
         assert_ok(trd_spread_bound(&search));
         trd_dismiss_ranks(&piece);
+        /* `verify` allows the plan this bound, and hardly more. */
+        double most = 0;
+        assert_ok(trd_most_summed_bound(&request, &team.pool, &most, &error));
+        assert_true(most >= search.bound.value && most <= search.bound.value * (1 + 1e-9));
     } else {
         trd_serve_root(&piece);
     }
