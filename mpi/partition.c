@@ -104,8 +104,8 @@ static uint64_t hash_of_problem(const trd_problem *problem)
         hash = mix_real(hash, numbers[at]);
     }
     for (int axis = 0; axis < problem->geometry.axes; axis++) {
-        hash =
-            mix_real(hash, 2.0 * problem->geometry.side[axis] + problem->geometry.periodic[axis]);
+        hash = mix_real(hash, problem->geometry.side[axis]);
+        hash = mix_real(hash, problem->stencil.boundary[axis]);
     }
     return hash;
 }
@@ -122,7 +122,8 @@ static toroid_status open_piece(call *work, const toroid_grid *grid, const int64
     if (grid != NULL) {
         TRD_TRY(trd_check_reading(grid, &problem->geometry, work->options, &team->error));
     }
-    work->piece = (trd_piece){.team = team, .whole = problem->geometry};
+    work->piece =
+        (trd_piece){.team = team, .whole = problem->geometry, .stencil = problem->stencil};
     trd_run_start(&work->run, work->options);
     return trd_piece_open(&work->piece, grid, start, work->options, &work->run);
 }

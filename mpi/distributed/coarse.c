@@ -156,7 +156,7 @@ static toroid_status solve(trd_spread_search *search, const trd_coarse *coarse,
         start != NULL ? carry_layout(axes, &coarse->lattice, start, false, pool) : (trd_layout){0};
     TRD_TRY(trd_pool_check(pool, "the earlier plan", error));
     TRD_TRY(
-        trd_outcome_by_search(&request, start != NULL ? &from : NULL, &run, pool, &outcome, error));
+        trd_solve_partition(&request, start != NULL ? &from : NULL, &run, pool, &outcome, error));
     *layout = carry_layout(axes, &coarse->lattice, &outcome.layout, true, pool);
     /* Only the real problem's bound holds. A lattice near given cuts has dropped its constraints,
      * which lowers the bound, but also keeps to their process grid, which may raise it. */

@@ -138,28 +138,35 @@ typedef struct post {
     MPI_Request *requests;
 } post;
 
-/* The part of one rank's first layer to which edges lead from another's piece; false if none do. */
-static bool contact(const trd_piece *piece, int from, int to, int axis, trd_box *shared)
+/* Edges from one rank's piece into another's: face `index` of the first along an axis, cut down to
+ * what the second holds. False if there are none. */
+static bool contact(const trd_piece *piece, int from, int to, int axis, int index, trd_face *shared)
 {
-    const trd_box beyond = trd_layer_beyond(&piece->whole, &piece->box_of[from], axis);
-    return trd_intersect(piece->whole.axes, &beyond, &piece->box_of[to], shared);
+    trd_face faces[TRD_MOST_FACES];
+    if (index >= trd_box_faces(&piece->stencil, &piece->box_of[from], axis, faces) ||
+        !trd_intersect(piece->whole.axes, &faces[index].outer, &piece->box_of[to],
+                       &shared->outer)) {
+        return false;
+    }
+    shared->inner = trd_face_source(&piece->stencil, &faces[index], &shared->outer);
+    return true;
 }
 
-static void exchange_faces(const trd_piece *piece, int axis, post room)
+static void exchange_faces(const trd_piece *piece, int axis, int index, post room)
 {
     const trd_team *team = piece->team;
     int posted = 0;
     for (int other = 0; other < team->size; other++) {
-        trd_box shared;
-        if (contact(piece, team->rank, other, axis, &shared)) {
-            const int count = (int)trd_box_cells(&piece->whole, &shared);
+        trd_face shared;
+        if (contact(piece, team->rank, other, axis, index, &shared)) {
+            const int count = (int)trd_box_cells(&piece->whole, &shared.outer);
             MPI_Irecv(room.received, count, MPI_BYTE, other, axis, team->comm,
                       &room.requests[posted++]);
             room.received += count;
         }
-        if (contact(piece, other, team->rank, axis, &shared)) {
+        if (contact(piece, other, team->rank, axis, index, &shared)) {
             int count = 0;
-            for (trd_rows rows = trd_rows_in(piece, &shared); rows.length > 0;
+            for (trd_rows rows = trd_rows_in(piece, &shared.outer); rows.length > 0;
                  trd_next_row(&rows)) {
                 for (int32_t at = 0; at < rows.length; at++) {
                     room.sent[count++] = piece->marks[rows.cell + at];
@@ -175,15 +182,15 @@ static void exchange_faces(const trd_piece *piece, int axis, post room)
     }
 }
 
-static void mark_outer_edges(const trd_piece *piece, int axis, const uint8_t *beyond)
+static void mark_outer_edges(const trd_piece *piece, int axis, int index, const uint8_t *beyond)
 {
     for (int other = 0; other < piece->team->size; other++) {
-        trd_box shared;
-        if (!contact(piece, piece->team->rank, other, axis, &shared)) {
+        trd_face shared;
+        if (!contact(piece, piece->team->rank, other, axis, index, &shared)) {
             continue;
         }
-        const trd_box face = trd_layer_before(&piece->box, &shared, axis);
-        for (trd_rows rows = trd_rows_in(piece, &face); rows.length > 0; trd_next_row(&rows)) {
+        for (trd_rows rows = trd_rows_in(piece, &shared.inner); rows.length > 0;
+             trd_next_row(&rows)) {
             uint8_t *marks = piece->marks + rows.cell;
             for (int32_t at = 0; at < rows.length; at++) {
                 marks[at] |= (uint8_t)((marks[at] & *beyond++) >> TRD_EXISTS_BIT << axis);
@@ -210,8 +217,10 @@ static toroid_status join(trd_piece *piece, trd_pool *scratch)
     MPI_Bcast(piece->box_of, team->size * bytes, MPI_BYTE, TRD_ROOT, team->comm);
     TRD_TRY(trd_agree(team, check_apart(piece)));
     for (int axis = 0; axis < piece->whole.axes; axis++) {
-        exchange_faces(piece, axis, room);
-        mark_outer_edges(piece, axis, room.received);
+        for (int index = 0; index < TRD_MOST_FACES; index++) {
+            exchange_faces(piece, axis, index, room);
+            mark_outer_edges(piece, axis, index, room.received);
+        }
     }
 
     MPI_Gather(&piece->survey, sizeof *surveys, MPI_BYTE, surveys, sizeof *surveys, MPI_BYTE,

@@ -12,15 +12,16 @@ enum { TRD_EXISTS_BIT = 7 };
 typedef struct trd_piece {
     trd_team *team;
     trd_geometry whole;
-    trd_box box;       /* in the whole grid; empty for a rank without cells */
-    trd_box *box_of;   /* every rank's */
-    trd_problem local; /* only its grid, geometry and weighting */
-    trd_survey survey; /* on the root, that of the whole grid */
+    trd_stencil stencil; /* of the whole grid */
+    trd_box box;         /* in the whole grid; empty for a rank without cells */
+    trd_box *box_of;     /* every rank's */
+    trd_problem local;   /* only its grid, geometry and weighting */
+    trd_survey survey;   /* on the root, that of the whole grid */
     uint8_t *marks;
     double *row;
 } trd_piece;
 
-/* Checks and surveys this rank's own input. `piece` has its team and the whole geometry. */
+/* Checks and surveys this rank's own input. `piece` has its team, `whole` and `stencil`. */
 toroid_status trd_piece_open(trd_piece *piece, const toroid_grid *grid, const int64_t *start,
                              const toroid_options *options, trd_run *run);
 

@@ -8,20 +8,25 @@ static toroid_status tally_axis(const trd_spread_search *search, const trd_layou
                                 trd_tally *cut, trd_pool *scratch)
 {
     const trd_problem *problem = &search->request->problem;
-    trd_box *layers = TRD_NEW(scratch, layout->parts, trd_box);
+    const int64_t room = (int64_t)layout->parts * TRD_MOST_FACES;
+    trd_face *sides = TRD_NEW(scratch, room, trd_face); /* those that a box lacks stay empty */
+    trd_box *beyond = TRD_NEW(scratch, room, trd_box);
     TRD_TRY(trd_pool_check(scratch, "the faces of the boxes", search->error));
-    for (int32_t part = 0; part < layout->parts; part++) {
-        layers[part] = trd_layer_beyond(&problem->geometry, &layout->boxes[part], axis);
+    for (int64_t part = 0; part < layout->parts; part++) {
+        trd_box_faces(&problem->stencil, &layout->boxes[part], axis, sides + part * TRD_MOST_FACES);
+    }
+    for (int64_t at = 0; at < room; at++) {
+        beyond[at] = sides[at].outer;
     }
     const trd_overlaps contacts =
         trd_overlaps_between(problem->geometry.axes, (trd_boxes){layout->boxes, layout->parts},
-                             (trd_boxes){layers, layout->parts}, scratch);
+                             (trd_boxes){beyond, room}, scratch);
     trd_box *faces = TRD_NEW(scratch, contacts.count, trd_box);
     int32_t *axes = TRD_NEW(scratch, contacts.count, int32_t);
     TRD_TRY(trd_pool_check(scratch, "the faces of the boxes", search->error));
     for (int64_t at = 0; at < contacts.count; at++) {
         const trd_overlap *contact = &contacts.list[at];
-        faces[at] = trd_layer_before(&layout->boxes[contact->second], &contact->shared, axis);
+        faces[at] = trd_face_source(&problem->stencil, &sides[contact->second], &contact->shared);
         axes[at] = axis;
     }
     /* Without holes, every cell of a face has its edge. */
@@ -32,7 +37,7 @@ static toroid_status tally_axis(const trd_spread_search *search, const trd_layou
     }
     for (int64_t at = 0; at < contacts.count; at++) {
         const int32_t a = contacts.list[at].first;
-        const int32_t b = contacts.list[at].second;
+        const int32_t b = contacts.list[at].second / TRD_MOST_FACES;
         const int64_t count =
             edges != NULL ? edges[at].count : trd_box_cells(&problem->geometry, &faces[at]);
         if (a != b && count > 0) {
@@ -129,8 +134,8 @@ toroid_status trd_enter_layout(trd_spread_search *search, const trd_layout *layo
 {
     const trd_request *request = search->request;
     TRD_TRY(trd_measure_layout(search, layout, pool, measured));
-    const double price = trd_option_real(request->options, "move-cost") / request->parts;
-    const double value = measured->loads.cost + price * measured->moves.weight;
+    const double value = trd_objective_value(trd_rebalancing_objective(request),
+                                             measured->loads.cost, measured->moves.weight);
     if (!measured->covers || value >= search->value) {
         return TOROID_OK;
     }

@@ -18,23 +18,6 @@ bool trd_intersect(int axes, const trd_box *a, const trd_box *b, trd_box *shared
     return true;
 }
 
-trd_box trd_layer_beyond(const trd_geometry *geometry, const trd_box *box, int axis)
-{
-    const bool leads_on = box->high[axis] < geometry->side[axis] || trd_is_ring(geometry, axis);
-    trd_box layer = *box;
-    layer.low[axis] = box->high[axis] % geometry->side[axis];
-    layer.high[axis] = layer.low[axis] + (leads_on && box->low[axis] < box->high[axis]);
-    return layer;
-}
-
-trd_box trd_layer_before(const trd_box *box, const trd_box *beyond, int axis)
-{
-    trd_box layer = *beyond;
-    layer.low[axis] = box->high[axis] - 1;
-    layer.high[axis] = box->high[axis];
-    return layer;
-}
-
 /* A key holds where a box starts along the swept axis, above its number. */
 static int64_t *sorted_keys(trd_boxes boxes, int axis, trd_pool *pool)
 {

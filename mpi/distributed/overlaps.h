@@ -8,12 +8,6 @@
 /* False if the boxes share no cell. */
 bool trd_intersect(int axes, const trd_box *a, const trd_box *b, trd_box *shared);
 
-/* The cells to which edges lead from the box along an axis; empty where there are none. */
-trd_box trd_layer_beyond(const trd_geometry *geometry, const trd_box *box, int axis);
-
-/* The box's own last layer along the axis, opposite a part of the layer beyond. */
-trd_box trd_layer_before(const trd_box *box, const trd_box *beyond, int axis);
-
 typedef struct trd_boxes {
     const trd_box *box;
     int64_t count;

@@ -33,17 +33,6 @@ bool trd_same_sides(const trd_geometry *a, const trd_geometry *b)
     return a->axes == b->axes && memcmp(a->side, b->side, sizeof a->side) == 0;
 }
 
-int64_t trd_step(const trd_geometry *geometry, int64_t cell, int axis, int direction)
-{
-    const int32_t side = geometry->side[axis];
-    const int32_t next = trd_coordinate(geometry, cell, axis) + direction;
-    if (next >= 0 && next < side) {
-        return cell + direction * geometry->stride[axis];
-    }
-    return trd_is_ring(geometry, axis) ? cell - geometry->stride[axis] * direction * (side - 1)
-                                       : -1;
-}
-
 trd_box trd_whole_box(const trd_geometry *geometry)
 {
     trd_box box = {0};

@@ -30,20 +30,10 @@ toroid_status trd_geometry_make(int64_t axes, const int64_t *sides, trd_geometry
 
 bool trd_same_sides(const trd_geometry *a, const trd_geometry *b);
 
-/* True if an edge joins the axis's last cell to its first. On a side of 2 that edge would repeat
- * the inner one, so there is none. */
-static inline bool trd_is_ring(const trd_geometry *geometry, int axis)
-{
-    return geometry->periodic[axis] && geometry->side[axis] > 2;
-}
-
 static inline int32_t trd_coordinate(const trd_geometry *geometry, int64_t cell, int axis)
 {
     return (int32_t)(cell / geometry->stride[axis] % geometry->side[axis]);
 }
-
-/* The cell one step forward (+1) or back (-1) along an axis, or -1 where there is no edge. */
-int64_t trd_step(const trd_geometry *geometry, int64_t cell, int axis, int direction);
 
 trd_box trd_whole_box(const trd_geometry *geometry);
 int64_t trd_box_cells(const trd_geometry *geometry, const trd_box *box);

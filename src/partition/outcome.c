@@ -30,6 +30,16 @@ static trd_bound in_weights(const trd_problem *problem, trd_bound bound)
     return bound;
 }
 
+/* NaN where the prefix sums do not give the cost exactly. */
+static double cost_by_sums(const trd_search *search)
+{
+    const trd_problem *problem = &search->request->problem;
+    const trd_layout *layout = &search->layout;
+    return layout->boxes != NULL && problem->whole && problem->neighbour_cost == 0
+               ? trd_cost_of_boxes(search->table, layout->boxes, layout->parts)
+               : (double)NAN;
+}
+
 /* The table and all that the search needs go in search->pool, and the layout in `pool`. */
 static toroid_status use_table(trd_search blank, const trd_layout *earlier, bool searching,
                                trd_pool *pool, trd_outcome *outcome, toroid_error *error)
@@ -47,12 +57,13 @@ static toroid_status use_table(trd_search blank, const trd_layout *earlier, bool
         start = trd_layout_on_lattice(&table, earlier, search->pool);
         TRD_TRY(trd_pool_check(search->pool, "the earlier plan", error));
         search->earlier = &start;
-        search->move_price = trd_option_real(request->options, "move-cost") / request->parts;
+        search->objective = trd_rebalancing_objective(request);
     }
     outcome->can_prove = trd_search_proves(request) && request->method->can_prove(search);
     if (searching) {
         TRD_TRY(run_method(search, error));
         assert(outcome->can_prove || !search->bound.from_search);
+        outcome->cost_by_sums = cost_by_sums(search);
         outcome->layout = trd_layout_on_grid(&table, &search->layout, pool);
     }
     outcome->bound = in_weights(&request->problem, search->bound);
@@ -86,15 +97,16 @@ toroid_status trd_settle_bound(trd_outcome *outcome, toroid_error *error)
     return TOROID_OK;
 }
 
-toroid_status trd_outcome_by_search(const trd_request *request, const trd_layout *earlier,
-                                    trd_run *run, trd_pool *pool, trd_outcome *outcome,
-                                    toroid_error *error)
+toroid_status trd_solve_partition(const trd_request *request, const trd_layout *earlier,
+                                  trd_run *run, trd_pool *pool, trd_outcome *outcome,
+                                  toroid_error *error)
 {
     *outcome = (trd_outcome){0};
     TRD_TRY(with_table(request, earlier, true, run, pool, outcome, error));
     toroid_status status =
         trd_loads_of_layout(&request->problem, &outcome->layout, pool, &outcome->loads, error);
     if (status == TOROID_OK) {
+        assert(isnan(outcome->cost_by_sums) || outcome->cost_by_sums == outcome->loads.cost);
         status = trd_check_rules(request, &outcome->layout, &outcome->loads, error);
     }
     if (status == TOROID_BAD_PLAN) {

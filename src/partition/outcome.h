@@ -9,6 +9,7 @@
 typedef struct trd_outcome {
     trd_layout layout;
     trd_loads loads;
+    double cost_by_sums; /* what the search took the cost to be; only for an assertion */
     trd_bound bound;
     trd_equal_split equal_split;
     int64_t nodes;
@@ -19,10 +20,11 @@ typedef struct trd_outcome {
     const trd_moves *moves; /* NULL unless rebalanced */
 } trd_outcome;
 
-/* Searches for a plan, from `earlier` unless that is NULL. */
-toroid_status trd_outcome_by_search(const trd_request *request, const trd_layout *earlier,
-                                    trd_run *run, trd_pool *pool, trd_outcome *outcome,
-                                    toroid_error *error);
+/* Searches for a plan, from `earlier` unless that is NULL, and checks it. This is what other
+ * modules call; only a report turns the outcome into a tree of fields. */
+toroid_status trd_solve_partition(const trd_request *request, const trd_layout *earlier,
+                                  trd_run *run, trd_pool *pool, trd_outcome *outcome,
+                                  toroid_error *error);
 
 /* The options that carry over from an earlier plan, under those that are given. The caller frees
  * them, even after a failure. */

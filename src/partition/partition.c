@@ -18,7 +18,7 @@ static toroid_status partition(const toroid_grid *grid, int64_t parts,
     TRD_TRY(trd_check_table_memory(grid, options, error));
     TRD_TRY(trd_problem_of_job(grid, options, &run, &request.problem, error));
     TRD_TRY(trd_request_complete(&request, parts, options, error));
-    TRD_TRY(trd_outcome_by_search(&request, NULL, &run, pool, &outcome, error));
+    TRD_TRY(trd_solve_partition(&request, NULL, &run, pool, &outcome, error));
     return trd_plan_of_outcome(&request, &outcome, plan, error);
 }
 
@@ -173,7 +173,7 @@ static toroid_status rebalance(const toroid_grid *grid, const toroid_plan *earli
 
     trd_outcome outcome;
     trd_moves moves;
-    TRD_TRY(trd_outcome_by_search(&request, &start, &run, pool, &outcome, error));
+    TRD_TRY(trd_solve_partition(&request, &start, &run, pool, &outcome, error));
     TRD_TRY(trd_moves_between(&request.problem, &start, &outcome.layout, pool, &moves, error));
     outcome.moves = &moves;
     return trd_plan_of_outcome(&request, &outcome, plan, error);

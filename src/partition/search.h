@@ -2,6 +2,7 @@
 #ifndef TRD_PARTITION_SEARCH_H
 #define TRD_PARTITION_SEARCH_H
 
+#include "partition/problem/objective.h"
 #include "partition/sums/scan.h"
 
 /* No plan of the class, under the constraints, costs less than `value`, in the problem's units. */
@@ -22,11 +23,10 @@ typedef struct trd_search {
     trd_run *run;
     trd_pool *pool; /* outlives the search; for the layout */
 
-    /* When rebalancing: the plan so far, on the lattice, and of the kind that the method gives. The
-     * search then minimises cost + move_price x the weight that changes its part. Cells may have
-     * appeared or vanished since, so that plan may no longer be valid. Otherwise NULL. */
+    /* When rebalancing: the plan so far, on the lattice, and of the kind that the method gives.
+     * Cells may have appeared or vanished since, so it may no longer be valid. Otherwise NULL. */
     const trd_layout *earlier;
-    double move_price;
+    trd_partition_objective objective;
 
     trd_bound bound; /* the direct bounds at first; a method may raise it, or stop on meeting it */
     trd_layout layout; /* the result, on the lattice */

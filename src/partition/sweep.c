@@ -32,7 +32,7 @@ static toroid_status add_row(trd_request *request, int64_t parts, trd_run *run, 
     trd_run_forget(run);
     toroid_status status = trd_request_complete(request, parts, request->options, reason);
     if (status == TOROID_OK) {
-        status = trd_outcome_by_search(request, NULL, run, &pool, &outcome, reason);
+        status = trd_solve_partition(request, NULL, run, &pool, &outcome, reason);
     }
     if (status == TOROID_OK) {
         put_row(row, request, &outcome);

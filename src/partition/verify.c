@@ -34,7 +34,7 @@ static toroid_status search_again(trd_audit *audit, trd_saved *saved, double *pr
     trd_outcome fresh;
     saved->run.exact = false;
     const toroid_status status =
-        trd_outcome_by_search(&saved->request, NULL, &saved->run, &audit->pool, &fresh, error);
+        trd_solve_partition(&saved->request, NULL, &saved->run, &audit->pool, &fresh, error);
     if (status == TOROID_OK) {
         *proven = fmax(*proven, fresh.bound.value);
         *reached = fmin(*reached, fresh.loads.cost);

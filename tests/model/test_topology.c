@@ -53,24 +53,6 @@ TEST(a_faulty_topology_is_explained)
     }
 }
 
-TEST(only_a_side_of_three_gains_an_edge_by_wrapping)
-{
-    for (int32_t side = 1; side <= 5; side++) {
-        for (int periodic = 0; periodic < 2; periodic++) {
-            trd_geometry geometry;
-            assert_ok(trd_geometry_make(3, (int64_t[]){2, side, 3}, &geometry, &error));
-            geometry.periodic[1] = periodic;
-            int edges = 0;
-            for (int64_t cell = 0; cell < geometry.cells; cell++) {
-                const int64_t next = trd_step(&geometry, cell, 1, +1);
-                edges += next >= 0;
-                assert_true(next < 0 || trd_step(&geometry, next, 1, -1) == cell);
-            }
-            assert_int_equal(edges, 6 * (periodic && side > 2 ? side : side - 1));
-        }
-    }
-}
-
 TEST(cells_are_numbered_row_major)
 {
     trd_geometry geometry;
@@ -87,7 +69,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_form_is_read),
         cmocka_unit_test(a_faulty_topology_is_explained),
-        cmocka_unit_test(only_a_side_of_three_gains_an_edge_by_wrapping),
         cmocka_unit_test(cells_are_numbered_row_major),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -15,7 +15,8 @@ static trd_bound spread_bound(const dealt *grid, const toroid_grid *whole, int p
     trd_run_start(&run, options);
     assert_ok(trd_problem_make(whole, options, &run, &request.problem, &error));
     assert_ok(trd_request_complete(&request, parts, options, &error));
-    trd_piece piece = {.team = &team, .whole = request.problem.geometry};
+    trd_piece piece = {
+        .team = &team, .whole = request.problem.geometry, .stencil = request.problem.stencil};
     assert_ok(trd_piece_open(&piece, grid->piece, grid->start[own_rank], options, &run));
     assert_ok(trd_pieces_join(&piece));
     trd_spread_search search = {.piece = &piece, .request = &request, .run = &run};

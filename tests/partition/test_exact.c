@@ -256,7 +256,7 @@ static bool stop_early(bench *lab, int polls, double optimum)
     lab->run.report = stop_at_zero;
     lab->run.user = &left;
     const toroid_status status =
-        trd_outcome_by_search(&lab->request, NULL, &lab->run, &lab->pool, &outcome, NULL);
+        trd_solve_partition(&lab->request, NULL, &lab->run, &lab->pool, &outcome, NULL);
     lab->run.user = NULL;
     if (status == TOROID_STOPPED) {
         return false;

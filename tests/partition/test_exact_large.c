@@ -115,7 +115,7 @@ TEST(a_search_stopped_among_its_workers_keeps_a_true_bound)
         trd_run_start(&run, options);
         assert_ok(trd_problem_make(grid, options, &run, &request.problem, &error));
         assert_ok(trd_request_complete(&request, 0, options, &error));
-        assert_ok(trd_outcome_by_search(&request, NULL, &run, &pool, &outcome, &error));
+        assert_ok(trd_solve_partition(&request, NULL, &run, &pool, &outcome, &error));
         assert_true(outcome.stopped && outcome.nodes >= nodes);
         assert_true(outcome.bound.value <= optimum && optimum <= outcome.loads.cost);
         assert_true(run.bound == outcome.bound.value);

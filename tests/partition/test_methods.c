@@ -60,7 +60,7 @@ TEST(a_new_feature_turns_every_direct_bound_off)
     for (int at = 0; trd_method_at(at) != NULL; at++) {
         fixture f;
         set_up(&f, trd_method_at(at)->name);
-        assert_ok(trd_outcome_by_search(&f.request, NULL, &f.run, &f.pool, &f.outcome, &error));
+        assert_ok(trd_solve_partition(&f.request, NULL, &f.run, &f.pool, &f.outcome, &error));
         assert_true(f.outcome.bound.value > 4);
         f.request.features |= 1U << 31;
         assert_ok(trd_outcome_of_layout(&f.request, &f.run, &f.pool, &f.outcome, &error));
@@ -78,10 +78,10 @@ TEST(a_search_proves_nothing_under_a_feature_that_its_row_lacks)
         method.proves &= ~(trd_features)TRD_NEIGHBOUR_COST;
         method.check = trd_widest_method(method.kind)->check;
         f.request.method = &method;
-        assert_ok(trd_outcome_by_search(&f.request, NULL, &f.run, &f.pool, &f.outcome, &error));
+        assert_ok(trd_solve_partition(&f.request, NULL, &f.run, &f.pool, &f.outcome, &error));
         assert_false(f.outcome.bound.from_search);
         f.run.exact = true;
-        assert_fails(trd_outcome_by_search(&f.request, NULL, &f.run, &f.pool, &f.outcome, &error),
+        assert_fails(trd_solve_partition(&f.request, NULL, &f.run, &f.pool, &f.outcome, &error),
                      TOROID_BAD_INPUT, "--exact has no proof");
         tear_down(&f);
     }

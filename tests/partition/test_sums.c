@@ -54,6 +54,10 @@ static void check_boxes(trd_random *random, const tiny *problem, const trd_table
             assert_int_equal((int64_t)found.weight, (int64_t)expected.weight);
             assert_int_equal((int64_t)found.halo, (int64_t)expected.halo);
             assert_int_equal((int64_t)found.cells, (int64_t)expected.cells);
+            if (high.at - low.at < lane.side) {
+                assert_true(trd_end_term(&high, 1) - trd_start_term(&low, 1) ==
+                            trd_load_at_speed(expected, 1));
+            }
         }
     }
 }

@@ -1,10 +1,12 @@
 #include "partition/bounds/bounds.h"
 
+#include <assert.h>
 #include <math.h>
 
 void trd_bound_raise(trd_bound *bound, const trd_problem *problem, double value, const char *method,
                      bool from_search)
 {
+    assert(method != NULL);
     /* The remainder is exact, which a quotient would not be. */
     const double rest = problem->whole && isfinite(value) ? fmod(value, problem->grain) : 0;
     const double rounded = rest > 0 ? value - rest + problem->grain : value;

@@ -110,7 +110,7 @@ static double sweep_line(const sweep *work, int64_t line, float *mass, float *ga
 {
     const trd_request *request = work->field->request;
     const int64_t side = request->problem.geometry.side[work->axis];
-    const bool ring = trd_is_ring(&request->problem.geometry, work->axis);
+    const bool ring = trd_is_ring(&request->problem.stencil, work->axis);
     int64_t start = request->problem.has_holes || !ring ? 0 : side;
     while (ring && start < side && mass[start] >= 0) {
         start++;
@@ -186,7 +186,8 @@ static void sweep_share(void *context, int64_t share, trd_pool *scratch)
     const trd_geometry *geometry = &field->request->problem.geometry;
     bundle lines = {.side = geometry->side[work->axis], .stride = geometry->stride[work->axis]};
     /* The spare room keeps the copies out of each other's cache sets. */
-    lines.room = lines.side * (1 + trd_is_ring(geometry, work->axis)) + BUNDLE + 1;
+    lines.room =
+        lines.side * (1 + trd_is_ring(&field->request->problem.stencil, work->axis)) + BUNDLE + 1;
     const int64_t all = geometry->cells / lines.side;
     const int64_t first = all * share / field->shares;
     const int64_t end = all * (share + 1) / field->shares;

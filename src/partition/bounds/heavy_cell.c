@@ -45,12 +45,7 @@ static trd_box heavy_block(const trd_table *table)
 {
     const trd_problem *problem = &table->request->problem;
     const trd_geometry *lattice = &table->lattice;
-    int64_t heaviest = 0;
-    for (int axis = 0; axis < lattice->axes; axis++) {
-        const trd_table_axis *along = &table->axis[axis];
-        heaviest += trd_coordinate(&problem->geometry, problem->heaviest_cell, along->source) /
-                    along->block * lattice->stride[axis];
-    }
+    int64_t heaviest = trd_block_of_cell(table, problem->heaviest_cell);
     const bool scanned = lattice->cells < problem->geometry.cells && lattice->cells <= MOST_SCANNED;
     double most = 0;
     for (int64_t block = 0; block < lattice->cells && scanned; block++) {

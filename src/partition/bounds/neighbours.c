@@ -29,16 +29,17 @@ typedef struct bodies {
 /* Adds the body of a cell to the queue, and returns its weight. */
 static double reach_body(flood *work, int64_t start)
 {
-    const trd_geometry *geometry = &work->problem->geometry;
     double weight = 0;
     int64_t at = work->end;
     work->queue[work->end++] = start;
     work->left_out[start] = false;
     for (; at < work->end; at++) {
         weight += trd_problem_weight(work->problem, work->queue[at]);
-        for (int way = 0; way < 2 * geometry->axes; way++) {
-            const int64_t next = trd_step(geometry, work->queue[at], way / 2, way % 2 ? 1 : -1);
-            if (next >= 0 && work->left_out[next]) {
+        int64_t neighbours[TRD_MOST_NEIGHBOURS];
+        const int count = trd_cell_neighbours(&work->problem->stencil, work->queue[at], neighbours);
+        for (int way = 0; way < count; way++) {
+            const int64_t next = neighbours[way];
+            if (work->left_out[next]) {
                 work->left_out[next] = false;
                 work->queue[work->end++] = next;
             }

@@ -69,7 +69,7 @@ static void sort_weights(const trd_problem *problem, scan *grid, trd_pool *pool)
         trd_problem_row(problem, at, row);
         for (int32_t x = 0; x < geometry->row_length; x++) {
             if (row[x] >= 0) {
-                sums[++size] = floor(row[x] * problem->scale);
+                sums[++size] = trd_in_units(problem, row[x]);
             }
         }
     }
@@ -82,22 +82,12 @@ static void sort_weights(const trd_problem *problem, scan *grid, trd_pool *pool)
 
 static scan prepare(const trd_problem *problem, trd_pool *pool)
 {
-    const trd_geometry *geometry = &problem->geometry;
-    scan grid = {.cells = problem->existing,
-                 .lightest = floor(problem->lightest * problem->scale),
-                 .heaviest = floor(problem->heaviest * problem->scale),
-                 .topology = {.axes = geometry->axes, .nodes = geometry->cells},
-                 .edge = HUGE_VAL};
-    for (int axis = 0; axis < geometry->axes; axis++) {
-        grid.topology.side[axis] = geometry->side[axis];
-        grid.topology.periodic[axis] = geometry->periodic[axis];
-        if (geometry->side[axis] > 1) {
-            grid.edge = fmin(grid.edge, floor(problem->halo[axis] * problem->scale));
-        }
-    }
-    if (problem->has_holes || geometry->cells == 1 || (double)geometry->cells > TRD_EXACT_LIMIT) {
-        grid.edge = 0;
-    }
+    scan grid = {
+        .cells = problem->existing,
+        .lightest = trd_in_units(problem, problem->lightest),
+        .heaviest = trd_in_units(problem, problem->heaviest),
+        .topology = trd_topology_of_lines(&problem->stencil),
+        .edge = (double)problem->geometry.cells > TRD_EXACT_LIMIT ? 0 : trd_lightest_edge(problem)};
     if (grid.cells <= MOST_SORTED && !problem->grid->sparse) {
         sort_weights(problem, &grid, pool);
         grid.least_edges = grid.edge > 0 ? trd_external_edge_profile(&grid.topology, pool) : NULL;

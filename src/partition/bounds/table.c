@@ -12,7 +12,7 @@ static toroid_status add_neighbour(trd_search *search, trd_pool *scratch, toroid
     (void)error;
     const trd_request *request = search->request;
     if (request->parts > 1 && !request->may_be_empty) {
-        search->bound.value += floor(request->problem.neighbour_cost * request->problem.scale);
+        search->bound.value += trd_neighbour_load(&request->problem);
     }
     return TOROID_OK;
 }

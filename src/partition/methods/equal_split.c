@@ -15,7 +15,7 @@ static double surface_of(const trd_table *table, const int32_t *slabs)
     double surface = 0;
     for (int axis = 0; axis < table->lattice.axes; axis++) {
         const trd_table_axis *along = &table->axis[axis];
-        const int32_t faces = slabs[axis] == 1 ? 0 : along->ring || slabs[axis] > 2 ? 2 : 1;
+        const int32_t faces = trd_most_slab_faces(along, slabs[axis]);
         surface += (along->halo * faces + 1e-3) * slabs[axis] / along->length;
     }
     return surface;
@@ -79,10 +79,7 @@ static toroid_status cost_of(const trd_table *table, const trd_layout *layout, t
         *cost = loads.cost;
         return TOROID_OK;
     }
-    for (int32_t part = 0; part < layout->parts; part++) {
-        const trd_content content = trd_box_content(table, &layout->boxes[part]);
-        *cost = fmax(*cost, trd_load_for(table, content, part) / problem->scale);
-    }
+    *cost = trd_cost_of_boxes(table, layout->boxes, layout->parts) / problem->scale;
     return TOROID_OK;
 }
 

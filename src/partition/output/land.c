@@ -54,10 +54,16 @@ toroid_status trd_check_land(trd_export *job, int32_t halo, const int32_t **owne
     trd_run run;
     trd_run_start(&run, NULL);
     trd_request request = {.land_halo = halo};
+    double periodic[TRD_AXES];
+    for (int axis = 0; axis < job->geometry.axes; axis++) {
+        periodic[axis] = job->geometry.periodic[axis];
+    }
     toroid_status status =
-        trd_problem_of_plan(job->plan, job->grid, options, &run, &request.problem, error);
+        toroid_options_set_list(options, "periodic", periodic, job->geometry.axes, error);
     if (status == TOROID_OK) {
-        request.problem.geometry = job->geometry; /* with the axes that wrap in the plan */
+        status = trd_problem_of_plan(job->plan, job->grid, options, &run, &request.problem, error);
+    }
+    if (status == TOROID_OK) {
         status = check_cells(job, &request, owners, error);
     }
     toroid_options_free(options);

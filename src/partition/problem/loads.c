@@ -81,38 +81,29 @@ static int64_t next_difference(const int32_t *here, const int32_t *there, int64_
     return at;
 }
 
-/* Tallies the edges from `count` cells in a row, from `first` on, to those `step` further. */
-static void cut_span(const trd_problem *problem, const int32_t *owner, int axis, int64_t first,
-                     int64_t count, int64_t step, trd_tally *cut)
+typedef struct edge_count {
+    const trd_problem *problem;
+    const int32_t *owner;
+    trd_tally *cut;
+} edge_count;
+
+static void cut_span(void *context, const trd_edge_span *span)
 {
-    const int32_t *here = owner + first;
-    const int32_t *there = here + step;
-    const bool uniform = problem->grid->edges[axis] == NULL;
+    const edge_count *work = context;
+    const int32_t *here = work->owner + span->first;
+    const int32_t *there = work->owner + span->other;
+    const int64_t count = span->count;
+    const bool uniform = work->problem->grid->edges[span->axis] == NULL;
     for (int64_t at = next_difference(here, there, 0, count); at < count;) {
         int64_t end = at + 1;
         while (uniform && end < count && here[end] == here[at] && there[end] == there[at]) {
             end++;
         }
         if (here[at] != TRD_NO_PART && there[at] != TRD_NO_PART) {
-            const double weight = trd_problem_edge(problem, axis, first + at);
-            add_border(cut, here[at], there[at], end - at, weight * (double)(end - at));
+            const double weight = trd_problem_edge(work->problem, span->axis, span->first + at);
+            add_border(work->cut, here[at], there[at], end - at, weight * (double)(end - at));
         }
         at = next_difference(here, there, end, count);
-    }
-}
-
-static void cut_edges(const trd_problem *problem, const int32_t *owner, trd_tally *cut)
-{
-    const trd_geometry *geometry = &problem->geometry;
-    for (int axis = 0; axis < geometry->axes; axis++) {
-        const int64_t step = geometry->stride[axis];
-        const int64_t inner = (geometry->side[axis] - 1) * step;
-        for (int64_t first = 0; first < geometry->cells; first += inner + step) {
-            cut_span(problem, owner, axis, first, inner, step, cut);
-            if (trd_is_ring(geometry, axis)) {
-                cut_span(problem, owner, axis, first + inner, step, -inner, cut);
-            }
-        }
     }
 }
 
@@ -121,7 +112,9 @@ static toroid_status take_grid(const trd_problem *problem, const trd_layout *lay
 {
     int32_t *owner = TRD_NEW(cut->pool, problem->geometry.cells, int32_t);
     TRD_TRY(take_cells(problem, layout, owner, parts, cut->pool, error));
-    cut_edges(problem, owner, cut);
+    for (int axis = 0; axis < problem->geometry.axes; axis++) {
+        trd_visit_edges(&problem->stencil, axis, cut_span, &(edge_count){problem, owner, cut});
+    }
     trd_pool_release(cut->pool, owner);
     return TOROID_OK;
 }
@@ -140,6 +133,21 @@ int64_t trd_tile_of(int axes, const trd_cuts *cuts, const int32_t *place)
     return tile;
 }
 
+/* Cuts run right across, so all of a face leads into one tile. */
+static void cut_faces(const trd_problem *problem, const trd_layout *layout, int32_t part, int axis,
+                      trd_tally *cut)
+{
+    trd_face faces[TRD_MOST_FACES];
+    const int count = trd_box_faces(&problem->stencil, &layout->boxes[part], axis, faces);
+    for (int at = 0; at < count; at++) {
+        const int32_t next = (int32_t)trd_tile_of(2, &layout->cuts, faces[at].outer.low);
+        const int64_t edges = trd_box_cells(&problem->geometry, &faces[at].outer);
+        if (next != part) {
+            add_border(cut, part, next, edges, problem->halo[axis] * (double)edges);
+        }
+    }
+}
+
 static toroid_status take_matrix(const trd_problem *problem, const trd_layout *layout,
                                  trd_part *parts, trd_tally *cut, toroid_error *error)
 {
@@ -156,13 +164,7 @@ static toroid_status take_matrix(const trd_problem *problem, const trd_layout *l
         const trd_box *box = &layout->boxes[part];
         parts[part].cells = trd_box_cells(geometry, box);
         for (int axis = 0; axis < 2; axis++) {
-            int32_t beyond[] = {box->low[0], box->low[1]};
-            beyond[axis] = box->high[axis] % geometry->side[axis];
-            const int32_t next = (int32_t)trd_tile_of(2, &layout->cuts, beyond);
-            const int64_t edges = box->high[1 - axis] - box->low[1 - axis];
-            if (next != part && (beyond[axis] > 0 || trd_is_ring(geometry, axis))) {
-                add_border(cut, part, next, edges, problem->halo[axis] * (double)edges);
-            }
+            cut_faces(problem, layout, part, axis, cut);
         }
     }
     return TOROID_OK;

@@ -153,6 +153,7 @@ toroid_status trd_problem_open(const toroid_grid *grid, const toroid_options *op
                              .geometry = grid->geometry,
                              .neighbour_cost = trd_option_real(options, "neighbour-cost")};
     TRD_TRY(read_periodic(options, &grid->source, &problem->geometry, error));
+    problem->stencil = trd_stencil_of(&problem->geometry);
     TRD_TRY(read_weighting(grid, options, &problem->weighting, error));
     read_speeds(options, problem);
     return TOROID_OK;

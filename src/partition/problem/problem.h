@@ -2,8 +2,11 @@
 #ifndef TRD_PARTITION_PROBLEM_PROBLEM_H
 #define TRD_PARTITION_PROBLEM_PROBLEM_H
 
+#include <math.h>
+
 #include "base/run.h"
 #include "model/grid.h"
+#include "partition/problem/stencil.h"
 #include "plan/plan.h"
 
 /* The weight of a cell that does not exist. */
@@ -30,6 +33,7 @@ typedef struct trd_weighting {
 typedef struct trd_problem {
     const toroid_grid *grid;
     trd_geometry geometry;
+    trd_stencil stencil;
     trd_weighting weighting;
     double halo[TRD_AXES]; /* for an axis with edge weights, that of its lightest edge */
     double mean_edge[TRD_AXES];
@@ -97,6 +101,14 @@ bool trd_problem_next_row(const trd_problem *problem, int axis, int64_t row, con
  * They mean nothing where there is no such edge. */
 void trd_problem_edge_row(const trd_problem *problem, int axis, int64_t row, double *weights);
 double trd_problem_edge(const trd_problem *problem, int axis, int64_t cell);
+
+/* In units: the least that an edge of the full grid weighs, so 0 with holes or without edges. */
+double trd_lightest_edge(const trd_problem *problem);
+
+static inline double trd_in_units(const trd_problem *problem, double weight)
+{
+    return floor(weight * problem->scale);
+}
 
 static inline double trd_speed_of(const trd_problem *problem, int32_t part)
 {

@@ -18,21 +18,28 @@ static toroid_status find_cells(const trd_problem *problem, trd_pool *pool, bool
     return TOROID_OK;
 }
 
-/* A cell that lies in the box or within `reach` of it, or -1. */
-static int64_t cell_near(const trd_geometry *geometry, const bool *exists, const trd_box *box,
-                         int64_t reach, int axis, int64_t first)
+/* A cell that lies in the box, or -1. */
+static int64_t cell_in(const trd_geometry *geometry, const bool *exists, const trd_box *box,
+                       int axis, int64_t first)
 {
     if (axis == geometry->axes) {
         return exists[first] ? first : -1;
     }
-    const int64_t side = geometry->side[axis];
-    const bool wraps = geometry->periodic[axis];
-    const int64_t low = wraps ? box->low[axis] - reach : TRD_MAX(0, box->low[axis] - reach);
-    const int64_t high = TRD_MIN(box->high[axis] + reach, wraps ? low + side : side);
     int64_t found = -1;
-    for (int64_t at = low; at < high && found < 0; at++) {
-        const int64_t offset = (at % side + side) % side * geometry->stride[axis];
-        found = cell_near(geometry, exists, box, reach, axis + 1, first + offset);
+    for (int64_t at = box->low[axis]; at < box->high[axis] && found < 0; at++) {
+        found = cell_in(geometry, exists, box, axis + 1, first + at * geometry->stride[axis]);
+    }
+    return found;
+}
+
+/* A cell that lies in the box or within the land halo of it, or -1. */
+static int64_t cell_near(const trd_request *request, const bool *exists, const trd_box *box)
+{
+    trd_box halo[TRD_MOST_HALO_BOXES];
+    const int count = trd_halo_boxes(&request->problem.stencil, box, request->land_halo, halo);
+    int64_t found = -1;
+    for (int at = 0; at < count && found < 0; at++) {
+        found = cell_in(&request->problem.geometry, exists, &halo[at], 0, 0);
     }
     return found;
 }
@@ -45,9 +52,8 @@ toroid_status trd_check_dropped_tiles(const trd_request *request, const trd_layo
     TRD_TRY(find_cells(&request->problem, pool, &exists, error));
     for (int64_t tile = 0; tile < trd_tile_count(geometry->axes, layout->cuts.slabs); tile++) {
         const trd_box box = trd_tile_box(geometry->axes, &layout->cuts, tile);
-        const int64_t cell = layout->part_of_tile[tile] == TRD_NO_PART
-                                 ? cell_near(geometry, exists, &box, request->land_halo, 0, 0)
-                                 : -1;
+        const int64_t cell =
+            layout->part_of_tile[tile] == TRD_NO_PART ? cell_near(request, exists, &box) : -1;
         if (cell >= 0) {
             return TRD_REJECT(error,
                               "tile %" PRId64 " is dropped, but cell %s lies within its halo "
@@ -114,9 +120,13 @@ static void join_blocks(const trd_request *request, const int32_t *owner, bool w
         parent[cell] = block_of(request, cell);
     }
     for (int64_t cell = 0; cell < geometry->cells; cell++) {
-        for (int axis = 0; axis < geometry->axes && owner[cell] != TRD_NO_PART; axis++) {
-            const int64_t next = trd_step(geometry, cell, axis, 1);
-            if (next >= 0 &&
+        int64_t neighbours[TRD_MOST_NEIGHBOURS];
+        const int count = owner[cell] != TRD_NO_PART
+                              ? trd_cell_neighbours(&request->problem.stencil, cell, neighbours)
+                              : 0;
+        for (int at = 0; at < count; at++) {
+            const int64_t next = neighbours[at];
+            if (next > cell &&
                 (within_parts ? owner[next] == owner[cell] : owner[next] != TRD_NO_PART)) {
                 const int64_t root = root_of(parent, cell);
                 parent[root_of(parent, next)] = root;

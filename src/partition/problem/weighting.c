@@ -78,6 +78,17 @@ double trd_problem_edge(const trd_problem *problem, int axis, int64_t cell)
     return edges != NULL ? trd_grid_value(edges, cell) : problem->halo[axis];
 }
 
+double trd_lightest_edge(const trd_problem *problem)
+{
+    double edge = HUGE_VAL;
+    for (int axis = 0; axis < problem->geometry.axes; axis++) {
+        if (problem->geometry.side[axis] > 1) {
+            edge = fmin(edge, trd_in_units(problem, problem->halo[axis]));
+        }
+    }
+    return problem->has_holes || isinf(edge) ? 0 : edge;
+}
+
 bool trd_problem_next_row(const trd_problem *problem, int axis, int64_t row, const double *weights,
                           double *next)
 {
@@ -87,10 +98,10 @@ bool trd_problem_next_row(const trd_problem *problem, int axis, int64_t row, con
         for (int32_t at = 1; at < length; at++) {
             next[at - 1] = weights[at];
         }
-        next[length - 1] = trd_is_ring(geometry, axis) ? weights[0] : TRD_HOLE;
+        next[length - 1] = trd_is_ring(&problem->stencil, axis) ? weights[0] : TRD_HOLE;
         return true;
     }
-    const int64_t cell = trd_step(geometry, row * length, axis, 1);
+    const int64_t cell = trd_next_in_line(&problem->stencil, row * length, axis);
     if (cell >= 0) {
         trd_problem_row(problem, cell / length, next);
     }

@@ -134,7 +134,7 @@ static trd_layout cuts_on_lattice(const trd_table *table, const trd_layout *layo
     return trd_layout_of_cuts(table->lattice.axes, &cuts, layout->part_of_tile, pool);
 }
 
-static int64_t block_of(const trd_table *table, int64_t cell)
+int64_t trd_block_of_cell(const trd_table *table, int64_t cell)
 {
     const trd_geometry *geometry = &table->request->problem.geometry;
     if (table->lattice.cells == geometry->cells) {
@@ -157,7 +157,8 @@ static trd_layout owners_on_grid(const trd_table *table, const trd_layout *layou
     for (int64_t row = 0, cell = 0; row < problem->geometry.rows && !pool->failed; row++) {
         trd_problem_row(problem, row, weights);
         for (int32_t at = 0; at < length; at++, cell++) {
-            owner[cell] = weights[at] < 0 ? TRD_NO_PART : layout->owner[block_of(table, cell)];
+            owner[cell] =
+                weights[at] < 0 ? TRD_NO_PART : layout->owner[trd_block_of_cell(table, cell)];
         }
     }
     return (trd_layout){.kind = TRD_BY_OWNERS, .parts = layout->parts, .owner = owner};
@@ -172,7 +173,7 @@ static trd_layout owners_on_lattice(const trd_table *table, const trd_layout *la
     }
     for (int64_t cell = 0; cell < table->request->problem.geometry.cells && owner != NULL; cell++) {
         if (layout->owner[cell] != TRD_NO_PART) {
-            owner[block_of(table, cell)] = layout->owner[cell];
+            owner[trd_block_of_cell(table, cell)] = layout->owner[cell];
         }
     }
     return (trd_layout){.kind = TRD_BY_OWNERS, .parts = layout->parts, .owner = owner};

@@ -28,9 +28,9 @@ static void lay_out_lattice(trd_table *table)
                              .block = block,
                              .length = length,
                              .min_width = request->min_width[source],
-                             .ring = trd_is_ring(geometry, source),
+                             .ring = trd_is_ring(&problem->stencil, source),
                              .wraps = request->wrap && geometry->periodic[source] && block < length,
-                             .halo = floor(problem->halo[source] * problem->scale)};
+                             .halo = trd_in_units(problem, problem->halo[source])};
     }
     trd_geometry_make(axes, sides, &table->lattice, NULL);
 }

@@ -67,6 +67,14 @@ int32_t trd_last_start(const trd_table *table, int axis, int32_t high);
 /* The most slabs that fit between two positions. */
 int32_t trd_most_slabs(const trd_table *table, int axis, int32_t low, int32_t high);
 
+/* The most faces that one of `slabs` slabs has across an axis. */
+static inline int trd_most_slab_faces(const trd_table_axis *along, int32_t slabs)
+{
+    return slabs == 1 ? 0 : along->ring || slabs > 2 ? 2 : 1;
+}
+
+int64_t trd_block_of_cell(const trd_table *table, int64_t cell);
+
 /* From the lattice to the grid. Running out of memory is noted in the pool. */
 trd_layout trd_layout_on_grid(const trd_table *table, const trd_layout *layout, trd_pool *pool);
 

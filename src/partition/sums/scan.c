@@ -1,5 +1,7 @@
 #include "partition/sums/scan.h"
 
+#include "partition/problem/objective.h"
+
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 ALWAYS_INLINE int64_t sum_at(const void *sums, int64_t index, bool wide)
@@ -205,6 +207,7 @@ void trd_lane_open(trd_lane *lane, const trd_table *table, const trd_box *box, i
         {{plain_2d, detailed_2d}, {wide_plain_2d, wide_detailed_2d}},
         {{plain_3d, detailed_3d}, {wide_plain_3d, wide_detailed_3d}}};
     const int axes = table->lattice.axes;
+    assert(axis >= 0 && axis < axes);
     lane->table = table;
     lane->axis = axis;
     lane->side = table->lattice.side[axis];
@@ -229,4 +232,46 @@ trd_content trd_box_content(const trd_table *table, const trd_box *box)
     const trd_plane low = trd_plane_at(&lane, box->low[0]);
     const trd_plane high = trd_plane_at(&lane, box->high[0]);
     return trd_between(&lane, &low, &high);
+}
+
+double trd_cost_of_boxes(const trd_table *table, const trd_box *boxes, int32_t parts)
+{
+    double cost = 0;
+    for (int32_t part = 0; part < parts; part++) {
+        if (trd_box_cells(&table->lattice, &boxes[part]) > 0) {
+            cost = trd_cost_with(
+                cost, trd_load(table->request, trd_box_content(table, &boxes[part]), part));
+        }
+    }
+    return cost;
+}
+
+/* On a ring, two ranges can meet at both ends. `shared` is filled in for the axes before `axis`. */
+static double shared_weight(const trd_table *table, const trd_box *a, const trd_box *b, int axis,
+                            trd_box *shared)
+{
+    if (axis == TRD_AXES || axis == table->lattice.axes) {
+        return trd_box_content(table, shared).weight;
+    }
+    const int32_t side = table->lattice.side[axis];
+    const int turns = a->high[axis] > side || b->high[axis] > side;
+    double weight = 0;
+    for (int turn = -turns; turn <= turns; turn++) {
+        const int64_t shift = (int64_t)turn * side;
+        const int64_t low = TRD_MAX(a->low[axis], b->low[axis] + shift);
+        const int64_t high = TRD_MIN(a->high[axis], b->high[axis] + shift);
+        if (low < high) {
+            const int64_t back = low >= side ? side : 0;
+            shared->low[axis] = (int32_t)(low - back);
+            shared->high[axis] = (int32_t)(high - back);
+            weight += shared_weight(table, a, b, axis + 1, shared);
+        }
+    }
+    return weight;
+}
+
+double trd_shared_weight(const trd_table *table, const trd_box *a, const trd_box *b)
+{
+    trd_box shared = {0};
+    return shared_weight(table, a, b, 0, &shared);
 }

@@ -6,13 +6,10 @@
 #ifndef TRD_PARTITION_SUMS_SCAN_H
 #define TRD_PARTITION_SUMS_SCAN_H
 
-#include "partition/sums/prefix_sums.h"
+#include <assert.h>
 
-typedef struct trd_content {
-    double weight;
-    double halo; /* the weight of the edges that leave the box */
-    double cells;
-} trd_content;
+#include "partition/problem/load.h"
+#include "partition/sums/prefix_sums.h"
 
 typedef struct trd_plane {
     int32_t at;
@@ -46,10 +43,12 @@ void trd_lane_open(trd_lane *lane, const trd_table *table, const trd_box *box, i
 
 static inline trd_plane trd_plane_at(const trd_lane *lane, int32_t at)
 {
+    assert(at >= 0 && at - lane->side <= lane->side);
     return lane->plane(lane, at);
 }
 
-/* A box that spans the whole axis has no faces across it, even on a ring. */
+/* Every box's content comes from here. One that spans the whole axis has no faces across it, even
+ * on a ring. */
 static inline trd_content trd_between(const trd_lane *lane, const trd_plane *low,
                                       const trd_plane *high)
 {
@@ -60,11 +59,28 @@ static inline trd_content trd_between(const trd_lane *lane, const trd_plane *low
 
 trd_content trd_box_content(const trd_table *table, const trd_box *box);
 
-/* Without the cost per neighbour, which depends on the other parts. */
-static inline double trd_load_for(const trd_table *table, trd_content content, int32_t part)
+/* The cost of boxes, without neighbours. A box without volume stands for a spare part. */
+double trd_cost_of_boxes(const trd_table *table, const trd_box *boxes, int32_t parts);
+
+/* The weight of the cells that lie in both boxes. */
+double trd_shared_weight(const trd_table *table, const trd_box *a, const trd_box *b);
+
+/* A fast path for loops over many pairs of planes: the load of the box between two planes, unless
+ * it spans the whole axis, is the high one's end term less the low one's start term. */
+static inline double trd_end_term(const trd_plane *plane, double slowness)
 {
-    const double *speed = table->request->problem.speed;
-    return (speed != NULL ? content.weight / speed[part] : content.weight) + content.halo;
+    return plane->weight * slowness + plane->rim + plane->face;
+}
+
+static inline double trd_start_term(const trd_plane *plane, double slowness)
+{
+    return plane->weight * slowness + plane->rim - plane->face;
+}
+
+/* The limit of the load of a box that starts at the plane, as its width goes to 0. */
+static inline double trd_empty_load(const trd_plane *plane)
+{
+    return 2 * plane->face;
 }
 
 #endif

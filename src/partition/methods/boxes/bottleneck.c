@@ -14,17 +14,6 @@ static trd_strips strips_for(const trd_estimator *estimator, const trd_hunt *hun
     return strips;
 }
 
-static double largest_load(const trd_table *table, const trd_box *boxes)
-{
-    double cost = 0;
-    for (int32_t part = 0; part < table->request->parts; part++) {
-        if (trd_box_cells(&table->lattice, &boxes[part]) > 0) {
-            cost = fmax(cost, trd_load_for(table, trd_box_content(table, &boxes[part]), part));
-        }
-    }
-    return cost;
-}
-
 /* Tries hunt->threshold, and predicts the one at which the boxes would just fit. */
 static void try_threshold(trd_strips *strips, trd_hunt *hunt)
 {
@@ -33,7 +22,8 @@ static void try_threshold(trd_strips *strips, trd_hunt *hunt)
     strips->threshold = fmax(hunt->threshold, 0.5);
     hunt->count = trd_count_strips(strips, &hunt->root, hunt->boxes);
     if (hunt->count <= table->request->parts) {
-        hunt->cost = fmin(hunt->threshold, largest_load(table, hunt->boxes));
+        hunt->cost =
+            fmin(hunt->threshold, trd_cost_of_boxes(table, hunt->boxes, table->request->parts));
     }
     /* The halo grows more slowly than the weight, so the count falls faster than 1 / threshold. */
     hunt->threshold = strips->threshold * fmin(pow(hunt->count / table->request->parts, 0.85), 2);

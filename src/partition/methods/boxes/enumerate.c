@@ -52,7 +52,7 @@ static void add_piece(enumeration *work, const trd_box *box, trd_pool *pool)
 {
     const trd_table *table = work->contest->search->table;
     const piece one = {*box, trd_box_content(table, box), blocks_of(&table->lattice, box)};
-    if (one.content.cells > table->request->max_cells ||
+    if (!trd_within_cap(table->request, one.content) ||
         (one.content.cells == 0 && !table->request->may_be_empty)) {
         return;
     }
@@ -158,7 +158,7 @@ static void branch(enumeration *work, leftover left)
         const bool fits = (one->blocks & open & -open) != 0 && (one->blocks & left.covered) == 0;
         for (int32_t part = 0; fits && part < table->request->parts; part++) {
             if (is_first_of_its_speed(&table->request->problem, left.free_parts, part) &&
-                trd_load_for(table, one->content, part) < work->contest->cost) {
+                trd_load(table->request, one->content, part) < work->contest->cost) {
                 work->boxes[part] = one->box;
                 branch(work, (leftover){left.covered | one->blocks,
                                         left.free_parts & ~((uint64_t)1 << part),

@@ -57,10 +57,10 @@ static double cost_of(const trd_contest *contest, trd_box *boxes, trd_pool *scra
             return HUGE_VAL;
         }
         const trd_content content = trd_box_content(table, &boxes[part]);
-        if (content.cells > request->max_cells) {
+        if (!trd_within_cap(request, content)) {
             return HUGE_VAL;
         }
-        cost = fmax(cost, trd_load_for(table, content, part));
+        cost = trd_cost_with(cost, trd_load(request, content, part));
     }
     if (request->problem.neighbour_cost == 0 || cost >= contest->value) {
         return cost;
@@ -73,11 +73,10 @@ static double cost_of(const trd_contest *contest, trd_box *boxes, trd_pool *scra
 static void judge(trd_contest *contest, const trd_box *boxes, double cost)
 {
     const trd_search *search = contest->search;
-    double value = cost;
-    if (search->earlier != NULL) {
-        value +=
-            search->move_price * trd_weight_moved(search->table, search->earlier->boxes, boxes);
-    }
+    const double moved = search->earlier != NULL
+                             ? trd_weight_moved(search->table, search->earlier->boxes, boxes)
+                             : 0;
+    const double value = trd_objective_value(search->objective, cost, moved);
     if (value < contest->value) {
         memcpy(contest->best, boxes, (size_t)search->request->parts * sizeof *boxes);
         contest->cost = cost;

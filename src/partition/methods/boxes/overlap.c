@@ -4,35 +4,12 @@
 
 #include "partition/methods/boxes/incumbent.h"
 
-/* On a ring, two ranges can meet at both ends. `shared` is filled in for the axes before `axis`. */
-static double shared_weight(const trd_table *table, const trd_box *a, const trd_box *b, int axis,
-                            trd_box *shared)
-{
-    if (axis == TRD_AXES || axis == table->lattice.axes) {
-        return trd_box_content(table, shared).weight;
-    }
-    const int32_t side = table->lattice.side[axis];
-    const int turns = a->high[axis] > side || b->high[axis] > side;
-    double weight = 0;
-    for (int turn = -turns; turn <= turns; turn++) {
-        const int64_t shift = (int64_t)turn * side;
-        const int64_t low = TRD_MAX(a->low[axis], b->low[axis] + shift);
-        const int64_t high = TRD_MIN(a->high[axis], b->high[axis] + shift);
-        if (low < high) {
-            shared->low[axis] = (int32_t)(low % side);
-            shared->high[axis] = (int32_t)(low % side + high - low);
-            weight += shared_weight(table, a, b, axis + 1, shared);
-        }
-    }
-    return weight;
-}
-
 double trd_weight_moved(const trd_table *table, const trd_box *from, const trd_box *to)
 {
-    trd_box shared = trd_whole_box(&table->lattice);
-    double moved = trd_box_content(table, &shared).weight;
+    const trd_box whole = trd_whole_box(&table->lattice);
+    double moved = trd_box_content(table, &whole).weight;
     for (int32_t part = 0; part < table->request->parts; part++) {
-        moved -= shared_weight(table, &from[part], &to[part], 0, &shared);
+        moved -= trd_shared_weight(table, &from[part], &to[part]);
     }
     return moved;
 }
@@ -88,9 +65,8 @@ static pairings find_overlaps(const trd_table *table, const trd_box *earlier, co
         const int32_t high = (one->box < 0 ? earlier[one->part] : boxes[one->box]).high[0];
         for (const pairing *other = one + 1; other < end && other->key < high; other++) {
             pairing pair = {0, TRD_MAX(one->part, other->part), TRD_MAX(one->box, other->box)};
-            trd_box shared;
             if ((one->box < 0) != (other->box < 0)) {
-                pair.key = -shared_weight(table, &earlier[pair.part], &boxes[pair.box], 0, &shared);
+                pair.key = -trd_shared_weight(table, &earlier[pair.part], &boxes[pair.box]);
             }
             if (pair.key < 0) {
                 add_pairing(&found, pair, pool);

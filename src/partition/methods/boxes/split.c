@@ -82,8 +82,8 @@ static share share_of(const trd_estimator *estimator, int32_t first, int32_t par
 
 static inline double load_of(const trd_estimator *estimator, const share *side, trd_content content)
 {
-    const double load =
-        content.weight / side->speed + (content.halo + side->inner + side->extra) / side->parts;
+    content.halo = content.halo + side->inner + side->extra;
+    const double load = trd_shared_load(content, side->speed, side->parts);
     return estimator->cell_rate > 0 ? fmax(load, content.cells * estimator->cell_rate / side->parts)
                                     : load;
 }

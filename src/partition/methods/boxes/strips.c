@@ -39,7 +39,7 @@ typedef struct chain {
 static inline double chain_load(const chain *row, const trd_plane *start, const trd_plane *end)
 {
     const trd_content content = trd_between(&row->lane, start, end);
-    const double load = content.weight * row->slowness + content.halo;
+    const double load = trd_load_at_slowness(content, row->slowness);
     const double crowding = content.cells * row->cell_rate;
     return TRD_MAX(load, crowding);
 }
@@ -49,7 +49,7 @@ static inline double chain_load(const chain *row, const trd_plane *start, const 
 static trd_plane furthest_end(chain *row, const trd_plane *start, int32_t beyond, int32_t guess)
 {
     trd_plane fits = *start;
-    double fitting_load = 2 * start->face;
+    double fitting_load = trd_empty_load(start);
     const int32_t nearest = trd_first_end(row->lane.table, row->lane.axis, start->at);
     beyond = TRD_MIN(beyond, row->last_start + 1);
     for (int step = 0; TRD_MAX(fits.at + 1, nearest) < beyond; step++) {
@@ -139,7 +139,7 @@ static inline double least_boxes(const stack *work, int32_t start, int32_t end)
     const trd_strips *strips = work->strips;
     const trd_content content =
         trd_between(&work->lane, &work->planes[start - work->low], &work->planes[end - work->low]);
-    const double by_load = (content.weight / strips->mean_speed + content.halo) / strips->threshold;
+    const double by_load = trd_load_at_speed(content, strips->mean_speed) / strips->threshold;
     const double by_cells = content.cells / work->lane.table->request->max_cells;
     return TRD_MAX(by_load, by_cells);
 }

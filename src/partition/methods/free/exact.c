@@ -25,7 +25,7 @@ static void drop_holes(const trd_cell_graph *lattice, trd_enumerator *all, trd_p
     for (int32_t node = 0; node < count && !pool->failed; node++) {
         const int32_t original = all->original[node];
         const trd_link *from = trd_links_of(lattice, original);
-        trd_link links[2 * TRD_AXES];
+        trd_link links[TRD_MOST_NEIGHBOURS];
         all->graph.nodes[node] = lattice->nodes[original];
         all->owner[node] = TRD_NO_PART;
         if (lattice->home != NULL) {
@@ -47,19 +47,14 @@ static double *least_loads(const trd_search *search, trd_pool *pool)
     if (problem->has_holes || search->table->lattice.cells < geometry->cells) {
         return NULL;
     }
-    trd_topology topology = {.axes = geometry->axes, .nodes = geometry->cells};
-    double edge = problem->most_load;
-    for (int axis = 0; axis < geometry->axes; axis++) {
-        topology.side[axis] = geometry->side[axis];
-        topology.periodic[axis] = geometry->periodic[axis];
-        edge = geometry->side[axis] > 1 ? fmin(edge, problem->halo[axis]) : edge;
-    }
+    const trd_topology topology = trd_topology_of_lines(&problem->stencil);
+    const double edge = trd_lightest_edge(problem);
     const double cell =
-        floor(problem->lightest * problem->scale) / trd_speeds_of(search->request).fastest;
+        trd_in_units(problem, problem->lightest) / trd_speeds_of(search->request).fastest;
     const int64_t *edges = trd_external_edge_profile(&topology, pool);
     double *loads = TRD_NEW(pool, geometry->cells + 1, double);
     for (int64_t size = 1; size <= geometry->cells && !pool->failed; size++) {
-        loads[size] = (double)size * cell + (double)edges[size] * floor(edge * problem->scale);
+        loads[size] = (double)size * cell + (double)edges[size] * edge;
     }
     return loads;
 }

@@ -1,7 +1,10 @@
 #include "partition/methods/free/graph.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
+
+#include "partition/sums/seams.h"
 
 static bool holds_list(const trd_cell_graph *graph, uint32_t first, const trd_link *links,
                        int32_t degree)
@@ -46,6 +49,7 @@ typedef struct reader {
     trd_cell_graph *graph;
     /* The face from each block to the next, or -1; NULL where every face weighs the axis's halo. */
     double *face[TRD_AXES];
+    const trd_seam_link *seam; /* the first of a node that is still to be linked */
     double *weights;
     double *next;
     double *edges;
@@ -65,10 +69,10 @@ static void read_faces(const reader *read, int axis, int64_t row, int64_t first_
     trd_problem_edge_row(problem, along->source, row, read->edges);
     for (int32_t at = 0; at < length; at++) {
         const int32_t next = (in_row ? at : place) + 1;
-        if (read->weights[at] >= 0 && read->next[at] >= 0 &&
-            (next % along->block == 0 || next == along->length)) {
+        if (read->weights[at] >= 0 && read->next[at] >= 0 && next % along->block == 0 &&
+            next < along->length) {
             double *face = &read->face[axis][first_block + read->block_in_row[at]];
-            *face = fmax(*face, 0) + floor(read->edges[at] * problem->scale);
+            *face = fmax(*face, 0) + trd_in_units(problem, read->edges[at]);
         }
     }
 }
@@ -123,37 +127,48 @@ static void read_grid(reader *read, trd_pool *scratch)
     }
 }
 
-static int32_t find_links(const reader *read, int32_t node, const int32_t *place, trd_link *links)
+/* Adds the node's links across a seam, up to those of one way. */
+static int32_t add_seam_links(reader *read, int32_t node, int way, trd_link *links, int32_t degree)
+{
+    for (; read->seam->block == node && read->seam->way <= way; read->seam++) {
+        assert(degree < TRD_MOST_NEIGHBOURS);
+        links[degree++] = (trd_link){read->seam->other - node, read->seam->weight};
+    }
+    return degree;
+}
+
+static int32_t find_links(reader *read, int32_t node, const int32_t *place, trd_link *links)
 {
     const trd_table *table = read->graph->table;
     int32_t degree = 0;
     for (int axis = 0; axis < table->lattice.axes; axis++) {
-        const int32_t last = table->lattice.side[axis] - 1;
         const int32_t stride = (int32_t)table->lattice.stride[axis];
-        const int32_t round = table->axis[axis].ring ? last * stride : 0;
-        const int32_t offsets[] = {place[axis] > 0 ? -stride : round,
-                                   place[axis] < last ? stride : -round};
+        const int32_t offsets[] = {place[axis] > 0 ? -stride : 0,
+                                   place[axis] < table->lattice.side[axis] - 1 ? stride : 0};
         for (int forward = 0; forward < 2; forward++) {
             const int32_t offset = offsets[forward];
             const double weight = read->face[axis] == NULL
                                       ? table->axis[axis].halo
                                       : read->face[axis][forward ? node : node + offset];
             if (offset != 0 && weight >= 0 && read->graph->nodes[node + offset].cells > 0) {
+                assert(degree < TRD_MOST_NEIGHBOURS);
                 links[degree++] = (trd_link){offset, weight};
             }
+            degree =
+                add_seam_links(read, node, 2 * table->axis[axis].source + forward, links, degree);
         }
     }
-    return degree;
+    return add_seam_links(read, node, 2 * TRD_AXES, links, degree);
 }
 
-static void link_lattice(const reader *read, trd_pool *pool)
+static void link_lattice(reader *read, trd_pool *pool)
 {
     trd_cell_graph *graph = read->graph;
     const trd_geometry *lattice = &graph->table->lattice;
     int32_t place[TRD_AXES] = {0};
     for (int32_t node = 0; node < graph->count; node++) {
         if (graph->nodes[node].cells > 0) {
-            trd_link links[2 * TRD_AXES];
+            trd_link links[TRD_MOST_NEIGHBOURS];
             const int32_t degree = find_links(read, node, place, links);
             double sum = 0;
             for (int32_t at = 0; at < degree; at++) {
@@ -179,7 +194,7 @@ void trd_graph_of_lattice(const trd_table *table, trd_pool *pool, trd_cell_graph
         return;
     }
     trd_pool scratch = {0};
-    reader read = {.graph = graph};
+    reader read = {.graph = graph, .seam = trd_seam_links(table, &scratch)};
     read_grid(&read, &scratch);
     if (!scratch.failed) {
         link_lattice(&read, pool);

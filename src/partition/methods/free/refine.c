@@ -85,9 +85,10 @@ static void adjust_tolls(const trd_arena *arena)
         arena->prices[part].toll = exp(fmax(arena->prices[part].toll - top, -30));
         sum += arena->prices[part].toll;
     }
-    const double most = fmax(1, state->move_price * state->parts / 2);
+    const double most = fmax(1, state->objective.move_price * state->parts / 2);
     for (int32_t part = 0; part < state->parts; part++) {
-        arena->prices[part].toll = fmin(state->move_price * sum / arena->prices[part].toll, most);
+        arena->prices[part].toll =
+            fmin(state->objective.move_price * sum / arena->prices[part].toll, most);
     }
 }
 

@@ -15,8 +15,8 @@ trd_free_state trd_free_state_new(const trd_search *search, const trd_cell_graph
                             .shares = TRD_NEW(pool, request->parts, trd_share),
                             .parts = request->parts,
                             .most_cells = (int32_t)fmin(request->max_cells, INT32_MAX),
-                            .neighbour_cost = floor(problem->neighbour_cost * problem->scale),
-                            .move_price = search->move_price};
+                            .neighbour_cost = trd_neighbour_load(problem),
+                            .objective = search->objective};
 }
 
 static int32_t find_contact(const trd_share *share, int32_t other)
@@ -106,10 +106,10 @@ double trd_free_value(const trd_free_state *state)
         if (share->cells == 0 || share->cells > state->most_cells) {
             return HUGE_VAL;
         }
-        cost = TRD_MAX(cost, share->load);
+        cost = trd_cost_with(cost, share->load);
         moved += share->arrived;
     }
-    return fmin(cost + state->move_price * moved, DBL_MAX);
+    return fmin(trd_objective_value(state->objective, cost, moved), DBL_MAX);
 }
 
 void trd_free_offer(trd_free_best *best, const trd_free_state *state)

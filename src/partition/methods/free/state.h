@@ -29,7 +29,7 @@ typedef struct trd_free_state {
     int32_t parts;
     int32_t most_cells;
     double neighbour_cost;
-    double move_price;
+    trd_partition_objective objective;
 } trd_free_state;
 
 /* Here and below, running out of memory is noted in the pool. */

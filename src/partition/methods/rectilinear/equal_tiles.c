@@ -63,8 +63,8 @@ static bool may_win(scan *work, int64_t tiles)
         const trd_box box = trd_tile_box(board->axes, &work->cuts, tile);
         const trd_content content = trd_box_content(board->table, &box);
         trd_spend(&work->budget, 16 + 2 * trd_plane_work(board, false));
-        if (content.cells > board->request->max_cells ||
-            trd_load_for(board->table, content, (int32_t)tile) > work->best->score.value) {
+        if (!trd_within_cap(board->request, content) ||
+            trd_load(board->request, content, (int32_t)tile) > work->best->score.value) {
             for (int axis = 0; axis < board->axes; axis++) {
                 work->witness[axis] = box.low[axis] + (box.high[axis] - box.low[axis]) / 2;
             }

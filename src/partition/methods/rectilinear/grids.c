@@ -55,7 +55,7 @@ double trd_oblongness(const trd_board *board, const int32_t *slabs)
         const trd_table_axis *along = &board->table->axis[axis];
         const double edge = fmax(problem->halo[along->source], problem->mean_edge[along->source]);
         const double face = (edge * problem->scale + 1e-3) * slabs[axis] / along->length;
-        sum += slabs[axis] == 1 ? 0 : along->ring || slabs[axis] > 2 ? face : face / 2;
+        sum += face * trd_most_slab_faces(along, slabs[axis]) / 2;
         product *= face;
     }
     return sum / board->axes / pow(product, 1.0 / board->axes);

@@ -1,40 +1,5 @@
 #include "partition/methods/rectilinear/land.h"
 
-/* Marks every place of a line that lies within `reach` of a marked one. `gap` is working room. */
-static void widen_line(uint8_t *line, int64_t stride, int32_t side, bool periodic, int64_t reach,
-                       int64_t *gap)
-{
-    int64_t since = reach + 1;
-    for (int lap = 0; lap <= periodic; lap++) {
-        for (int32_t at = 0; at < side; at++) {
-            since = line[at * stride] ? 0 : since + 1;
-            gap[at] = since;
-        }
-    }
-    since = reach + 1;
-    for (int lap = 0; lap <= periodic; lap++) {
-        for (int32_t at = side - 1; at >= 0; at--) {
-            since = gap[at] == 0 ? 0 : since + 1;
-            line[at * stride] = TRD_MIN(since, gap[at]) <= reach;
-        }
-    }
-}
-
-/* A halo has corners, so widening along each axis in turn gives it. */
-static void widen(const trd_geometry *geometry, int axis, int32_t reach, uint8_t *marks,
-                  trd_pool *pool)
-{
-    const int32_t side = geometry->side[axis];
-    const int64_t stride = geometry->stride[axis];
-    int64_t *gap = TRD_NEW(pool, side, int64_t);
-    for (int64_t first = 0; first < geometry->cells && gap != NULL; first += side * stride) {
-        for (int64_t offset = 0; offset < stride; offset++) {
-            widen_line(marks + first + offset, stride, side, geometry->periodic[axis], reach, gap);
-        }
-    }
-    trd_pool_release(pool, gap);
-}
-
 static uint8_t *mark_wet_cells(const trd_request *request, int32_t reach, trd_pool *pool)
 {
     const trd_geometry *geometry = &request->problem.geometry;
@@ -49,9 +14,7 @@ static uint8_t *mark_wet_cells(const trd_request *request, int32_t reach, trd_po
             marks[cell++] = weights[at] >= 0;
         }
     }
-    for (int axis = 0; axis < geometry->axes && reach > 0; axis++) {
-        widen(geometry, axis, reach, marks, pool);
-    }
+    trd_widen_marks(&request->problem.stencil, reach, marks, pool);
     return marks;
 }
 
@@ -70,6 +33,7 @@ toroid_status trd_make_wet_table(const trd_search *search, int32_t reach, const 
     *request = *search->request;
     request->problem = (trd_problem){.grid = grid,
                                      .geometry = *geometry,
+                                     .stencil = search->request->problem.stencil,
                                      .existing = geometry->cells,
                                      .total = (double)geometry->cells,
                                      .scale = 1};

@@ -19,7 +19,7 @@ static toroid_status set_board(const trd_search *search, trd_board *board, toroi
                          .axes = table->lattice.axes,
                          .symmetric = request->symmetric && table->lattice.axes == 2,
                          .total = trd_box_content(table, &whole).weight,
-                         .neighbour_cost = floor(problem->neighbour_cost * problem->scale)};
+                         .neighbour_cost = trd_neighbour_load(problem)};
     for (int axis = 0; axis < board->axes; axis++) {
         board->guesses_neighbours |=
             problem->neighbour_cost > 0 && problem->has_holes && table->axis[axis].halo == 0;

@@ -167,8 +167,8 @@ static void read_track(trd_shifter *shifter, int64_t index, int32_t cut)
     const double cap = board->request->max_cells;
     for (int choice = 0; choice < stage->choices; choice++, index += shifter->width) {
         const trd_plane plane = trd_plane_at(&each->lane, stage->at[choice]);
-        shifter->end.load[index] = plane.weight * pace_before + plane.rim + plane.face + offset;
-        shifter->next_start.load[index] = plane.weight * pace_after + plane.rim - plane.face;
+        shifter->end.load[index] = trd_end_term(&plane, pace_before) + offset;
+        shifter->next_start.load[index] = trd_start_term(&plane, pace_after);
         if (cap < HUGE_VAL) {
             shifter->end.cells[index] = plane.cells - cap;
             shifter->next_start.cells[index] = plane.cells;
@@ -225,11 +225,10 @@ static void add_diagonal(trd_shifter *shifter, int32_t slab, int from, int to, d
     const int64_t tile = slab * (tiling->stride[0] + 1);
     const trd_box box = {{stage->at[from], stage->at[from]}, {stage[1].at[to], stage[1].at[to]}};
     const trd_content content = trd_box_content(board->table, &box);
-    const double load = trd_load_for(board->table, content, (int32_t)tile) + tiling->latency[tile];
+    const double load = trd_load(board->request, content, (int32_t)tile) + tiling->latency[tile];
     const double over = TRD_MAX(0, load - shifter->level);
-    stage->price[from][to] +=
-        shifter->scale * pressure * over * over +
-        cap_price * (board->total + 1) * TRD_MAX(0, content.cells - board->request->max_cells);
+    stage->price[from][to] += shifter->scale * pressure * over * over +
+                              cap_price * (board->total + 1) * trd_excess(board->request, content);
     stage->ranks[from][to] += board->wet != NULL && trd_box_content(board->wet, &box).weight > 0;
 }
 
@@ -282,7 +281,7 @@ static double kept_between(const trd_shifter *shifter, int32_t slab, int32_t fro
 static void price_moves(trd_shifter *shifter, int32_t slab)
 {
     const trd_tiling *tiling = shifter->tiling;
-    const double price = tiling->board->search->move_price;
+    const double price = tiling->board->search->objective.move_price;
     trd_stage *stage = &shifter->stages[slab];
     double gained[CHOICES] = {0};
     for (int to = 0; to < stage[1].choices; to++) {

@@ -63,8 +63,8 @@ static bool fits(probe *work, const trd_lane *lane, int64_t tile, const trd_plan
     const trd_plane high = trd_plane_at(lane, end);
     const trd_content content = trd_between(lane, low, &high);
     work->planes++;
-    return content.cells <= tiling->board->request->max_cells &&
-           trd_load_for(lane->table, content, (int32_t)tile) + tiling->latency[tile] <= limit;
+    return trd_within_cap(tiling->board->request, content) &&
+           trd_load(lane->table->request, content, (int32_t)tile) + tiling->latency[tile] <= limit;
 }
 
 /* Makes each slab as wide as `limit` allows. That is the best way only if loads grow with their

@@ -86,31 +86,9 @@ void trd_tidy(const trd_board *board, trd_cuts *cuts)
     }
 }
 
-/* Two ranges on a ring may meet twice, so each axis tries the earlier one at every turn. */
-static double weight_in_both(const trd_table *table, trd_box box, const trd_box *earlier, int axis)
-{
-    if (axis == table->lattice.axes || axis == TRD_AXES) {
-        return trd_box_content(table, &box).weight;
-    }
-    const int64_t side = table->lattice.side[axis];
-    const int32_t low = box.low[axis];
-    const int32_t high = box.high[axis];
-    double weight = 0;
-    for (int64_t turn = -side; turn <= side; turn += side) {
-        const int64_t from = TRD_MAX(low, earlier->low[axis] + turn);
-        const int64_t to = TRD_MIN(high, earlier->high[axis] + turn);
-        if (from < to) {
-            box.low[axis] = (int32_t)from;
-            box.high[axis] = (int32_t)to;
-            weight += weight_in_both(table, box, earlier, axis + 1);
-        }
-    }
-    return weight;
-}
-
 double trd_weight_kept(const trd_board *board, int64_t tile, const trd_box *box)
 {
-    return weight_in_both(board->table, *box, &board->search->earlier->boxes[tile], 0);
+    return trd_shared_weight(board->table, box, &board->search->earlier->boxes[tile]);
 }
 
 /* Whether edges cross cut number `cut` of a lane. */
@@ -185,9 +163,9 @@ static void measure_lane(trd_tiling *tiling, int axis, int64_t tile)
         const trd_plane high = trd_plane_at(&lane, at[slab + 1]);
         const trd_content content = trd_between(&lane, &low, &high);
         const double load =
-            trd_load_for(board->table, content, (int32_t)tile) + tiling->latency[tile];
+            trd_load(board->request, content, (int32_t)tile) + tiling->latency[tile];
         tiling->load[tile] = load;
-        score->excess += TRD_MAX(0, content.cells - board->request->max_cells);
+        score->excess += trd_excess(board->request, content);
         if (load > score->cost) {
             score->cost = load;
             tiling->heaviest = tile;
@@ -232,7 +210,8 @@ void trd_measure(trd_tiling *tiling)
     score->excess += (double)TRD_MAX(0, score->ranks - board->request->parts);
     score->value = score->cost;
     if (board->search->earlier != NULL) {
-        score->value += board->search->move_price * weight_moved(tiling);
+        score->value =
+            trd_objective_value(board->search->objective, score->cost, weight_moved(tiling));
     }
     trd_spend(tiling->budget,
               (tiling->tiles + lanes) * (1 + trd_plane_work(board, tiling->coarse)) + 16 * lanes);

@@ -11,25 +11,6 @@
 
 enum { COUNTING_WORK = 300 };
 
-/* 0 where the counts say nothing. A matrix's heaviest cell is not known. */
-static double lightest_edge(const trd_problem *problem, trd_topology *topology)
-{
-    const trd_geometry *geometry = &problem->geometry;
-    if (problem->has_holes || problem->grid->sparse || geometry->cells == 1) {
-        return 0;
-    }
-    double edge = HUGE_VAL;
-    *topology = (trd_topology){.axes = geometry->axes, .nodes = geometry->cells};
-    for (int axis = 0; axis < geometry->axes; axis++) {
-        topology->side[axis] = geometry->side[axis];
-        topology->periodic[axis] = geometry->periodic[axis];
-        if (geometry->side[axis] > 1) {
-            edge = fmin(edge, floor(problem->halo[axis] * problem->scale));
-        }
-    }
-    return edge;
-}
-
 static int64_t largest_tile(const trd_node *node)
 {
     const trd_frame *frame = node->frame;
@@ -72,12 +53,13 @@ bool trd_edge_counts_fit(trd_node *node)
 {
     const trd_frame *frame = node->frame;
     const trd_problem *problem = &frame->setting->table->request->problem;
-    trd_topology topology;
-    const double edge = lightest_edge(problem, &topology);
-    const double heaviest = floor(problem->heaviest * problem->scale);
+    /* A matrix's heaviest cell is not known. */
+    const double edge = problem->grid->sparse ? 0 : trd_lightest_edge(problem);
+    const double heaviest = trd_in_units(problem, problem->heaviest);
     if (edge == 0 || frame->setting->pruning == TRD_NO_ISOPERIMETRY) {
         return true;
     }
+    const trd_topology topology = trd_topology_of_lines(&problem->stencil);
     const double share = largest_share(node);
     const double weight = share * frame->regions[frame->region_count - 1].slowest;
     const int64_t most = largest_tile(node);

@@ -32,7 +32,7 @@ toroid_status trd_setting_make(const trd_search *search, trd_pruning pruning, tr
     const bool quick = table->lattice.axes <= 3 && !search->request->wrap;
     const int64_t per_corner = table->sparse != NULL ? 8 : (table->detailed ? 3 : 2) + 2 * !quick;
     *setting = (trd_setting){.table = table,
-                             .neighbour_cost = floor(problem->neighbour_cost * problem->scale),
+                             .neighbour_cost = trd_neighbour_load(problem),
                              .pruning = pruning,
                              .plane_work = corners * per_corner};
     if (setting->neighbour_cost == 0 || !problem->has_holes) {
