@@ -77,6 +77,9 @@ def _of_pandas(source: Any) -> Any:
 
 def numbers(source: Any, what: str) -> np.ma.MaskedArray[Any, Any]:
     """The values, masked where they are missing. xarray marks those with NaN."""
+    networkx = sys.modules.get("networkx")
+    if networkx is not None and isinstance(source, networkx.Graph):  # NumPy would list its nodes
+        raise BadInputError(f"{what}: give a NetworkX graph as networkx.to_pandas_adjacency(graph)")
     try:
         if is_xarray(source):
             source = source.to_masked_array(copy=False)

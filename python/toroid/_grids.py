@@ -118,6 +118,7 @@ def _dense(source: Any, what: str) -> Handle:
 
 def _of_xarray(source: Any, time: int | None, cells: Any, kept: Collection[str]) -> Grid:
     array = _netcdf.field(source, time, kept, "the grid")
+    _labels.check_cells(array, "the grid")
     _netcdf.check_depths(array, cells)
     return Grid(_dense(array, "the grid"), _labels.axes_of(array), time)
 

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from . import _arrays
 from ._errors import BadInputError
 
-_SENDERS = ("source", "src", "from", "sender", "tail", "node1", "vertex1")
-_RECEIVERS = ("target", "dst", "to", "receiver", "head", "node2", "vertex2", "dest", "destination")
-_NO_COORDINATES = ("id", "index", "unnamed: 0", "type", "mass", "weight", "charge", "time")
-_POSITIONS = ("x", "y", "z", "lon", "lat", "longitude", "latitude")
-_SUMS = ("all", "total", "totals", "sum", "mean", "average", "grand total")
+_SENDERS = "src|source|from|sender|origin|tail|start|u|node1|vertex1|id1"
+_RECEIVERS = "dst|dest|destination|to|receiver|target|head|end|v|node2|vertex2|id2"
+_INDEXES = "id|index|unnamed: 0"
+_NO_COORDINATES = _INDEXES + "|type|mass|weight|charge|radius|cost|element|species|name|time"
+_POSITIONS = "x|y|z|lon|lat|longitude|latitude"
+_SUMS = "all|total|totals|sum|mean|average|grand total"
 
 
 class Axis(NamedTuple):
@@ -50,15 +50,13 @@ def order_of(labels: Any, wanted: Any) -> list[int] | None:
     return order if sorted(order) == list(range(len(labels))) else None
 
 
-def counting_order(labels: Any, prefixed: bool = False) -> list[int] | None:
-    """The same for labels that count from 0 or 1, as 2, 0, 1 do, or `prefixed` ones like r2."""
-    pattern = r"(\D*)(\d+)" if prefixed else r"()(\d+)"
-    found = [re.fullmatch(pattern, text_of(label)) for label in labels]
+def counting_order(labels: Any, prefix: str = "") -> list[int] | None:
+    """The same for numbers without gaps, each after one word that matches `prefix`."""
+    found = [re.fullmatch(rf"({prefix})(\d+)", text_of(label)) for label in labels]
     if not all(found) or len({match[1] for match in found if match}) != 1:
         return None
     numbers = [int(match[2]) for match in found if match]
-    first = min(1, *numbers)
-    return order_of(numbers, range(first, first + len(numbers)))
+    return order_of(numbers, range(min(numbers), min(numbers) + len(numbers)))
 
 
 def _taken(source: Any, order: list[int], axis: int) -> Any:
@@ -72,7 +70,7 @@ def by_rank(source: Any) -> Any:
     axes = axes_of(source)
     if not axes or _is_default(axes[0].labels):
         return source
-    order = counting_order(axes[0].labels)
+    order = counting_order(axes[0].labels, r"|rank\D*")
     if order is None:
         return source
     return _taken(source, order, 0)
@@ -116,24 +114,27 @@ def _names(frame: Any) -> list[str]:
     return [str(name).strip().lower() for name in frame.columns] if is_frame else []
 
 
-def _find(names: list[str], wanted: Sequence[str]) -> int | None:
+def _find(names: list[str], wanted: str) -> int | None:
     """A name may go on after a break, as "src_rank" and "x (m)" do."""
-    stems = [re.split(r"[ _(\[]", name)[0] for name in names]
-    return next(
-        (at for row in (names, stems) for at, name in enumerate(row) if name in wanted), None
-    )
+    for pattern in (wanted, rf"({wanted})[ _(\[].*"):
+        for at, name in enumerate(names):
+            if re.fullmatch(pattern, name):
+                return at
+    return None
 
 
 def ends_of(frame: Any) -> list[int] | None:
     """The columns of the sender and the receiver, where a DataFrame names them."""
     sender, receiver = (_find(_names(frame), words) for words in (_SENDERS, _RECEIVERS))
-    return None if sender is None or receiver is None else [sender, receiver]
+    if sender is None or receiver is None or frame.columns[sender] in frame.index:
+        return None
+    return [sender, receiver]
 
 
 def pairs(source: Any, what: str) -> Any:
     """Of a DataFrame, the two columns that hold the ends of each edge."""
     ends = ends_of(source)
-    if ends is None and set(_names(source)) & set(_NO_COORDINATES):
+    if ends is None and _find(_names(source), _NO_COORDINATES) is not None:
         raise BadInputError(f"{what}: call the columns of the two ends source and target")
     return source if ends is None else source.iloc[:, ends]
 
@@ -143,12 +144,12 @@ def points(source: Any, axes: int) -> _arrays.Reals:
     if _arrays.is_xarray(source) and source.ndim == 2:
         source = source.to_pandas()
     names = _names(source)
-    columns = [_find(names, [name]) for name in "xyz"]
+    columns = [_find(names, name) for name in "xyz"]
     found = [column for column in columns if column is not None]
     if len(found) >= axes:
-        source = source.iloc[:, found]
-    elif strays := [name for name in names if name in _NO_COORDINATES]:
-        raise BadInputError(f"the points: the column {strays[0]!r} is no coordinate")
+        source = source.iloc[:, found[:axes]]
+    elif (stray := _find(names, _NO_COORDINATES)) is not None:
+        raise BadInputError(f"the points: the column {names[stray]!r} is no coordinate")
     return _arrays.reals(source, "the points")
 
 
@@ -156,19 +157,31 @@ def _refuse_sums(source: Any, what: str) -> None:
     for axis in axes_of(source):
         if axis.labels is not None and len(axis.labels) > 1:
             last = axis.labels[-1]
-            if str(last).lower() in _SUMS:
+            if re.fullmatch(_SUMS, str(last).lower()):
                 raise BadInputError(f"{what}: {last!r} seems to sum up the others; remove it")
 
 
 def check_cells(source: Any, what: str) -> None:
-    """Refuses a DataFrame that holds more than the values of cells."""
+    """Refuses a table that holds more than the values of cells, or has them in a list."""
+    dims = source.dims if _arrays.is_xarray(source) else ()
+    axes = axes_of(source)[: len(dims) or 1]
+    stacked = any(_arrays.is_pandas(axis.labels, "MultiIndex") for axis in axes)
+    if stacked or any("compress" in source[name].attrs for name in dims):
+        raise BadInputError(f"{what}: one axis lists the cells of several; unstack it")
     _refuse_sums(source, what)
     for name in _names(source):
-        if name in (*_POSITIONS, "id", "index", "unnamed: 0"):
+        if re.fullmatch(f"{_POSITIONS}|{_INDEXES}", name):
             raise BadInputError(
                 f"{what}: the column {name!r} holds no cells; make it the index or pivot the "
                 "table, or give `bins` if the rows are particles"
             )
+
+
+def _check_names(ours: list[Axis], theirs: list[Axis], what: str) -> None:
+    """pandas names an axis by its index. On a square grid, a transposed table would pass."""
+    names = [[getattr(axis.labels, "name", None) for axis in axes] for axes in (ours, theirs)]
+    if len(set(names[0]) - {None}) == 2 and names[0] == names[1][::-1]:
+        raise BadInputError(f"{what}: it has the axes {names[0]}, which should be {names[1]}")
 
 
 def _has_numbers(axis: Axis) -> bool:
@@ -198,6 +211,7 @@ def aligned(source: Any, grid: list[Axis], sides: list[int], what: str, reorder:
     ours = axes_of(source)
     if len(ours) != len(grid):
         return by_rank(source) if len(ours) == 1 and len(sides) > 1 else source
+    _check_names(ours, grid, what)
     for at, axis in enumerate(ours):
         order = _matching(axis, grid[at], what)
         if order is not None and not reorder:
@@ -208,6 +222,7 @@ def aligned(source: Any, grid: list[Axis], sides: list[int], what: str, reorder:
 
 def check_order(grid: list[Axis], earlier: list[Axis]) -> None:
     """Refuses new weights whose cells are those of an earlier plan in another order."""
+    _check_names(grid, earlier, "the grid")
     for at, (ours, theirs) in enumerate(zip(grid, earlier)):
         if ours.name != theirs.name or ours.labels is None or theirs.labels is None:
             continue

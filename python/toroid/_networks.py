@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -14,14 +15,25 @@ from ._options import refuse_for_arrays
 from ._plan import Plan
 
 
-def _matrix(source: Any, what: str, prefixed: bool = False) -> tuple[Any, list[str] | None]:
+def _matrix(source: Any, what: str, prefix: str = "") -> tuple[Any, list[str] | None]:
     """A square matrix, in the order of its labels where those count up."""
     source = _netcdf.decoded(source) if _arrays.is_xarray(source) else source
     matrix, labels = _labels.square(source, what)
-    order = None if labels is None else _labels.counting_order(labels, prefixed)
+    order = None if labels is None else _labels.counting_order(labels, prefix)
     if labels is None or order is None:
         return matrix, labels
     return matrix[np.ix_(order, order)], [labels[at] for at in order]
+
+
+def _check_bandwidths(source: Any) -> None:
+    titles = [getattr(axis.labels, "name", None) for axis in _labels.axes_of(source)]
+    if _arrays.is_xarray(source):
+        titles += [source.name, source.attrs.get("units"), source.attrs.get("long_name")]
+    for title in map(str, titles):
+        if re.search(r"bandwidth|throughput|b(it|ytes?)?/s|bps|(^|_)bw(_|$)", title.lower()):
+            raise BadInputError(
+                f'the machine: it is called {title!r}; give values="bandwidth" or "cost"'
+            )
 
 
 def new_machine(source: Any, given: Mapping[str, Any], options: Handle) -> Handle:
@@ -32,8 +44,12 @@ def new_machine(source: Any, given: Mapping[str, Any], options: Handle) -> Handl
     refuse_for_arrays(given, "measure", "repeats")
     if _arrays.numbers(source, "the machine").ndim == 1:
         refuse_for_arrays(given, "values", "message_size", "missing", "units")
+        if given.get("slots") is not None:
+            raise BadInputError("the list of nodes gives each one's slots, so leave out `slots`")
         node_of = _arrays.integers(_labels.by_rank(source), "the nodes")
         return make("machine", "machine_from_nodes", node_of, len(node_of), options)
+    if given.get("values") in (None, "auto"):
+        _check_bandwidths(source)
     matrix, labels = _matrix(source, "the machine")
     values = _arrays.with_nan(matrix)
     machine = make("machine", "machine_from_table", values, len(values), texts(labels), options)
@@ -56,8 +72,8 @@ def _listed_traffic(frame: Any, ends: list[int]) -> tuple[int, Any, Any, Any]:
 
 
 def _square_traffic(source: Any) -> tuple[int, Any, Any, Any]:
-    matrix, labels = _matrix(source, "the traffic", prefixed=True)
-    if labels is not None and _labels.counting_order(labels, prefixed=True) is None:
+    matrix, labels = _matrix(source, "the traffic", r"\D*")
+    if labels is not None and _labels.counting_order(labels, r"\D*") is None:
         rows, columns = (axis.labels for axis in _labels.axes_of(source))
         order = None if rows is None or columns is None else _labels.order_of(rows, columns)
         if all(map(str.isdigit, labels)) or (order is not None and order != sorted(order)):

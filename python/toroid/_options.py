@@ -172,4 +172,4 @@ def new_options(job: str, given: Mapping[str, Any], shape_of: NodeShape = lambda
 def refuse_for_arrays(given: Mapping[str, Any], *keywords: str) -> None:
     for keyword in keywords:
         if given.get(keyword) is not None:
-            raise BadInputError(f"the option {keyword!r} applies to files, not to data in memory")
+            raise BadInputError(f"the option {keyword!r} applies to files, not to these data")

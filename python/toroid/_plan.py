@@ -105,13 +105,16 @@ class ProvenPlan(Plan):
     options: Record
     search: Record
 
-    def _verify(self, name: str, *inputs: Handle | None) -> Record:
-        report = make("plan", name, self._handle, *inputs, None)
+    def _verify(self, name: str, strict: bool, *inputs: Handle | None) -> Record:
+        report = make(
+            "plan", name, self._handle, *inputs, new_options("verify", {"strict": strict})
+        )
         return Record(json.loads(make_text("plan_to_json", report)))
 
-    def verify(self) -> Record:
+    def verify(self, *, strict: bool = False) -> Record:
         """Works the claims out again, and raises BadPlanError at the first false one.
 
-        The report's `bound_checked` is false where the bound rests on a search.
+        The report's `bound_checked` is false where the bound rests on a search. With `strict`,
+        that is a BadPlanError too.
         """
         raise NotImplementedError

@@ -109,8 +109,8 @@ class PartitionPlan(ProvenPlan):
         )
         self._write("partition_draw", self._own_grid(), options, path)
 
-    def verify(self) -> Record:
-        return self._verify("partition_verify", self._own_grid())
+    def verify(self, *, strict: bool = False) -> Record:
+        return self._verify("partition_verify", strict, self._own_grid())
 
 
 class Sweep(Plan):
@@ -148,15 +148,15 @@ class PlacePlan(ProvenPlan):
     def _same_machine(self, source: Source, options: Handle) -> Handle:
         """toroid_machine_from_costs takes no notice of labels or of a triangle of zeros."""
         if _arrays.is_name(source) or not self.machine.description.startswith("matrix of costs"):
-            return new_machine(source, {}, options)
+            return new_machine(source, self.options, options)
         matrix, _ = _labels.square(_arrays.numbers(source, "the machine"), "the machine")
         return make("machine", "machine_from_costs", _arrays.with_nan(matrix), len(matrix), options)
 
     def draw(self, path: FileName) -> None:
         self._write("place_draw", self._machine, path)
 
-    def verify(self) -> Record:
-        return self._verify("place_verify", self._machine, self._pattern)
+    def verify(self, *, strict: bool = False) -> Record:
+        return self._verify("place_verify", strict, self._machine, self._pattern)
 
 
 class TilePlan(ProvenPlan):
@@ -176,8 +176,8 @@ class TilePlan(ProvenPlan):
     def draw(self, path: FileName) -> None:
         self._write("tile_draw", path)
 
-    def verify(self) -> Record:
-        return self._verify("tile_verify")
+    def verify(self, *, strict: bool = False) -> Record:
+        return self._verify("tile_verify", strict)
 
 
 class ShapePlan(ProvenPlan):
@@ -191,8 +191,8 @@ class ShapePlan(ProvenPlan):
     def draw(self, path: FileName) -> None:
         self._write("shape_draw", path)
 
-    def verify(self) -> Record:
-        return self._verify("shape_verify")
+    def verify(self, *, strict: bool = False) -> Record:
+        return self._verify("shape_verify", strict)
 
 
 class ShapeProfile(Plan):
@@ -229,8 +229,8 @@ class DecyclePlan(ProvenPlan):
     def draw(self, path: FileName) -> None:
         self._write("decycle_draw", self._own_graph(), path)
 
-    def verify(self) -> Record:
-        return self._verify("decycle_verify", self._own_graph())
+    def verify(self, *, strict: bool = False) -> Record:
+        return self._verify("decycle_verify", strict, self._own_graph())
 
 
 _KINDS: dict[str, type[Plan]] = {

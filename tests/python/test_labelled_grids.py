@@ -37,6 +37,17 @@ def test_a_table_of_more_than_cells_is_refused():
         toroid.partition(long, 2)
     with pytest.raises(toroid.BadInputError, match="'All' seems to sum up"):
         toroid.partition(long.pivot_table("depth", "lat", "lon", margins=True), 2)
+    for listed in (ocean().to_dataframe(), ocean().stack(cell=["lat", "lon"])):
+        with pytest.raises(toroid.BadInputError, match="unstack"):
+            toroid.partition(listed, 2)
+
+
+def test_a_transposed_table_is_refused():
+    frame = pd.DataFrame(VALUES).rename_axis(index="j", columns="i")
+    with pytest.raises(toroid.BadInputError, match="has the axes"):
+        toroid.partition(frame, 2, mask=frame.T > 3)
+    with pytest.raises(toroid.BadInputError, match="has the axes"):
+        toroid.rebalance(frame.T, toroid.partition(frame, 2))
 
 
 def test_particles_go_by_the_names_of_their_columns():
@@ -116,7 +127,7 @@ def test_rebalancing_keeps_a_mask_that_was_named():
 def test_rebalancing_refuses_cells_in_another_order():
     earlier = toroid.partition(ocean(), 4)
     with pytest.raises(toroid.BadInputError, match="lon is the grid's axis 0"):
-        toroid.rebalance(ocean().T, earlier)
+        toroid.rebalance(ocean().T, toroid.from_json(earlier.to_json()))
     with pytest.raises(toroid.BadInputError, match="lat is not in the earlier order"):
         toroid.rebalance(ocean()[::-1], earlier)
 

@@ -139,3 +139,21 @@ def test_a_value_that_is_no_number_is_no_edge(form, gap):
     with pytest.raises(toroid.BadInputError, match=r"\[0, 2\]"):
         toroid.decycle(form(path))
     assert toroid.decycle(np.ma.masked_invalid(path)).cost == 0
+
+
+def test_vertices_may_have_the_names_of_columns():
+    assert toroid.decycle(nx.to_pandas_adjacency(nx.cycle_graph("uvw"))).cost == 1
+
+
+@pytest.mark.parametrize(
+    ("job", "words"),
+    [
+        (lambda: toroid.decycle(edges=nx.grid_2d_graph(3, 3)), "NetworkX"),
+        (lambda: toroid.place([0, 0, 1, 1], TRAFFIC, slots=3), "slots"),
+        (lambda: toroid.place(xr.DataArray(COSTS, attrs={"units": "GB/s"}), TRAFFIC), "GB/s"),
+        (lambda: toroid.place(pd.DataFrame(COSTS).rename_axis("Bandwidth"), TRAFFIC), "values="),
+    ],
+)
+def test_what_would_be_misread_is_refused(job, words):
+    with pytest.raises(toroid.BadInputError, match=words):
+        job()

@@ -207,3 +207,16 @@ def test_the_file_of_xarray_data_is_not_overwritten(weights):
         plan = toroid.partition(dataset, 2)
     with pytest.raises(toroid.BadInputError, match="would be overwritten"):
         plan.export("netcdf", "grid.nc")
+
+
+def test_a_strict_check_accepts_only_what_it_has_checked():
+    """With weights past 2^52, the first release claimed more than rounding lets one prove."""
+    large = 10**15 * np.array([[2, 2, 1, 3]]) + [1, 3, 0, 1]
+    fields = json.loads(toroid.partition(large, grid=(1, 2), halo=0, exact=True).to_json())
+    claimed = toroid.from_json(json.dumps({**fields, "optimal": True, "gap": 0}))
+    claimed.attach(large)
+    assert not claimed.verify().optimal
+    with pytest.raises(toroid.BadPlanError, match="does not meet the cost"):
+        claimed.verify(strict=True)
+    for plan in (toroid.partition("torus:4x4", 1), toroid.tile([1]), JOBS["shape"]()):
+        assert plan.verify(strict=True).bound_checked
