@@ -67,8 +67,9 @@ TOROID_API toroid_status toroid_grid_set_axis(toroid_grid *grid, int32_t axis, c
                                               int32_t ascends, toroid_error *error);
 
 /* Gives an axis that has been named the coordinate of each cell, and that coordinate's NetCDF
- * attributes, as in {"units", "degrees_east", NULL}. As in a file, they tell whether the axis wraps,
- * whether it is x, y or z, and whether a mask fits. Both are copied, and either may be NULL. */
+ * attributes, as in {"units", "degrees_east", NULL}. As in a file, they tell whether the axis
+ * wraps, whether it is x, y or z, and whether a mask fits. Both are copied, and either may be NULL.
+ */
 TOROID_API toroid_status toroid_grid_set_coordinate(toroid_grid *grid, int32_t axis,
                                                     const double *values,
                                                     const char *const *attributes,

@@ -37,16 +37,17 @@ bool trd_cf_is_longitude(const trd_cf_variable *variable)
     const char *units = text_of(variable, "units");
     const bool degrees = strncasecmp(units, "deg", 3) == 0;
     return says(variable, "units",
-                       "degrees_east|degree_east|degrees_e|degree_e|degreese|degreee") ||
+                "degrees_east|degree_east|degrees_e|degree_e|degreese|degreee") ||
            says(variable, "standard_name", "longitude|grid_longitude") ||
            (degrees && says(variable, "axis", "x")) ||
-           ((degrees || units[0] == '\0') && trd_word_index(trd_span_of(variable->name), "lon|longitude") >= 0);
+           ((degrees || units[0] == '\0') &&
+            trd_word_index(trd_span_of(variable->name), "lon|longitude") >= 0);
 }
 
 bool trd_cf_is_latitude(const trd_cf_variable *variable)
 {
     return says(variable, "units",
-                       "degrees_north|degree_north|degrees_n|degree_n|degreesn|degreen") ||
+                "degrees_north|degree_north|degrees_n|degree_n|degreesn|degreen") ||
            says(variable, "standard_name", "latitude|grid_latitude");
 }
 
@@ -55,8 +56,7 @@ static char marked_direction(const trd_cf_variable *variable)
 {
     for (const char *letter = "xyz"; *letter != '\0'; letter++) {
         const char word[] = {*letter, '\0'};
-        if (says(variable, "axis", word) ||
-            says(variable, "cartesian_axis", word)) {
+        if (says(variable, "axis", word) || says(variable, "cartesian_axis", word)) {
             return *letter;
         }
     }
@@ -68,10 +68,9 @@ static char marked_direction(const trd_cf_variable *variable)
         says(variable, "standard_name", "projection_x_coordinate")) {
         return 'x';
     }
-    const bool vertical =
-        says(variable, "positive", "up|down") ||
-        says(variable, "units", "pa|hpa|bar|dbar|mbar|millibar|millibars") ||
-        says(variable, "standard_name", "depth|height|altitude|air_pressure");
+    const bool vertical = says(variable, "positive", "up|down") ||
+                          says(variable, "units", "pa|hpa|bar|dbar|mbar|millibar|millibars") ||
+                          says(variable, "standard_name", "depth|height|altitude|air_pressure");
     return vertical ? 'z' : '\0';
 }
 

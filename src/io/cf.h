@@ -13,7 +13,8 @@ typedef struct trd_cf_variable {
 bool trd_cf_is_longitude(const trd_cf_variable *variable);
 bool trd_cf_is_latitude(const trd_cf_variable *variable);
 
-/* Notes the axis's direction and whether it wraps. `values`, unless NULL, are in the grid's pool. */
+/* Notes the axis's direction and whether it wraps. `values`, unless NULL, are in the grid's pool.
+ */
 void trd_cf_describe_axis(const trd_cf_variable *variable, const double *values, toroid_grid *grid,
                           int axis);
 

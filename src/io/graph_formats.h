@@ -31,7 +31,8 @@ toroid_status trd_dimacs_read(trd_tokenizer *tokenizer, toroid_graph *graph, tor
 /* Sorts the edges. Finds one that is listed more often than its reverse; false if there is none. */
 bool trd_find_one_way_edge(toroid_graph *graph, trd_edge *found);
 
-/* Refuses a list that has every edge in both directions, until "duplicates" says what that means. */
+/* Refuses a list that has every edge in both directions, until "duplicates" says what that means.
+ */
 toroid_status trd_check_both_ways(toroid_graph *graph, const toroid_options *options,
                                   toroid_error *error);
 
