@@ -17,7 +17,7 @@ bool trd_mpi_is_running(void)
     return started && !ended;
 }
 
-toroid_status trd_team_open(MPI_Comm comm, trd_team *team, toroid_error *error)
+toroid_status trd_collective_open(MPI_Comm comm, trd_collective *collective, toroid_error *error)
 {
     int joins_two = 0;
     if (!trd_mpi_is_running()) {
@@ -32,49 +32,50 @@ toroid_status trd_team_open(MPI_Comm comm, trd_team *team, toroid_error *error)
     if (joins_two) {
         return TRD_REFUSE(error, "the communicator is an intercommunicator");
     }
-    *team = (trd_team){.comm = MPI_COMM_NULL};
-    if (MPI_Comm_dup(comm, &team->comm) != MPI_SUCCESS) {
+    *collective = (trd_collective){.comm = MPI_COMM_NULL};
+    if (MPI_Comm_dup(comm, &collective->comm) != MPI_SUCCESS) {
         return TRD_FAIL(error, TOROID_SYSTEM_ERROR, "MPI could not copy the communicator");
     }
-    MPI_Comm_set_errhandler(team->comm, MPI_ERRORS_ARE_FATAL);
-    MPI_Comm_rank(team->comm, &team->rank);
-    MPI_Comm_size(team->comm, &team->size);
+    MPI_Comm_set_errhandler(collective->comm, MPI_ERRORS_ARE_FATAL);
+    MPI_Comm_rank(collective->comm, &collective->rank);
+    MPI_Comm_size(collective->comm, &collective->size);
     return TOROID_OK;
 }
 
-toroid_status trd_team_close(trd_team *team, toroid_status status, toroid_error *error)
+toroid_status trd_collective_close(trd_collective *collective, toroid_status status,
+                                   toroid_error *error)
 {
-    MPI_Comm_free(&team->comm);
-    trd_pool_free(&team->pool);
+    MPI_Comm_free(&collective->comm);
+    trd_pool_free(&collective->pool);
     if (status != TOROID_OK && error != NULL) {
-        *error = team->error;
+        *error = collective->error;
     }
     return status;
 }
 
-toroid_status trd_first_failure(trd_team *team, toroid_status status)
+toroid_status trd_first_failure(trd_collective *collective, toroid_status status)
 {
     const bool failed = status != TOROID_OK;
-    const int own[] = {failed ? team->rank : INT_MAX, failed};
+    const int own[] = {failed ? collective->rank : INT_MAX, failed};
     int least[2];
-    MPI_Allreduce(own, least, 2, MPI_INT, MPI_MIN, team->comm);
+    MPI_Allreduce(own, least, 2, MPI_INT, MPI_MIN, collective->comm);
     if (least[0] == INT_MAX) {
         return TOROID_OK;
     }
-    MPI_Bcast(&status, 1, MPI_INT32_T, least[0], team->comm);
-    MPI_Bcast(&team->error, sizeof team->error, MPI_BYTE, least[0], team->comm);
+    MPI_Bcast(&status, 1, MPI_INT32_T, least[0], collective->comm);
+    MPI_Bcast(&collective->error, sizeof collective->error, MPI_BYTE, least[0], collective->comm);
     const bool all_failed = least[1];
     if (!all_failed) {
-        trd_prefix_message(&team->error, "rank %d", least[0]);
+        trd_prefix_message(&collective->error, "rank %d", least[0]);
     }
     return status;
 }
 
-int32_t trd_await_root(const trd_team *team, int32_t word)
+int32_t trd_await_root(const trd_collective *collective, int32_t word)
 {
     MPI_Request request;
-    MPI_Ibcast(&word, 1, MPI_INT32_T, TRD_ROOT, team->comm, &request);
-    int arrived = team->rank == TRD_ROOT;
+    MPI_Ibcast(&word, 1, MPI_INT32_T, TRD_ROOT, collective->comm, &request);
+    int arrived = collective->rank == TRD_ROOT;
     for (long nap = FIRST_NAP_NS; !arrived; nap = TRD_MIN(2 * nap, LONGEST_NAP_NS)) {
         const struct timespec pause = {.tv_nsec = nap};
         nanosleep(&pause, NULL);
@@ -84,39 +85,41 @@ int32_t trd_await_root(const trd_team *team, int32_t word)
     return word;
 }
 
-toroid_status trd_follow_root(trd_team *team, toroid_status status)
+toroid_status trd_follow_root(trd_collective *collective, toroid_status status)
 {
-    status = trd_await_root(team, status);
+    status = trd_await_root(collective, status);
     if (status != TOROID_OK) {
-        MPI_Bcast(&team->error, sizeof team->error, MPI_BYTE, TRD_ROOT, team->comm);
+        MPI_Bcast(&collective->error, sizeof collective->error, MPI_BYTE, TRD_ROOT,
+                  collective->comm);
     }
     return status;
 }
 
 /* `json` is the root's. */
-static toroid_status send_plan(trd_team *team, char *json, toroid_plan **plan)
+static toroid_status send_plan(trd_collective *collective, char *json, toroid_plan **plan)
 {
     int64_t length = json != NULL ? (int64_t)strlen(json) + 1 : 0;
-    MPI_Bcast(&length, 1, MPI_INT64_T, TRD_ROOT, team->comm);
-    char *text = json != NULL ? json : TRD_NEW(&team->pool, length, char);
-    TRD_TRY(trd_agree_on_memory(team, &team->pool, "the plan"));
+    MPI_Bcast(&length, 1, MPI_INT64_T, TRD_ROOT, collective->comm);
+    char *text = json != NULL ? json : TRD_NEW(&collective->pool, length, char);
+    TRD_TRY(trd_agree_on_memory(collective, &collective->pool, "the plan"));
     for (int64_t sent = 0; sent < length; sent += INT_MAX) {
         MPI_Bcast(text + sent, (int)TRD_MIN(length - sent, INT_MAX), MPI_CHAR, TRD_ROOT,
-                  team->comm);
+                  collective->comm);
     }
-    return trd_agree(team,
-                     json != NULL ? TOROID_OK : toroid_plan_from_json(text, plan, &team->error));
+    return trd_agree(collective, json != NULL
+                                     ? TOROID_OK
+                                     : toroid_plan_from_json(text, plan, &collective->error));
 }
 
-toroid_status trd_share_plan(trd_team *team, toroid_status status, toroid_plan **plan)
+toroid_status trd_share_plan(trd_collective *collective, toroid_status status, toroid_plan **plan)
 {
     char *json = NULL;
-    if (team->rank == TRD_ROOT && status == TOROID_OK) {
-        status = toroid_plan_to_json(*plan, &json, &team->error);
+    if (collective->rank == TRD_ROOT && status == TOROID_OK) {
+        status = toroid_plan_to_json(*plan, &json, &collective->error);
     }
-    status = trd_follow_root(team, status);
+    status = trd_follow_root(collective, status);
     if (status == TOROID_OK) {
-        status = send_plan(team, json, plan);
+        status = send_plan(collective, json, plan);
     }
     toroid_text_free(json);
     if (status != TOROID_OK) {
@@ -126,9 +129,9 @@ toroid_status trd_share_plan(trd_team *team, toroid_status status, toroid_plan *
     return status;
 }
 
-bool trd_same_as_root(const trd_team *team, uint64_t value)
+bool trd_same_as_root(const trd_collective *collective, uint64_t value)
 {
     uint64_t roots = value;
-    MPI_Bcast(&roots, 1, MPI_UINT64_T, TRD_ROOT, team->comm);
+    MPI_Bcast(&roots, 1, MPI_UINT64_T, TRD_ROOT, collective->comm);
     return roots == value;
 }

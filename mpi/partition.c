@@ -1,12 +1,12 @@
-/* The calls that partition a grid that is spread over the ranks. */
+/* The calls that partition a grid that is distributed over the ranks. */
 #include <string.h>
 
 #include "distributed/search.h"
 #include "model/reading.h"
 
 typedef struct call {
-    trd_team team;
-    trd_piece piece;
+    trd_collective collective;
+    trd_local_block local_block;
     trd_run run;
     toroid_grid shape;   /* of the whole grid, without values */
     trd_request request; /* complete on the root alone */
@@ -37,7 +37,7 @@ static toroid_status check_offered(const toroid_options *options, toroid_error *
 static toroid_status read_request(call *work, int32_t axes, const int64_t *sides,
                                   const toroid_options *options)
 {
-    toroid_error *error = &work->team.error;
+    toroid_error *error = &work->collective.error;
     if (sides == NULL) {
         return TRD_REFUSE(error, "`sides` is NULL");
     }
@@ -45,7 +45,7 @@ static toroid_status read_request(call *work, int32_t axes, const int64_t *sides
     TRD_TRY(toroid_options_new(&work->options, error));
     TRD_TRY(trd_options_overlay(work->options, options, error));
     if (work->parts == 0 && !trd_option_is_set(options, "grid")) {
-        work->parts = work->team.size;
+        work->parts = work->collective.size;
     }
     return check_offered(work->options, error);
 }
@@ -54,7 +54,7 @@ static toroid_status check_earlier(call *work)
 {
     const trd_geometry *geometry = &work->shape.geometry;
     const trd_boxes boxes = {work->earlier.boxes, work->earlier.parts};
-    toroid_error *error = &work->team.error;
+    toroid_error *error = &work->collective.error;
     for (int64_t part = 0; part < boxes.count; part++) {
         for (int axis = 0; axis < geometry->axes; axis++) {
             if (boxes.box[part].high[axis] > geometry->side[axis]) {
@@ -63,8 +63,8 @@ static toroid_status check_earlier(call *work)
         }
     }
     const trd_overlaps shared =
-        trd_overlaps_between(geometry->axes, boxes, boxes, &work->team.pool);
-    TRD_TRY(trd_pool_check(&work->team.pool, "the earlier plan", error));
+        trd_overlaps_between(geometry->axes, boxes, boxes, &work->collective.pool);
+    TRD_TRY(trd_pool_check(&work->collective.pool, "the earlier plan", error));
     if (shared.count > boxes.count || work->earlier.part_of_tile != NULL) {
         return TRD_REJECT(error, "the earlier plan's boxes overlap, or it drops tiles");
     }
@@ -74,8 +74,8 @@ static toroid_status check_earlier(call *work)
 static toroid_status read_earlier(call *work, const toroid_plan *earlier,
                                   const toroid_options *options)
 {
-    trd_pool *pool = &work->team.pool;
-    toroid_error *error = &work->team.error;
+    trd_pool *pool = &work->collective.pool;
+    toroid_error *error = &work->collective.error;
     trd_geometry *geometry = &work->shape.geometry;
     TRD_TRY(trd_rebalance_options(earlier, options, &work->options, error));
     TRD_TRY(check_offered(work->options, error));
@@ -83,7 +83,7 @@ static toroid_status read_earlier(call *work, const toroid_plan *earlier,
     TRD_TRY(trd_rebalance_recast(&work->earlier, geometry, work->options, pool, error));
     work->parts = work->earlier.parts;
     work->holes_expected = trd_number_at(&earlier->root, "problem.holes") == 1;
-    return work->team.rank == TRD_ROOT ? check_earlier(work) : TOROID_OK;
+    return work->collective.rank == TRD_ROOT ? check_earlier(work) : TOROID_OK;
 }
 
 static uint64_t mix_real(uint64_t hash, double value)
@@ -110,49 +110,49 @@ static uint64_t hash_of_problem(const trd_problem *problem)
     return hash;
 }
 
-static toroid_status open_piece(call *work, const toroid_grid *grid, const int64_t *start)
+static toroid_status open_local_block(call *work, const toroid_grid *grid, const int64_t *start)
 {
-    trd_team *team = &work->team;
+    trd_collective *collective = &work->collective;
     const trd_problem *problem = &work->request.problem;
-    if (!trd_same_as_root(team, hash_of_problem(problem))) {
-        return TRD_REFUSE(&team->error,
+    if (!trd_same_as_root(collective, hash_of_problem(problem))) {
+        return TRD_REFUSE(&collective->error,
                           "the sides of the whole grid, or the options \"periodic\", "
                           "\"cells\", \"weight\" and \"holes\", are not those of rank 0");
     }
     if (grid != NULL) {
-        TRD_TRY(trd_check_reading(grid, &problem->geometry, work->options, &team->error));
+        TRD_TRY(trd_check_reading(grid, &problem->geometry, work->options, &collective->error));
     }
-    work->piece =
-        (trd_piece){.team = team, .whole = problem->geometry, .stencil = problem->stencil};
+    work->local_block = (trd_local_block){
+        .collective = collective, .whole = problem->geometry, .stencil = problem->stencil};
     trd_run_start(&work->run, work->options);
-    return trd_piece_open(&work->piece, grid, start, work->options, &work->run);
+    return trd_local_block_open(&work->local_block, grid, start, work->options, &work->run);
 }
 
 /* Where nothing speaks of holes, a cell that no rank gives is more likely a slip. */
 static toroid_status check_cover(const call *work, toroid_error *error)
 {
-    const trd_piece *piece = &work->piece;
+    const trd_local_block *local_block = &work->local_block;
     const trd_weighting *rule = &work->request.problem.weighting;
     int64_t given = 0;
-    for (int rank = 0; rank < work->team.size; rank++) {
-        given += trd_box_cells(&piece->whole, &piece->box_of[rank]);
+    for (int rank = 0; rank < work->collective.size; rank++) {
+        given += trd_box_cells(&local_block->whole, &local_block->box_of[rank]);
     }
-    if (given < piece->whole.cells && given == piece->survey.count && !work->holes_expected &&
-        rule->test == TRD_ANY_VALUE && !rule->zero_is_hole) {
+    if (given < local_block->whole.cells && given == local_block->stats.count &&
+        !work->holes_expected && rule->test == TRD_ANY_VALUE && !rule->zero_is_hole) {
         return TRD_REFUSE(error,
                           "the pieces hold %" PRId64 " of the grid's %" PRId64
                           " cells; with the option \"holes\" or \"cells\", the rest are holes",
-                          given, piece->whole.cells);
+                          given, local_block->whole.cells);
     }
     return TOROID_OK;
 }
 
-static void put_transfers(trd_field *root, const trd_piece *piece, const trd_layout *layout,
-                          trd_pool *pool)
+static void put_transfers(trd_field *root, const trd_local_block *local_block,
+                          const trd_layout *layout, trd_pool *pool)
 {
-    const int axes = piece->whole.axes;
+    const int axes = local_block->whole.axes;
     const trd_overlaps shared =
-        trd_overlaps_between(axes, (trd_boxes){piece->box_of, piece->team->size},
+        trd_overlaps_between(axes, (trd_boxes){local_block->box_of, local_block->collective->size},
                              (trd_boxes){layout->boxes, layout->parts}, pool);
     trd_field *list = trd_put_list(root, "transfers");
     for (int64_t at = 0; at < shared.count; at++) {
@@ -171,21 +171,22 @@ static void put_transfers(trd_field *root, const trd_piece *piece, const trd_lay
 
 static toroid_status lead(call *work, toroid_plan **plan)
 {
-    trd_pool *pool = &work->team.pool;
-    toroid_error *error = &work->team.error;
+    trd_pool *pool = &work->collective.pool;
+    toroid_error *error = &work->collective.error;
     TRD_TRY(check_cover(work, error));
-    TRD_TRY(trd_problem_settle(&work->request.problem, work->piece.survey, work->options, error));
+    TRD_TRY(
+        trd_problem_settle(&work->request.problem, work->local_block.stats, work->options, error));
     TRD_TRY(trd_request_complete(&work->request, work->parts, work->options, error));
-    trd_spread_search search = {.piece = &work->piece,
-                                .request = &work->request,
-                                .run = &work->run,
-                                .pool = pool,
-                                .error = error,
-                                .earlier = work->rebalancing ? &work->earlier : NULL};
+    trd_distributed_search search = {.local_block = &work->local_block,
+                                     .request = &work->request,
+                                     .run = &work->run,
+                                     .pool = pool,
+                                     .error = error,
+                                     .earlier = work->rebalancing ? &work->earlier : NULL};
     trd_outcome outcome;
-    TRD_TRY(trd_search_spread(&search, &outcome));
+    TRD_TRY(trd_search_distributed(&search, &outcome));
     TRD_TRY(trd_plan_of_outcome(&work->request, &outcome, plan, error));
-    put_transfers(&(*plan)->root, &work->piece, &outcome.layout, pool);
+    put_transfers(&(*plan)->root, &work->local_block, &outcome.layout, pool);
     return trd_plan_finish(plan, trd_pool_check(pool, "the transfers", error), error);
 }
 
@@ -193,24 +194,24 @@ static toroid_status lead(call *work, toroid_plan **plan)
 static toroid_status partition(call *work, toroid_status status, const toroid_grid *grid,
                                const int64_t *start, toroid_plan **plan)
 {
-    trd_team *team = &work->team;
+    trd_collective *collective = &work->collective;
     if (plan == NULL) {
-        return trd_agree(team, TRD_REFUSE(&team->error, "`plan` is NULL"));
+        return trd_agree(collective, TRD_REFUSE(&collective->error, "`plan` is NULL"));
     }
     if (status == TOROID_OK) {
-        status =
-            trd_problem_open(&work->shape, work->options, &work->request.problem, &team->error);
+        status = trd_problem_open(&work->shape, work->options, &work->request.problem,
+                                  &collective->error);
     }
-    TRD_TRY(trd_agree(team, status));
-    TRD_TRY(trd_agree(team, open_piece(work, grid, start)));
-    TRD_TRY(trd_pieces_join(&work->piece));
-    if (team->rank == TRD_ROOT) {
+    TRD_TRY(trd_agree(collective, status));
+    TRD_TRY(trd_agree(collective, open_local_block(work, grid, start)));
+    TRD_TRY(trd_local_blocks_join(&work->local_block));
+    if (collective->rank == TRD_ROOT) {
         status = lead(work, plan);
-        trd_dismiss_ranks(&work->piece);
+        trd_dismiss_ranks(&work->local_block);
     } else {
-        trd_serve_root(&work->piece);
+        trd_serve_root(&work->local_block);
     }
-    return trd_share_plan(team, status, plan);
+    return trd_share_plan(collective, status, plan);
 }
 
 toroid_status toroid_mpi_partition(MPI_Comm comm, int32_t axes, const int64_t *sides,
@@ -222,11 +223,11 @@ toroid_status toroid_mpi_partition(MPI_Comm comm, int32_t axes, const int64_t *s
     if (plan != NULL) {
         *plan = NULL;
     }
-    TRD_TRY(trd_team_open(comm, &work.team, error));
+    TRD_TRY(trd_collective_open(comm, &work.collective, error));
     const toroid_status status =
         partition(&work, read_request(&work, axes, sides, options), piece, start, plan);
     toroid_options_free(work.options);
-    return trd_team_close(&work.team, status, error);
+    return trd_collective_close(&work.collective, status, error);
 }
 
 toroid_status toroid_mpi_rebalance(MPI_Comm comm, const toroid_grid *piece, const int64_t *start,
@@ -237,9 +238,9 @@ toroid_status toroid_mpi_rebalance(MPI_Comm comm, const toroid_grid *piece, cons
     if (plan != NULL) {
         *plan = NULL;
     }
-    TRD_TRY(trd_team_open(comm, &work.team, error));
+    TRD_TRY(trd_collective_open(comm, &work.collective, error));
     const toroid_status status =
         partition(&work, read_earlier(&work, earlier, options), piece, start, plan);
     toroid_options_free(work.options);
-    return trd_team_close(&work.team, status, error);
+    return trd_collective_close(&work.collective, status, error);
 }

@@ -17,7 +17,7 @@ typedef struct timing {
 } timing;
 
 typedef struct probe {
-    trd_team team;
+    trd_collective collective;
     int bytes;
     char *message;
     timing *own; /* to each higher rank */
@@ -38,8 +38,8 @@ static int partner_in_round(int rank, int seats, int round)
 
 static double time_trips(const probe *work, int partner, int bytes, int trips)
 {
-    MPI_Comm comm = work->team.comm;
-    const bool leads = work->team.rank < partner;
+    MPI_Comm comm = work->collective.comm;
+    const bool leads = work->collective.rank < partner;
     double shortest = HUGE_VAL;
     for (int trip = 0; trip < trips; trip++) {
         const double start = MPI_Wtime();
@@ -59,16 +59,16 @@ static double time_trips(const probe *work, int partner, int bytes, int trips)
 /* The barriers keep other pairs' large messages out of the way of the empty ones. */
 static void play_rounds(const probe *work)
 {
-    const trd_team *team = &work->team;
-    const int seats = team->size - 1 + team->size % 2;
+    const trd_collective *collective = &work->collective;
+    const int seats = collective->size - 1 + collective->size % 2;
     for (int round = 0; round < seats; round++) {
-        const int partner = partner_in_round(team->rank, seats, round);
-        MPI_Barrier(team->comm);
-        if (partner < team->size) {
+        const int partner = partner_in_round(collective->rank, seats, round);
+        MPI_Barrier(collective->comm);
+        if (partner < collective->size) {
             work->own[partner].empty = time_trips(work, partner, 0, EMPTY_TRIPS);
         }
-        MPI_Barrier(team->comm);
-        if (partner < team->size) {
+        MPI_Barrier(collective->comm);
+        if (partner < collective->size) {
             work->own[partner].full = time_trips(work, partner, work->bytes, FULL_TRIPS);
         }
     }
@@ -77,8 +77,8 @@ static void play_rounds(const probe *work)
 /* Noise must not make a full message seem quicker than an empty one. */
 static timing timing_of(const probe *work, int a, int b)
 {
-    timing pair =
-        work->all[a < b ? (int64_t)a * work->team.size + b : (int64_t)b * work->team.size + a];
+    timing pair = work->all[a < b ? (int64_t)a * work->collective.size + b
+                                  : (int64_t)b * work->collective.size + a];
     pair.full = fmax(pair.full, 1.001 * pair.empty);
     return pair;
 }
@@ -86,20 +86,20 @@ static timing timing_of(const probe *work, int a, int b)
 /* "host:N" for a host's Nth rank. Where each has one, the host alone, so that it can take slots. */
 static const char **name_ranks(probe *work)
 {
-    trd_team *team = &work->team;
-    const char **names = TRD_NEW(&team->pool, team->size, const char *);
+    trd_collective *collective = &work->collective;
+    const char **names = TRD_NEW(&collective->pool, collective->size, const char *);
     bool shared = false;
-    for (int rank = 0; rank < team->size && names != NULL; rank++) {
+    for (int rank = 0; rank < collective->size && names != NULL; rank++) {
         int slot = 0;
         for (int earlier = 0; earlier < rank; earlier++) {
             slot += strcmp(work->hosts[earlier], work->hosts[rank]) == 0;
         }
-        trd_text name = {.pool = &team->pool};
+        trd_text name = {.pool = &collective->pool};
         trd_text_printf(&name, "%s:%d", work->hosts[rank], slot);
         names[rank] = name.bytes;
         shared |= slot > 0;
     }
-    for (int rank = 0; rank < team->size && names != NULL && !shared; rank++) {
+    for (int rank = 0; rank < collective->size && names != NULL && !shared; rank++) {
         names[rank] = work->hosts[rank];
     }
     return names;
@@ -107,85 +107,87 @@ static const char **name_ranks(probe *work)
 
 static toroid_status write_pairs(probe *work, const char *path)
 {
-    trd_team *team = &work->team;
+    trd_collective *collective = &work->collective;
     const char **names = name_ranks(work);
-    TRD_TRY(trd_pool_check(&team->pool, "the hosts", &team->error));
-    trd_text text = {.pool = &team->pool};
+    TRD_TRY(trd_pool_check(&collective->pool, "the hosts", &collective->error));
+    trd_text text = {.pool = &collective->pool};
     trd_text_put(&text, "from,to,latency_seconds,bandwidth_bytes_per_second\n");
-    if (team->size == 1) {
+    if (collective->size == 1) {
         trd_text_printf(&text, "%s,%s,0,0\n", names[0], names[0]);
     }
-    for (int from = 0; from < team->size; from++) {
-        for (int to = from + 1; to < team->size; to++) {
+    for (int from = 0; from < collective->size; from++) {
+        for (int to = from + 1; to < collective->size; to++) {
             const timing pair = timing_of(work, from, to);
             trd_text_printf(&text, "%s,%s,%.6g,%.6g\n", names[from], names[to], pair.empty,
                             work->bytes / (pair.full - pair.empty));
         }
     }
-    return trd_write_text(path, &text, &team->error);
+    return trd_write_text(path, &text, &collective->error);
 }
 
 static toroid_status make_machine(probe *work, toroid_machine **machine)
 {
-    trd_team *team = &work->team;
-    double *costs = TRD_NEW(&team->pool, (int64_t)team->size * team->size, double);
-    TRD_TRY(trd_pool_check(&team->pool, "the costs", &team->error));
-    for (int from = 0; from < team->size; from++) {
-        for (int to = 0; to < team->size; to++) {
-            costs[(int64_t)from * team->size + to] = timing_of(work, from, to).full;
+    trd_collective *collective = &work->collective;
+    double *costs =
+        TRD_NEW(&collective->pool, (int64_t)collective->size * collective->size, double);
+    TRD_TRY(trd_pool_check(&collective->pool, "the costs", &collective->error));
+    for (int from = 0; from < collective->size; from++) {
+        for (int to = 0; to < collective->size; to++) {
+            costs[(int64_t)from * collective->size + to] = timing_of(work, from, to).full;
         }
     }
-    return toroid_machine_from_costs(costs, team->size, NULL, machine, &team->error);
+    return toroid_machine_from_costs(costs, collective->size, NULL, machine, &collective->error);
 }
 
 static toroid_status prepare(probe *work, const toroid_options *options)
 {
-    trd_team *team = &work->team;
+    trd_collective *collective = &work->collective;
     double bytes = trd_option_is_set(options, "message-size")
                        ? trd_option_real(options, "message-size")
                        : USUAL_BYTES;
-    MPI_Bcast(&bytes, 1, MPI_DOUBLE, TRD_ROOT, team->comm);
+    MPI_Bcast(&bytes, 1, MPI_DOUBLE, TRD_ROOT, collective->comm);
     if (bytes > MOST_BYTES || bytes != floor(bytes)) {
-        return TRD_REFUSE(&team->error,
+        return TRD_REFUSE(&collective->error,
                           "the probe's \"message-size\" must be a whole number of bytes, up to %d",
                           MOST_BYTES);
     }
-    if (team->size > TRD_MOST_MATRIX_SITES) {
-        return TRD_REFUSE(&team->error,
+    if (collective->size > TRD_MOST_MATRIX_SITES) {
+        return TRD_REFUSE(&collective->error,
                           "the probe takes up to %d ranks, not %d; run one on each node",
-                          TRD_MOST_MATRIX_SITES, team->size);
+                          TRD_MOST_MATRIX_SITES, collective->size);
     }
-    const int64_t gathered = team->rank == TRD_ROOT ? team->size : 0;
+    const int64_t gathered = collective->rank == TRD_ROOT ? collective->size : 0;
     work->bytes = (int)bytes;
-    work->message = TRD_NEW(&team->pool, work->bytes, char);
-    work->own = TRD_NEW(&team->pool, team->size, timing);
-    work->all = TRD_NEW(&team->pool, gathered * team->size, timing);
-    work->hosts = trd_pool_alloc(&team->pool, gathered, sizeof *work->hosts);
-    return trd_pool_check(&team->pool, "the probe", &team->error);
+    work->message = TRD_NEW(&collective->pool, work->bytes, char);
+    work->own = TRD_NEW(&collective->pool, collective->size, timing);
+    work->all = TRD_NEW(&collective->pool, gathered * collective->size, timing);
+    work->hosts = trd_pool_alloc(&collective->pool, gathered, sizeof *work->hosts);
+    return trd_pool_check(&collective->pool, "the probe", &collective->error);
 }
 
 static toroid_status run(probe *work, const char *path, const toroid_options *options,
                          toroid_machine **machine)
 {
-    trd_team *team = &work->team;
-    TRD_TRY(trd_agree(team, prepare(work, options)));
-    TRD_TRY(trd_follow_root(team, team->rank == TRD_ROOT
-                                      ? toroid_check_ending(path, ".csv .txt", &team->error)
-                                      : TOROID_OK));
+    trd_collective *collective = &work->collective;
+    TRD_TRY(trd_agree(collective, prepare(work, options)));
+    TRD_TRY(
+        trd_follow_root(collective, collective->rank == TRD_ROOT
+                                        ? toroid_check_ending(path, ".csv .txt", &collective->error)
+                                        : TOROID_OK));
     play_rounds(work);
     char host[MPI_MAX_PROCESSOR_NAME] = {0};
     int length = 0;
     MPI_Get_processor_name(host, &length);
     MPI_Gather(host, sizeof host, MPI_CHAR, work->hosts, sizeof host, MPI_CHAR, TRD_ROOT,
-               team->comm);
-    MPI_Gather(work->own, 2 * team->size, MPI_DOUBLE, work->all, 2 * team->size, MPI_DOUBLE,
-               TRD_ROOT, team->comm);
+               collective->comm);
+    MPI_Gather(work->own, 2 * collective->size, MPI_DOUBLE, work->all, 2 * collective->size,
+               MPI_DOUBLE, TRD_ROOT, collective->comm);
     toroid_status status =
-        team->rank == TRD_ROOT && path != NULL ? write_pairs(work, path) : TOROID_OK;
-    if (team->rank == TRD_ROOT && status == TOROID_OK && machine != NULL) {
+        collective->rank == TRD_ROOT && path != NULL ? write_pairs(work, path) : TOROID_OK;
+    if (collective->rank == TRD_ROOT && status == TOROID_OK && machine != NULL) {
         status = make_machine(work, machine);
     }
-    return trd_follow_root(team, status);
+    return trd_follow_root(collective, status);
 }
 
 toroid_status toroid_mpi_probe(MPI_Comm comm, const char *path, const toroid_options *options,
@@ -195,6 +197,6 @@ toroid_status toroid_mpi_probe(MPI_Comm comm, const char *path, const toroid_opt
     if (machine != NULL) {
         *machine = NULL;
     }
-    TRD_TRY(trd_team_open(comm, &work.team, error));
-    return trd_team_close(&work.team, run(&work, path, options, machine), error);
+    TRD_TRY(trd_collective_open(comm, &work.collective, error));
+    return trd_collective_close(&work.collective, run(&work, path, options, machine), error);
 }

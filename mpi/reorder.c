@@ -7,7 +7,7 @@
 #include "plan/plan.h"
 
 typedef struct call {
-    trd_team team;
+    trd_collective collective;
     MPI_Comm comm; /* the caller's, whose error handler the new one inherits */
     const toroid_machine *machine;
     const toroid_options *options;
@@ -24,7 +24,7 @@ static toroid_status open_call(call *work, MPI_Comm *made, toroid_plan **plan, t
     if (plan != NULL) {
         *plan = NULL;
     }
-    return trd_team_open(work->comm, &work->team, error);
+    return trd_collective_open(work->comm, &work->collective, error);
 }
 
 static toroid_status close_call(call *work, toroid_status status, toroid_plan **plan,
@@ -37,48 +37,50 @@ static toroid_status close_call(call *work, toroid_status status, toroid_plan **
     }
     toroid_pattern_free(work->pattern);
     toroid_machine_free(work->nodes);
-    return trd_team_close(&work->team, status, error);
+    return trd_collective_close(&work->collective, status, error);
 }
 
 /* Gives the root a machine in which ranks that share memory share a node. */
 static toroid_status find_nodes(call *work)
 {
-    trd_team *team = &work->team;
-    int64_t *node_of = TRD_NEW(&team->pool, team->rank == TRD_ROOT ? team->size : 0, int64_t);
-    TRD_TRY(trd_agree_on_memory(team, &team->pool, "the nodes of the ranks"));
+    trd_collective *collective = &work->collective;
+    int64_t *node_of =
+        TRD_NEW(&collective->pool, collective->rank == TRD_ROOT ? collective->size : 0, int64_t);
+    TRD_TRY(trd_agree_on_memory(collective, &collective->pool, "the nodes of the ranks"));
     MPI_Comm node = MPI_COMM_NULL;
-    int64_t first = team->rank;
-    MPI_Comm_split_type(team->comm, MPI_COMM_TYPE_SHARED, team->rank, MPI_INFO_NULL, &node);
+    int64_t first = collective->rank;
+    MPI_Comm_split_type(collective->comm, MPI_COMM_TYPE_SHARED, collective->rank, MPI_INFO_NULL,
+                        &node);
     MPI_Bcast(&first, 1, MPI_INT64_T, 0, node);
     MPI_Comm_free(&node);
-    MPI_Gather(&first, 1, MPI_INT64_T, node_of, 1, MPI_INT64_T, TRD_ROOT, team->comm);
+    MPI_Gather(&first, 1, MPI_INT64_T, node_of, 1, MPI_INT64_T, TRD_ROOT, collective->comm);
     toroid_status status = TOROID_OK;
-    if (team->rank == TRD_ROOT) {
-        for (int64_t rank = 0, nodes = 0; rank < team->size; rank++) {
+    if (collective->rank == TRD_ROOT) {
+        for (int64_t rank = 0, nodes = 0; rank < collective->size; rank++) {
             node_of[rank] = node_of[rank] == rank ? nodes++ : node_of[node_of[rank]];
         }
-        status = toroid_machine_from_nodes(node_of, team->size, work->options, &work->nodes,
-                                           &team->error);
+        status = toroid_machine_from_nodes(node_of, collective->size, work->options, &work->nodes,
+                                           &collective->error);
         work->machine = work->nodes;
     }
-    return trd_follow_root(team, status);
+    return trd_follow_root(collective, status);
 }
 
 static toroid_status place_on_root(call *work, const toroid_pattern *pattern)
 {
-    toroid_error *error = &work->team.error;
+    toroid_error *error = &work->collective.error;
     const int64_t processors = toroid_machine_processors(work->machine);
-    if (processors != work->team.size) {
+    if (processors != work->collective.size) {
         return TRD_REFUSE(error,
                           "the machine has %" PRId64 " processors, but the communicator %d ranks",
-                          processors, work->team.size);
+                          processors, work->collective.size);
     }
     if (pattern == NULL) {
         return TRD_REFUSE(error, "`pattern` is NULL on rank 0");
     }
     if (pattern->ranks > processors) {
         return TRD_REFUSE(error, "the pattern has %d ranks, but the communicator only %d",
-                          pattern->ranks, work->team.size);
+                          pattern->ranks, work->collective.size);
     }
     return trd_recommend(work->machine, pattern, work->options, &work->plan, error);
 }
@@ -92,20 +94,20 @@ static const trd_field *processors_of(const call *work)
 static toroid_status reorder(call *work, toroid_status status, const toroid_pattern *pattern,
                              MPI_Comm *placed)
 {
-    trd_team *team = &work->team;
+    trd_collective *collective = &work->collective;
     if (placed == NULL) {
-        return trd_agree(team,
-                         TRD_REFUSE(&team->error, "the pointer to the new communicator is NULL"));
+        return trd_agree(collective, TRD_REFUSE(&collective->error,
+                                                "the pointer to the new communicator is NULL"));
     }
-    TRD_TRY(trd_agree(team, status));
-    if (trd_await_root(team, work->machine == NULL)) {
+    TRD_TRY(trd_agree(collective, status));
+    if (trd_await_root(collective, work->machine == NULL)) {
         TRD_TRY(find_nodes(work));
     }
-    status = team->rank == TRD_ROOT ? place_on_root(work, pattern) : TOROID_OK;
-    TRD_TRY(trd_share_plan(team, status, &work->plan));
+    status = collective->rank == TRD_ROOT ? place_on_root(work, pattern) : TOROID_OK;
+    TRD_TRY(trd_share_plan(collective, status, &work->plan));
     const trd_field *processors = processors_of(work);
     int rank = 0;
-    while (rank < processors->count && processors->ints[rank] != team->rank) {
+    while (rank < processors->count && processors->ints[rank] != collective->rank) {
         rank++;
     }
     MPI_Comm_split(work->comm, rank < processors->count ? 0 : MPI_UNDEFINED, rank, placed);
@@ -128,45 +130,45 @@ typedef struct process_grid {
     int ranks;
 } process_grid;
 
-static toroid_status read_grid(trd_team *team, int axes, const int *dims, const int *periods,
-                               process_grid *grid)
+static toroid_status read_grid(trd_collective *collective, int axes, const int *dims,
+                               const int *periods, process_grid *grid)
 {
     if (axes < 1 || axes > TRD_TOPOLOGY_AXES || dims == NULL) {
-        return TRD_REFUSE(&team->error, "a process grid needs `dims` for 1 to %d axes",
+        return TRD_REFUSE(&collective->error, "a process grid needs `dims` for 1 to %d axes",
                           TRD_TOPOLOGY_AXES);
     }
     double ranks = 1;
     for (int axis = 0; axis < axes; axis++) {
         if (dims[axis] < 1) {
-            return TRD_REFUSE(&team->error, "the process grid has %d ranks along axis %d",
+            return TRD_REFUSE(&collective->error, "the process grid has %d ranks along axis %d",
                               dims[axis], axis);
         }
         grid->dims[axis] = dims[axis];
         grid->periods[axis] = periods != NULL && periods[axis] != 0;
         ranks *= dims[axis];
     }
-    if (ranks > team->size) {
-        return TRD_REFUSE(&team->error,
+    if (ranks > collective->size) {
+        return TRD_REFUSE(&collective->error,
                           "the process grid has %.0f ranks, but the communicator only %d", ranks,
-                          team->size);
+                          collective->size);
     }
     grid->axes = axes;
     grid->ranks = (int)ranks;
     return TOROID_OK;
 }
 
-static toroid_status agree_on_grid(trd_team *team, int axes, const int *dims, const int *periods,
-                                   process_grid *grid)
+static toroid_status agree_on_grid(trd_collective *collective, int axes, const int *dims,
+                                   const int *periods, process_grid *grid)
 {
-    TRD_TRY(trd_agree(team, read_grid(team, axes, dims, periods, grid)));
+    TRD_TRY(trd_agree(collective, read_grid(collective, axes, dims, periods, grid)));
     uint64_t hash = 0;
     for (int axis = 0; axis < axes; axis++) {
         hash = trd_mix(hash + 2 * (uint64_t)grid->dims[axis] + (uint64_t)grid->periods[axis]);
     }
-    return trd_agree(team,
-                     trd_same_as_root(team, hash)
-                         ? TOROID_OK
-                         : TRD_REFUSE(&team->error, "its process grid is not that of rank 0"));
+    return trd_agree(
+        collective, trd_same_as_root(collective, hash)
+                        ? TOROID_OK
+                        : TRD_REFUSE(&collective->error, "its process grid is not that of rank 0"));
 }
 
 static toroid_status reorder_grid(call *work, toroid_status status, process_grid *grid,
@@ -193,14 +195,14 @@ static double face_of(const process_grid *grid, const int64_t *sides, int across
 
 static toroid_status make_halo_pattern(call *work, const process_grid *grid, const int64_t *sides)
 {
-    toroid_error *error = &work->team.error;
+    toroid_error *error = &work->collective.error;
     for (int axis = 0; axis < grid->axes && sides != NULL; axis++) {
         if (sides[axis] < 1) {
             return TRD_REFUSE(error, "the domain has %" PRId64 " cells along axis %d", sides[axis],
                               axis);
         }
     }
-    trd_messages messages = {.pool = &work->team.pool};
+    trd_messages messages = {.pool = &work->collective.pool};
     for (int axis = 0, stride = grid->ranks; axis < grid->axes; axis++) {
         const double face = face_of(grid, sides, axis);
         const int last = grid->dims[axis] - 1;
@@ -227,9 +229,10 @@ toroid_status toroid_mpi_cart_create(MPI_Comm comm, int axes, const int *dims, c
     call work = {.comm = comm, .machine = machine, .options = options};
     process_grid grid = {0};
     TRD_TRY(open_call(&work, cart, plan, error));
-    toroid_status status = agree_on_grid(&work.team, axes, dims, periods, &grid);
+    toroid_status status = agree_on_grid(&work.collective, axes, dims, periods, &grid);
     if (status == TOROID_OK) {
-        status = work.team.rank == TRD_ROOT ? make_halo_pattern(&work, &grid, sides) : TOROID_OK;
+        status =
+            work.collective.rank == TRD_ROOT ? make_halo_pattern(&work, &grid, sides) : TOROID_OK;
         status = reorder_grid(&work, status, &grid, cart);
     }
     return close_call(&work, status, plan, error);
@@ -244,12 +247,12 @@ toroid_status toroid_mpi_summa_create(MPI_Comm comm, int rows, int columns,
     process_grid grid = {0};
     TRD_TRY(open_call(&work, cart, plan, error));
     toroid_status status =
-        agree_on_grid(&work.team, 2, (int[]){rows, columns}, (int[]){1, 1}, &grid);
+        agree_on_grid(&work.collective, 2, (int[]){rows, columns}, (int[]){1, 1}, &grid);
     if (status == TOROID_OK) {
         char source[32];
         trd_format(source, sizeof source, "summa:%dx%d", rows, columns);
-        if (work.team.rank == TRD_ROOT) {
-            status = toroid_pattern_read(source, NULL, &work.pattern, &work.team.error);
+        if (work.collective.rank == TRD_ROOT) {
+            status = toroid_pattern_read(source, NULL, &work.pattern, &work.collective.error);
         }
         status = reorder_grid(&work, status, &grid, cart);
     }

@@ -34,7 +34,7 @@ static void weigh_edges(const trd_geometry *geometry, int axis, double halo, dou
     }
 }
 
-static toroid_status make_grid(const trd_spread_search *search, const trd_coarse *coarse,
+static toroid_status make_grid(const trd_distributed_search *search, const trd_coarse_grid *coarse,
                                trd_pool *pool, coarse_problem *made)
 {
     const trd_problem *problem = &search->request->problem;
@@ -46,15 +46,15 @@ static toroid_status make_grid(const trd_spread_search *search, const trd_coarse
     trd_geometry geometry;
     TRD_TRY(trd_geometry_make(axes, sides, &geometry, search->error));
     made->is_real = geometry.cells == problem->geometry.cells;
-    made->grid = channel_of(&geometry, coarse->sums + TRD_BLOCK_WEIGHT);
+    made->grid = channel_of(&geometry, coarse->block_sums + TRD_BLOCK_WEIGHT);
     made->grid.absent = TRD_NEW(pool, geometry.cells, uint8_t);
     TRD_TRY(trd_pool_check(pool, "the coarse grid", search->error));
     for (int64_t block = 0; block < geometry.cells; block++) {
         made->grid.absent[block] =
-            coarse->sums[block * (TRD_BLOCK_EDGES + axes) + TRD_BLOCK_CELLS] == 0;
+            coarse->block_sums[block * (TRD_BLOCK_EDGES + axes) + TRD_BLOCK_CELLS] == 0;
     }
     for (int axis = 0; axis < axes && !made->is_real; axis++) {
-        double *edges = coarse->sums + TRD_BLOCK_EDGES + axis;
+        double *edges = coarse->block_sums + TRD_BLOCK_EDGES + axis;
         weigh_edges(&geometry, axis, problem->halo[axis], edges);
         made->edges[axis] = channel_of(&geometry, edges);
         made->grid.edges[axis] = &made->edges[axis];
@@ -79,8 +79,9 @@ static int poll_real_run(const toroid_progress *progress, void *run)
     return trd_run_poll(run);
 }
 
-static toroid_status make_options(const trd_spread_search *search, const trd_coarse *coarse,
-                                  const trd_layout *start, coarse_problem *made)
+static toroid_status make_options(const trd_distributed_search *search,
+                                  const trd_coarse_grid *coarse, const trd_layout *start,
+                                  coarse_problem *made)
 {
     static const char *const spent[] = {"cells", "weight", "holes",
                                         "block", "no-cut", "time-limit"};
@@ -137,11 +138,11 @@ static trd_layout carry_layout(int axes, const trd_cuts *lattice, const trd_layo
     return (trd_layout){.kind = TRD_BY_BOXES, .parts = layout->parts, .boxes = boxes};
 }
 
-static toroid_status solve(trd_spread_search *search, const trd_coarse *coarse,
+static toroid_status solve(trd_distributed_search *search, const trd_coarse_grid *coarse,
                            const trd_layout *start, trd_pool *pool, coarse_problem *made,
                            trd_layout *layout)
 {
-    const int axes = search->piece->whole.axes;
+    const int axes = search->local_block->whole.axes;
     toroid_error *error = search->error;
     TRD_TRY(make_grid(search, coarse, pool, made));
     TRD_TRY(make_options(search, coarse, start, made));
@@ -169,7 +170,7 @@ static toroid_status solve(trd_spread_search *search, const trd_coarse *coarse,
     return trd_pool_check(pool, "the plan", error);
 }
 
-toroid_status trd_solve_coarse(trd_spread_search *search, const trd_coarse *coarse,
+toroid_status trd_solve_coarse(trd_distributed_search *search, const trd_coarse_grid *coarse,
                                const trd_layout *start, trd_pool *pool, trd_layout *layout)
 {
     coarse_problem made = {0};

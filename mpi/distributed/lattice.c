@@ -90,10 +90,10 @@ static void spread_by_weight(const trd_request *request, int axis, const trd_cut
     lattice->slabs[axis] = count;
 }
 
-static toroid_status adapt(const trd_spread_search *search, const int32_t *slabs, trd_pool *pool,
-                           trd_coarse *coarse)
+static toroid_status adapt(const trd_distributed_search *search, const int32_t *slabs,
+                           trd_pool *pool, trd_coarse_grid *coarse)
 {
-    const int axes = search->piece->whole.axes;
+    const int axes = search->local_block->whole.axes;
     const trd_cuts earlier = coarse->lattice;
     const int64_t blocks = trd_tile_count(axes, earlier.slabs);
     coarse->lattice = trd_cuts_new(axes, slabs, pool);
@@ -104,7 +104,7 @@ static toroid_status adapt(const trd_spread_search *search, const int32_t *slabs
         stride /= earlier.slabs[axis];
         for (int64_t block = 0; block < blocks; block++) {
             weight[block / stride % earlier.slabs[axis]] +=
-                coarse->sums[block * (TRD_BLOCK_EDGES + axes) + TRD_BLOCK_WEIGHT];
+                coarse->block_sums[block * (TRD_BLOCK_EDGES + axes) + TRD_BLOCK_WEIGHT];
         }
         if (slabs[axis] == allowed_slabs(search->request, axis)) {
             spread_evenly(search->request, axis, &coarse->lattice);
@@ -112,11 +112,11 @@ static toroid_status adapt(const trd_spread_search *search, const int32_t *slabs
             spread_by_weight(search->request, axis, &earlier, weight, &coarse->lattice);
         }
     }
-    trd_pool_release(pool, coarse->sums);
-    return trd_ask_blocks(search->piece, &coarse->lattice, pool, &coarse->sums);
+    trd_pool_release(pool, coarse->block_sums);
+    return trd_ask_blocks(search->local_block, &coarse->lattice, pool, &coarse->block_sums);
 }
 
-static bool has_heavy_block(const trd_request *request, const trd_coarse *coarse)
+static bool has_heavy_block(const trd_request *request, const trd_coarse_grid *coarse)
 {
     const trd_problem *problem = &request->problem;
     const int axes = problem->geometry.axes;
@@ -124,7 +124,7 @@ static bool has_heavy_block(const trd_request *request, const trd_coarse *coarse
     const double most =
         problem->total * fmax(heavy_share / request->parts, heavy_ratio / (double)blocks);
     for (int64_t block = 0; block < blocks; block++) {
-        const double *sums = coarse->sums + block * (TRD_BLOCK_EDGES + axes);
+        const double *sums = coarse->block_sums + block * (TRD_BLOCK_EDGES + axes);
         if (sums[TRD_BLOCK_WEIGHT] > most && sums[TRD_BLOCK_CELLS] > 1) {
             return true;
         }
@@ -132,8 +132,8 @@ static bool has_heavy_block(const trd_request *request, const trd_coarse *coarse
     return false;
 }
 
-toroid_status trd_coarse_overall(const trd_spread_search *search, int64_t blocks, int thin_axis,
-                                 trd_pool *pool, trd_coarse *coarse)
+toroid_status trd_coarse_overall(const trd_distributed_search *search, int64_t blocks,
+                                 int thin_axis, trd_pool *pool, trd_coarse_grid *coarse)
 {
     const trd_request *request = search->request;
     const int axes = request->problem.geometry.axes;
@@ -146,7 +146,7 @@ toroid_status trd_coarse_overall(const trd_spread_search *search, int64_t blocks
         spread_evenly(request, axis, &coarse->lattice);
         finest &= slabs[axis] == allowed_slabs(request, axis);
     }
-    TRD_TRY(trd_ask_blocks(search->piece, &coarse->lattice, pool, &coarse->sums));
+    TRD_TRY(trd_ask_blocks(search->local_block, &coarse->lattice, pool, &coarse->block_sums));
     for (int round = 0; round < MOST_ADAPTATIONS && !finest && has_heavy_block(request, coarse);
          round++) {
         TRD_TRY(adapt(search, slabs, pool, coarse));
@@ -186,8 +186,8 @@ static void sort_positions(trd_cuts *lattice, int axis, int32_t side)
     lattice->slabs[axis] = count;
 }
 
-toroid_status trd_coarse_near_cuts(const trd_spread_search *search, double reach, trd_pool *pool,
-                                   trd_coarse *coarse, bool *finest)
+toroid_status trd_coarse_near_cuts(const trd_distributed_search *search, double reach,
+                                   trd_pool *pool, trd_coarse_grid *coarse, bool *finest)
 {
     const trd_request *request = search->request;
     const trd_geometry *geometry = &request->problem.geometry;
@@ -220,5 +220,5 @@ toroid_status trd_coarse_near_cuts(const trd_spread_search *search, double reach
         /* Cuts that keep near their places leave room; a plan that does not is turned away. */
         coarse->min_width[axis] = 1;
     }
-    return trd_ask_blocks(search->piece, lattice, pool, &coarse->sums);
+    return trd_ask_blocks(search->local_block, lattice, pool, &coarse->block_sums);
 }

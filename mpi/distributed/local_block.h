@@ -1,4 +1,4 @@
-/* One rank's box of a grid that is spread over the ranks. */
+/* One rank's box of a grid that is distributed over the ranks. */
 #ifndef TRD_MPI_DISTRIBUTED_LOCAL_BLOCK_H
 #define TRD_MPI_DISTRIBUTED_LOCAL_BLOCK_H
 
@@ -9,40 +9,42 @@
 /* In a cell's marks, bit a says that an edge leads on along axis a. */
 enum { TRD_EXISTS_BIT = 7 };
 
-typedef struct trd_piece {
-    trd_team *team;
+typedef struct trd_local_block {
+    trd_collective *collective;
     trd_geometry whole;
-    trd_stencil stencil; /* of the whole grid */
-    trd_box box;         /* in the whole grid; empty for a rank without cells */
-    trd_box *box_of;     /* every rank's */
-    trd_problem local;   /* only its grid, geometry and weighting */
-    trd_survey survey;   /* on the root, that of the whole grid */
+    trd_stencil stencil;  /* of the whole grid */
+    trd_box box;          /* in the whole grid; empty for a rank without cells */
+    trd_box *box_of;      /* every rank's */
+    trd_problem local;    /* only its grid, geometry and weighting */
+    trd_statistics stats; /* on the root, that of the whole grid */
     uint8_t *marks;
     double *row;
-} trd_piece;
+} trd_local_block;
 
-/* Checks and surveys this rank's own input. `piece` has its team, `whole` and `stencil`. */
-toroid_status trd_piece_open(trd_piece *piece, const toroid_grid *grid, const int64_t *start,
-                             const toroid_options *options, trd_run *run);
+/* Checks and sums up this rank's own input. `local_block` has its collective, `whole` and
+ * `stencil`. */
+toroid_status trd_local_block_open(trd_local_block *local_block, const toroid_grid *grid,
+                                   const int64_t *start, const toroid_options *options,
+                                   trd_run *run);
 
-/* Collective: refuses pieces that overlap, adds up the surveys, and finds every edge. */
-toroid_status trd_pieces_join(trd_piece *piece);
+/* Collective: refuses local blocks that overlap, adds up the statistics, and finds every edge. */
+toroid_status trd_local_blocks_join(trd_local_block *local_block);
 
-/* Walks the rows of the piece that lie in a box:
+/* Walks the rows of the local block that lie in a box:
  *
- *     for (trd_rows rows = trd_rows_in(piece, box); rows.length > 0; trd_next_row(&rows)) */
+ *     for (trd_rows rows = trd_rows_in(own, box); rows.length > 0; trd_next_row(&rows)) */
 typedef struct trd_rows {
     const trd_geometry *local;
     trd_box box;
     int32_t place[TRD_AXES]; /* of the row's first cell, in the whole grid */
-    int64_t cell;            /* its number in the piece */
+    int64_t cell;            /* its number in the local block */
     int32_t length;
 } trd_rows;
 
-trd_rows trd_rows_in(const trd_piece *piece, const trd_box *box);
+trd_rows trd_rows_in(const trd_local_block *local_block, const trd_box *box);
 void trd_next_row(trd_rows *rows);
 
 /* With TRD_HOLE where there is no cell. Valid until the next call. */
-const double *trd_weights_of_row(const trd_piece *piece, const trd_rows *rows);
+const double *trd_weights_of_row(const trd_local_block *local_block, const trd_rows *rows);
 
 #endif

@@ -4,8 +4,8 @@
 
 #include "distributed/search.h"
 
-static toroid_status tally_axis(const trd_spread_search *search, const trd_layout *layout, int axis,
-                                trd_tally *cut, trd_pool *scratch)
+static toroid_status tally_axis(const trd_distributed_search *search, const trd_layout *layout,
+                                int axis, trd_tally *cut, trd_pool *scratch)
 {
     const trd_problem *problem = &search->request->problem;
     const int64_t room = (int64_t)layout->parts * TRD_MOST_FACES;
@@ -32,8 +32,8 @@ static toroid_status tally_axis(const trd_spread_search *search, const trd_layou
     /* Without holes, every cell of a face has its edge. */
     trd_amount *edges = NULL;
     if (problem->has_holes) {
-        TRD_TRY(trd_ask_amounts(search->piece, (trd_boxes){faces, contacts.count}, axes, scratch,
-                                &edges));
+        TRD_TRY(trd_ask_amounts(search->local_block, (trd_boxes){faces, contacts.count}, axes,
+                                scratch, &edges));
     }
     for (int64_t at = 0; at < contacts.count; at++) {
         const int32_t a = contacts.list[at].first;
@@ -48,13 +48,13 @@ static toroid_status tally_axis(const trd_spread_search *search, const trd_layou
     return TOROID_OK;
 }
 
-static toroid_status measure_moves(const trd_spread_search *search, const trd_layout *layout,
+static toroid_status measure_moves(const trd_distributed_search *search, const trd_layout *layout,
                                    trd_pool *scratch, trd_moves *moves)
 {
     const trd_layout *earlier = search->earlier;
-    const trd_overlaps shared =
-        trd_overlaps_between(search->piece->whole.axes, (trd_boxes){earlier->boxes, earlier->parts},
-                             (trd_boxes){layout->boxes, layout->parts}, scratch);
+    const trd_overlaps shared = trd_overlaps_between(
+        search->local_block->whole.axes, (trd_boxes){earlier->boxes, earlier->parts},
+        (trd_boxes){layout->boxes, layout->parts}, scratch);
     trd_box *moved = TRD_NEW(scratch, shared.count, trd_box);
     TRD_TRY(trd_pool_check(scratch, "the moves", search->error));
     for (int64_t at = 0; at < shared.count; at++) {
@@ -63,8 +63,8 @@ static toroid_status measure_moves(const trd_spread_search *search, const trd_la
         }
     }
     trd_amount *amounts = NULL;
-    TRD_TRY(
-        trd_ask_amounts(search->piece, (trd_boxes){moved, shared.count}, NULL, scratch, &amounts));
+    TRD_TRY(trd_ask_amounts(search->local_block, (trd_boxes){moved, shared.count}, NULL, scratch,
+                            &amounts));
     for (int64_t at = 0; at < shared.count; at++) {
         if (amounts[at].count > 0) {
             trd_tally_add(&moves->pairs, shared.list[at].first, shared.list[at].second,
@@ -77,7 +77,7 @@ static toroid_status measure_moves(const trd_spread_search *search, const trd_la
     return trd_pool_check(moves->pairs.pool, "the moves", search->error);
 }
 
-static toroid_status measure(const trd_spread_search *search, const trd_layout *layout,
+static toroid_status measure(const trd_distributed_search *search, const trd_layout *layout,
                              trd_pool *pool, trd_pool *scratch, trd_measured_plan *measured)
 {
     const trd_problem *problem = &search->request->problem;
@@ -86,8 +86,8 @@ static toroid_status measure(const trd_spread_search *search, const trd_layout *
     *measured = (trd_measured_plan){.loads = {.parts = parts, .count = layout->parts},
                                     .moves = {.pairs = {.pool = pool}}};
     trd_amount *amounts = NULL;
-    TRD_TRY(trd_ask_amounts(search->piece, (trd_boxes){layout->boxes, layout->parts}, NULL, scratch,
-                            &amounts));
+    TRD_TRY(trd_ask_amounts(search->local_block, (trd_boxes){layout->boxes, layout->parts}, NULL,
+                            scratch, &amounts));
     int64_t cells = 0;
     for (int32_t part = 0; part < layout->parts; part++) {
         parts[part] = (trd_part){.weight = amounts[part].weight, .cells = amounts[part].count};
@@ -103,7 +103,7 @@ static toroid_status measure(const trd_spread_search *search, const trd_layout *
                                    : TOROID_OK;
 }
 
-toroid_status trd_measure_layout(const trd_spread_search *search, const trd_layout *layout,
+toroid_status trd_measure_layout(const trd_distributed_search *search, const trd_layout *layout,
                                  trd_pool *pool, trd_measured_plan *measured)
 {
     trd_pool scratch = {0};
@@ -112,9 +112,9 @@ toroid_status trd_measure_layout(const trd_spread_search *search, const trd_layo
     return status;
 }
 
-static toroid_status keep(trd_spread_search *search, const trd_layout *layout)
+static toroid_status keep(trd_distributed_search *search, const trd_layout *layout)
 {
-    const int axes = search->piece->whole.axes;
+    const int axes = search->local_block->whole.axes;
     trd_layout copy = *layout;
     copy.boxes = TRD_NEW(search->pool, layout->parts, trd_box);
     if (layout->kind == TRD_BY_CUTS) {
@@ -129,8 +129,8 @@ static toroid_status keep(trd_spread_search *search, const trd_layout *layout)
     return TOROID_OK;
 }
 
-toroid_status trd_enter_layout(trd_spread_search *search, const trd_layout *layout, trd_pool *pool,
-                               trd_measured_plan *measured)
+toroid_status trd_offer_layout(trd_distributed_search *search, const trd_layout *layout,
+                               trd_pool *pool, trd_measured_plan *measured)
 {
     const trd_request *request = search->request;
     TRD_TRY(trd_measure_layout(search, layout, pool, measured));

@@ -22,14 +22,16 @@ static double add_weights(const double *weights, int32_t count)
     return sum;
 }
 
-trd_amount trd_answer_query(const trd_piece *piece, const trd_query *query)
+trd_amount trd_reply_to_query(const trd_local_block *local_block, const trd_query *query)
 {
     const bool of_cells = query->axis == TRD_OF_CELLS;
     trd_amount amount = {0, 0};
-    for (trd_rows rows = trd_rows_in(piece, &query->box); rows.length > 0; trd_next_row(&rows)) {
-        amount.count += count_marks(piece->marks + rows.cell, rows.length,
+    for (trd_rows rows = trd_rows_in(local_block, &query->box); rows.length > 0;
+         trd_next_row(&rows)) {
+        amount.count += count_marks(local_block->marks + rows.cell, rows.length,
                                     of_cells ? TRD_EXISTS_BIT : query->axis);
-        amount.weight += of_cells ? add_weights(trd_weights_of_row(piece, &rows), rows.length) : 0;
+        amount.weight +=
+            of_cells ? add_weights(trd_weights_of_row(local_block, &rows), rows.length) : 0;
     }
     return amount;
 }
@@ -48,13 +50,13 @@ static int32_t block_holding(const blocks *lattice, int axis, int32_t position)
     return block;
 }
 
-static void sum_row(const trd_piece *piece, const blocks *lattice, const trd_rows *rows,
+static void sum_row(const trd_local_block *local_block, const blocks *lattice, const trd_rows *rows,
                     double *sums)
 {
-    const int last = piece->whole.axes - 1;
-    const int64_t channels = TRD_BLOCK_EDGES + piece->whole.axes;
-    const double *weights = trd_weights_of_row(piece, rows);
-    const uint8_t *marks = piece->marks + rows->cell;
+    const int last = local_block->whole.axes - 1;
+    const int64_t channels = TRD_BLOCK_EDGES + local_block->whole.axes;
+    const double *weights = trd_weights_of_row(local_block, rows);
+    const uint8_t *marks = local_block->marks + rows->cell;
     bool on_face[TRD_AXES];
     int64_t line = 0;
     for (int axis = 0; axis < last; axis++) {
@@ -77,17 +79,18 @@ static void sum_row(const trd_piece *piece, const blocks *lattice, const trd_row
     }
 }
 
-void trd_sum_blocks(const trd_piece *piece, const int32_t *lattice, double *sums)
+void trd_sum_blocks(const trd_local_block *local_block, const int32_t *lattice, double *sums)
 {
     blocks own;
     for (int axis = 0; axis < TRD_AXES; axis++) {
-        const bool used = axis < piece->whole.axes;
+        const bool used = axis < local_block->whole.axes;
         own.count[axis] = used ? *lattice : 0;
         own.end[axis] = lattice + used;
         lattice += used + own.count[axis];
     }
-    for (trd_rows rows = trd_rows_in(piece, &piece->box); rows.length > 0; trd_next_row(&rows)) {
-        sum_row(piece, &own, &rows, sums);
+    for (trd_rows rows = trd_rows_in(local_block, &local_block->box); rows.length > 0;
+         trd_next_row(&rows)) {
+        sum_row(local_block, &own, &rows, sums);
     }
 }
 
@@ -107,21 +110,23 @@ static double add_roots(const double *weights, int32_t count, int degree)
 }
 
 /* Each run ends at one cell from which no edge leads on, or only the edge round the end. */
-trd_spread trd_spread_of_piece(const trd_piece *piece, int degree)
+trd_entropy_sums trd_local_entropy_sums(const trd_local_block *local_block, int degree)
 {
-    trd_spread spread = {0};
-    for (trd_rows rows = trd_rows_in(piece, &piece->box); rows.length > 0; trd_next_row(&rows)) {
-        const uint8_t *marks = piece->marks + rows.cell;
+    trd_entropy_sums entropy_sums = {0};
+    for (trd_rows rows = trd_rows_in(local_block, &local_block->box); rows.length > 0;
+         trd_next_row(&rows)) {
+        const uint8_t *marks = local_block->marks + rows.cell;
         const int64_t cells = count_marks(marks, rows.length, TRD_EXISTS_BIT);
-        spread.roots += add_roots(trd_weights_of_row(piece, &rows), rows.length, degree);
-        for (int axis = 0; axis < piece->whole.axes; axis++) {
-            spread.runs[axis] += cells - count_marks(marks, rows.length, axis);
+        entropy_sums.roots +=
+            add_roots(trd_weights_of_row(local_block, &rows), rows.length, degree);
+        for (int axis = 0; axis < local_block->whole.axes; axis++) {
+            entropy_sums.runs[axis] += cells - count_marks(marks, rows.length, axis);
         }
     }
-    for (int axis = 0; axis < piece->whole.axes; axis++) {
-        trd_query seam = {trd_whole_box(&piece->whole), axis};
+    for (int axis = 0; axis < local_block->whole.axes; axis++) {
+        trd_query seam = {trd_whole_box(&local_block->whole), axis};
         seam.box.low[axis] = seam.box.high[axis] - 1;
-        spread.runs[axis] += trd_answer_query(piece, &seam).count;
+        entropy_sums.runs[axis] += trd_reply_to_query(local_block, &seam).count;
     }
-    return spread;
+    return entropy_sums;
 }

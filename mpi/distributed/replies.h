@@ -1,4 +1,4 @@
-/* What a rank works out on its own piece when the root asks. None of it can fail. */
+/* What a rank works out on its own local block when the root asks. None of it can fail. */
 #ifndef TRD_MPI_DISTRIBUTED_REPLIES_H
 #define TRD_MPI_DISTRIBUTED_REPLIES_H
 
@@ -18,15 +18,15 @@ typedef struct trd_amount {
     double weight; /* of cells; 0 for edges */
 } trd_amount;
 
-trd_amount trd_answer_query(const trd_piece *piece, const trd_query *query);
+trd_amount trd_reply_to_query(const trd_local_block *local_block, const trd_query *query);
 
 /* A block's sums: then come, per axis, the edges that lead on into the next block. */
 enum { TRD_BLOCK_WEIGHT, TRD_BLOCK_CELLS, TRD_BLOCK_EDGES };
 
-/* `lattice` holds, for each axis in turn, the number of blocks that meet the piece and then their
- * ends. `sums` starts at 0, and receives those of each block, row-major. */
-void trd_sum_blocks(const trd_piece *piece, const int32_t *lattice, double *sums);
+/* `lattice` holds, for each axis in turn, the number of blocks that meet the local block and then
+ * their ends. `sums` starts at 0, and receives those of each block, row-major. */
+void trd_sum_blocks(const trd_local_block *local_block, const int32_t *lattice, double *sums);
 
-trd_spread trd_spread_of_piece(const trd_piece *piece, int degree);
+trd_entropy_sums trd_local_entropy_sums(const trd_local_block *local_block, int degree);
 
 #endif

@@ -1,4 +1,4 @@
-/* The root's search for a partition of a spread grid.
+/* The root's search for a partition of a distributed grid.
  *
  * It solves a coarse grid of blocks, and then moves the cuts between the blocks' edges. Whatever
  * plan comes up is measured on the real grid, and the best is kept. Layouts here are on the grid.
@@ -15,10 +15,10 @@ enum {
                                TRD_BLOCKS | TRD_MIN_WIDTH | TRD_PROCESS_GRID
 };
 
-typedef struct trd_spread_search {
-    const trd_piece *piece;
+typedef struct trd_distributed_search {
+    const trd_local_block *local_block;
     const trd_request *request;
-    trd_table table; /* an outline: where cuts may lie */
+    trd_prefix_sums sums; /* an outline: where cuts may lie */
     trd_run *run;
     trd_pool *pool;
     toroid_error *error;
@@ -28,12 +28,12 @@ typedef struct trd_spread_search {
     trd_bound bound; /* for the real grid, in its weights */
     trd_layout best;
     double value; /* its cost, and the price of what it moves; infinite while there is none */
-} trd_spread_search;
+} trd_distributed_search;
 
 /* The outcome lives in the search's pool. */
-toroid_status trd_search_spread(trd_spread_search *search, trd_outcome *outcome);
+toroid_status trd_search_distributed(trd_distributed_search *search, trd_outcome *outcome);
 
-toroid_status trd_spread_bound(trd_spread_search *search);
+toroid_status trd_distributed_bound(trd_distributed_search *search);
 
 typedef struct trd_measured_plan {
     trd_loads loads;
@@ -41,36 +41,37 @@ typedef struct trd_measured_plan {
     bool covers;     /* every cell is in a box */
 } trd_measured_plan;
 
-toroid_status trd_measure_layout(const trd_spread_search *search, const trd_layout *layout,
+toroid_status trd_measure_layout(const trd_distributed_search *search, const trd_layout *layout,
                                  trd_pool *pool, trd_measured_plan *measured);
 
 /* Measures a layout, and keeps a copy if it is valid and the best so far. */
-toroid_status trd_enter_layout(trd_spread_search *search, const trd_layout *layout, trd_pool *pool,
-                               trd_measured_plan *measured);
+toroid_status trd_offer_layout(trd_distributed_search *search, const trd_layout *layout,
+                               trd_pool *pool, trd_measured_plan *measured);
 
 /* A coarse grid: the cuts between its blocks, and their sums. */
-typedef struct trd_coarse {
+typedef struct trd_coarse_grid {
     trd_cuts lattice;
-    double *sums;
+    double *block_sums;
     int32_t min_width[TRD_AXES]; /* in blocks */
-} trd_coarse;
+} trd_coarse_grid;
 
 /* About `blocks` blocks, which are smaller where the weight gathers. They are thin slices across
  * `thin_axis`, unless that is -1. */
-toroid_status trd_coarse_overall(const trd_spread_search *search, int64_t blocks, int thin_axis,
-                                 trd_pool *pool, trd_coarse *coarse);
+toroid_status trd_coarse_overall(const trd_distributed_search *search, int64_t blocks,
+                                 int thin_axis, trd_pool *pool, trd_coarse_grid *coarse);
 
 /* Blocks that end at the best plan's cuts, near them, and at the earlier plan's. `reach` is a share
  * of a slab's width. `finest` says whether every allowed position within it is there. */
-toroid_status trd_coarse_near_cuts(const trd_spread_search *search, double reach, trd_pool *pool,
-                                   trd_coarse *coarse, bool *finest);
+toroid_status trd_coarse_near_cuts(const trd_distributed_search *search, double reach,
+                                   trd_pool *pool, trd_coarse_grid *coarse, bool *finest);
 
 /* Partitions a coarse grid, from `start` unless that is NULL. */
-toroid_status trd_solve_coarse(trd_spread_search *search, const trd_coarse *coarse,
+toroid_status trd_solve_coarse(trd_distributed_search *search, const trd_coarse_grid *coarse,
                                const trd_layout *start, trd_pool *pool, trd_layout *layout);
 
-/* Enters the plans that come of sliding the walls between boxes. A wall stays once the loads on
+/* Offers the plans that come of sliding the walls between boxes. A wall stays once the loads on
  * both sides are down to the mean plus `slack` times what the heaviest box has above the mean. */
-toroid_status trd_slide_walls(trd_spread_search *search, const trd_layout *layout, double slack);
+toroid_status trd_slide_walls(trd_distributed_search *search, const trd_layout *layout,
+                              double slack);
 
 #endif

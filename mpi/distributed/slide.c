@@ -30,9 +30,9 @@ typedef struct wall {
 } wall;
 
 typedef struct slider {
-    trd_spread_search *search;
-    const trd_table *table;
-    trd_tree tree;
+    trd_distributed_search *search;
+    const trd_prefix_sums *sums;
+    trd_bisection_tree tree;
     leaf *leaves;
     wall *walls; /* one for each node */
     trd_box *boxes;
@@ -41,14 +41,14 @@ typedef struct slider {
     bool held_back; /* some wall wanted to go beyond its band */
 } slider;
 
-static double surface_of(const trd_table *table, const trd_box *box)
+static double surface_of(const trd_prefix_sums *sums, const trd_box *box)
 {
     double volume = 1;
     double faces = 0;
-    for (int axis = 0; axis < table->lattice.axes; axis++) {
-        const double width = (double)(box->high[axis] - box->low[axis]) * table->axis[axis].block;
+    for (int axis = 0; axis < sums->lattice.axes; axis++) {
+        const double width = (double)(box->high[axis] - box->low[axis]) * sums->axis[axis].block;
         volume *= width;
-        faces += (table->axis[axis].halo + 1e-9) / width;
+        faces += (sums->axis[axis].halo + 1e-9) / width;
     }
     return volume * faces;
 }
@@ -57,7 +57,7 @@ static double surface_of(const trd_table *table, const trd_box *box)
 static double foresee_load(const slider *work, const leaf *known, const trd_box *box)
 {
     double weight = known->part.weight;
-    for (int axis = 0; axis < work->table->lattice.axes; axis++) {
+    for (int axis = 0; axis < work->sums->lattice.axes; axis++) {
         const int32_t growth[] = {known->box.low[axis] - box->low[axis],
                                   box->high[axis] - known->box.high[axis]};
         double gain = 0;
@@ -66,7 +66,7 @@ static double foresee_load(const slider *work, const leaf *known, const trd_box 
         }
         weight += known->part.weight > 0 ? gain * weight / known->part.weight : gain;
     }
-    const double growth = surface_of(work->table, box) / surface_of(work->table, &known->box);
+    const double growth = surface_of(work->sums, box) / surface_of(work->sums, &known->box);
     return known->part.load + (weight - known->part.weight) / known->speed +
            known->part.halo * (growth - 1);
 }
@@ -76,32 +76,34 @@ typedef struct tally {
     double speed;
 } tally;
 
-static void add_loads(const slider *work, const trd_region *region, trd_node *node, tally *sums)
+static void add_loads(const slider *work, const trd_box_region *region, trd_tree_node *node,
+                      tally *totals)
 {
     if (region->parts == 1) {
         const leaf *known = &work->leaves[region->first];
-        sums->work += foresee_load(work, known, &region->box) * known->speed;
-        sums->speed += known->speed;
+        totals->work += foresee_load(work, known, &region->box) * known->speed;
+        totals->speed += known->speed;
         return;
     }
     for (int side = LOW; side <= HIGH; side++) {
-        const trd_region half = trd_side_of(region, node, side);
-        add_loads(work, &half, trd_child(node, side), sums);
+        const trd_box_region half = trd_side_of(region, node, side);
+        add_loads(work, &half, trd_child(node, side), totals);
     }
 }
 
 /* The mean load on one side of a wall, or the target if that is more. */
-static double side_load(const slider *work, const trd_region *region, trd_node *node, int side)
+static double side_load(const slider *work, const trd_box_region *region, trd_tree_node *node,
+                        int side)
 {
-    const trd_region half = trd_side_of(region, node, side);
-    tally sums = {0, 0};
-    add_loads(work, &half, trd_child(node, side), &sums);
-    return fmax(sums.work / sums.speed, work->target);
+    const trd_box_region half = trd_side_of(region, node, side);
+    tally totals = {0, 0};
+    add_loads(work, &half, trd_child(node, side), &totals);
+    return fmax(totals.work / totals.speed, work->target);
 }
 
 /* Finds the two neighbouring positions between which the heavier side stops being so; the better
  * comes first. */
-static void bracket(slider *work, const trd_region *region, trd_node *node, int32_t *best)
+static void bracket(slider *work, const trd_box_region *region, trd_tree_node *node, int32_t *best)
 {
     const wall *own = &work->walls[node - work->tree.nodes];
     node->at = own->at;
@@ -127,7 +129,7 @@ static void bracket(slider *work, const trd_region *region, trd_node *node, int3
 }
 
 /* Returns the largest load that is foreseen. */
-static double balance(slider *work, const trd_region *region, trd_node *node)
+static double balance(slider *work, const trd_box_region *region, trd_tree_node *node)
 {
     if (region->parts == 1) {
         return fmax(foresee_load(work, &work->leaves[region->first], &region->box), work->target);
@@ -136,13 +138,13 @@ static double balance(slider *work, const trd_region *region, trd_node *node)
     bracket(work, region, node, positions);
     const bool both = region->parts <= MOST_LOOKED_AHEAD && positions[0] != positions[1];
     const size_t bytes = both ? (size_t)(region->parts - 1) * sizeof *node : 0;
-    trd_node kept[MOST_LOOKED_AHEAD];
+    trd_tree_node kept[MOST_LOOKED_AHEAD];
     double largest[] = {0, 0};
     for (int turn = 0; turn <= both; turn++) {
         memcpy(kept, node, bytes);
         node->at = positions[turn];
         for (int side = LOW; side <= HIGH; side++) {
-            const trd_region half = trd_side_of(region, node, side);
+            const trd_box_region half = trd_side_of(region, node, side);
             largest[turn] = fmax(largest[turn], balance(work, &half, trd_child(node, side)));
         }
     }
@@ -161,11 +163,11 @@ typedef struct faces {
 /* Each face may take its share of what the box has beyond the least width. */
 static void limit_by_leaf(const slider *work, const leaf *known, const faces *around)
 {
-    for (int axis = 0; axis < work->table->lattice.axes; axis++) {
+    for (int axis = 0; axis < work->sums->lattice.axes; axis++) {
         const int32_t low = known->box.low[axis];
         const int32_t high = known->box.high[axis];
-        const int32_t spare = TRD_MAX(0, TRD_MIN(high - trd_first_end(work->table, axis, low),
-                                                 trd_last_start(work->table, axis, high) - low));
+        const int32_t spare = TRD_MAX(0, TRD_MIN(high - trd_first_end(work->sums, axis, low),
+                                                 trd_last_start(work->sums, axis, high) - low));
         wall *below = around->wall[axis][LOW];
         wall *above = around->wall[axis][HIGH];
         const int32_t shared = above == NULL ? spare : below == NULL ? 0 : spare / 2;
@@ -180,7 +182,7 @@ static void limit_by_leaf(const slider *work, const leaf *known, const faces *ar
     }
 }
 
-static void limit_walls(const slider *work, const trd_region *region, trd_node *node,
+static void limit_walls(const slider *work, const trd_box_region *region, trd_tree_node *node,
                         const faces *around)
 {
     if (region->parts == 1) {
@@ -190,7 +192,7 @@ static void limit_walls(const slider *work, const trd_region *region, trd_node *
     wall *own = &work->walls[node - work->tree.nodes];
     *own = (wall){node->at, {0, INT32_MAX}};
     for (int side = LOW; side <= HIGH; side++) {
-        const trd_region half = trd_side_of(region, node, side);
+        const trd_box_region half = trd_side_of(region, node, side);
         faces inner = *around;
         inner.wall[node->axis][!side] = own;
         limit_walls(work, &half, trd_child(node, side), &inner);
@@ -199,11 +201,11 @@ static void limit_walls(const slider *work, const trd_region *region, trd_node *
 
 /* `kind` counts through the axes, their faces, and the sides of a face. The grid's own ends stay.
  */
-static trd_box band_of(const trd_table *table, const leaf *known, int kind)
+static trd_box band_of(const trd_prefix_sums *sums, const leaf *known, int kind)
 {
     const int axis = kind / 4;
     const int face = kind / 2 % 2;
-    const int32_t side = table->lattice.side[axis];
+    const int32_t side = sums->lattice.side[axis];
     const int32_t at = face == LOW ? known->box.low[axis] : known->box.high[axis];
     const int32_t thickness = at > 0 && at < side ? known->band[axis] : 0;
     const bool upwards = (face == HIGH) == (kind % 2 == OUTSIDE);
@@ -216,8 +218,8 @@ static trd_box band_of(const trd_table *table, const leaf *known, int kind)
 static toroid_status weigh_bands(slider *work, const trd_loads *loads, double reach,
                                  trd_pool *scratch)
 {
-    const trd_table *table = work->table;
-    const int kinds = 4 * table->lattice.axes;
+    const trd_prefix_sums *sums = work->sums;
+    const int kinds = 4 * sums->lattice.axes;
     const int32_t count = loads->count * kinds;
     const trd_layout bands = {.parts = count, .boxes = TRD_NEW(scratch, count, trd_box)};
     TRD_TRY(trd_pool_check(scratch, "the bands along the walls", work->search->error));
@@ -226,18 +228,18 @@ static toroid_status weigh_bands(slider *work, const trd_loads *loads, double re
         leaf *known = &work->leaves[at];
         *known = (leaf){.box = work->boxes[part],
                         .part = loads->parts[part],
-                        .speed = trd_speed_of(&table->request->problem, part)};
+                        .speed = trd_speed_of(&sums->request->problem, part)};
         for (int kind = 0; kind < kinds; kind++) {
             const int32_t width = known->box.high[kind / 4] - known->box.low[kind / 4];
             known->band[kind / 4] = (int32_t)ceil(reach * width);
-            bands.boxes[at * kinds + kind] = band_of(table, known, kind);
+            bands.boxes[at * kinds + kind] = band_of(sums, known, kind);
         }
     }
-    const trd_layout real = trd_layout_on_grid(table, &bands, scratch);
+    const trd_layout real = trd_layout_on_grid(sums, &bands, scratch);
     TRD_TRY(trd_pool_check(scratch, "the bands along the walls", work->search->error));
     trd_amount *amounts = NULL;
-    TRD_TRY(trd_ask_amounts(work->search->piece, (trd_boxes){real.boxes, count}, NULL, scratch,
-                            &amounts));
+    TRD_TRY(trd_ask_amounts(work->search->local_block, (trd_boxes){real.boxes, count}, NULL,
+                            scratch, &amounts));
     for (int32_t at = 0; at < count; at++) {
         const int axis = at % kinds / 4;
         const int32_t layers = bands.boxes[at].high[axis] - bands.boxes[at].low[axis];
@@ -249,22 +251,22 @@ static toroid_status weigh_bands(slider *work, const trd_loads *loads, double re
 
 static double target_of(const trd_problem *problem, const trd_loads *loads, double slack)
 {
-    tally sums = {0, 0};
+    tally totals = {0, 0};
     for (int32_t part = 0; part < loads->count; part++) {
-        sums.work += loads->parts[part].load * trd_speed_of(problem, part);
-        sums.speed += trd_speed_of(problem, part);
+        totals.work += loads->parts[part].load * trd_speed_of(problem, part);
+        totals.speed += trd_speed_of(problem, part);
     }
-    const double mean = sums.work / sums.speed;
+    const double mean = totals.work / totals.speed;
     return slack > 0 ? mean + slack * (loads->cost - mean) : 0;
 }
 
-static toroid_status enter_tree(slider *work, trd_pool *scratch, trd_measured_plan *measured)
+static toroid_status offer_tree(slider *work, trd_pool *scratch, trd_measured_plan *measured)
 {
     const trd_layout on_lattice = {.parts = work->tree.root.parts, .boxes = work->boxes};
     trd_boxes_by_part(&work->tree, work->tree.nodes, work->room, work->boxes);
-    const trd_layout layout = trd_layout_on_grid(work->table, &on_lattice, scratch);
+    const trd_layout layout = trd_layout_on_grid(work->sums, &on_lattice, scratch);
     TRD_TRY(trd_pool_check(scratch, "the boxes", work->search->error));
-    return trd_enter_layout(work->search, &layout, scratch, measured);
+    return trd_offer_layout(work->search, &layout, scratch, measured);
 }
 
 /* False if no wall moved. */
@@ -286,10 +288,10 @@ static bool move_walls(slider *work)
  */
 static toroid_status slide(slider *work, double slack, trd_pool *scratch)
 {
-    trd_spread_search *search = work->search;
+    trd_distributed_search *search = work->search;
     const int rounds = (int)trd_by_effort(search->run, 10, 16, 30);
     trd_measured_plan measured;
-    TRD_TRY(enter_tree(work, scratch, &measured));
+    TRD_TRY(offer_tree(work, scratch, &measured));
     work->target = target_of(&search->request->problem, &measured.loads, slack);
     double reach = first_reach;
     for (int round = 0, setbacks = 0; round < rounds && setbacks < MOST_SETBACKS; round++) {
@@ -299,7 +301,7 @@ static toroid_status slide(slider *work, double slack, trd_pool *scratch)
         }
         const double before = measured.loads.cost;
         trd_pool_free(scratch);
-        TRD_TRY(enter_tree(work, scratch, &measured));
+        TRD_TRY(offer_tree(work, scratch, &measured));
         const double gain = 1 - measured.loads.cost / before;
         setbacks += !(gain > least_gain);
         reach /= work->held_back && fabs(gain) > least_gain ? 1.1 : 4;
@@ -307,19 +309,19 @@ static toroid_status slide(slider *work, double slack, trd_pool *scratch)
     return TOROID_OK;
 }
 
-toroid_status trd_slide_walls(trd_spread_search *search, const trd_layout *layout, double slack)
+toroid_status trd_slide_walls(trd_distributed_search *search, const trd_layout *layout,
+                              double slack)
 {
     trd_pool pool = {0};
     trd_pool scratch = {0};
     slider work = {.search = search,
-                   .table = &search->table,
+                   .sums = &search->sums,
                    .leaves = TRD_NEW(&pool, layout->parts, leaf),
                    .walls = TRD_NEW(&pool, layout->parts, wall),
                    .boxes = TRD_NEW(&pool, layout->parts, trd_box),
                    .room = TRD_NEW(&pool, layout->parts, trd_box)};
-    const trd_layout start = trd_layout_on_lattice(work.table, layout, &pool);
-    const bool slides =
-        !pool.failed && trd_recover_tree(work.table, start.boxes, &pool, &work.tree);
+    const trd_layout start = trd_layout_on_lattice(work.sums, layout, &pool);
+    const bool slides = !pool.failed && trd_recover_tree(work.sums, start.boxes, &pool, &work.tree);
     toroid_status status = trd_pool_check(&pool, "the tree of cuts", search->error);
     if (slides && status == TOROID_OK) {
         status = slide(&work, slack, &scratch);

@@ -36,25 +36,25 @@ static double cost_by_sums(const trd_search *search)
     const trd_problem *problem = &search->request->problem;
     const trd_layout *layout = &search->layout;
     return layout->boxes != NULL && problem->whole && problem->neighbour_cost == 0
-               ? trd_cost_of_boxes(search->table, layout->boxes, layout->parts)
+               ? trd_cost_of_boxes(search->sums, layout->boxes, layout->parts)
                : (double)NAN;
 }
 
 /* The table and all that the search needs go in search->pool, and the layout in `pool`. */
-static toroid_status use_table(trd_search blank, const trd_layout *earlier, bool searching,
-                               trd_pool *pool, trd_outcome *outcome, toroid_error *error)
+static toroid_status use_sums(trd_search blank, const trd_layout *earlier, bool searching,
+                              trd_pool *pool, trd_outcome *outcome, toroid_error *error)
 {
     trd_search *search = &blank;
     const trd_request *request = search->request;
-    trd_table table;
+    trd_prefix_sums sums;
     trd_layout start;
     TRD_TRY(trd_direct_bounds(search, TRD_BEFORE_SUMS, error));
-    TRD_TRY(trd_table_make(request, search->run, search->pool, &table, error));
-    search->table = &table;
-    TRD_TRY(trd_cost_equal_split(&table, search->pool, &outcome->equal_split, error));
+    TRD_TRY(trd_prefix_sums_make(request, search->run, search->pool, &sums, error));
+    search->sums = &sums;
+    TRD_TRY(trd_cost_equal_split(&sums, search->pool, &outcome->equal_split, error));
     TRD_TRY(trd_direct_bounds(search, TRD_WITH_SUMS, error));
     if (earlier != NULL) {
-        start = trd_layout_on_lattice(&table, earlier, search->pool);
+        start = trd_layout_on_lattice(&sums, earlier, search->pool);
         TRD_TRY(trd_pool_check(search->pool, "the earlier plan", error));
         search->earlier = &start;
         search->objective = trd_rebalancing_objective(request);
@@ -64,7 +64,7 @@ static toroid_status use_table(trd_search blank, const trd_layout *earlier, bool
         TRD_TRY(run_method(search, error));
         assert(outcome->can_prove || !search->bound.from_search);
         outcome->cost_by_sums = cost_by_sums(search);
-        outcome->layout = trd_layout_on_grid(&table, &search->layout, pool);
+        outcome->layout = trd_layout_on_grid(&sums, &search->layout, pool);
     }
     outcome->bound = in_weights(&request->problem, search->bound);
     outcome->nodes = search->nodes;
@@ -72,13 +72,13 @@ static toroid_status use_table(trd_search blank, const trd_layout *earlier, bool
 }
 
 /* The table goes before the loads are worked out, so that the two never take memory at once. */
-static toroid_status with_table(const trd_request *request, const trd_layout *earlier,
-                                bool searching, trd_run *run, trd_pool *pool, trd_outcome *outcome,
-                                toroid_error *error)
+static toroid_status with_sums(const trd_request *request, const trd_layout *earlier,
+                               bool searching, trd_run *run, trd_pool *pool, trd_outcome *outcome,
+                               toroid_error *error)
 {
     trd_pool scratch = {0};
     const trd_search search = {.request = request, .run = run, .pool = &scratch};
-    const toroid_status status = use_table(search, earlier, searching, pool, outcome, error);
+    const toroid_status status = use_sums(search, earlier, searching, pool, outcome, error);
     trd_pool_free(&scratch);
     outcome->stopped = run->stopped;
     return status;
@@ -102,7 +102,7 @@ toroid_status trd_solve_partition(const trd_request *request, const trd_layout *
                                   toroid_error *error)
 {
     *outcome = (trd_outcome){0};
-    TRD_TRY(with_table(request, earlier, true, run, pool, outcome, error));
+    TRD_TRY(with_sums(request, earlier, true, run, pool, outcome, error));
     toroid_status status =
         trd_loads_of_layout(&request->problem, &outcome->layout, pool, &outcome->loads, error);
     if (status == TOROID_OK) {
@@ -124,6 +124,6 @@ toroid_status trd_outcome_of_layout(trd_request *request, trd_run *run, trd_pool
     }
     TRD_TRY(trd_check_rules(request, &outcome->layout, &outcome->loads, error));
     const trd_layout *earlier = outcome->rebalanced ? &outcome->layout : NULL;
-    TRD_TRY(with_table(request, earlier, false, run, pool, outcome, error));
+    TRD_TRY(with_sums(request, earlier, false, run, pool, outcome, error));
     return trd_settle_bound(outcome, error);
 }

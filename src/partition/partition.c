@@ -15,7 +15,7 @@ static toroid_status partition(const toroid_grid *grid, int64_t parts,
     trd_request request;
     trd_outcome outcome;
     trd_run_start(&run, options);
-    TRD_TRY(trd_check_table_memory(grid, options, error));
+    TRD_TRY(trd_check_sums_memory(grid, options, error));
     TRD_TRY(trd_problem_of_job(grid, options, &run, &request.problem, error));
     TRD_TRY(trd_request_complete(&request, parts, options, error));
     TRD_TRY(trd_solve_partition(&request, NULL, &run, pool, &outcome, error));

@@ -19,7 +19,7 @@ void trd_bound_raise(trd_bound *bound, const trd_problem *problem, double value,
 
 typedef struct trd_search {
     const trd_request *request;
-    const trd_table *table;
+    const trd_prefix_sums *sums;
     trd_run *run;
     trd_pool *pool; /* outlives the search; for the layout */
 

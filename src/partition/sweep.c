@@ -51,7 +51,7 @@ static toroid_status fill_sweep(const toroid_grid *grid, const int64_t *parts, i
     trd_request met = {0};
     toroid_error reason = {""};
     trd_run_start(&run, options);
-    TRD_TRY(trd_check_table_memory(grid, options, error));
+    TRD_TRY(trd_check_sums_memory(grid, options, error));
     TRD_TRY(trd_problem_of_job(grid, options, &run, &request.problem, error));
     trd_field *rows = trd_put_list(root, "rows");
     for (int64_t at = 0; at < count; at++) {

@@ -8,29 +8,31 @@
 static trd_bound spread_bound(const dealt *grid, const toroid_grid *whole, int parts,
                               const toroid_options *options)
 {
-    trd_team team;
+    trd_collective collective;
     trd_run run;
     trd_request request;
-    assert_ok(trd_team_open(MPI_COMM_WORLD, &team, &error));
+    assert_ok(trd_collective_open(MPI_COMM_WORLD, &collective, &error));
     trd_run_start(&run, options);
     assert_ok(trd_problem_make(whole, options, &run, &request.problem, &error));
     assert_ok(trd_request_complete(&request, parts, options, &error));
-    trd_piece piece = {
-        .team = &team, .whole = request.problem.geometry, .stencil = request.problem.stencil};
-    assert_ok(trd_piece_open(&piece, grid->piece, grid->start[own_rank], options, &run));
-    assert_ok(trd_pieces_join(&piece));
-    trd_spread_search search = {.piece = &piece, .request = &request, .run = &run};
+    trd_local_block local_block = {.collective = &collective,
+                                   .whole = request.problem.geometry,
+                                   .stencil = request.problem.stencil};
+    assert_ok(
+        trd_local_block_open(&local_block, grid->piece, grid->start[own_rank], options, &run));
+    assert_ok(trd_local_blocks_join(&local_block));
+    trd_distributed_search search = {.local_block = &local_block, .request = &request, .run = &run};
     if (own_rank == 0) {
-        assert_ok(trd_spread_bound(&search));
-        trd_dismiss_ranks(&piece);
+        assert_ok(trd_distributed_bound(&search));
+        trd_dismiss_ranks(&local_block);
         /* `verify` allows the plan this bound, and hardly more. */
         double most = 0;
-        assert_ok(trd_most_summed_bound(&request, &team.pool, &most, &error));
+        assert_ok(trd_most_summed_bound(&request, &collective.pool, &most, &error));
         assert_true(most >= search.bound.value && most <= search.bound.value * (1 + 1e-9));
     } else {
-        trd_serve_root(&piece);
+        trd_serve_root(&local_block);
     }
-    trd_team_close(&team, TOROID_OK, NULL);
+    trd_collective_close(&collective, TOROID_OK, NULL);
     return search.bound;
 }
 

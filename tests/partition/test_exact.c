@@ -166,9 +166,9 @@ typedef struct bench {
     trd_pool pool;
     trd_run run;
     trd_request request;
-    trd_table table;
+    trd_prefix_sums sums;
     trd_search search;
-    trd_setting setting;
+    trd_proof_context context;
 } bench;
 
 /* False if the request plainly cannot be met. */
@@ -181,10 +181,10 @@ static bool set_up(const task *job, const char *more, trd_pruning pruning, bench
     if (trd_request_complete(&lab->request, job->problem.parts, options, NULL) != TOROID_OK) {
         return false;
     }
-    assert_ok(trd_table_make(&lab->request, &lab->run, &lab->pool, &lab->table, &error));
+    assert_ok(trd_prefix_sums_make(&lab->request, &lab->run, &lab->pool, &lab->sums, &error));
     lab->search = (trd_search){
-        .request = &lab->request, .table = &lab->table, .run = &lab->run, .pool = &lab->pool};
-    assert_ok(trd_setting_make(&lab->search, pruning, &lab->pool, &lab->setting, &error));
+        .request = &lab->request, .sums = &lab->sums, .run = &lab->run, .pool = &lab->pool};
+    assert_ok(trd_proof_context_make(&lab->search, pruning, &lab->pool, &lab->context, &error));
     return true;
 }
 
@@ -195,26 +195,29 @@ static void tear_down(bench *lab)
     tiny_close(&lab->input);
 }
 
-static double least_by_hunting(bench *lab)
+static double least_by_branching(bench *lab)
 {
     const trd_problem *problem = &lab->request.problem;
-    trd_prospects prospects;
+    trd_candidate_grids candidates;
     double least = HUGE_VAL;
-    trd_list_prospects(&lab->search, INT64_MAX, &lab->pool, &prospects);
-    for (int64_t at = 0; at < prospects.count; at++) {
-        const trd_frame frame = trd_frame_new(&lab->setting, prospects.list[at].slabs, &lab->pool);
-        trd_hunt *hunt = trd_hunt_new(&frame, NULL, &lab->run, &lab->pool);
+    trd_list_candidate_grids(&lab->search, INT64_MAX, &lab->pool, &candidates);
+    for (int64_t at = 0; at < candidates.count; at++) {
+        const trd_subproblem subproblem =
+            trd_subproblem_new(&lab->context, candidates.list[at].slabs, &lab->pool);
+        trd_branch_and_bound *tree =
+            trd_branch_and_bound_new(&subproblem, NULL, &lab->run, &lab->pool);
         const double limit =
             isinf(least) ? trd_beyond_any_cost(&lab->request) : trd_limit_below(problem, least);
-        const trd_catch result = trd_hunt_on(hunt, limit, HUGE_VAL);
+        const trd_branching_result result = trd_branch_and_bound_resume(tree, limit, HUGE_VAL);
         assert_true(result.exhausted);
         least = fmin(least, result.cost);
-        trd_hunt_close(hunt);
+        trd_branch_and_bound_close(tree);
     }
     return least / problem->scale;
 }
 
-/* On a tiny grid the local search leaves little to find, so here the hunts start from nothing. */
+/* On a tiny grid the local search leaves little to find, so here the searches start from nothing.
+ */
 TEST(hunts_find_the_optimum_with_any_bound_left_out)
 {
     trd_random random = trd_random_new(2, 0);
@@ -226,7 +229,7 @@ TEST(hunts_find_the_optimum_with_any_bound_left_out)
         const double optimum = optimum_of(&job);
         const double found =
             set_up(&job, "", pruning > TRD_NO_ISOPERIMETRY ? TRD_PRUNE_ALL : pruning, &lab)
-                ? least_by_hunting(&lab)
+                ? least_by_branching(&lab)
                 : HUGE_VAL;
         if (found != optimum && !(fabs(found - optimum) <= 1e-10 * fmin(found, optimum))) {
             fail_msg("round %d: found %.17g, but the optimum is %.17g", round, found, optimum);
@@ -292,21 +295,21 @@ TEST(narrowing_that_runs_out_of_work_refutes_nothing_false)
     for (int round = 0; round < 1500; round++) {
         task job;
         bench lab;
-        trd_prospects prospects = {0};
+        trd_candidate_grids candidates = {0};
         random_task(&random, cells_for(round), &job);
         const double optimum = optimum_of(&job);
         bool left = isinf(optimum);
         if (set_up(&job, "", TRD_PRUNE_ALL, &lab) && !left) {
-            trd_list_prospects(&lab.search, INT64_MAX, &lab.pool, &prospects);
+            trd_list_candidate_grids(&lab.search, INT64_MAX, &lab.pool, &candidates);
         }
-        for (int64_t at = 0; at < prospects.count; at++) {
-            const trd_frame frame =
-                trd_frame_new(&lab.setting, prospects.list[at].slabs, &lab.pool);
-            trd_node node = trd_node_new(&frame, &lab.pool);
+        for (int64_t at = 0; at < candidates.count; at++) {
+            const trd_subproblem subproblem =
+                trd_subproblem_new(&lab.context, candidates.list[at].slabs, &lab.pool);
+            trd_search_node node = trd_search_node_new(&subproblem, &lab.pool);
             node.limit = optimum * lab.request.problem.scale * (1 + 1e-13);
             node.budget = trd_budget_new(&lab.run, trd_random_below(&random, 3000));
             left |= trd_open_ranges(&node, &lab.pool) &&
-                    trd_probe(&node, TRD_NEW(&lab.pool, frame.cuts, trd_range)) &&
+                    trd_probe(&node, TRD_NEW(&lab.pool, subproblem.cuts, trd_range)) &&
                     trd_edge_counts_fit(&node);
         }
         assert_true(left);

@@ -10,19 +10,19 @@
 
 enum { MOST_SCANNED = 1 << 22 };
 
-/* `start` is the plane at which the ray leaves its block. */
-static double cheapest_end(const trd_lane *lane, int32_t start, int direction, double fastest)
+/* `start` is the position at which the ray leaves its block. */
+static double cheapest_end(const trd_axis_scan *scan, int32_t start, int direction, double fastest)
 {
-    const int32_t side = lane->side;
-    const bool ring = lane->table->axis[lane->axis].ring;
+    const int32_t side = scan->side;
+    const bool ring = scan->sums->axis[scan->axis].ring;
     const int32_t length = ring ? (side - 1) / 2 : direction > 0 ? side - start : start;
     start += ring && direction < 0 ? side : 0;
-    const trd_plane first = trd_plane_at(lane, start);
+    const trd_prefix first = trd_prefix_at(scan, start);
     double cheapest = HUGE_VAL;
     for (int32_t held = 0; held <= length; held++) {
-        const trd_plane plane = trd_plane_at(lane, start + direction * held);
-        const double weight = fabs(plane.weight - first.weight) / fastest;
-        cheapest = fmin(cheapest, weight + (held < length ? plane.face : 0));
+        const trd_prefix prefix = trd_prefix_at(scan, start + direction * held);
+        const double weight = fabs(prefix.weight - first.weight) / fastest;
+        cheapest = fmin(cheapest, weight + (held < length ? prefix.face : 0));
         if (weight >= cheapest) {
             break;
         }
@@ -41,16 +41,16 @@ static trd_box box_of_block(const trd_geometry *lattice, int64_t block)
 }
 
 /* Any block gives a sound bound, so on a large lattice that of the heaviest cell will do. */
-static trd_box heavy_block(const trd_table *table)
+static trd_box heavy_block(const trd_prefix_sums *sums)
 {
-    const trd_problem *problem = &table->request->problem;
-    const trd_geometry *lattice = &table->lattice;
-    int64_t heaviest = trd_block_of_cell(table, problem->heaviest_cell);
+    const trd_problem *problem = &sums->request->problem;
+    const trd_geometry *lattice = &sums->lattice;
+    int64_t heaviest = trd_block_of_cell(sums, problem->heaviest_cell);
     const bool scanned = lattice->cells < problem->geometry.cells && lattice->cells <= MOST_SCANNED;
     double most = 0;
     for (int64_t block = 0; block < lattice->cells && scanned; block++) {
         const trd_box box = box_of_block(lattice, block);
-        const double weight = trd_box_content(table, &box).weight;
+        const double weight = trd_box_content(sums, &box).weight;
         heaviest = weight > most ? block : heaviest;
         most = fmax(most, weight);
     }
@@ -61,15 +61,15 @@ toroid_status trd_heavy_cell_bound(trd_search *search, trd_pool *scratch, toroid
 {
     (void)scratch;
     (void)error;
-    const trd_table *table = search->table;
+    const trd_prefix_sums *sums = search->sums;
     const double fastest = trd_speeds_of(search->request).fastest;
-    const trd_box block = heavy_block(table);
-    double load = trd_box_content(table, &block).weight / fastest;
-    for (int axis = 0; axis < table->lattice.axes; axis++) {
-        trd_lane lane;
-        trd_lane_open(&lane, table, &block, axis);
-        load += cheapest_end(&lane, block.high[axis], 1, fastest) +
-                cheapest_end(&lane, block.low[axis], -1, fastest);
+    const trd_box block = heavy_block(sums);
+    double load = trd_box_content(sums, &block).weight / fastest;
+    for (int axis = 0; axis < sums->lattice.axes; axis++) {
+        trd_axis_scan scan;
+        trd_scan_open(&scan, sums, &block, axis);
+        load += cheapest_end(&scan, block.high[axis], 1, fastest) +
+                cheapest_end(&scan, block.low[axis], -1, fastest);
     }
     trd_bound_raise(&search->bound, &search->request->problem, load,
                     "the heaviest cell, and the cheapest way to cut it off", false);

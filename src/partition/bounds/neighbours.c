@@ -95,9 +95,9 @@ toroid_status trd_neighbour_bound(trd_search *search, trd_pool *scratch, toroid_
     const double rounding = 1 - 0x1p-52 * (double)(problem->existing + 64);
     const double further =
         fmax(request->parts - 2 * kept.count, 0) * fmin(cost, kept.total / speeds.total);
-    const double burden = (kept.total + speeds.slowest * further) * rounding;
-    const double rest =
-        fmax(burden / speeds.total, trd_entropy_of_part(search, work.left_out, burden, scratch));
+    const double weighted_load = (kept.total + speeds.slowest * further) * rounding;
+    const double rest = fmax(weighted_load / speeds.total,
+                             trd_entropy_of_part(search, work.left_out, weighted_load, scratch));
     TRD_TRY(trd_pool_check(scratch, "the entropy bound", error));
     const double bound = fmin(rest + cost, kept.lightest / speeds.fastest) * rounding;
     trd_bound_raise(&search->bound, problem, bound * problem->scale,

@@ -1,4 +1,4 @@
-/* Bounds from one part that every plan must have. They mend section 5.1 of Mao and Nicol (2003).
+/* Bounds from one part that every plan must have. They correct section 5.1 of Mao and Nicol (2003).
  *
  * A part of m cells weighs at least lo(m), the sum of the m lightest cells, and at most hi(m), that
  * of the m heaviest. At least C(m) edges leave it, each as heavy as the lightest; with holes we
@@ -61,7 +61,7 @@ static void sort_weights(const trd_problem *problem, scan *grid, trd_pool *pool)
 {
     const trd_geometry *geometry = &problem->geometry;
     double *row = TRD_NEW(pool, geometry->row_length, double);
-    double *sums = TRD_NEW(pool, grid->cells + 1, double);
+    double *totals = TRD_NEW(pool, grid->cells + 1, double);
     if (pool->failed) {
         return;
     }
@@ -69,15 +69,15 @@ static void sort_weights(const trd_problem *problem, scan *grid, trd_pool *pool)
         trd_problem_row(problem, at, row);
         for (int32_t x = 0; x < geometry->row_length; x++) {
             if (row[x] >= 0) {
-                sums[++size] = trd_in_units(problem, row[x]);
+                totals[++size] = trd_in_units(problem, row[x]);
             }
         }
     }
-    qsort(sums + 1, (size_t)grid->cells, sizeof *sums, compare_weights);
+    qsort(totals + 1, (size_t)grid->cells, sizeof *totals, compare_weights);
     for (int64_t size = 1; size <= grid->cells; size++) {
-        sums[size] += sums[size - 1];
+        totals[size] += totals[size - 1];
     }
-    grid->light_sum = sums;
+    grid->light_sum = totals;
 }
 
 static scan prepare(const trd_problem *problem, trd_pool *pool)
@@ -105,8 +105,8 @@ toroid_status trd_scan_bound(trd_search *search, trd_pool *scratch, toroid_error
     const scan grid = prepare(problem, scratch);
     TRD_TRY(trd_pool_check(scratch, "the sorted weights", error));
     const trd_speeds speeds = trd_speeds_of(request);
-    const trd_box whole = trd_whole_box(&search->table->lattice);
-    const double share = trd_box_content(search->table, &whole).weight / speeds.total;
+    const trd_box whole = trd_whole_box(&search->sums->lattice);
+    const double share = trd_box_content(search->sums, &whole).weight / speeds.total;
     const bool all_used = !request->may_be_empty && !request->drop_land;
     const int64_t largest = (int64_t)fmin(
         request->max_cells, (double)(grid.cells - (all_used ? request->parts - 1 : 0)));

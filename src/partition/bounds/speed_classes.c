@@ -82,7 +82,7 @@ static double share_sample(const classes *all, const double *factor, double *bus
     return sum / room;
 }
 
-/* At first the whole grid costs each class the same. Then those with too much grow dearer. */
+/* At first the whole grid costs each class the same. Then those with too much grow costlier. */
 static void choose_factors(classes *all)
 {
     double factor[MOST_CLASSES] = {0};

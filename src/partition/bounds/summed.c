@@ -1,5 +1,5 @@
-/* Bounds for a spread grid. They hold for parts of any shape, and rest only on sums over the real
- * cells: a bound for a coarse grid would hold for its own cuts alone.
+/* Bounds for a distributed grid. They hold for parts of any shape, and rest only on sums over the
+ * real cells: a bound for a coarse grid would hold for its own cuts alone.
  *
  * The entropy bound starts from (1) in entropy.c, with v the weights, C the
  * cost T times the fastest speed, and h an edge's weight times the slowest. Along each of d axes,
@@ -80,13 +80,14 @@ int trd_summed_degree(const trd_request *request)
     return entropy_of(request).degree;
 }
 
-static double entropy_bound(const trd_request *request, const trd_spread *spread, double rounding)
+static double entropy_bound(const trd_request *request, const trd_entropy_sums *sums,
+                            double rounding)
 {
     entropy work = entropy_of(request);
     work.error = rounding + 1e-9;
-    work.roots = spread->roots;
+    work.roots = sums->roots;
     for (int at = 0; at < work.degree; at++) {
-        work.runs[at] = (double)spread->runs[work.axes[at]];
+        work.runs[at] = (double)sums->runs[work.axes[at]];
     }
     double low = 0;
     double high = request->problem.most_load / fmin(work.speeds.slowest, 1);
@@ -97,7 +98,7 @@ static double entropy_bound(const trd_request *request, const trd_spread *spread
     return low;
 }
 
-trd_bound trd_summed_bound(const trd_request *request, const trd_spread *spread)
+trd_bound trd_summed_bound(const trd_request *request, const trd_entropy_sums *sums)
 {
     const trd_problem *problem = &request->problem;
     const trd_speeds speeds = trd_speeds_of(request);
@@ -112,27 +113,27 @@ trd_bound trd_summed_bound(const trd_request *request, const trd_spread *spread)
                     "the total weight, shared out evenly", true);
     trd_bound_raise(&bound, problem, problem->heaviest / speeds.fastest * safe, "the heaviest cell",
                     true);
-    trd_bound_raise(&bound, problem, entropy_bound(request, spread, rounding),
+    trd_bound_raise(&bound, problem, entropy_bound(request, sums, rounding),
                     "the entropy bound on the halo of any shapes, summed over the ranks", true);
     return bound;
 }
 
 static void add_row(const trd_problem *problem, int64_t row, int degree, double *weights,
-                    trd_spread *spread)
+                    trd_entropy_sums *sums)
 {
     const trd_geometry *geometry = &problem->geometry;
     const int32_t length = geometry->row_length;
     double *next = weights + length;
     trd_problem_row(problem, row, weights);
     for (int32_t at = 0; at < length; at++) {
-        spread->roots += pow(fmax(weights[at], 0), 1.0 / degree);
+        sums->roots += pow(fmax(weights[at], 0), 1.0 / degree);
     }
     for (int axis = 0; axis < geometry->axes; axis++) {
         const bool leads_on = trd_problem_next_row(problem, axis, row, weights, next);
         for (int32_t at = 0; at < length; at++) {
             const bool last =
                 trd_coordinate(geometry, row * length + at, axis) == geometry->side[axis] - 1;
-            spread->runs[axis] += weights[at] >= 0 && (last || !leads_on || next[at] < 0);
+            sums->runs[axis] += weights[at] >= 0 && (last || !leads_on || next[at] < 0);
         }
     }
 }
@@ -148,15 +149,15 @@ toroid_status trd_most_summed_bound(const trd_request *request, trd_pool *pool, 
     const int degree = trd_summed_degree(request);
     double *weights = TRD_NEW(pool, 2 * (int64_t)problem->geometry.row_length, double);
     TRD_TRY(trd_pool_check(pool, "the bound", error));
-    trd_spread spread = {0};
+    trd_entropy_sums sums = {0};
     for (int64_t row = 0; row < problem->geometry.rows && degree > 0; row++) {
-        add_row(problem, row, degree, weights, &spread);
+        add_row(problem, row, degree, weights, &sums);
     }
     /* Two orders of adding differ by at most twice the rounding of one. */
     const double more = 1 + 0x1p-51 * (double)(problem->existing + 4);
     trd_request generous = *request;
     generous.problem.total *= problem->whole_weights ? 1 : more;
-    spread.roots *= more;
-    *most = trd_summed_bound(&generous, &spread).value;
+    sums.roots *= more;
+    *most = trd_summed_bound(&generous, &sums).value;
     return TOROID_OK;
 }

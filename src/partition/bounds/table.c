@@ -47,7 +47,7 @@ static bool applies(const bound_row *row, const trd_search *search)
 
 toroid_status trd_direct_bounds(trd_search *search, trd_bound_stage stage, toroid_error *error)
 {
-    assert(stage == TRD_BEFORE_SUMS || search->table != NULL);
+    assert(stage == TRD_BEFORE_SUMS || search->sums != NULL);
     if (stage == TRD_BEFORE_SUMS) {
         search->bound = (trd_bound){0, "no load is negative", false};
     }

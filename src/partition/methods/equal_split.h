@@ -12,9 +12,9 @@ typedef struct trd_equal_split {
 
 /* Equal slabs on the lattice: on the process grid that was asked for, or else on the one that cuts
  * the lightest edges. False if none fits, or without memory. */
-bool trd_equal_split_cuts(const trd_table *table, trd_pool *pool, trd_cuts *cuts);
+bool trd_equal_split_cuts(const trd_prefix_sums *sums, trd_pool *pool, trd_cuts *cuts);
 
-toroid_status trd_cost_equal_split(const trd_table *table, trd_pool *pool, trd_equal_split *split,
-                                   toroid_error *error);
+toroid_status trd_cost_equal_split(const trd_prefix_sums *sums, trd_pool *pool,
+                                   trd_equal_split *split, toroid_error *error);
 
 #endif

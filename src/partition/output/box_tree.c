@@ -24,14 +24,14 @@ static int32_t cut_into_pieces(builder *build, const trd_layout *layout,
     int64_t room = 0;
     int32_t count = 0;
     for (int32_t part = 0; part < layout->parts; part++) {
-        trd_piece *pieces = trd_pool_grow(build->pool, build->tree->pieces, &room,
-                                          count + (1 << geometry->axes), sizeof *pieces);
+        trd_box_piece *pieces = trd_pool_grow(build->pool, build->tree->pieces, &room,
+                                              count + (1 << geometry->axes), sizeof *pieces);
         if (pieces == NULL) {
             return 0;
         }
         build->tree->pieces = pieces;
         const int32_t first = count;
-        pieces[count++] = (trd_piece){layout->boxes[part], part};
+        pieces[count++] = (trd_box_piece){layout->boxes[part], part};
         for (int axis = 0; axis < geometry->axes; axis++) {
             const int32_t beyond = layout->boxes[part].high[axis] - geometry->side[axis];
             for (int32_t at = first, end = count; at < end && beyond > 0; at++, count++) {

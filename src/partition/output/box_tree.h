@@ -5,10 +5,10 @@
 #include "partition/problem/layout.h"
 
 /* A box that does not wrap: a part's whole box, or a piece of one that does. */
-typedef struct trd_piece {
+typedef struct trd_box_piece {
     trd_box box;
     int32_t part;
-} trd_piece;
+} trd_box_piece;
 
 /* A link is the index of a fork, or -1 less the index of a piece. */
 typedef struct trd_fork {
@@ -21,7 +21,7 @@ typedef struct trd_box_tree {
     int axes;
     int32_t root;
     trd_fork *forks;
-    trd_piece *pieces;
+    trd_box_piece *pieces;
 } trd_box_tree;
 
 /* Rejects boxes that overlap. The tree keeps no pointer into `layout`. */
@@ -36,7 +36,7 @@ static inline int32_t trd_box_tree_find(const trd_box_tree *tree, const int32_t 
         const trd_fork *fork = &tree->forks[link];
         link = fork->link[place[fork->axis] >= fork->at];
     }
-    const trd_piece *piece = &tree->pieces[-1 - link];
+    const trd_box_piece *piece = &tree->pieces[-1 - link];
     for (int axis = 0; axis < tree->axes; axis++) {
         if (place[axis] < piece->box.low[axis] || place[axis] >= piece->box.high[axis]) {
             return TRD_NO_PART;

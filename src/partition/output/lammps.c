@@ -2,7 +2,7 @@
 #include "base/number.h"
 #include "partition/output/tiling.h"
 
-static void write_balance(trd_export *job, const trd_tiling *tiling)
+static void write_balance(trd_export *job, const trd_code_tiling *tiling)
 {
     trd_text *out = &job->output;
     /* LAMMPS skips the command if the imbalance is below the threshold, and none is below 0. */
@@ -22,7 +22,7 @@ static void write_balance(trd_export *job, const trd_tiling *tiling)
 
 /* The first letter of the map varies fastest, as the plan's last axis does. A direction without an
  * axis has one slab, so its place makes no difference. */
-static void write_map(trd_export *job, const trd_tiling *tiling)
+static void write_map(trd_export *job, const trd_code_tiling *tiling)
 {
     for (int turn = 0; turn <= tiling->axes; turn++) {
         const int axis =
@@ -37,10 +37,10 @@ static void write_map(trd_export *job, const trd_tiling *tiling)
 toroid_status trd_export_lammps(trd_export *job, toroid_error *error)
 {
     static const trd_target lammps = {"LAMMPS", .directions = 3, .any_rank_order = true};
-    trd_tiling tiling;
-    TRD_TRY(trd_tiling_make(job, &lammps, &tiling, error));
+    trd_code_tiling tiling;
+    TRD_TRY(trd_code_tiling_make(job, &lammps, &tiling, error));
     trd_text *out = &job->output;
-    trd_tiling_describe(job, &tiling, "#");
+    trd_code_tiling_describe(job, &tiling, "#");
     trd_text_put(out, "# Before the box is made:\n");
     trd_text_printf(out, "processors %d %d %d map ", tiling.along[0].slabs, tiling.along[1].slabs,
                     tiling.along[2].slabs);

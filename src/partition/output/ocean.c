@@ -35,10 +35,10 @@ static int32_t halo_of(const trd_export *job, trd_tile_rule rule)
 }
 
 static toroid_status make_ocean_tiling(trd_export *job, const char *code, trd_tile_rule rule,
-                                       trd_tiling *tiling, toroid_error *error)
+                                       trd_code_tiling *tiling, toroid_error *error)
 {
     const trd_target target = {code, .directions = 2, .drops_tiles = true};
-    TRD_TRY(trd_tiling_make(job, &target, tiling, error));
+    TRD_TRY(trd_code_tiling_make(job, &target, tiling, error));
     for (int direction = 0; direction < tiling->directions; direction++) {
         TRD_TRY(check_cuts(job, &target, rule, &tiling->along[direction], error));
     }
@@ -49,13 +49,13 @@ static toroid_status make_ocean_tiling(trd_export *job, const char *code, trd_ti
  * column and row, from 1. No comment may come first. */
 toroid_status trd_export_mask_table(trd_export *job, toroid_error *error)
 {
-    trd_tiling tiling;
+    trd_code_tiling tiling;
     TRD_TRY(make_ocean_tiling(job, "FMS", TRD_TILES_FMS, &tiling, error));
     const int32_t columns = tiling.along[0].slabs;
     const int32_t rows = tiling.along[1].slabs;
     trd_text_printf(&job->output, "%d\n%d,%d\n", tiling.dropped, columns, rows);
     for (int32_t index = 0; index < columns * rows; index++) {
-        if (trd_tiling_part(&tiling, index) == TRD_NO_PART) {
+        if (trd_code_tiling_part(&tiling, index) == TRD_NO_PART) {
             trd_text_printf(&job->output, "%d,%d\n", index % columns + 1, index / columns + 1);
         }
     }
@@ -65,9 +65,9 @@ toroid_status trd_export_mask_table(trd_export *job, toroid_error *error)
 /* NEMO 4.2 takes jpnij from the number of ranks; its nammpp has no such entry. */
 toroid_status trd_export_nemo(trd_export *job, toroid_error *error)
 {
-    trd_tiling tiling;
+    trd_code_tiling tiling;
     TRD_TRY(make_ocean_tiling(job, "NEMO", TRD_TILES_NEMO, &tiling, error));
-    trd_tiling_describe(job, &tiling, "!");
+    trd_code_tiling_describe(job, &tiling, "!");
     trd_text_printf(&job->output,
                     "&nammpp\n   jpni = %d\n   jpnj = %d\n"
                     "   ! jpnij = %d, which NEMO takes from the number of ranks\n/\n",

@@ -5,10 +5,10 @@
 toroid_status trd_export_petsc(trd_export *job, toroid_error *error)
 {
     static const trd_target petsc = {"a DMDA", .directions = 3, .leaves_no_gap = true};
-    trd_tiling tiling;
-    TRD_TRY(trd_tiling_make(job, &petsc, &tiling, error));
+    trd_code_tiling tiling;
+    TRD_TRY(trd_code_tiling_make(job, &petsc, &tiling, error));
     trd_text *out = &job->output;
-    trd_tiling_describe(job, &tiling, "//");
+    trd_code_tiling_describe(job, &tiling, "//");
     trd_text_printf(out, "// Arguments of DMDACreate%dd:\n", tiling.directions);
     for (int direction = 0; direction < tiling.directions; direction++) {
         const trd_direction *along = &tiling.along[direction];

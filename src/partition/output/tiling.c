@@ -122,7 +122,7 @@ static toroid_status refuse_shapes(const trd_target *target, toroid_error *error
 
 /* Boxes from any method will do if they happen to line up, as they often do on even weights. */
 static toroid_status cuts_of_boxes(const trd_export *job, const trd_target *target,
-                                   trd_tiling *tiling, toroid_error *error)
+                                   trd_code_tiling *tiling, toroid_error *error)
 {
     const int axes = job->geometry.axes;
     const int32_t parts = job->layout->parts;
@@ -151,8 +151,8 @@ static toroid_status cuts_of_boxes(const trd_export *job, const trd_target *targ
     return TOROID_OK;
 }
 
-static toroid_status find_cuts(const trd_export *job, const trd_target *target, trd_tiling *tiling,
-                               toroid_error *error)
+static toroid_status find_cuts(const trd_export *job, const trd_target *target,
+                               trd_code_tiling *tiling, toroid_error *error)
 {
     if (trd_export_flag(job, "problem.sparse")) {
         return TRD_REFUSE(error, "the plan cuts a sparse matrix, and %s cuts space; try --as csv",
@@ -169,8 +169,8 @@ static toroid_status find_cuts(const trd_export *job, const trd_target *target, 
     return TOROID_OK;
 }
 
-static toroid_status match_axes(const trd_export *job, const trd_target *target, trd_tiling *tiling,
-                                toroid_error *error)
+static toroid_status match_axes(const trd_export *job, const trd_target *target,
+                                trd_code_tiling *tiling, toroid_error *error)
 {
     static const int32_t one_cell[] = {0, 1};
     int axis_of[TRD_AXES];
@@ -208,12 +208,12 @@ static toroid_status match_axes(const trd_export *job, const trd_target *target,
     return TOROID_OK;
 }
 
-static int32_t part_at(const trd_tiling *tiling, int32_t tile)
+static int32_t part_at(const trd_code_tiling *tiling, int32_t tile)
 {
     return tiling->part_of_tile != NULL ? tiling->part_of_tile[tile] : tile;
 }
 
-int32_t trd_tiling_part(const trd_tiling *tiling, int32_t index)
+int32_t trd_code_tiling_part(const trd_code_tiling *tiling, int32_t index)
 {
     int32_t slab[TRD_AXES] = {0};
     for (int direction = 0; direction < tiling->directions; direction++) {
@@ -230,12 +230,12 @@ int32_t trd_tiling_part(const trd_tiling *tiling, int32_t index)
     return part_at(tiling, tile);
 }
 
-static bool ranks_are_parts(const trd_tiling *tiling, const trd_target *target, int32_t tiles)
+static bool ranks_are_parts(const trd_code_tiling *tiling, const trd_target *target, int32_t tiles)
 {
     int32_t rank = 0;
     for (int32_t at = 0; at < tiles; at++) {
         const int32_t part =
-            target->any_rank_order ? part_at(tiling, at) : trd_tiling_part(tiling, at);
+            target->any_rank_order ? part_at(tiling, at) : trd_code_tiling_part(tiling, at);
         if (part != TRD_NO_PART && part != rank++) {
             return false;
         }
@@ -255,10 +255,10 @@ static bool speeds_differ(const trd_export *job)
     return false;
 }
 
-toroid_status trd_tiling_make(const trd_export *job, const trd_target *target, trd_tiling *tiling,
-                              toroid_error *error)
+toroid_status trd_code_tiling_make(const trd_export *job, const trd_target *target,
+                                   trd_code_tiling *tiling, toroid_error *error)
 {
-    *tiling = (trd_tiling){.axes = job->geometry.axes, .x_first = x_is_first(job)};
+    *tiling = (trd_code_tiling){.axes = job->geometry.axes, .x_first = x_is_first(job)};
     TRD_TRY(find_cuts(job, target, tiling, error));
     TRD_TRY(match_axes(job, target, tiling, error));
     const int32_t tiles = (int32_t)trd_tile_count(job->geometry.axes, tiling->cuts.slabs);
@@ -280,7 +280,7 @@ toroid_status trd_tiling_make(const trd_export *job, const trd_target *target, t
     return TOROID_OK;
 }
 
-void trd_tiling_describe(trd_export *job, const trd_tiling *tiling, const char *mark)
+void trd_code_tiling_describe(trd_export *job, const trd_code_tiling *tiling, const char *mark)
 {
     trd_text *out = &job->output;
     trd_text_printf(out, "%s For %d rank%s.", mark, job->layout->parts,

@@ -21,7 +21,7 @@ typedef struct trd_direction {
     const int32_t *at; /* from 0 to `side` */
 } trd_direction;
 
-typedef struct trd_tiling {
+typedef struct trd_code_tiling {
     int axes;       /* of the plan */
     int directions; /* up to the last that the plan has an axis for */
     trd_direction along[3];
@@ -30,16 +30,16 @@ typedef struct trd_tiling {
     const int32_t *part_of_tile; /* as in trd_layout */
     int32_t dropped;
     bool ranks_are_parts; /* the code gives each tile the rank that is its part's number */
-} trd_tiling;
+} trd_code_tiling;
 
 /* Refuses a plan that `target` cannot hold. */
-toroid_status trd_tiling_make(const trd_export *job, const trd_target *target, trd_tiling *tiling,
-                              toroid_error *error);
+toroid_status trd_code_tiling_make(const trd_export *job, const trd_target *target,
+                                   trd_code_tiling *tiling, toroid_error *error);
 
 /* The part of the tile that is number `index` when x runs fastest, or TRD_NO_PART. */
-int32_t trd_tiling_part(const trd_tiling *tiling, int32_t index);
+int32_t trd_code_tiling_part(const trd_code_tiling *tiling, int32_t index);
 
 /* Writes comment lines, each starting with `mark`, on how the axes and parts were matched. */
-void trd_tiling_describe(trd_export *job, const trd_tiling *tiling, const char *mark);
+void trd_code_tiling_describe(trd_export *job, const trd_code_tiling *tiling, const char *mark);
 
 #endif

@@ -84,7 +84,7 @@ static toroid_status read_weighting(const toroid_grid *grid, const toroid_option
 
 /* Fills in the halo, and takes every edge into `all`, twice: both its ends pay for it. */
 static toroid_status read_edges(const toroid_options *options, trd_problem *problem,
-                                trd_survey *all, toroid_error *error)
+                                trd_statistics *all, toroid_error *error)
 {
     const int axes = problem->geometry.axes;
     const double mean = problem->grid->sparse ? 0 : problem->total / (double)problem->existing;
@@ -96,11 +96,11 @@ static toroid_status read_edges(const toroid_options *options, trd_problem *prob
         if (problem->grid->edges[axis] == NULL) {
             problem->mean_edge[axis] = problem->halo[axis];
             all->total += 2 * problem->halo[axis] * (double)problem->existing;
-            trd_survey_divide(all, problem->halo[axis]);
+            trd_statistics_divide(all, problem->halo[axis]);
             continue;
         }
-        trd_survey edges;
-        TRD_TRY(trd_survey_edges(problem, axis, &edges, error));
+        trd_statistics edges;
+        TRD_TRY(trd_edge_statistics(problem, axis, &edges, error));
         problem->has_edge_weights = true;
         problem->halo[axis] = edges.count > 0 ? edges.lightest : 0;
         problem->mean_edge[axis] = edges.count > 0 ? edges.total / (double)edges.count : 0;
@@ -112,7 +112,7 @@ static toroid_status read_edges(const toroid_options *options, trd_problem *prob
     return TOROID_OK;
 }
 
-static toroid_status choose_units(trd_problem *problem, trd_survey *all, toroid_error *error)
+static toroid_status choose_units(trd_problem *problem, trd_statistics *all, toroid_error *error)
 {
     const double neighbours = fmin((double)problem->existing, TRD_MOST_PARTS);
     const double most = all->total + problem->neighbour_cost * neighbours;
@@ -120,7 +120,7 @@ static toroid_status choose_units(trd_problem *problem, trd_survey *all, toroid_
         return TRD_REFUSE(error, "the weights of the cells and edges add up to more than 1e280; "
                                  "scale them down with --weight and --halo");
     }
-    trd_survey_divide(all, problem->neighbour_cost);
+    trd_statistics_divide(all, problem->neighbour_cost);
     problem->most_load = all->total;
     problem->whole_weights = all->whole && most < TRD_EXACT_LIMIT / 2;
     problem->integral = all->whole && problem->speed == NULL;
@@ -159,36 +159,36 @@ toroid_status trd_problem_open(const toroid_grid *grid, const toroid_options *op
     return TOROID_OK;
 }
 
-toroid_status trd_problem_settle(trd_problem *problem, trd_survey survey,
+toroid_status trd_problem_settle(trd_problem *problem, trd_statistics stats,
                                  const toroid_options *options, toroid_error *error)
 {
-    if (survey.count == 0) {
+    if (stats.count == 0) {
         return TRD_REFUSE(error, "the grid has no cell: every value is missing or masked, or is "
                                  "left out by --cells or --holes");
     }
-    problem->existing = survey.count;
-    problem->has_holes = survey.count < problem->geometry.cells;
-    problem->total = survey.total;
-    problem->lightest = survey.lightest;
-    problem->heaviest = survey.heaviest;
-    problem->heaviest_cell = survey.heaviest_cell;
-    problem->hash = survey.hash;
-    TRD_TRY(read_edges(options, problem, &survey, error));
-    return choose_units(problem, &survey, error);
+    problem->existing = stats.count;
+    problem->has_holes = stats.count < problem->geometry.cells;
+    problem->total = stats.total;
+    problem->lightest = stats.lightest;
+    problem->heaviest = stats.heaviest;
+    problem->heaviest_cell = stats.heaviest_cell;
+    problem->hash = stats.hash;
+    TRD_TRY(read_edges(options, problem, &stats, error));
+    return choose_units(problem, &stats, error);
 }
 
 toroid_status trd_problem_make(const toroid_grid *grid, const toroid_options *options, trd_run *run,
                                trd_problem *problem, toroid_error *error)
 {
-    trd_survey survey;
+    trd_statistics stats;
     TRD_TRY(trd_problem_open(grid, options, problem, error));
     /* A topology takes no memory, but a pass over so many cells would take hours. */
     if (!grid->sparse && grid->geometry.cells > (int64_t)1 << 40) {
         return TRD_REFUSE(error, "the grid has %" PRId64 " cells, and the limit is 2^40",
                           grid->geometry.cells);
     }
-    TRD_TRY(trd_survey_cells(problem, run, &survey, error));
-    return trd_problem_settle(problem, survey, options, error);
+    TRD_TRY(trd_cell_statistics(problem, run, &stats, error));
+    return trd_problem_settle(problem, stats, options, error);
 }
 
 static toroid_status check_depths(const toroid_grid *grid, const toroid_options *options,

@@ -174,8 +174,8 @@ static toroid_status check_meaning(const trd_request *request, toroid_error *err
     return TOROID_OK;
 }
 
-toroid_status trd_check_table_memory(const toroid_grid *grid, const toroid_options *options,
-                                     toroid_error *error)
+toroid_status trd_check_sums_memory(const toroid_grid *grid, const toroid_options *options,
+                                    toroid_error *error)
 {
     /* These options make the table smaller; the allocation itself is checked in any case. */
     if (grid == NULL || trd_option_is_set(options, "block") ||

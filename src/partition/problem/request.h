@@ -31,8 +31,8 @@ typedef struct trd_request {
 } trd_request;
 
 /* Refuses a grid whose table of sums cannot fit in memory, before any pass over its cells. */
-toroid_status trd_check_table_memory(const toroid_grid *grid, const toroid_options *options,
-                                     toroid_error *error);
+toroid_status trd_check_sums_memory(const toroid_grid *grid, const toroid_options *options,
+                                    toroid_error *error);
 
 /* Completes a request whose `problem` has been made. Refuses options that contradict each other or
  * the method, and counts that plainly cannot fit. `parts` is 0 where "grid" gives them. */

@@ -9,17 +9,17 @@
 /* The rows are split into the same shares on any number of threads, so that sums round alike. */
 enum { MOST_SHARES = 64, CELLS_PER_SHARE = 1 << 17 };
 
-static const trd_survey nothing = {.lightest = HUGE_VAL, .heaviest = -1, .whole = true};
+static const trd_statistics nothing = {.lightest = HUGE_VAL, .heaviest = -1, .whole = true};
 
-void trd_survey_divide(trd_survey *survey, double weight)
+void trd_statistics_divide(trd_statistics *stats, double weight)
 {
     if (!(weight < TRD_EXACT_LIMIT)) {
         return; /* whole, and too large for the divisor to be of use */
     }
     if ((double)(int64_t)weight != weight) {
-        survey->whole = false;
-    } else if (survey->divisor != 1) {
-        survey->divisor = trd_common_divisor((int64_t)weight, survey->divisor);
+        stats->whole = false;
+    } else if (stats->divisor != 1) {
+        stats->divisor = trd_common_divisor((int64_t)weight, stats->divisor);
     }
 }
 
@@ -41,11 +41,11 @@ static uint64_t hash_of_sides(const trd_geometry *geometry)
     return hash;
 }
 
-trd_survey trd_survey_of_no_piece(const trd_geometry *whole)
+trd_statistics trd_statistics_of_no_block(const trd_geometry *whole)
 {
-    trd_survey survey = nothing;
-    survey.hash = hash_of_sides(whole);
-    return survey;
+    trd_statistics stats = nothing;
+    stats.hash = hash_of_sides(whole);
+    return stats;
 }
 
 /* `number` is that of the row's first cell in the whole grid. */
@@ -62,9 +62,10 @@ static uint64_t hash_of_row(const toroid_grid *grid, int64_t row, int64_t number
 }
 
 /* Returns the place of the first weight that is not finite, or -1. */
-static int32_t take_weights(trd_survey *survey, const double *weights, int32_t count, int64_t first)
+static int32_t take_weights(trd_statistics *stats, const double *weights, int32_t count,
+                            int64_t first)
 {
-    trd_survey sums = *survey;
+    trd_statistics sums = *stats;
     double previous = TRD_HOLE;
     for (int32_t at = 0; at < count; at++) {
         const double weight = weights[at];
@@ -82,26 +83,26 @@ static int32_t take_weights(trd_survey *survey, const double *weights, int32_t c
             sums.heaviest_cell = first + at;
         }
         if (sums.whole && (sums.divisor == 1 || weight != previous)) {
-            trd_survey_divide(&sums, weight);
+            trd_statistics_divide(&sums, weight);
         }
         previous = weight;
     }
-    *survey = sums;
+    *stats = sums;
     return -1;
 }
 
-void trd_survey_merge(trd_survey *survey, const trd_survey *piece)
+void trd_statistics_merge(trd_statistics *stats, const trd_statistics *block)
 {
-    survey->count += piece->count;
-    survey->total += piece->total;
-    survey->lightest = fmin(survey->lightest, piece->lightest);
-    if (piece->heaviest > survey->heaviest) {
-        survey->heaviest = piece->heaviest;
-        survey->heaviest_cell = piece->heaviest_cell;
+    stats->count += block->count;
+    stats->total += block->total;
+    stats->lightest = fmin(stats->lightest, block->lightest);
+    if (block->heaviest > stats->heaviest) {
+        stats->heaviest = block->heaviest;
+        stats->heaviest_cell = block->heaviest_cell;
     }
-    survey->whole &= piece->whole;
-    survey->divisor = trd_common_divisor(survey->divisor, piece->divisor);
-    survey->hash += piece->hash;
+    stats->whole &= block->whole;
+    stats->divisor = trd_common_divisor(stats->divisor, block->divisor);
+    stats->hash += block->hash;
 }
 
 typedef struct shares {
@@ -109,7 +110,7 @@ typedef struct shares {
     const trd_geometry *whole;
     const int32_t *low;
     int64_t count;
-    trd_survey survey[MOST_SHARES];
+    trd_statistics stats[MOST_SHARES];
     int64_t bad_cell[MOST_SHARES];
 } shares;
 
@@ -127,7 +128,7 @@ static int64_t cell_in_whole(const shares *all, int64_t cell)
     return number;
 }
 
-static void survey_share(void *context, int64_t share, trd_pool *scratch)
+static void take_share(void *context, int64_t share, trd_pool *scratch)
 {
     shares *all = context;
     const trd_problem *problem = all->problem;
@@ -135,17 +136,17 @@ static void survey_share(void *context, int64_t share, trd_pool *scratch)
     const int64_t rows = trd_divide_up(problem->geometry.rows, all->count);
     const int64_t end = TRD_MIN((share + 1) * rows, problem->geometry.rows);
     double *values = TRD_NEW(scratch, length, double);
-    trd_survey survey = nothing;
+    trd_statistics stats = nothing;
     int64_t bad_cell = -1;
     for (int64_t row = share * rows; row < end && values != NULL && bad_cell < 0; row++) {
         trd_grid_row(problem->grid, row, values);
         const int64_t number = cell_in_whole(all, row * length);
-        survey.hash += hash_of_row(problem->grid, row, number, values);
+        stats.hash += hash_of_row(problem->grid, row, number, values);
         trd_problem_weigh(problem, row * length, length, values);
-        const int32_t bad = take_weights(&survey, values, length, number);
+        const int32_t bad = take_weights(&stats, values, length, number);
         bad_cell = bad < 0 ? -1 : row * length + bad;
     }
-    all->survey[share] = survey;
+    all->stats[share] = stats;
     all->bad_cell[share] = bad_cell;
 }
 
@@ -174,58 +175,58 @@ static toroid_status refuse_cell(const shares *all, int64_t cell, toroid_error *
 
 /* Every cell of a matrix exists, and most weigh 0. An entry listed twice makes its cell heavier
  * than `heaviest` says, which can only weaken a bound. */
-static trd_survey survey_entries(const toroid_grid *grid)
+static trd_statistics statistics_of_entries(const toroid_grid *grid)
 {
     const trd_entries *entries = &grid->entries;
-    trd_survey survey = {.count = grid->geometry.cells,
-                         .total = (double)entries->count,
-                         .heaviest = entries->count > 0,
-                         .whole = true,
-                         .divisor = 1};
+    trd_statistics stats = {.count = grid->geometry.cells,
+                            .total = (double)entries->count,
+                            .heaviest = entries->count > 0,
+                            .whole = true,
+                            .divisor = 1};
     for (int64_t at = entries->count - 1; at >= 0; at--) {
-        survey.heaviest_cell = entries->row[at] * grid->geometry.stride[0] + entries->column[at];
-        survey.hash += hash_of(survey.heaviest_cell, 1);
+        stats.heaviest_cell = entries->row[at] * grid->geometry.stride[0] + entries->column[at];
+        stats.hash += hash_of(stats.heaviest_cell, 1);
     }
-    return survey;
+    return stats;
 }
 
-toroid_status trd_survey_piece(const trd_problem *problem, const trd_geometry *whole,
-                               const int32_t *low, trd_run *run, trd_survey *survey,
-                               toroid_error *error)
+toroid_status trd_block_statistics(const trd_problem *problem, const trd_geometry *whole,
+                                   const int32_t *low, trd_run *run, trd_statistics *stats,
+                                   toroid_error *error)
 {
     const trd_geometry *geometry = &problem->geometry;
     const int64_t wanted = TRD_MIN(geometry->cells / CELLS_PER_SHARE, geometry->rows);
     shares all = {
         .problem = problem, .whole = whole, .low = low, .count = TRD_CLAMP(wanted, 1, MOST_SHARES)};
     trd_pool pool = {0};
-    trd_run_tasks(run, all.count, survey_share, &all, &pool);
+    trd_run_tasks(run, all.count, take_share, &all, &pool);
     TRD_TRY(trd_pool_check(&pool, "a row of the grid", error));
-    *survey = nothing;
+    *stats = nothing;
     for (int64_t share = 0; share < all.count; share++) {
         if (all.bad_cell[share] >= 0) {
             return refuse_cell(&all, all.bad_cell[share], error);
         }
-        trd_survey_merge(survey, &all.survey[share]);
+        trd_statistics_merge(stats, &all.stats[share]);
     }
     return TOROID_OK;
 }
 
-toroid_status trd_survey_cells(const trd_problem *problem, trd_run *run, trd_survey *survey,
-                               toroid_error *error)
+toroid_status trd_cell_statistics(const trd_problem *problem, trd_run *run, trd_statistics *stats,
+                                  toroid_error *error)
 {
     if (problem->grid->sparse) {
-        *survey = survey_entries(problem->grid);
+        *stats = statistics_of_entries(problem->grid);
     } else {
-        TRD_TRY(trd_survey_piece(problem, &problem->geometry, (int32_t[TRD_AXES]){0}, run, survey,
-                                 error));
+        TRD_TRY(trd_block_statistics(problem, &problem->geometry, (int32_t[TRD_AXES]){0}, run,
+                                     stats, error));
     }
-    survey->hash += hash_of_sides(&problem->geometry);
+    stats->hash += hash_of_sides(&problem->geometry);
     return TOROID_OK;
 }
 
 /* `room` holds three rows. */
-static toroid_status survey_edge_row(const trd_problem *problem, int axis, int64_t row,
-                                     double *room, trd_survey *survey, toroid_error *error)
+static toroid_status take_edge_row(const trd_problem *problem, int axis, int64_t row, double *room,
+                                   trd_statistics *stats, toroid_error *error)
 {
     const toroid_grid *grid = problem->grid->edges[axis];
     const int64_t length = problem->geometry.row_length;
@@ -233,7 +234,7 @@ static toroid_status survey_edge_row(const trd_problem *problem, int axis, int64
     double *weights = room + length;
     double *next = room + 2 * length;
     trd_grid_row(grid, row, edges);
-    survey->hash += hash_of_row(grid, row, row * length, edges);
+    stats->hash += hash_of_row(grid, row, row * length, edges);
     trd_problem_row(problem, row, weights);
     if (!trd_problem_next_row(problem, axis, row, weights, next)) {
         return TOROID_OK;
@@ -243,7 +244,7 @@ static toroid_status survey_edge_row(const trd_problem *problem, int axis, int64
         const double given = missing || edges[at] < 0 ? (double)NAN : edges[at];
         edges[at] = weights[at] < 0 || next[at] < 0 ? TRD_HOLE : given;
     }
-    const int32_t bad = take_weights(survey, edges, (int32_t)length, row * length);
+    const int32_t bad = take_weights(stats, edges, (int32_t)length, row * length);
     if (bad >= 0) {
         return TRD_REFUSE(error,
                           "--edge-weights: the edge from cell %s along axis %d has no weight, or "
@@ -253,15 +254,15 @@ static toroid_status survey_edge_row(const trd_problem *problem, int axis, int64
     return TOROID_OK;
 }
 
-toroid_status trd_survey_edges(const trd_problem *problem, int axis, trd_survey *survey,
-                               toroid_error *error)
+toroid_status trd_edge_statistics(const trd_problem *problem, int axis, trd_statistics *stats,
+                                  toroid_error *error)
 {
     trd_pool pool = {0};
     double *room = TRD_NEW(&pool, 3 * (int64_t)problem->geometry.row_length, double);
     toroid_status status = trd_pool_check(&pool, "a row of the grid", error);
-    *survey = nothing;
+    *stats = nothing;
     for (int64_t row = 0; row < problem->geometry.rows && status == TOROID_OK; row++) {
-        status = survey_edge_row(problem, axis, row, room, survey, error);
+        status = take_edge_row(problem, axis, row, room, stats, error);
     }
     trd_pool_free(&pool);
     return status;

@@ -4,68 +4,68 @@
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
-ALWAYS_INLINE int64_t sum_at(const void *sums, int64_t index, bool wide)
+ALWAYS_INLINE int64_t sum_at(const void *totals, int64_t index, bool wide)
 {
-    return wide ? ((const int64_t *)sums)[index] : (int64_t)((const uint32_t *)sums)[index];
+    return wide ? ((const int64_t *)totals)[index] : (int64_t)((const uint32_t *)totals)[index];
 }
 
-/* In a plain table, all but the weight follows from the lane's cross-section. */
-ALWAYS_INLINE trd_plane plain_plane(const trd_lane *lane, int32_t at, int64_t weight)
+/* In a plain table, all but the weight follows from the scan's cross-section. */
+ALWAYS_INLINE trd_prefix plain_prefix(const trd_axis_scan *scan, int32_t at, int64_t weight)
 {
-    const trd_table_axis *along = &lane->table->axis[lane->axis];
-    const double length = (double)trd_position(lane->table, lane->axis, at);
-    const bool crossed = along->ring || (at > 0 && at != lane->side);
-    return (trd_plane){at, (double)weight, lane->rim_per_cell * length,
-                       crossed ? along->halo * lane->area : 0, lane->area * length};
+    const trd_lattice_axis *along = &scan->sums->axis[scan->axis];
+    const double length = (double)trd_position(scan->sums, scan->axis, at);
+    const bool crossed = along->ring || (at > 0 && at != scan->side);
+    return (trd_prefix){at, (double)weight, scan->side_halo_per_cell * length,
+                        crossed ? along->halo * scan->area : 0, scan->area * length};
 }
 
-/* Adds the corners of the cross-section, from `axis` on, to sums[] and to the rim. `outward` is 1
- * or -1 for each face that the corner lies on, by the sign that the face's sum has there. */
+/* Adds the corners of the cross-section, from `axis` on, to the totals and the side halo. `outward`
+ * is 1 or -1 for each face that the corner lies on, by the sign that the face's sum has there. */
 typedef struct corner_walk {
-    const trd_lane *lane;
+    const trd_axis_scan *scan;
     int32_t place[TRD_AXES];
     int outward[TRD_AXES];
     int64_t weight;
     int64_t cells;
     int64_t face;
-    int64_t rim;
+    int64_t side_halo;
 } corner_walk;
 
 static void add_corner(corner_walk *walk, int64_t sign)
 {
-    const trd_table *table = walk->lane->table;
-    if (table->sparse != NULL) {
-        walk->weight += sign * trd_entries_before(table->sparse,
-                                                  (int32_t)trd_position(table, 0, walk->place[0]),
-                                                  (int32_t)trd_position(table, 1, walk->place[1]));
+    const trd_prefix_sums *sums = walk->scan->sums;
+    if (sums->sparse != NULL) {
+        walk->weight +=
+            sign * trd_entries_before(sums->sparse, (int32_t)trd_position(sums, 0, walk->place[0]),
+                                      (int32_t)trd_position(sums, 1, walk->place[1]));
         return;
     }
     int64_t index = 0;
-    for (int axis = 0; axis < table->lattice.axes; axis++) {
-        index += walk->place[axis] * table->axis[axis].step;
+    for (int axis = 0; axis < sums->lattice.axes; axis++) {
+        index += walk->place[axis] * sums->axis[axis].step;
     }
-    walk->weight += sign * sum_at(table->sums, index, table->wide);
-    for (int axis = 0; axis < table->lattice.axes && table->detailed; axis++) {
-        const int64_t face = sign * sum_at(table->sums, index + TRD_FACE_SUM + axis, table->wide);
-        walk->face += axis == walk->lane->axis ? face : 0;
-        walk->rim += walk->outward[axis] * face;
+    walk->weight += sign * sum_at(sums->values, index, sums->wide);
+    for (int axis = 0; axis < sums->lattice.axes && sums->detailed; axis++) {
+        const int64_t face = sign * sum_at(sums->values, index + TRD_FACE_SUM + axis, sums->wide);
+        walk->face += axis == walk->scan->axis ? face : 0;
+        walk->side_halo += walk->outward[axis] * face;
     }
     walk->cells +=
-        table->detailed ? sign * sum_at(table->sums, index + TRD_CELL_SUM, table->wide) : 0;
+        sums->detailed ? sign * sum_at(sums->values, index + TRD_CELL_SUM, sums->wide) : 0;
 }
 
 /* A range that wraps sums to S(side) - S(low) + S(high - side), and has no face at the side. */
 static void walk_corners(corner_walk *walk, int axis, int64_t sign)
 {
-    const trd_lane *lane = walk->lane;
-    axis += axis == lane->axis;
-    if (axis >= lane->table->lattice.axes) {
+    const trd_axis_scan *scan = walk->scan;
+    axis += axis == scan->axis;
+    if (axis >= scan->sums->lattice.axes) {
         add_corner(walk, sign);
         return;
     }
-    const int32_t side = lane->table->lattice.side[axis];
-    const int32_t low = lane->box.low[axis];
-    const int32_t high = lane->box.high[axis];
+    const int32_t side = scan->sums->lattice.side[axis];
+    const int32_t low = scan->box.low[axis];
+    const int32_t high = scan->box.high[axis];
     const int faces = high - low < side;
     const int32_t place[] = {low, high > side ? high - side : high, side};
     const int outward[] = {-faces, faces, 0};
@@ -76,184 +76,184 @@ static void walk_corners(corner_walk *walk, int axis, int64_t sign)
     }
 }
 
-/* For any lane: sparse, wrapped, or of any number of axes. */
-static trd_plane any_plane(const trd_lane *lane, int32_t at)
+/* For any scan: sparse, wrapped, or of any number of axes. */
+static trd_prefix any_prefix(const trd_axis_scan *scan, int32_t at)
 {
-    corner_walk walk = {.lane = lane};
-    if (at > lane->side) {
-        walk.place[lane->axis] = lane->side;
+    corner_walk walk = {.scan = scan};
+    if (at > scan->side) {
+        walk.place[scan->axis] = scan->side;
         walk_corners(&walk, 0, 1);
         walk.face = 0;
     }
-    walk.place[lane->axis] = at > lane->side ? at - lane->side : at;
+    walk.place[scan->axis] = at > scan->side ? at - scan->side : at;
     walk_corners(&walk, 0, 1);
-    return lane->table->detailed ? (trd_plane){at, (double)walk.weight, (double)walk.rim,
+    return scan->sums->detailed ? (trd_prefix){at, (double)walk.weight, (double)walk.side_halo,
                                                (double)walk.face, (double)walk.cells}
-                                 : plain_plane(lane, at, walk.weight);
+                                : plain_prefix(scan, at, walk.weight);
 }
 
 /* The sum over the cross-section. Corner 1 is high on the first other axis, 2 on the second. */
-ALWAYS_INLINE int64_t across(const trd_lane *lane, int64_t index, int axes, bool wide)
+ALWAYS_INLINE int64_t across(const trd_axis_scan *scan, int64_t index, int axes, bool wide)
 {
-    const void *sums = lane->table->sums;
-    const int64_t *corner = lane->corner;
+    const void *totals = scan->sums->values;
+    const int64_t *corner = scan->corner;
     const int64_t near =
-        sum_at(sums, index + corner[1], wide) - sum_at(sums, index + corner[0], wide);
+        sum_at(totals, index + corner[1], wide) - sum_at(totals, index + corner[0], wide);
     return axes == 2 ? near
-                     : sum_at(sums, index + corner[3], wide) -
-                           sum_at(sums, index + corner[2], wide) - near;
+                     : sum_at(totals, index + corner[3], wide) -
+                           sum_at(totals, index + corner[2], wide) - near;
 }
 
-ALWAYS_INLINE int64_t rim_of(const trd_lane *lane, int64_t index, int axes, bool wide)
+ALWAYS_INLINE int64_t side_halo_of(const trd_axis_scan *scan, int64_t index, int axes, bool wide)
 {
-    const void *sums = lane->table->sums;
-    const int64_t *corner = lane->corner;
-    const int64_t first = index + lane->rim_channel[0];
+    const void *totals = scan->sums->values;
+    const int64_t *corner = scan->corner;
+    const int64_t first = index + scan->side_halo_channel[0];
     const int64_t near =
-        sum_at(sums, first + corner[1], wide) + sum_at(sums, first + corner[0], wide);
+        sum_at(totals, first + corner[1], wide) + sum_at(totals, first + corner[0], wide);
     if (axes == 2) {
-        return lane->has_rim[0] * near;
+        return scan->has_side_halo[0] * near;
     }
-    const int64_t second = index + lane->rim_channel[1];
+    const int64_t second = index + scan->side_halo_channel[1];
     const int64_t far =
-        sum_at(sums, first + corner[3], wide) + sum_at(sums, first + corner[2], wide);
+        sum_at(totals, first + corner[3], wide) + sum_at(totals, first + corner[2], wide);
     const int64_t high =
-        sum_at(sums, second + corner[3], wide) + sum_at(sums, second + corner[1], wide);
+        sum_at(totals, second + corner[3], wide) + sum_at(totals, second + corner[1], wide);
     const int64_t low =
-        sum_at(sums, second + corner[2], wide) + sum_at(sums, second + corner[0], wide);
-    return lane->has_rim[0] * (far - near) + lane->has_rim[1] * (high - low);
+        sum_at(totals, second + corner[2], wide) + sum_at(totals, second + corner[0], wide);
+    return scan->has_side_halo[0] * (far - near) + scan->has_side_halo[1] * (high - low);
 }
 
-ALWAYS_INLINE trd_plane quick_plane(const trd_lane *lane, int32_t at, int axes, bool wide,
-                                    bool detailed)
+ALWAYS_INLINE trd_prefix quick_prefix(const trd_axis_scan *scan, int32_t at, int axes, bool wide,
+                                      bool detailed)
 {
-    if (at > lane->side) {
-        return any_plane(lane, at);
+    if (at > scan->side) {
+        return any_prefix(scan, at);
     }
-    const int64_t index = at * lane->step;
-    const int64_t weight = across(lane, index, axes, wide);
+    const int64_t index = at * scan->step;
+    const int64_t weight = across(scan, index, axes, wide);
     if (!detailed) {
-        return plain_plane(lane, at, weight);
+        return plain_prefix(scan, at, weight);
     }
-    return (trd_plane){at, (double)weight, (double)rim_of(lane, index, axes, wide),
-                       (double)across(lane, index + TRD_FACE_SUM + lane->axis, axes, wide),
-                       (double)across(lane, index + TRD_CELL_SUM, axes, wide)};
+    return (trd_prefix){at, (double)weight, (double)side_halo_of(scan, index, axes, wide),
+                        (double)across(scan, index + TRD_FACE_SUM + scan->axis, axes, wide),
+                        (double)across(scan, index + TRD_CELL_SUM, axes, wide)};
 }
 
-/* A copy of quick_plane for each kind of table, with its tests folded away. */
-#define QUICK_PLANE(name, axes, wide, detailed)                                                    \
-    static trd_plane name(const trd_lane *lane, int32_t at)                                        \
+/* A copy of quick_prefix for each kind of table, with its tests folded away. */
+#define QUICK_PREFIX(name, axes, wide, detailed)                                                   \
+    static trd_prefix name(const trd_axis_scan *scan, int32_t at)                                  \
     {                                                                                              \
-        return quick_plane(lane, at, (axes), (wide), (detailed));                                  \
+        return quick_prefix(scan, at, (axes), (wide), (detailed));                                 \
     }
-QUICK_PLANE(plain_2d, 2, false, false)
-QUICK_PLANE(detailed_2d, 2, false, true)
-QUICK_PLANE(wide_plain_2d, 2, true, false)
-QUICK_PLANE(wide_detailed_2d, 2, true, true)
-QUICK_PLANE(plain_3d, 3, false, false)
-QUICK_PLANE(detailed_3d, 3, false, true)
-QUICK_PLANE(wide_plain_3d, 3, true, false)
-QUICK_PLANE(wide_detailed_3d, 3, true, true)
+QUICK_PREFIX(plain_2d, 2, false, false)
+QUICK_PREFIX(detailed_2d, 2, false, true)
+QUICK_PREFIX(wide_plain_2d, 2, true, false)
+QUICK_PREFIX(wide_detailed_2d, 2, true, true)
+QUICK_PREFIX(plain_3d, 3, false, false)
+QUICK_PREFIX(detailed_3d, 3, false, true)
+QUICK_PREFIX(wide_plain_3d, 3, true, false)
+QUICK_PREFIX(wide_detailed_3d, 3, true, true)
 
-static void measure_cross_section(trd_lane *lane)
+static void measure_cross_section(trd_axis_scan *scan)
 {
-    const trd_table *table = lane->table;
-    double area = table->depth;
-    double rim = 0;
-    for (int axis = 0; axis < table->lattice.axes; axis++) {
-        if (axis != lane->axis) {
-            const int32_t side = table->lattice.side[axis];
-            const int32_t low = lane->box.low[axis];
-            const int32_t high = lane->box.high[axis];
+    const trd_prefix_sums *sums = scan->sums;
+    double area = sums->depth;
+    double side_halo = 0;
+    for (int axis = 0; axis < sums->lattice.axes; axis++) {
+        if (axis != scan->axis) {
+            const int32_t side = sums->lattice.side[axis];
+            const int32_t low = scan->box.low[axis];
+            const int32_t high = scan->box.high[axis];
             const double width =
-                (double)(trd_position(table, axis, high) - trd_position(table, axis, low));
-            const int faces = high - low == side       ? 0
-                              : table->axis[axis].ring ? 2
-                                                       : (low > 0) + (high != side);
-            rim = rim * width + faces * table->axis[axis].halo * area;
+                (double)(trd_position(sums, axis, high) - trd_position(sums, axis, low));
+            const int faces = high - low == side      ? 0
+                              : sums->axis[axis].ring ? 2
+                                                      : (low > 0) + (high != side);
+            side_halo = side_halo * width + faces * sums->axis[axis].halo * area;
             area *= width;
         }
     }
-    lane->area = area;
-    lane->rim_per_cell = rim;
+    scan->area = area;
+    scan->side_halo_per_cell = side_halo;
 }
 
 /* False if the cross-section wraps. */
-static bool find_corners(trd_lane *lane)
+static bool find_corners(trd_axis_scan *scan)
 {
-    const trd_table *table = lane->table;
-    lane->step = table->axis[lane->axis].step;
-    lane->corner[0] = lane->corner[1] = 0;
-    for (int other = 0; other < table->lattice.axes - 1; other++) {
-        const int axis = other + (other >= lane->axis);
-        const int32_t low = lane->box.low[axis];
-        const int32_t high = lane->box.high[axis];
-        if (high > table->lattice.side[axis]) {
+    const trd_prefix_sums *sums = scan->sums;
+    scan->step = sums->axis[scan->axis].step;
+    scan->corner[0] = scan->corner[1] = 0;
+    for (int other = 0; other < sums->lattice.axes - 1; other++) {
+        const int axis = other + (other >= scan->axis);
+        const int32_t low = scan->box.low[axis];
+        const int32_t high = scan->box.high[axis];
+        if (high > sums->lattice.side[axis]) {
             return false;
         }
         for (int corner = 0; corner <= other; corner++) {
-            lane->corner[corner + other + 1] = lane->corner[corner] + high * table->axis[axis].step;
-            lane->corner[corner] += low * table->axis[axis].step;
+            scan->corner[corner + other + 1] = scan->corner[corner] + high * sums->axis[axis].step;
+            scan->corner[corner] += low * sums->axis[axis].step;
         }
-        lane->rim_channel[other] = TRD_FACE_SUM + axis;
-        lane->has_rim[other] = high - low < table->lattice.side[axis];
+        scan->side_halo_channel[other] = TRD_FACE_SUM + axis;
+        scan->has_side_halo[other] = high - low < sums->lattice.side[axis];
     }
     return true;
 }
 
-void trd_lane_open(trd_lane *lane, const trd_table *table, const trd_box *box, int axis)
+void trd_scan_open(trd_axis_scan *scan, const trd_prefix_sums *sums, const trd_box *box, int axis)
 {
-    static const trd_plane_fn quick[2][2][2] = {
+    static const trd_prefix_fn quick[2][2][2] = {
         {{plain_2d, detailed_2d}, {wide_plain_2d, wide_detailed_2d}},
         {{plain_3d, detailed_3d}, {wide_plain_3d, wide_detailed_3d}}};
-    const int axes = table->lattice.axes;
+    const int axes = sums->lattice.axes;
     assert(axis >= 0 && axis < axes);
-    lane->table = table;
-    lane->axis = axis;
-    lane->side = table->lattice.side[axis];
-    lane->box = *box;
-    for (int other = 0; other < axes && table->request->wrap; other++) {
+    scan->sums = sums;
+    scan->axis = axis;
+    scan->side = sums->lattice.side[axis];
+    scan->box = *box;
+    for (int other = 0; other < axes && sums->request->wrap; other++) {
         const int32_t turn =
-            box->low[other] >= table->lattice.side[other] ? table->lattice.side[other] : 0;
-        lane->box.low[other] -= turn;
-        lane->box.high[other] -= turn;
+            box->low[other] >= sums->lattice.side[other] ? sums->lattice.side[other] : 0;
+        scan->box.low[other] -= turn;
+        scan->box.high[other] -= turn;
     }
-    if (!table->detailed) {
-        measure_cross_section(lane);
+    if (!sums->detailed) {
+        measure_cross_section(scan);
     }
-    const bool is_quick = (axes == 2 || axes == 3) && table->sparse == NULL && find_corners(lane);
-    lane->plane = is_quick ? quick[axes - 2][table->wide][table->detailed] : any_plane;
+    const bool is_quick = (axes == 2 || axes == 3) && sums->sparse == NULL && find_corners(scan);
+    scan->prefix = is_quick ? quick[axes - 2][sums->wide][sums->detailed] : any_prefix;
 }
 
-trd_content trd_box_content(const trd_table *table, const trd_box *box)
+trd_content trd_box_content(const trd_prefix_sums *sums, const trd_box *box)
 {
-    trd_lane lane;
-    trd_lane_open(&lane, table, box, 0);
-    const trd_plane low = trd_plane_at(&lane, box->low[0]);
-    const trd_plane high = trd_plane_at(&lane, box->high[0]);
-    return trd_between(&lane, &low, &high);
+    trd_axis_scan scan;
+    trd_scan_open(&scan, sums, box, 0);
+    const trd_prefix low = trd_prefix_at(&scan, box->low[0]);
+    const trd_prefix high = trd_prefix_at(&scan, box->high[0]);
+    return trd_between(&scan, &low, &high);
 }
 
-double trd_cost_of_boxes(const trd_table *table, const trd_box *boxes, int32_t parts)
+double trd_cost_of_boxes(const trd_prefix_sums *sums, const trd_box *boxes, int32_t parts)
 {
     double cost = 0;
     for (int32_t part = 0; part < parts; part++) {
-        if (trd_box_cells(&table->lattice, &boxes[part]) > 0) {
+        if (trd_box_cells(&sums->lattice, &boxes[part]) > 0) {
             cost = trd_cost_with(
-                cost, trd_load(table->request, trd_box_content(table, &boxes[part]), part));
+                cost, trd_load(sums->request, trd_box_content(sums, &boxes[part]), part));
         }
     }
     return cost;
 }
 
 /* On a ring, two ranges can meet at both ends. `shared` is filled in for the axes before `axis`. */
-static double shared_weight(const trd_table *table, const trd_box *a, const trd_box *b, int axis,
-                            trd_box *shared)
+static double shared_weight(const trd_prefix_sums *sums, const trd_box *a, const trd_box *b,
+                            int axis, trd_box *shared)
 {
-    if (axis == TRD_AXES || axis == table->lattice.axes) {
-        return trd_box_content(table, shared).weight;
+    if (axis == TRD_AXES || axis == sums->lattice.axes) {
+        return trd_box_content(sums, shared).weight;
     }
-    const int32_t side = table->lattice.side[axis];
+    const int32_t side = sums->lattice.side[axis];
     const int turns = a->high[axis] > side || b->high[axis] > side;
     double weight = 0;
     for (int turn = -turns; turn <= turns; turn++) {
@@ -264,14 +264,14 @@ static double shared_weight(const trd_table *table, const trd_box *a, const trd_
             const int64_t back = low >= side ? side : 0;
             shared->low[axis] = (int32_t)(low - back);
             shared->high[axis] = (int32_t)(high - back);
-            weight += shared_weight(table, a, b, axis + 1, shared);
+            weight += shared_weight(sums, a, b, axis + 1, shared);
         }
     }
     return weight;
 }
 
-double trd_shared_weight(const trd_table *table, const trd_box *a, const trd_box *b)
+double trd_shared_weight(const trd_prefix_sums *sums, const trd_box *a, const trd_box *b)
 {
     trd_box shared = {0};
-    return shared_weight(table, a, b, 0, &shared);
+    return shared_weight(sums, a, b, 0, &shared);
 }

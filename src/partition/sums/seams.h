@@ -13,6 +13,6 @@ typedef struct trd_seam_link {
 
 /* Each link in both directions, ascending by block and way, and then one whose block is -1. The
  * lattice must have fewer than 2^31 blocks. NULL without memory, which is noted in the pool. */
-const trd_seam_link *trd_seam_links(const trd_table *table, trd_pool *pool);
+const trd_seam_link *trd_seam_links(const trd_prefix_sums *sums, trd_pool *pool);
 
 #endif

@@ -18,10 +18,10 @@ typedef struct ordering {
     int32_t bands;
 } ordering;
 
-struct trd_sparse_table {
+struct trd_sparse_sums {
     ordering rows;
     ordering columns;
-    uint32_t *sums; /* per pair of bands, the entries before both */
+    uint32_t *totals; /* per pair of bands, the entries before both */
     int64_t band_entries;
     double unit;
 };
@@ -66,49 +66,48 @@ static void put_in_order(const int32_t *line, const int32_t *across, int64_t ent
     order->first = ends;
 }
 
-static void sum_bands(trd_sparse_table *table)
+static void sum_bands(trd_sparse_sums *sums)
 {
-    const ordering *rows = &table->rows;
-    const int64_t width = table->columns.bands;
+    const ordering *rows = &sums->rows;
+    const int64_t width = sums->columns.bands;
     for (int32_t band = 1; band < rows->bands; band++) {
-        uint32_t *sums = table->sums + band * width;
+        uint32_t *totals = sums->totals + band * width;
         const uint32_t end = rows->first[rows->band_start[band]];
         for (uint32_t at = rows->first[rows->band_start[band - 1]]; at < end; at++) {
-            sums[table->columns.band[rows->across[at]] + 1]++;
+            totals[sums->columns.band[rows->across[at]] + 1]++;
         }
         uint32_t before = 0;
         for (int64_t at = 0; at < width; at++) {
-            before += sums[at];
-            sums[at] = before + sums[at - width];
+            before += totals[at];
+            totals[at] = before + totals[at - width];
         }
     }
 }
 
-trd_sparse_table *trd_sparse_table_new(const toroid_grid *grid, double unit, trd_pool *pool)
+trd_sparse_sums *trd_sparse_sums_new(const toroid_grid *grid, double unit, trd_pool *pool)
 {
     const trd_entries *entries = &grid->entries;
     const int32_t *side = grid->geometry.side;
-    trd_sparse_table *table = TRD_NEW(pool, 1, trd_sparse_table);
-    if (table == NULL) {
+    trd_sparse_sums *sums = TRD_NEW(pool, 1, trd_sparse_sums);
+    if (sums == NULL) {
         return NULL;
     }
-    table->unit = floor(unit);
-    put_in_order(entries->row, entries->column, entries->count, side[0], &table->rows, pool);
-    put_in_order(entries->column, entries->row, entries->count, side[1], &table->columns, pool);
+    sums->unit = floor(unit);
+    put_in_order(entries->row, entries->column, entries->count, side[0], &sums->rows, pool);
+    put_in_order(entries->column, entries->row, entries->count, side[1], &sums->columns, pool);
     if (pool->failed) {
         return NULL;
     }
     const int64_t wanted = TRD_MIN(MOST_BANDS, (int64_t)(4 * sqrt((double)entries->count)) + 1);
-    table->band_entries = entries->count / wanted + 1;
+    sums->band_entries = entries->count / wanted + 1;
     const bool square = side[0] == side[1];
-    make_bands(&table->rows, square ? &table->columns : &table->rows, side[0], table->band_entries);
-    make_bands(&table->columns, square ? &table->rows : &table->columns, side[1],
-               table->band_entries);
-    table->sums = TRD_NEW(pool, (int64_t)table->rows.bands * table->columns.bands, uint32_t);
+    make_bands(&sums->rows, square ? &sums->columns : &sums->rows, side[0], sums->band_entries);
+    make_bands(&sums->columns, square ? &sums->rows : &sums->columns, side[1], sums->band_entries);
+    sums->totals = TRD_NEW(pool, (int64_t)sums->rows.bands * sums->columns.bands, uint32_t);
     if (!pool->failed) {
-        sum_bands(table);
+        sum_bands(sums);
     }
-    return table;
+    return sums;
 }
 
 TRD_VECTORISED static uint32_t count_below(const int32_t *places, uint32_t count, int32_t limit)
@@ -128,23 +127,22 @@ static uint32_t count_in_band(const ordering *order, int32_t line, int32_t limit
     return count > 0 ? count_below(order->across + first, count, limit) : 0;
 }
 
-int64_t trd_entries_before(const trd_sparse_table *table, int32_t row, int32_t column)
+int64_t trd_entries_before(const trd_sparse_sums *sums, int32_t row, int32_t column)
 {
-    const int64_t band = table->rows.band[row];
-    const uint32_t entries =
-        table->sums[band * table->columns.bands + table->columns.band[column]] +
-        count_in_band(&table->rows, row, column) +
-        count_in_band(&table->columns, column, table->rows.band_start[band]);
-    return (int64_t)(entries * table->unit);
+    const int64_t band = sums->rows.band[row];
+    const uint32_t entries = sums->totals[band * sums->columns.bands + sums->columns.band[column]] +
+                             count_in_band(&sums->rows, row, column) +
+                             count_in_band(&sums->columns, column, sums->rows.band_start[band]);
+    return (int64_t)(entries * sums->unit);
 }
 
-int64_t trd_band_entries(const trd_sparse_table *table)
+int64_t trd_band_entries(const trd_sparse_sums *sums)
 {
-    return table->band_entries;
+    return sums->band_entries;
 }
 
-int32_t trd_band_start(const trd_sparse_table *table, int axis, int32_t line)
+int32_t trd_band_start(const trd_sparse_sums *sums, int axis, int32_t line)
 {
-    const ordering *order = axis == 0 ? &table->rows : &table->columns;
+    const ordering *order = axis == 0 ? &sums->rows : &sums->columns;
     return order->band_start[order->band[line]];
 }

@@ -5,7 +5,7 @@
 
 #include "partition/methods/boxes/strips.h"
 
-typedef struct trd_hunt {
+typedef struct trd_bottleneck_search {
     trd_box root;
     int order[TRD_AXES];
     double bound;     /* no threshold below this can do */
@@ -13,15 +13,15 @@ typedef struct trd_hunt {
     double count;     /* of boxes at the last try */
     double cost;      /* of `boxes`; infinite until some threshold has done */
     trd_box *boxes;
-} trd_hunt;
+} trd_bottleneck_search;
 
 /* One try, with the narrowest search. */
-void trd_hunt_once(const trd_estimator *estimator, trd_budget *budget, trd_pool *scratch,
-                   trd_hunt *hunt);
+void trd_try_bottleneck(const trd_estimator *estimator, trd_budget *budget, trd_pool *scratch,
+                        trd_bottleneck_search *bottleneck);
 
 /* Closes in on the threshold with ever wider searches while the budget lasts, and at last to within
  * the share `tolerance` of it. */
-void trd_hunt_down(const trd_estimator *estimator, double tolerance, trd_budget *budget,
-                   trd_pool *scratch, trd_hunt *hunt);
+void trd_lower_bottleneck(const trd_estimator *estimator, double tolerance, trd_budget *budget,
+                          trd_pool *scratch, trd_bottleneck_search *bottleneck);
 
 #endif

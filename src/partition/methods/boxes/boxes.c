@@ -8,24 +8,24 @@
 #include "partition/problem/rules.h"
 
 /* Tiles are jagged boxes too. */
-static void enter_equal_split(trd_contest *contest)
+static void offer_equal_split(trd_incumbent *incumbent)
 {
-    const trd_table *table = contest->search->table;
+    const trd_prefix_sums *sums = incumbent->search->sums;
     trd_pool scratch = {0};
     trd_cuts cuts;
-    if (trd_equal_split_cuts(table, &scratch, &cuts)) {
-        const trd_layout layout = trd_layout_of_cuts(table->lattice.axes, &cuts, NULL, &scratch);
+    if (trd_equal_split_cuts(sums, &scratch, &cuts)) {
+        const trd_layout layout = trd_layout_of_cuts(sums->lattice.axes, &cuts, NULL, &scratch);
         if (!scratch.failed) {
-            trd_enter(contest, layout.boxes, -1);
+            trd_offer_boxes(incumbent, layout.boxes, -1);
         }
     }
-    trd_pool_close(&scratch, contest->search->pool);
+    trd_pool_close(&scratch, incumbent->search->pool);
 }
 
 /* Tiles have the fewest neighbours, and their search can meet limits that defeat the others. */
-static void enter_rectilinear(trd_contest *contest)
+static void offer_rectilinear(trd_incumbent *incumbent)
 {
-    const trd_search *search = contest->search;
+    const trd_search *search = incumbent->search;
     if (trd_feature_beyond(search->request->features,
                            trd_rectilinear_method.supports | TRD_CONNECTED) != NULL) {
         return;
@@ -34,15 +34,15 @@ static void enter_rectilinear(trd_contest *contest)
     trd_request request = *search->request;
     request.method = &trd_rectilinear_method;
     request.may_be_empty = request.problem.has_holes;
-    trd_table table = *search->table;
-    table.request = &request;
+    trd_prefix_sums sums = *search->sums;
+    sums.request = &request;
     trd_search tiles = {.request = &request,
-                        .table = &table,
+                        .sums = &sums,
                         .run = search->run,
                         .pool = &scratch,
                         .bound = search->bound};
     if (trd_search_rectilinear(&tiles, NULL) == TOROID_OK) {
-        trd_enter(contest, tiles.layout.boxes, -1);
+        trd_offer_boxes(incumbent, tiles.layout.boxes, -1);
     }
     trd_pool_close(&scratch, search->pool);
 }
@@ -56,43 +56,43 @@ static bool has_least_width(const trd_request *request)
     return limited;
 }
 
-static void run_heuristics(trd_contest *contest)
+static void run_heuristics(trd_incumbent *incumbent)
 {
-    const trd_search *search = contest->search;
+    const trd_search *search = incumbent->search;
     const trd_request *request = search->request;
     if (search->earlier != NULL) {
-        trd_enter_slid_plans(contest);
+        trd_offer_slid_plans(incumbent);
     }
-    enter_equal_split(contest);
-    trd_enter_fresh_plans(contest);
-    if (has_least_width(request) || !isfinite(contest->cost)) {
-        trd_enter_narrowest_boxes(contest);
+    offer_equal_split(incumbent);
+    trd_offer_fresh_plans(incumbent);
+    if (has_least_width(request) || !isfinite(incumbent->cost)) {
+        trd_offer_narrowest_boxes(incumbent);
     }
     const bool wants_tiles = request->problem.neighbour_cost > 0 || isfinite(request->max_cells);
-    if ((wants_tiles || !isfinite(contest->cost)) && !trd_contest_won(contest)) {
-        enter_rectilinear(contest);
+    if ((wants_tiles || !isfinite(incumbent->cost)) && !trd_incumbent_meets_bound(incumbent)) {
+        offer_rectilinear(incumbent);
     }
-    if (!isfinite(contest->cost) || trd_contest_won(contest)) {
+    if (!isfinite(incumbent->cost) || trd_incumbent_meets_bound(incumbent)) {
         return;
     }
     if (!trd_wants_jagged(request) && search->run->effort != TRD_FAST) {
-        trd_polish_winner(contest);
+        trd_polish_incumbent(incumbent);
     }
     if (request->problem.neighbour_cost > 0) {
-        trd_enter_for_few_neighbours(contest);
+        trd_offer_for_few_neighbours(incumbent);
     }
 }
 
 static bool can_prove(const trd_search *search)
 {
     return trd_must_prove_boxes(search) && search->earlier == NULL &&
-           search->table->lattice.cells <= TRD_MOST_ENUMERATED_BLOCKS;
+           search->sums->lattice.cells <= TRD_MOST_ENUMERATED_BLOCKS;
 }
 
 toroid_status trd_search_boxes(trd_search *search, toroid_error *error)
 {
     const trd_request *request = search->request;
-    const bool tiny = search->table->lattice.cells <= TRD_MOST_ENUMERATED_BLOCKS;
+    const bool tiny = search->sums->lattice.cells <= TRD_MOST_ENUMERATED_BLOCKS;
     const bool exact = trd_must_prove_boxes(search);
     if (exact && !can_prove(search)) {
         return TRD_REFUSE(error,
@@ -100,17 +100,17 @@ toroid_status trd_search_boxes(trd_search *search, toroid_error *error)
                           "blocks; try --effort thorough, or --method rectilinear",
                           request->method->name, TRD_MOST_ENUMERATED_BLOCKS);
     }
-    trd_contest contest = trd_contest_new(search);
+    trd_incumbent incumbent = trd_incumbent_new(search);
     TRD_TRY(trd_pool_check(search->pool, "the boxes", error));
-    run_heuristics(&contest);
-    if (tiny && !trd_contest_won(&contest) && (exact || !isfinite(contest.cost))) {
-        trd_enter_every_plan(&contest);
+    run_heuristics(&incumbent);
+    if (tiny && !trd_incumbent_meets_bound(&incumbent) && (exact || !isfinite(incumbent.cost))) {
+        trd_offer_every_plan(&incumbent);
     }
     TRD_TRY(trd_pool_check(search->pool, "the search for boxes", error));
-    if (!isfinite(contest.cost) && search->run->stopped) {
+    if (!isfinite(incumbent.cost) && search->run->stopped) {
         return TRD_FAIL(error, TOROID_STOPPED, "the search was stopped before it had a valid plan");
     }
-    if (!isfinite(contest.cost)) {
+    if (!isfinite(incumbent.cost)) {
         return TRD_REFUSE(error,
                           "found no %" PRId32 " boxes that %skeep to %s; loosen that, or ask for "
                           "%s parts",
@@ -119,7 +119,7 @@ toroid_status trd_search_boxes(trd_search *search, toroid_error *error)
                           isfinite(request->max_cells) ? "more" : "fewer");
     }
     search->layout =
-        (trd_layout){.kind = TRD_BY_BOXES, .parts = request->parts, .boxes = contest.best};
+        (trd_layout){.kind = TRD_BY_BOXES, .parts = request->parts, .boxes = incumbent.best};
     return TOROID_OK;
 }
 

@@ -2,7 +2,7 @@
  *
  * Each block that must be covered lies in one box, so branching on all the boxes that hold the
  * first block still open, and on the part that takes each, reaches every plan. Parts of one speed
- * are alike, so only the first free one is tried. A branch ends only if a box alone is as dear as
+ * are alike, so only the first free one is tried. A branch ends only if a box alone is as costly as
  * the best plan, or if the parts left cannot hold the weight left at a lower cost. */
 #include <math.h>
 #include <stdlib.h>
@@ -17,7 +17,7 @@ typedef struct piece {
 } piece;
 
 typedef struct enumeration {
-    trd_contest *contest;
+    trd_incumbent *incumbent;
     trd_budget budget;
     piece *pieces;
     int64_t count;
@@ -50,10 +50,10 @@ static uint64_t blocks_of(const trd_geometry *lattice, const trd_box *box)
 
 static void add_piece(enumeration *work, const trd_box *box, trd_pool *pool)
 {
-    const trd_table *table = work->contest->search->table;
-    const piece one = {*box, trd_box_content(table, box), blocks_of(&table->lattice, box)};
-    if (!trd_within_cap(table->request, one.content) ||
-        (one.content.cells == 0 && !table->request->may_be_empty)) {
+    const trd_prefix_sums *sums = work->incumbent->search->sums;
+    const piece one = {*box, trd_box_content(sums, box), blocks_of(&sums->lattice, box)};
+    if (!trd_within_cap(sums->request, one.content) ||
+        (one.content.cells == 0 && !sums->request->may_be_empty)) {
         return;
     }
     piece *pieces = trd_pool_grow(pool, work->pieces, &work->capacity, work->count + 1, sizeof one);
@@ -65,42 +65,42 @@ static void add_piece(enumeration *work, const trd_box *box, trd_pool *pool)
 
 static void list_pieces(enumeration *work, int axis, trd_box *box, trd_pool *pool)
 {
-    const trd_table *table = work->contest->search->table;
-    if (axis == TRD_AXES || axis == table->lattice.axes) {
+    const trd_prefix_sums *sums = work->incumbent->search->sums;
+    if (axis == TRD_AXES || axis == sums->lattice.axes) {
         add_piece(work, box, pool);
         return;
     }
-    const int32_t side = table->lattice.side[axis];
+    const int32_t side = sums->lattice.side[axis];
     for (int32_t low = 0; low < side; low++) {
-        const int32_t last = table->axis[axis].wraps && low > 0 ? low + side - 1 : side;
+        const int32_t last = sums->axis[axis].wraps && low > 0 ? low + side - 1 : side;
         for (int32_t high = low + 1; high <= last; high++) {
             box->low[axis] = low;
             box->high[axis] = high;
-            if (trd_wide_enough(table, axis, low, high)) {
+            if (trd_wide_enough(sums, axis, low, high)) {
                 list_pieces(work, axis + 1, box, pool);
             }
         }
     }
 }
 
-static uint64_t needed_blocks(const trd_table *table)
+static uint64_t needed_blocks(const trd_prefix_sums *sums)
 {
     uint64_t needed = 0;
-    for (int64_t block = 0; block < table->lattice.cells; block++) {
+    for (int64_t block = 0; block < sums->lattice.cells; block++) {
         trd_box box = {0};
-        for (int axis = 0; axis < table->lattice.axes; axis++) {
-            box.low[axis] = trd_coordinate(&table->lattice, block, axis);
+        for (int axis = 0; axis < sums->lattice.axes; axis++) {
+            box.low[axis] = trd_coordinate(&sums->lattice, block, axis);
             box.high[axis] = box.low[axis] + 1;
         }
-        const bool exists = trd_box_content(table, &box).cells > 0;
-        needed |= (uint64_t)(exists || trd_wants_jagged(table->request)) << block;
+        const bool exists = trd_box_content(sums, &box).cells > 0;
+        needed |= (uint64_t)(exists || trd_wants_jagged(sums->request)) << block;
     }
     return needed;
 }
 
 static void finish_plan(enumeration *work)
 {
-    const trd_search *search = work->contest->search;
+    const trd_search *search = work->incumbent->search;
     trd_box boxes[TRD_MOST_ENUMERATED_BLOCKS];
     for (int32_t part = 0; part < search->request->parts; part++) {
         boxes[part] = work->boxes[part];
@@ -109,13 +109,13 @@ static void finish_plan(enumeration *work)
         trd_pool scratch = {0};
         const trd_layout layout = {
             .kind = TRD_BY_BOXES, .parts = search->request->parts, .boxes = boxes};
-        const bool jagged = trd_is_jagged(&search->table->lattice, &layout, &scratch);
+        const bool jagged = trd_is_jagged(&search->sums->lattice, &layout, &scratch);
         trd_pool_close(&scratch, search->pool);
         if (!jagged) {
             return;
         }
     }
-    trd_enter(work->contest, boxes, -1);
+    trd_offer_boxes(work->incumbent, boxes, -1);
 }
 
 /* False if an earlier free part is as fast. When rebalancing, that may move more than need be. */
@@ -132,7 +132,7 @@ static bool is_first_of_its_speed(const trd_problem *problem, uint64_t free_part
 
 static bool can_finish(const enumeration *work, const leftover *left)
 {
-    const trd_request *request = work->contest->search->request;
+    const trd_request *request = work->incumbent->search->request;
     const int parts = __builtin_popcountll(left->free_parts);
     double speed = 0;
     for (int32_t part = 0; part < request->parts; part++) {
@@ -140,14 +140,14 @@ static bool can_finish(const enumeration *work, const leftover *left)
     }
     return parts > 0 && parts <= __builtin_popcountll(work->needed & ~left->covered) &&
            left->cells <= parts * request->max_cells &&
-           left->weight / speed * (1 - 1e-12) < work->contest->cost;
+           left->weight / speed * (1 - 1e-12) < work->incumbent->cost;
 }
 
 static void branch(enumeration *work, leftover left)
 {
-    const trd_table *table = work->contest->search->table;
+    const trd_prefix_sums *sums = work->incumbent->search->sums;
     const uint64_t open = work->needed & ~left.covered;
-    work->contest->search->nodes++;
+    work->incumbent->search->nodes++;
     if (open == 0 && left.free_parts == 0) {
         finish_plan(work);
     }
@@ -156,9 +156,9 @@ static void branch(enumeration *work, leftover left)
     }
     for (const piece *one = work->pieces; one < work->pieces + work->count; one++) {
         const bool fits = (one->blocks & open & -open) != 0 && (one->blocks & left.covered) == 0;
-        for (int32_t part = 0; fits && part < table->request->parts; part++) {
-            if (is_first_of_its_speed(&table->request->problem, left.free_parts, part) &&
-                trd_load(table->request, one->content, part) < work->contest->cost) {
+        for (int32_t part = 0; fits && part < sums->request->parts; part++) {
+            if (is_first_of_its_speed(&sums->request->problem, left.free_parts, part) &&
+                trd_load(sums->request, one->content, part) < work->incumbent->cost) {
                 work->boxes[part] = one->box;
                 branch(work, (leftover){left.covered | one->blocks,
                                         left.free_parts & ~((uint64_t)1 << part),
@@ -169,25 +169,25 @@ static void branch(enumeration *work, leftover left)
     }
 }
 
-void trd_enter_every_plan(trd_contest *contest)
+void trd_offer_every_plan(trd_incumbent *incumbent)
 {
-    trd_search *search = contest->search;
-    const trd_table *table = search->table;
+    trd_search *search = incumbent->search;
+    const trd_prefix_sums *sums = search->sums;
     const bool proving = trd_must_prove_boxes(search);
-    enumeration work = {.contest = contest,
+    enumeration work = {.incumbent = incumbent,
                         .budget = trd_budget_new(search->run, proving ? HUGE_VAL : 1e8),
-                        .needed = needed_blocks(table)};
+                        .needed = needed_blocks(sums)};
     trd_pool pool = {0};
-    trd_box box = trd_whole_box(&table->lattice);
-    const trd_content all = trd_box_content(table, &box);
+    trd_box box = trd_whole_box(&sums->lattice);
+    const trd_content all = trd_box_content(sums, &box);
     list_pieces(&work, 0, &box, &pool);
-    if (!pool.failed && search->request->parts <= table->lattice.cells) {
+    if (!pool.failed && search->request->parts <= sums->lattice.cells) {
         branch(&work,
                (leftover){0, UINT64_MAX >> (64 - search->request->parts), all.weight, all.cells});
     }
     trd_pool_close(&pool, search->pool);
-    if (proving && trd_budget_left(&work.budget) && isfinite(contest->cost)) {
-        trd_bound_raise(&search->bound, &search->request->problem, contest->cost,
+    if (proving && trd_budget_left(&work.budget) && isfinite(incumbent->cost)) {
+        trd_bound_raise(&search->bound, &search->request->problem, incumbent->cost,
                         "a search through all plans", true);
     }
 }

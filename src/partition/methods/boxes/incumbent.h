@@ -4,54 +4,54 @@
 
 #include "partition/methods/boxes/split.h"
 
-typedef struct trd_contest {
+typedef struct trd_incumbent {
     trd_search *search;
     trd_estimator estimator;
     trd_box *best;
-    double cost;  /* of the best; infinite until a valid plan has been entered */
+    double cost;  /* of the best; infinite until a valid plan has been offered */
     double value; /* its cost, and when rebalancing the price of what it moves */
-} trd_contest;
+} trd_incumbent;
 
 /* Running out of memory is noted in the search's pool, here and below. */
-trd_contest trd_contest_new(trd_search *search);
+trd_incumbent trd_incumbent_new(trd_search *search);
 
 /* Judges a box for each part, unless they break a constraint. Spare parts, whose boxes have no
  * volume, first get a piece of a heavy box; jagged strips are cut only along `last_axis` for that.
  * `boxes` is changed. For one thread at a time. */
-void trd_enter(trd_contest *contest, trd_box *boxes, int last_axis);
+void trd_offer_boxes(trd_incumbent *incumbent, trd_box *boxes, int last_axis);
 
 /* True once no plan could be better. */
-static inline bool trd_contest_won(const trd_contest *contest)
+static inline bool trd_incumbent_meets_bound(const trd_incumbent *incumbent)
 {
-    return contest->value <= contest->search->bound.value;
+    return incumbent->value <= incumbent->search->bound.value;
 }
 
 /* A rate for the estimator at which a part that fills "max-cells" costs as much as the best plan.
  */
-double trd_cell_rate(const trd_contest *contest);
+double trd_cell_rate(const trd_incumbent *incumbent);
 
 /* Visits the cells, since the table knows nothing of neighbours. False without memory. */
-bool trd_loads_of_boxes(const trd_table *table, const trd_box *boxes, trd_pool *pool,
+bool trd_loads_of_boxes(const trd_prefix_sums *sums, const trd_box *boxes, trd_pool *pool,
                         trd_loads *loads);
 
-/* The steps of trd_enter. */
+/* The steps of trd_offer_boxes. */
 bool trd_fill_spare_parts(const trd_estimator *estimator, int last_axis, trd_pool *scratch,
                           trd_box *boxes);
-double trd_weight_moved(const trd_table *table, const trd_box *from, const trd_box *to);
+double trd_weight_moved(const trd_prefix_sums *sums, const trd_box *from, const trd_box *to);
 
 /* Renumbers boxes, so that each takes the part of an earlier box with which it shares much. */
-void trd_match_parts(const trd_table *table, const trd_box *earlier, trd_pool *scratch,
+void trd_match_parts(const trd_prefix_sums *sums, const trd_box *earlier, trd_pool *scratch,
                      trd_box *boxes);
 
-/* Each of these enters plans. */
-void trd_enter_fresh_plans(trd_contest *contest);
-void trd_enter_narrowest_boxes(trd_contest *contest);
-void trd_polish_winner(trd_contest *contest);
-void trd_enter_slid_plans(trd_contest *contest);
-void trd_enter_for_few_neighbours(trd_contest *contest);
+/* Each of these offers plans. */
+void trd_offer_fresh_plans(trd_incumbent *incumbent);
+void trd_offer_narrowest_boxes(trd_incumbent *incumbent);
+void trd_polish_incumbent(trd_incumbent *incumbent);
+void trd_offer_slid_plans(trd_incumbent *incumbent);
+void trd_offer_for_few_neighbours(trd_incumbent *incumbent);
 
 /* Tries every plan of a tiny lattice, and raises the bound if it gets through them. */
 enum { TRD_MOST_ENUMERATED_BLOCKS = 64 };
-void trd_enter_every_plan(trd_contest *contest);
+void trd_offer_every_plan(trd_incumbent *incumbent);
 
 #endif

@@ -10,9 +10,9 @@ static const double slack = 1.01;
 
 typedef struct planner {
     const trd_estimator *estimator;
-    const trd_outlook *outlook;
+    const trd_lookahead_limits *limits;
     trd_budget *budget;
-    trd_node *trial[2]; /* for each depth of look-ahead */
+    trd_tree_node *trial[2]; /* for each depth of look-ahead */
 } planner;
 
 /* The best splits of a region, in ascending order of estimate. */
@@ -48,7 +48,7 @@ static void offer(candidates *list, trd_split split)
 }
 
 /* Keeps the position, and takes the number of parts that suits it best. */
-static trd_split reshared(const trd_span *span, trd_split split)
+static trd_split reshared(const trd_split_span *span, trd_split split)
 {
     const int32_t all = span->region->parts;
     const double low = split.estimate[0] * split.parts;
@@ -58,12 +58,12 @@ static trd_split reshared(const trd_span *span, trd_split split)
                                 : split;
 }
 
-static void list_along(const planner *plan, const trd_span *span, candidates *list)
+static void list_along(const planner *plan, const trd_split_span *span, candidates *list)
 {
     const int32_t all = span->region->parts;
     const int32_t least = all <= 8 ? 1 : all / 4;
     const int32_t range = all - 2 * least;
-    const int32_t steps = TRD_MIN(range, plan->outlook->shares);
+    const int32_t steps = TRD_MIN(range, plan->limits->shares);
     for (int32_t step = 0; step <= steps; step++) {
         const int32_t parts = least + (int32_t)((int64_t)range * step / TRD_MAX(1, steps));
         trd_split split = trd_balanced_split(span, parts);
@@ -77,16 +77,18 @@ static void list_along(const planner *plan, const trd_span *span, candidates *li
     trd_spend(plan->budget, (int64_t)SPLIT_WORK * (steps + 1));
 }
 
-static double solve(planner *plan, int depth, const trd_region *region, aim goal, trd_node *nodes);
+static double solve(planner *plan, int depth, const trd_box_region *region, aim goal,
+                    trd_tree_node *nodes);
 
-/* Finishes the tree below a split, the dearer side first. */
-static double finish(planner *plan, int depth, const trd_region *region, aim goal, trd_node *nodes)
+/* Finishes the tree below a split, the costlier side first. */
+static double finish(planner *plan, int depth, const trd_box_region *region, aim goal,
+                     trd_tree_node *nodes)
 {
     const int first = nodes->estimate[1] > nodes->estimate[0];
     double cost = 0;
     for (int turn = 0; turn < 2 && cost < goal.cutoff; turn++) {
         const int side = first ^ turn;
-        const trd_region half = trd_side_of(region, nodes, side);
+        const trd_box_region half = trd_side_of(region, nodes, side);
         if (half.parts > 1) {
             const aim rest = {fmax(goal.target, cost), goal.cutoff};
             nodes->estimate[side] = solve(plan, depth, &half, rest, trd_child(nodes, side));
@@ -96,10 +98,11 @@ static double finish(planner *plan, int depth, const trd_region *region, aim goa
     return cost;
 }
 
-static double greedy(planner *plan, const trd_region *region, double cutoff, trd_node *nodes)
+static double greedy(planner *plan, const trd_box_region *region, double cutoff,
+                     trd_tree_node *nodes)
 {
     *nodes = trd_greedy_split(plan->estimator, region);
-    trd_spend(plan->budget, (int64_t)SPLIT_WORK * plan->estimator->table->lattice.axes);
+    trd_spend(plan->budget, (int64_t)SPLIT_WORK * plan->estimator->sums->lattice.axes);
     if (nodes->parts == 0) {
         return nodes->estimate[0] = nodes->estimate[1] = trd_whole_load(plan->estimator, region);
     }
@@ -109,20 +112,20 @@ static double greedy(planner *plan, const trd_region *region, double cutoff, trd
 }
 
 /* Replaces the tree by any that starts with another split and is cheaper. */
-static void resplit(planner *plan, int depth, const trd_region *region, double target,
-                    trd_node *nodes)
+static void resplit(planner *plan, int depth, const trd_box_region *region, double target,
+                    trd_tree_node *nodes)
 {
     candidates list;
     list.count = 0;
-    list.room = TRD_MIN(plan->outlook->candidates, depth == 1 ? MOST_CANDIDATES : DEEP_CANDIDATES);
+    list.room = TRD_MIN(plan->limits->candidates, depth == 1 ? MOST_CANDIDATES : DEEP_CANDIDATES);
     list.cutoff = trd_split_estimate(nodes);
-    for (int axis = 0; axis < plan->estimator->table->lattice.axes; axis++) {
-        trd_span span;
-        if (trd_span_open(&span, plan->estimator, region, axis)) {
+    for (int axis = 0; axis < plan->estimator->sums->lattice.axes; axis++) {
+        trd_split_span span;
+        if (trd_split_span_open(&span, plan->estimator, region, axis)) {
             list_along(plan, &span, &list);
         }
     }
-    trd_node *trial = plan->trial[depth - 1];
+    trd_tree_node *trial = plan->trial[depth - 1];
     for (int at = 0; at < list.count && trd_budget_left(plan->budget); at++) {
         const double cost = trd_split_estimate(nodes);
         *trial = list.splits[at];
@@ -136,8 +139,8 @@ static void resplit(planner *plan, int depth, const trd_region *region, double t
 }
 
 /* From the top down. Once one side is stuck at some cost, the other need get no lower. */
-static double refine(planner *plan, int depth, int32_t largest, const trd_region *region, aim goal,
-                     trd_node *nodes)
+static double refine(planner *plan, int depth, int32_t largest, const trd_box_region *region,
+                     aim goal, trd_tree_node *nodes)
 {
     if (trd_split_estimate(nodes) <= goal.target || region->parts <= 2 || nodes->parts == 0 ||
         !trd_budget_left(plan->budget)) {
@@ -149,7 +152,7 @@ static double refine(planner *plan, int depth, int32_t largest, const trd_region
     const int first = nodes->estimate[1] > nodes->estimate[0];
     for (int turn = 0; turn < 2 && goal.target < goal.cutoff && nodes->parts > 0; turn++) {
         const int side = first ^ turn;
-        const trd_region half = trd_side_of(region, nodes, side);
+        const trd_box_region half = trd_side_of(region, nodes, side);
         if (half.parts > 1) {
             nodes->estimate[side] =
                 refine(plan, depth, largest, &half, goal, trd_child(nodes, side));
@@ -159,7 +162,8 @@ static double refine(planner *plan, int depth, int32_t largest, const trd_region
     return trd_split_estimate(nodes);
 }
 
-static double solve(planner *plan, int depth, const trd_region *region, aim goal, trd_node *nodes)
+static double solve(planner *plan, int depth, const trd_box_region *region, aim goal,
+                    trd_tree_node *nodes)
 {
     if (depth == 0) {
         return greedy(plan, region, goal.cutoff, nodes);
@@ -168,25 +172,25 @@ static double solve(planner *plan, int depth, const trd_region *region, aim goal
     return refine(plan, depth, INT32_MAX, region, goal, nodes);
 }
 
-double trd_improve_tree(const trd_estimator *estimator, const trd_region *region,
-                        const trd_outlook *outlook, double target, trd_budget *budget,
-                        trd_pool *scratch, trd_node *nodes)
+double trd_improve_tree(const trd_estimator *estimator, const trd_box_region *region,
+                        const trd_lookahead_limits *limits, double target, trd_budget *budget,
+                        trd_pool *scratch, trd_tree_node *nodes)
 {
     if (region->parts == 1) {
         return trd_whole_load(estimator, region);
     }
-    planner plan = {estimator, outlook, budget, {NULL}};
+    planner plan = {estimator, limits, budget, {NULL}};
     for (int depth = 0; depth < 2; depth++) {
-        const int32_t most = TRD_MIN(region->parts, outlook->largest[depth]);
-        plan.trial[depth] = TRD_NEW(scratch, most + 1, trd_node);
+        const int32_t most = TRD_MIN(region->parts, limits->largest[depth]);
+        plan.trial[depth] = TRD_NEW(scratch, most + 1, trd_tree_node);
     }
     if (scratch->failed) {
         return trd_split_estimate(nodes);
     }
     const aim goal = {target, HUGE_VAL};
-    refine(&plan, 1, outlook->largest[0], region, goal, nodes);
+    refine(&plan, 1, limits->largest[0], region, goal, nodes);
     /* Small regions first: they gain the most for the work. */
-    for (int32_t largest = 8; largest <= outlook->largest[1] && largest / 2 < region->parts;
+    for (int32_t largest = 8; largest <= limits->largest[1] && largest / 2 < region->parts;
          largest *= 2) {
         refine(&plan, 2, largest, region, goal, nodes);
     }

@@ -4,17 +4,17 @@
 
 #include "partition/methods/boxes/tree.h"
 
-typedef struct trd_outlook {
+typedef struct trd_lookahead_limits {
     int32_t shares;     /* how many ways to share a region's parts between its sides */
     int32_t candidates; /* how many of the splits that look best to finish */
     /* The largest regions, in parts, that are split anew: with greedy trees below each candidate,
      * and with trees that look ahead themselves. */
     int32_t largest[2];
-} trd_outlook;
+} trd_lookahead_limits;
 
 /* Returns the new cost. It ends once that is `target` or less. */
-double trd_improve_tree(const trd_estimator *estimator, const trd_region *region,
-                        const trd_outlook *outlook, double target, trd_budget *budget,
-                        trd_pool *scratch, trd_node *nodes);
+double trd_improve_tree(const trd_estimator *estimator, const trd_box_region *region,
+                        const trd_lookahead_limits *limits, double target, trd_budget *budget,
+                        trd_pool *scratch, trd_tree_node *nodes);
 
 #endif

@@ -8,7 +8,7 @@
 enum { MOST_PER_PART = 4 };
 
 typedef struct packing {
-    const trd_table *table;
+    const trd_prefix_sums *sums;
     int first_axis;
     trd_box *boxes;
     int64_t count;
@@ -20,31 +20,31 @@ typedef struct pair {
     int64_t first;
 } pair;
 
-static bool has_cell(const trd_table *table, trd_box box, int axis, int32_t low, int32_t high)
+static bool has_cell(const trd_prefix_sums *sums, trd_box box, int axis, int32_t low, int32_t high)
 {
     box.low[axis] = low;
     box.high[axis] = high;
-    return trd_box_content(table, &box).cells > 0;
+    return trd_box_content(sums, &box).cells > 0;
 }
 
 /* A slab ends as soon as it is wide enough and has a cell, if the rest can be such a slab too. */
 static void pack(packing *work, trd_box box, int level)
 {
-    const trd_table *table = work->table;
-    if (level == table->lattice.axes || level == TRD_AXES) {
+    const trd_prefix_sums *sums = work->sums;
+    if (level == sums->lattice.axes || level == TRD_AXES) {
         work->boxes[work->count++] = box;
         return;
     }
-    const int axis = (work->first_axis + level) % table->lattice.axes;
-    const int32_t side = table->lattice.side[axis];
-    const int32_t last = trd_last_start(table, axis, side);
+    const int axis = (work->first_axis + level) % sums->lattice.axes;
+    const int32_t side = sums->lattice.side[axis];
+    const int32_t last = trd_last_start(sums, axis, side);
     for (int32_t low = 0; low < side && work->count < work->room; low = box.high[axis]) {
-        int32_t high = trd_first_end(table, axis, low);
-        while (high <= last && !has_cell(table, box, axis, low, high)) {
+        int32_t high = trd_first_end(sums, axis, low);
+        while (high <= last && !has_cell(sums, box, axis, low, high)) {
             high++;
         }
         box.low[axis] = low;
-        box.high[axis] = high <= last && has_cell(table, box, axis, high, side) ? high : side;
+        box.high[axis] = high <= last && has_cell(sums, box, axis, high, side) ? high : side;
         pack(work, box, level + 1);
     }
 }
@@ -67,11 +67,11 @@ static void join_pairs(packing *work, int axis, pair *pairs, bool *joined)
         if (at > 0 && boxes[at].low[axis] > 0) {
             trd_box both = boxes[at - 1];
             both.high[axis] = boxes[at].high[axis];
-            pairs[count++] = (pair){trd_box_content(work->table, &both).weight, at - 1};
+            pairs[count++] = (pair){trd_box_content(work->sums, &both).weight, at - 1};
         }
     }
     qsort(pairs, (size_t)count, sizeof *pairs, lightest_first);
-    int64_t surplus = work->count - work->table->request->parts;
+    int64_t surplus = work->count - work->sums->request->parts;
     for (int64_t at = 0; at < (count + 3) / 4 && surplus > 0; at++) {
         const int64_t first = pairs[at].first;
         if (!joined[first] && !joined[first + 1]) {
@@ -87,11 +87,11 @@ static void join_pairs(packing *work, int axis, pair *pairs, bool *joined)
     work->count = kept;
 }
 
-void trd_enter_narrowest_boxes(trd_contest *contest)
+void trd_offer_narrowest_boxes(trd_incumbent *incumbent)
 {
-    const trd_table *table = contest->search->table;
-    const int axes = table->lattice.axes;
-    const int32_t parts = table->request->parts;
+    const trd_prefix_sums *sums = incumbent->search->sums;
+    const int axes = sums->lattice.axes;
+    const int32_t parts = sums->request->parts;
     const int64_t room = MOST_PER_PART * (int64_t)parts;
     trd_pool scratch = {0};
     trd_box *boxes = TRD_NEW(&scratch, room, trd_box);
@@ -99,15 +99,15 @@ void trd_enter_narrowest_boxes(trd_contest *contest)
     bool *joined = TRD_NEW(&scratch, room, bool);
     for (int first_axis = 0; first_axis < axes && !scratch.failed; first_axis++) {
         const int last_axis = (first_axis + axes - 1) % axes;
-        packing work = {table, first_axis, boxes, 0, room};
-        pack(&work, trd_whole_box(&table->lattice), 0);
+        packing work = {sums, first_axis, boxes, 0, room};
+        pack(&work, trd_whole_box(&sums->lattice), 0);
         for (int64_t before = room; parts < work.count && work.count < before;) {
             before = work.count;
             join_pairs(&work, last_axis, pairs, joined);
         }
         if (work.count == parts) {
-            trd_enter(contest, boxes, last_axis);
+            trd_offer_boxes(incumbent, boxes, last_axis);
         }
     }
-    trd_pool_close(&scratch, contest->search->pool);
+    trd_pool_close(&scratch, incumbent->search->pool);
 }

@@ -4,12 +4,12 @@
 
 #include "partition/methods/boxes/incumbent.h"
 
-double trd_weight_moved(const trd_table *table, const trd_box *from, const trd_box *to)
+double trd_weight_moved(const trd_prefix_sums *sums, const trd_box *from, const trd_box *to)
 {
-    const trd_box whole = trd_whole_box(&table->lattice);
-    double moved = trd_box_content(table, &whole).weight;
-    for (int32_t part = 0; part < table->request->parts; part++) {
-        moved -= trd_shared_weight(table, &from[part], &to[part]);
+    const trd_box whole = trd_whole_box(&sums->lattice);
+    double moved = trd_box_content(sums, &whole).weight;
+    for (int32_t part = 0; part < sums->request->parts; part++) {
+        moved -= trd_shared_weight(sums, &from[part], &to[part]);
     }
     return moved;
 }
@@ -47,10 +47,10 @@ static void add_pairing(pairings *list, pairing pair, trd_pool *pool)
 
 /* Sweeps along the first axis, where each box meets those that start within it. What boxes share
  * only round the end of a ring is missed, which can cost a move but no more. */
-static pairings find_overlaps(const trd_table *table, const trd_box *earlier, const trd_box *boxes,
-                              trd_pool *pool)
+static pairings find_overlaps(const trd_prefix_sums *sums, const trd_box *earlier,
+                              const trd_box *boxes, trd_pool *pool)
 {
-    const int32_t parts = table->request->parts;
+    const int32_t parts = sums->request->parts;
     pairings found = {0};
     pairing *starts = TRD_NEW(pool, 2 * (int64_t)parts, pairing);
     if (starts == NULL) {
@@ -66,7 +66,7 @@ static pairings find_overlaps(const trd_table *table, const trd_box *earlier, co
         for (const pairing *other = one + 1; other < end && other->key < high; other++) {
             pairing pair = {0, TRD_MAX(one->part, other->part), TRD_MAX(one->box, other->box)};
             if ((one->box < 0) != (other->box < 0)) {
-                pair.key = -trd_shared_weight(table, &earlier[pair.part], &boxes[pair.box]);
+                pair.key = -trd_shared_weight(sums, &earlier[pair.part], &boxes[pair.box]);
             }
             if (pair.key < 0) {
                 add_pairing(&found, pair, pool);
@@ -76,11 +76,11 @@ static pairings find_overlaps(const trd_table *table, const trd_box *earlier, co
     return found;
 }
 
-void trd_match_parts(const trd_table *table, const trd_box *earlier, trd_pool *scratch,
+void trd_match_parts(const trd_prefix_sums *sums, const trd_box *earlier, trd_pool *scratch,
                      trd_box *boxes)
 {
-    const int32_t parts = table->request->parts;
-    const pairings overlaps = find_overlaps(table, earlier, boxes, scratch);
+    const int32_t parts = sums->request->parts;
+    const pairings overlaps = find_overlaps(sums, earlier, boxes, scratch);
     trd_box *matched = TRD_NEW(scratch, parts, trd_box);
     bool *part_taken = TRD_NEW(scratch, parts, bool);
     bool *box_taken = TRD_NEW(scratch, parts, bool);

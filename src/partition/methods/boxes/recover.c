@@ -9,7 +9,7 @@ typedef struct item {
 } item;
 
 typedef struct recovery {
-    const trd_table *table;
+    const trd_prefix_sums *sums;
     const trd_box *boxes;
     trd_box root;
     item *items;
@@ -25,7 +25,7 @@ static int compare_items(const void *left, const void *right)
 static item item_along(const recovery *work, int32_t part, int axis, int32_t start)
 {
     const trd_box *box = &work->boxes[part];
-    const int32_t side = work->table->lattice.side[axis];
+    const int32_t side = work->sums->lattice.side[axis];
     const int32_t width = box->high[axis] - box->low[axis];
     const int32_t low =
         width == side ? start : box->low[axis] + (box->low[axis] < start ? side : 0);
@@ -33,19 +33,19 @@ static item item_along(const recovery *work, int32_t part, int axis, int32_t sta
 }
 
 /* The most even cut along an axis that passes through no box; it has no parts if there is none. */
-static trd_node find_cut(const recovery *work, const trd_region *region, int axis)
+static trd_tree_node find_cut(const recovery *work, const trd_box_region *region, int axis)
 {
     item *items = work->items + region->first;
     for (int32_t at = 0; at < region->parts; at++) {
         items[at] = item_along(work, items[at].part, axis, work->root.low[axis]);
     }
     qsort(items, (size_t)region->parts, sizeof *items, compare_items);
-    trd_node node = {.axis = axis};
+    trd_tree_node node = {.axis = axis};
     for (int32_t at = 1, end = items[0].high; at < region->parts; at++) {
         const int32_t cut = items[at].low;
         if (end <= cut && cut > region->box.low[axis] && cut < region->box.high[axis] &&
             abs(2 * at - region->parts) < abs(2 * node.parts - region->parts)) {
-            node = (trd_node){.axis = axis, .at = cut, .parts = at};
+            node = (trd_tree_node){.axis = axis, .at = cut, .parts = at};
         }
         end = TRD_MAX(end, items[at].high);
     }
@@ -53,21 +53,21 @@ static trd_node find_cut(const recovery *work, const trd_region *region, int axi
 }
 
 /* `done` is the set of axes that jagged strips have finished with. */
-static bool recover(const recovery *work, const trd_region *region, int last_axis, unsigned done,
-                    trd_node *nodes)
+static bool recover(const recovery *work, const trd_box_region *region, int last_axis,
+                    unsigned done, trd_tree_node *nodes)
 {
-    const int axes = work->table->lattice.axes;
-    const bool jagged = trd_wants_jagged(work->table->request);
+    const int axes = work->sums->lattice.axes;
+    const bool jagged = trd_wants_jagged(work->sums->request);
     for (int turn = 0; turn < axes && region->parts > 1; turn++) {
         const int axis = (TRD_MAX(last_axis, 0) + turn + !jagged) % axes;
-        *nodes = (done >> axis & 1) == 0 ? find_cut(work, region, axis) : (trd_node){0};
+        *nodes = (done >> axis & 1) == 0 ? find_cut(work, region, axis) : (trd_tree_node){0};
         if (nodes->parts == 0) {
             continue;
         }
         const bool turned = jagged && last_axis >= 0 && axis != last_axis;
         const unsigned now_done = done | (turned ? 1U << last_axis : 0);
-        const trd_region low = trd_side_of(region, nodes, 0);
-        const trd_region high = trd_side_of(region, nodes, 1);
+        const trd_box_region low = trd_side_of(region, nodes, 0);
+        const trd_box_region high = trd_side_of(region, nodes, 1);
         if (recover(work, &low, axis, now_done, trd_child(nodes, 0)) &&
             recover(work, &high, axis, now_done, trd_child(nodes, 1))) {
             return true;
@@ -83,15 +83,15 @@ static bool recover(const recovery *work, const trd_region *region, int last_axi
 /* A position that no box runs across, or -1. The first is 0, unless some box wraps. */
 static int32_t open_seam(const recovery *work, int axis, trd_pool *pool)
 {
-    const int32_t side = work->table->lattice.side[axis];
-    if (!work->table->axis[axis].wraps) {
+    const int32_t side = work->sums->lattice.side[axis];
+    if (!work->sums->axis[axis].wraps) {
         return 0;
     }
     int32_t *change = TRD_NEW(pool, 2 * (int64_t)side + 2, int32_t);
     if (change == NULL) {
         return -1;
     }
-    for (int32_t part = 0; part < work->table->request->parts; part++) {
+    for (int32_t part = 0; part < work->sums->request->parts; part++) {
         const item range = item_along(work, part, axis, 0);
         change[range.low + 1] += range.high > range.low;
         change[range.high] -= range.high > range.low;
@@ -107,17 +107,18 @@ static int32_t open_seam(const recovery *work, int axis, trd_pool *pool)
     return -1;
 }
 
-bool trd_recover_tree(const trd_table *table, const trd_box *boxes, trd_pool *pool, trd_tree *tree)
+bool trd_recover_tree(const trd_prefix_sums *sums, const trd_box *boxes, trd_pool *pool,
+                      trd_bisection_tree *tree)
 {
-    const int32_t parts = table->request->parts;
-    const double *speed = table->request->problem.speed;
-    recovery work = {table, boxes, {{0}, {0}}, TRD_NEW(pool, parts, item)};
+    const int32_t parts = sums->request->parts;
+    const double *speed = sums->request->problem.speed;
+    recovery work = {sums, boxes, {{0}, {0}}, TRD_NEW(pool, parts, item)};
     double *speeds = speed != NULL ? TRD_NEW(pool, parts, double) : NULL;
-    *tree = (trd_tree){.nodes = TRD_NEW(pool, parts, trd_node),
-                       .part_of_leaf = TRD_NEW(pool, parts, int32_t)};
-    for (int axis = 0; axis < table->lattice.axes; axis++) {
+    *tree = (trd_bisection_tree){.nodes = TRD_NEW(pool, parts, trd_tree_node),
+                                 .part_of_leaf = TRD_NEW(pool, parts, int32_t)};
+    for (int axis = 0; axis < sums->lattice.axes; axis++) {
         work.root.low[axis] = open_seam(&work, axis, pool);
-        work.root.high[axis] = work.root.low[axis] + table->lattice.side[axis];
+        work.root.high[axis] = work.root.low[axis] + sums->lattice.side[axis];
         if (work.root.low[axis] < 0 || pool->failed) {
             return false;
         }
@@ -125,7 +126,7 @@ bool trd_recover_tree(const trd_table *table, const trd_box *boxes, trd_pool *po
     for (int32_t part = 0; part < parts; part++) {
         work.items[part].part = part;
     }
-    tree->root = (trd_region){work.root, 0, parts};
+    tree->root = (trd_box_region){work.root, 0, parts};
     if (!recover(&work, &tree->root, -1, 0, tree->nodes)) {
         return false;
     }
@@ -135,11 +136,12 @@ bool trd_recover_tree(const trd_table *table, const trd_box *boxes, trd_pool *po
             speeds[leaf] = speed[work.items[leaf].part];
         }
     }
-    tree->estimator = trd_estimator_new(table, speeds, pool);
+    tree->estimator = trd_estimator_new(sums, speeds, pool);
     return !pool->failed;
 }
 
-void trd_boxes_by_part(const trd_tree *tree, trd_node *nodes, trd_box *leaves, trd_box *boxes)
+void trd_boxes_by_part(const trd_bisection_tree *tree, trd_tree_node *nodes, trd_box *leaves,
+                       trd_box *boxes)
 {
     trd_tree_boxes(&tree->root, nodes, leaves);
     for (int32_t leaf = 0; leaf < tree->root.parts; leaf++) {

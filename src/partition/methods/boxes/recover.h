@@ -4,18 +4,20 @@
 
 #include "partition/methods/boxes/tree.h"
 
-typedef struct trd_tree {
+typedef struct trd_bisection_tree {
     trd_estimator estimator; /* with the speeds in the order of the leaves */
-    trd_region root;
-    trd_node *nodes; /* without estimates */
+    trd_box_region root;
+    trd_tree_node *nodes; /* without estimates */
     int32_t *part_of_leaf;
-} trd_tree;
+} trd_bisection_tree;
 
 /* For the method jagged, the tree finishes one axis before it starts the next. Boxes grow over the
  * holes that they left out. False if no tree gives these boxes, or without memory. */
-bool trd_recover_tree(const trd_table *table, const trd_box *boxes, trd_pool *pool, trd_tree *tree);
+bool trd_recover_tree(const trd_prefix_sums *sums, const trd_box *boxes, trd_pool *pool,
+                      trd_bisection_tree *tree);
 
 /* Writes each part's box, given nodes for the same root. `leaves` is room for as many boxes. */
-void trd_boxes_by_part(const trd_tree *tree, trd_node *nodes, trd_box *leaves, trd_box *boxes);
+void trd_boxes_by_part(const trd_bisection_tree *tree, trd_tree_node *nodes, trd_box *leaves,
+                       trd_box *boxes);
 
 #endif

@@ -5,22 +5,22 @@
 
 static const trd_split no_split = {.estimate = {HUGE_VAL, HUGE_VAL}};
 
-trd_estimator trd_estimator_new(const trd_table *table, const double *speed, trd_pool *pool)
+trd_estimator trd_estimator_new(const trd_prefix_sums *sums, const double *speed, trd_pool *pool)
 {
-    const trd_request *request = table->request;
+    const trd_request *request = sums->request;
     const trd_problem *problem = &request->problem;
-    trd_estimator estimator = {.table = table, .speed = speed};
+    trd_estimator estimator = {.sums = sums, .speed = speed};
     const double least =
         1e-6 * fmax(1, problem->most_load * problem->scale) / (double)problem->existing;
-    for (int axis = 0; axis < table->lattice.axes; axis++) {
+    for (int axis = 0; axis < sums->lattice.axes; axis++) {
         estimator.edge[axis] =
-            fmax(problem->mean_edge[table->axis[axis].source] * problem->scale, least);
+            fmax(problem->mean_edge[sums->axis[axis].source] * problem->scale, least);
     }
-    double *sums = speed != NULL ? TRD_NEW(pool, request->parts + 1, double) : NULL;
-    for (int32_t part = 0; part < request->parts && sums != NULL; part++) {
-        sums[part + 1] = sums[part] + speed[part];
+    double *totals = speed != NULL ? TRD_NEW(pool, request->parts + 1, double) : NULL;
+    for (int32_t part = 0; part < request->parts && totals != NULL; part++) {
+        totals[part + 1] = totals[part] + speed[part];
     }
-    estimator.speed_sum = sums;
+    estimator.speed_sum = totals;
     return estimator;
 }
 
@@ -45,19 +45,19 @@ static double inner_halo(int axes, const double *cost, int32_t parts)
     for (; axes > 1; axes--) {
         double product = parts;
         double sum = 0;
-        int dearest = 0;
+        int costliest = 0;
         for (int axis = 0; axis < axes; axis++) {
             product *= cut[axis];
             sum += cut[axis];
-            dearest = cut[axis] > cut[dearest] ? axis : dearest;
+            costliest = cut[axis] > cut[costliest] ? axis : costliest;
         }
         const double level = axes == 2   ? sqrt(product)
                              : axes == 3 ? rough_cube_root(product)
                                          : pow(product, 1.0 / axes);
-        if (level >= cut[dearest]) {
+        if (level >= cut[costliest]) {
             return 2 * (level * axes - sum);
         }
-        cut[dearest] = cut[axes - 1];
+        cut[costliest] = cut[axes - 1];
     }
     return 2 * cut[0] * (parts - 1);
 }
@@ -72,10 +72,10 @@ typedef struct share {
 
 static share share_of(const trd_estimator *estimator, int32_t first, int32_t parts)
 {
-    const double *sums = estimator->speed_sum;
-    const double speed = sums == NULL ? parts
-                         : parts == 1 ? estimator->speed[first]
-                                      : fmax(sums[first + parts] - sums[first], 1e-12);
+    const double *totals = estimator->speed_sum;
+    const double speed = totals == NULL ? parts
+                         : parts == 1   ? estimator->speed[first]
+                                        : fmax(totals[first + parts] - totals[first], 1e-12);
     const double *extra = estimator->extra_sum;
     return (share){parts, speed, 0, extra != NULL ? extra[first + parts] - extra[first] : 0};
 }
@@ -88,47 +88,47 @@ static inline double load_of(const trd_estimator *estimator, const share *side, 
                                     : load;
 }
 
-double trd_whole_load(const trd_estimator *estimator, const trd_region *region)
+double trd_whole_load(const trd_estimator *estimator, const trd_box_region *region)
 {
     const share one = share_of(estimator, region->first, 1);
-    return load_of(estimator, &one, trd_box_content(estimator->table, &region->box));
+    return load_of(estimator, &one, trd_box_content(estimator->sums, &region->box));
 }
 
-bool trd_span_open(trd_span *span, const trd_estimator *estimator, const trd_region *region,
-                   int axis)
+bool trd_split_span_open(trd_split_span *span, const trd_estimator *estimator,
+                         const trd_box_region *region, int axis)
 {
-    const trd_table *table = estimator->table;
-    span->first_cut = trd_first_end(table, axis, region->box.low[axis]);
-    span->last_cut = trd_last_start(table, axis, region->box.high[axis]);
+    const trd_prefix_sums *sums = estimator->sums;
+    span->first_cut = trd_first_end(sums, axis, region->box.low[axis]);
+    span->last_cut = trd_last_start(sums, axis, region->box.high[axis]);
     if (span->first_cut > span->last_cut) {
         return false;
     }
     span->estimator = estimator;
     span->region = region;
-    trd_lane_open(&span->lane, table, &region->box, axis);
-    span->low = trd_plane_at(&span->lane, region->box.low[axis]);
-    span->high = trd_plane_at(&span->lane, region->box.high[axis]);
+    trd_scan_open(&span->scan, sums, &region->box, axis);
+    span->low = trd_prefix_at(&span->scan, region->box.low[axis]);
+    span->high = trd_prefix_at(&span->scan, region->box.high[axis]);
     return true;
 }
 
-static inline trd_content content_of(const trd_span *span, const trd_plane *cut, int side)
+static inline trd_content content_of(const trd_split_span *span, const trd_prefix *cut, int side)
 {
-    return side == 0 ? trd_between(&span->lane, &span->low, cut)
-                     : trd_between(&span->lane, cut, &span->high);
+    return side == 0 ? trd_between(&span->scan, &span->low, cut)
+                     : trd_between(&span->scan, cut, &span->high);
 }
 
-static void estimate_inner(const trd_span *span, const trd_plane *cut, share *sides)
+static void estimate_inner(const trd_split_span *span, const trd_prefix *cut, share *sides)
 {
-    const trd_table *table = span->lane.table;
+    const trd_prefix_sums *sums = span->scan.sums;
     const trd_box *box = &span->region->box;
-    const int along = span->lane.axis;
+    const int along = span->scan.axis;
     double cost[TRD_AXES] = {0};
     if (span->region->parts == 2) {
         return;
     }
-    for (int axis = 0; axis < table->lattice.axes; axis++) {
+    for (int axis = 0; axis < sums->lattice.axes; axis++) {
         cost[axis] = span->estimator->edge[axis] /
-                     ((double)(box->high[axis] - box->low[axis]) * table->axis[axis].block);
+                     ((double)(box->high[axis] - box->low[axis]) * sums->axis[axis].block);
     }
     const double whole = cost[along] * (span->high.at - span->low.at);
     for (int side = 0; side < 2; side++) {
@@ -136,12 +136,12 @@ static void estimate_inner(const trd_span *span, const trd_plane *cut, share *si
         sides[side].inner = sides[side].parts == 1
                                 ? 0
                                 : content_of(span, cut, side).cells *
-                                      inner_halo(table->lattice.axes, cost, sides[side].parts);
+                                      inner_halo(sums->lattice.axes, cost, sides[side].parts);
     }
 }
 
 /* Positive where the low side is the heavier. An empty side must grow, whatever the loads. */
-static inline double excess(const trd_span *span, const share *sides, const trd_plane *cut)
+static inline double excess(const trd_split_span *span, const share *sides, const trd_prefix *cut)
 {
     const trd_content low = content_of(span, cut, 0);
     const trd_content high = content_of(span, cut, 1);
@@ -152,10 +152,11 @@ static inline double excess(const trd_span *span, const share *sides, const trd_
                              : difference;
 }
 
-/* Narrows a bracket to two planes side by side, between which the heavier side changes. The first
+/* Narrows a bracket to two prefixes side by side, between which the heavier side changes. The first
  * look is at `guess`. Loads are not monotone, so this is a good crossing and not surely the best.
  */
-static void find_crossing(const trd_span *span, const share *sides, int32_t guess, trd_plane *ends)
+static void find_crossing(const trd_split_span *span, const share *sides, int32_t guess,
+                          trd_prefix *ends)
 {
     ends[0] = span->low;
     ends[1] = span->high;
@@ -169,51 +170,51 @@ static void find_crossing(const trd_span *span, const share *sides, int32_t gues
             const double fraction = halve ? 0.5 : values[0] / (values[0] - values[1]);
             guess = ends[0].at + (int32_t)(TRD_CLAMP(fraction, 0, 1) * width + 0.5);
         }
-        const trd_plane plane =
-            trd_plane_at(&span->lane, TRD_CLAMP(guess, ends[0].at + 1, ends[1].at - 1));
-        const double value = excess(span, sides, &plane);
-        ends[value >= 0] = plane;
+        const trd_prefix prefix =
+            trd_prefix_at(&span->scan, TRD_CLAMP(guess, ends[0].at + 1, ends[1].at - 1));
+        const double value = excess(span, sides, &prefix);
+        ends[value >= 0] = prefix;
         values[value >= 0] = value;
     }
 }
 
 /* The most parts that a side could hold. With holes and blocks or widths, it may hold fewer. */
-static double room_of(const trd_span *span, const trd_plane *cut, int side)
+static double room_of(const trd_split_span *span, const trd_prefix *cut, int side)
 {
-    const trd_table *table = span->lane.table;
-    const trd_request *request = table->request;
+    const trd_prefix_sums *sums = span->scan.sums;
+    const trd_request *request = sums->request;
     const double cells = content_of(span, cut, side).cells;
-    bool plain = table->lattice.cells == request->problem.geometry.cells && !request->may_be_empty;
-    for (int axis = 0; axis < table->lattice.axes; axis++) {
-        plain &= table->axis[axis].min_width == 1;
+    bool plain = sums->lattice.cells == request->problem.geometry.cells && !request->may_be_empty;
+    for (int axis = 0; axis < sums->lattice.axes; axis++) {
+        plain &= sums->axis[axis].min_width == 1;
     }
     double room = 1;
-    for (int axis = 0; axis < table->lattice.axes && !plain; axis++) {
-        const bool cut_here = axis == span->lane.axis;
-        room *= trd_most_slabs(table, axis,
+    for (int axis = 0; axis < sums->lattice.axes && !plain; axis++) {
+        const bool cut_here = axis == span->scan.axis;
+        room *= trd_most_slabs(sums, axis,
                                cut_here && side == 1 ? cut->at : span->region->box.low[axis],
                                cut_here && side == 0 ? cut->at : span->region->box.high[axis]);
     }
     return plain ? cells : request->may_be_empty ? room : fmin(room, cells);
 }
 
-static void share_out(const trd_span *span, int32_t parts, share *sides)
+static void share_out(const trd_split_span *span, int32_t parts, share *sides)
 {
-    const trd_region *region = span->region;
+    const trd_box_region *region = span->region;
     sides[0] = share_of(span->estimator, region->first, parts);
     sides[1] = share_of(span->estimator, region->first + parts, region->parts - parts);
 }
 
-static trd_split split_by(const trd_span *span, const trd_plane *cut, const share *sides)
+static trd_split split_by(const trd_split_span *span, const trd_prefix *cut, const share *sides)
 {
-    return (trd_split){span->lane.axis,
+    return (trd_split){span->scan.axis,
                        cut->at,
                        sides[0].parts,
                        {load_of(span->estimator, &sides[0], content_of(span, cut, 0)),
                         load_of(span->estimator, &sides[1], content_of(span, cut, 1))}};
 }
 
-static trd_split fitted_split(const trd_span *span, const trd_plane *cut, int32_t parts)
+static trd_split fitted_split(const trd_split_span *span, const trd_prefix *cut, int32_t parts)
 {
     const double room[] = {room_of(span, cut, 0), room_of(span, cut, 1)};
     if (room[0] < 1 || room[1] < 1) {
@@ -225,17 +226,17 @@ static trd_split fitted_split(const trd_span *span, const trd_plane *cut, int32_
     return split_by(span, cut, sides);
 }
 
-trd_split trd_split_at(const trd_span *span, int32_t at, int32_t parts)
+trd_split trd_split_at(const trd_split_span *span, int32_t at, int32_t parts)
 {
     if (at < span->first_cut || at > span->last_cut) {
         return no_split;
     }
-    const trd_plane cut = trd_plane_at(&span->lane, at);
+    const trd_prefix cut = trd_prefix_at(&span->scan, at);
     return fitted_split(span, &cut, parts);
 }
 
-/* Of two planes side by side, the one that is a valid cut and leaves the lower load. */
-static trd_plane better_end(const trd_span *span, const share *sides, const trd_plane *ends)
+/* Of two prefixes side by side, the one that is a valid cut and leaves the lower load. */
+static trd_prefix better_end(const trd_split_span *span, const share *sides, const trd_prefix *ends)
 {
     double loads[2];
     for (int end = 0; end < 2; end++) {
@@ -243,18 +244,18 @@ static trd_plane better_end(const trd_span *span, const share *sides, const trd_
         const bool valid = ends[end].cells > span->low.cells && ends[end].cells < span->high.cells;
         loads[end] = valid ? trd_split_estimate(&split) : HUGE_VAL;
     }
-    const trd_plane *best = &ends[loads[1] < loads[0]];
+    const trd_prefix *best = &ends[loads[1] < loads[0]];
     const int32_t at = TRD_CLAMP(best->at, span->first_cut, span->last_cut);
-    return at == best->at ? *best : trd_plane_at(&span->lane, at);
+    return at == best->at ? *best : trd_prefix_at(&span->scan, at);
 }
 
-trd_split trd_balanced_split(const trd_span *span, int32_t parts)
+trd_split trd_balanced_split(const trd_split_span *span, int32_t parts)
 {
     share sides[2];
-    trd_plane ends[2];
+    trd_prefix ends[2];
     share_out(span, parts, sides);
     find_crossing(span, sides, -1, ends);
-    trd_plane cut = better_end(span, sides, ends);
+    trd_prefix cut = better_end(span, sides, ends);
     if (span->region->parts > 2) {
         estimate_inner(span, &cut, sides);
         if (excess(span, sides, &ends[0]) >= 0 || excess(span, sides, &ends[1]) < 0) {
@@ -265,12 +266,12 @@ trd_split trd_balanced_split(const trd_span *span, int32_t parts)
     return fitted_split(span, &cut, parts);
 }
 
-trd_split trd_greedy_split(const trd_estimator *estimator, const trd_region *region)
+trd_split trd_greedy_split(const trd_estimator *estimator, const trd_box_region *region)
 {
     trd_split best = no_split;
-    for (int axis = 0; axis < estimator->table->lattice.axes; axis++) {
-        trd_span span;
-        if (trd_span_open(&span, estimator, region, axis)) {
+    for (int axis = 0; axis < estimator->sums->lattice.axes; axis++) {
+        trd_split_span span;
+        if (trd_split_span_open(&span, estimator, region, axis)) {
             const trd_split split = trd_balanced_split(&span, region->parts / 2);
             best = trd_split_estimate(&split) < trd_split_estimate(&best) ? split : best;
         }

@@ -6,7 +6,7 @@
 
 /* What the estimates need. Threads may share it. */
 typedef struct trd_estimator {
-    const trd_table *table;
+    const trd_prefix_sums *sums;
     const double *speed;     /* of each part; NULL without speeds */
     const double *speed_sum; /* of the parts before each */
     const double *extra_sum; /* likewise of a charge on each part's load; NULL for none */
@@ -15,11 +15,11 @@ typedef struct trd_estimator {
 } trd_estimator;
 
 /* A box, and the consecutive parts that are to share it. */
-typedef struct trd_region {
+typedef struct trd_box_region {
     trd_box box;
     int32_t first;
     int32_t parts;
-} trd_region;
+} trd_box_region;
 
 typedef struct trd_split {
     int32_t axis;
@@ -29,36 +29,36 @@ typedef struct trd_split {
 } trd_split;
 
 /* A region, opened along one axis. */
-typedef struct trd_span {
+typedef struct trd_split_span {
     const trd_estimator *estimator;
-    const trd_region *region;
-    trd_lane lane;
-    trd_plane low;
-    trd_plane high;
+    const trd_box_region *region;
+    trd_axis_scan scan;
+    trd_prefix low;
+    trd_prefix high;
     int32_t first_cut;
     int32_t last_cut;
-} trd_span;
+} trd_split_span;
 
 /* `speed` is that of each part in the order of the regions, or NULL. Running out of memory is noted
  * in the pool. */
-trd_estimator trd_estimator_new(const trd_table *table, const double *speed, trd_pool *pool);
+trd_estimator trd_estimator_new(const trd_prefix_sums *sums, const double *speed, trd_pool *pool);
 
 /* False if the region is too narrow to cut along the axis. */
-bool trd_span_open(trd_span *span, const trd_estimator *estimator, const trd_region *region,
-                   int axis);
+bool trd_split_span_open(trd_split_span *span, const trd_estimator *estimator,
+                         const trd_box_region *region, int axis);
 
 /* The cut that best balances `parts` on the low side against the rest. The number may change, to
  * one that both sides have room for. */
-trd_split trd_balanced_split(const trd_span *span, int32_t parts);
+trd_split trd_balanced_split(const trd_split_span *span, int32_t parts);
 
 /* The same for a given position. */
-trd_split trd_split_at(const trd_span *span, int32_t at, int32_t parts);
+trd_split trd_split_at(const trd_split_span *span, int32_t at, int32_t parts);
 
 /* The best over all axes, with the parts about halved. */
-trd_split trd_greedy_split(const trd_estimator *estimator, const trd_region *region);
+trd_split trd_greedy_split(const trd_estimator *estimator, const trd_box_region *region);
 
 /* The load of the region as its first part alone. */
-double trd_whole_load(const trd_estimator *estimator, const trd_region *region);
+double trd_whole_load(const trd_estimator *estimator, const trd_box_region *region);
 
 static inline double trd_split_estimate(const trd_split *split)
 {
@@ -66,9 +66,10 @@ static inline double trd_split_estimate(const trd_split *split)
 }
 
 /* Side 0 is the low one. */
-static inline trd_region trd_side_of(const trd_region *region, const trd_split *split, int side)
+static inline trd_box_region trd_side_of(const trd_box_region *region, const trd_split *split,
+                                         int side)
 {
-    trd_region half = *region;
+    trd_box_region half = *region;
     *(side == 0 ? &half.box.high[split->axis] : &half.box.low[split->axis]) = split->at;
     half.first += side == 0 ? 0 : split->parts;
     half.parts = side == 0 ? split->parts : region->parts - split->parts;

@@ -10,24 +10,24 @@ static const double optimism = 0.7;
 
 trd_strips trd_strips_new(const trd_estimator *estimator, trd_budget *budget, trd_pool *pool)
 {
-    const trd_table *table = estimator->table;
-    const int32_t parts = table->request->parts;
+    const trd_prefix_sums *sums = estimator->sums;
+    const int32_t parts = sums->request->parts;
     trd_strips strips = {.estimator = estimator, .budget = budget, .most = parts + parts / 2 + 8};
     strips.mean_speed = estimator->speed_sum != NULL ? estimator->speed_sum[parts] / parts : 1;
     int32_t longest = 0;
-    for (int axis = 0; axis < table->lattice.axes; axis++) {
-        longest = TRD_MAX(longest, table->lattice.side[axis]);
+    for (int axis = 0; axis < sums->lattice.axes; axis++) {
+        longest = TRD_MAX(longest, sums->lattice.side[axis]);
     }
-    for (int level = 0; level < table->lattice.axes - 1; level++) {
+    for (int level = 0; level < sums->lattice.axes - 1; level++) {
         strips.reach[level] = TRD_NEW(pool, strips.most + 1, trd_reach);
-        strips.planes[level] = TRD_NEW(pool, longest + 1, trd_plane);
+        strips.prefixes[level] = TRD_NEW(pool, longest + 1, trd_prefix);
     }
     return strips;
 }
 
 /* A row of boxes along the last axis of the order. */
 typedef struct chain {
-    trd_lane lane;
+    trd_axis_scan scan;
     int32_t end;
     int32_t last_start;
     double slowness; /* of the next box's processor */
@@ -36,9 +36,9 @@ typedef struct chain {
     int64_t looks;
 } chain;
 
-static inline double chain_load(const chain *row, const trd_plane *start, const trd_plane *end)
+static inline double chain_load(const chain *row, const trd_prefix *start, const trd_prefix *end)
 {
-    const trd_content content = trd_between(&row->lane, start, end);
+    const trd_content content = trd_between(&row->scan, start, end);
     const double load = trd_load_at_slowness(content, row->slowness);
     const double crowding = content.cells * row->cell_rate;
     return TRD_MAX(load, crowding);
@@ -46,22 +46,22 @@ static inline double chain_load(const chain *row, const trd_plane *start, const 
 
 /* The furthest end of a box from `start` that fits, or `start` itself. A box up to `beyond` does
  * not fit. */
-static trd_plane furthest_end(chain *row, const trd_plane *start, int32_t beyond, int32_t guess)
+static trd_prefix furthest_end(chain *row, const trd_prefix *start, int32_t beyond, int32_t guess)
 {
-    trd_plane fits = *start;
+    trd_prefix fits = *start;
     double fitting_load = trd_empty_load(start);
-    const int32_t nearest = trd_first_end(row->lane.table, row->lane.axis, start->at);
+    const int32_t nearest = trd_first_end(row->scan.sums, row->scan.axis, start->at);
     beyond = TRD_MIN(beyond, row->last_start + 1);
     for (int step = 0; TRD_MAX(fits.at + 1, nearest) < beyond; step++) {
-        const trd_plane plane =
-            trd_plane_at(&row->lane, TRD_CLAMP(guess, TRD_MAX(fits.at + 1, nearest), beyond - 1));
-        const double found = chain_load(row, start, &plane);
-        const double slope = (found - fitting_load) / (plane.at - fits.at);
+        const trd_prefix prefix =
+            trd_prefix_at(&row->scan, TRD_CLAMP(guess, TRD_MAX(fits.at + 1, nearest), beyond - 1));
+        const double found = chain_load(row, start, &prefix);
+        const double slope = (found - fitting_load) / (prefix.at - fits.at);
         if (found <= row->limit) {
-            fits = plane;
+            fits = prefix;
             fitting_load = found;
         } else {
-            beyond = plane.at;
+            beyond = prefix.at;
         }
         /* Follow the slope so far, but halve the range where that is slow to close in. */
         const double width = beyond - fits.at;
@@ -75,15 +75,15 @@ static trd_plane furthest_end(chain *row, const trd_plane *start, int32_t beyond
 
 static double count_chain(trd_strips *strips, const trd_box *box, int axis, int32_t first)
 {
-    const trd_table *table = strips->estimator->table;
-    const trd_request *request = table->request;
-    chain row = {.last_start = trd_last_start(table, axis, box->high[axis]),
+    const trd_prefix_sums *sums = strips->estimator->sums;
+    const trd_request *request = sums->request;
+    chain row = {.last_start = trd_last_start(sums, axis, box->high[axis]),
                  .slowness = 1,
                  .limit = strips->threshold,
                  .cell_rate = strips->threshold / (request->max_cells + 0.5)};
-    trd_lane_open(&row.lane, table, box, axis);
-    const trd_plane last = trd_plane_at(&row.lane, box->high[axis]);
-    trd_plane start = trd_plane_at(&row.lane, box->low[axis]);
+    trd_scan_open(&row.scan, sums, box, axis);
+    const trd_prefix last = trd_prefix_at(&row.scan, box->high[axis]);
+    trd_prefix start = trd_prefix_at(&row.scan, box->low[axis]);
     double count = HUGE_VAL;
     for (int32_t part = first, width = 0; part < strips->most; part++) {
         if (request->problem.speed != NULL) {
@@ -93,7 +93,7 @@ static double count_chain(trd_strips *strips, const trd_box *box, int axis, int3
         if (width == 0 && rest > row.limit) {
             width = (int32_t)((last.at - start.at) * (row.limit / rest));
         }
-        const trd_plane end =
+        const trd_prefix end =
             rest <= row.limit ? last : furthest_end(&row, &start, last.at, start.at + width);
         if (strips->boxes != NULL) {
             strips->boxes[part] = *box;
@@ -117,13 +117,13 @@ typedef struct stack {
     trd_strips *strips;
     int level;
     trd_box box;
-    trd_lane lane;
+    trd_axis_scan scan;
     int32_t first;
     int32_t most;
     int32_t low;
     int32_t high;
     int32_t last_start;
-    const trd_plane *planes; /* from `low` on */
+    const trd_prefix *prefixes; /* from `low` on */
     trd_reach *reach;
     int32_t known; /* reach[] is filled in up to here */
     double best;   /* the count for the whole box */
@@ -137,18 +137,18 @@ static double count_boxes(trd_strips *strips, int level, const trd_box *box, int
 static inline double least_boxes(const stack *work, int32_t start, int32_t end)
 {
     const trd_strips *strips = work->strips;
-    const trd_content content =
-        trd_between(&work->lane, &work->planes[start - work->low], &work->planes[end - work->low]);
+    const trd_content content = trd_between(&work->scan, &work->prefixes[start - work->low],
+                                            &work->prefixes[end - work->low]);
     const double by_load = trd_load_at_speed(content, strips->mean_speed) / strips->threshold;
-    const double by_cells = content.cells / work->lane.table->request->max_cells;
+    const double by_cells = content.cells / work->scan.sums->request->max_cells;
     return TRD_MAX(by_load, by_cells);
 }
 
 static double count_strip(stack *work, int32_t before, int32_t start, int32_t end)
 {
     trd_box strip = work->box;
-    strip.low[work->lane.axis] = start;
-    strip.high[work->lane.axis] = end;
+    strip.low[work->scan.axis] = start;
+    strip.high[work->scan.axis] = end;
     return count_boxes(work->strips, work->level + 1, &strip, work->first + before);
 }
 
@@ -176,13 +176,13 @@ static void record(stack *work, int32_t before, double count, int32_t end)
 static double wideness(const stack *work, int32_t width, double boxes)
 {
     const trd_estimator *estimator = work->strips->estimator;
-    const trd_table *table = estimator->table;
-    const int along = work->lane.axis;
-    for (int level = work->level + 1; level < table->lattice.axes; level++) {
+    const trd_prefix_sums *sums = estimator->sums;
+    const int along = work->scan.axis;
+    for (int level = work->level + 1; level < sums->lattice.axes; level++) {
         const int axis = work->strips->order[level];
         const double length =
-            (double)(work->box.high[axis] - work->box.low[axis]) * table->axis[axis].block;
-        const double ratio = (double)width * table->axis[along].block * estimator->edge[axis] /
+            (double)(work->box.high[axis] - work->box.low[axis]) * sums->axis[axis].block;
+        const double ratio = (double)width * sums->axis[along].block * estimator->edge[axis] /
                              (length * estimator->edge[along]);
         boxes *= TRD_MIN(ratio, 1);
     }
@@ -210,7 +210,7 @@ static int32_t likely_end(const stack *work, int32_t start, int32_t end, int32_t
 static void extend(stack *work, int32_t before)
 {
     const int32_t start = work->reach[before].end;
-    int32_t next = trd_first_end(work->lane.table, work->lane.axis, start);
+    int32_t next = trd_first_end(work->scan.sums, work->scan.axis, start);
     int32_t limit = work->high;
     double fewest = 1;
     double ratio = 1;
@@ -253,8 +253,8 @@ static int32_t best_start(const stack *work, int32_t first, int32_t end)
     for (int32_t before = first; before < end; before++) {
         const trd_reach *reach = &work->reach[before];
         if (reach->from >= 0 && reach->end < work->high) {
-            const trd_plane *plane = &work->planes[reach->end - work->low];
-            const double rate = (plane->weight - work->planes[0].weight) / TRD_MAX(before, 1);
+            const trd_prefix *prefix = &work->prefixes[reach->end - work->low];
+            const double rate = (prefix->weight - work->prefixes[0].weight) / TRD_MAX(before, 1);
             best = best < 0 || rate > best_rate ? before : best;
             best_rate = best == before ? rate : best_rate;
         }
@@ -278,7 +278,7 @@ static void fill_stack(stack *work)
 
 static stack solve_stack(trd_strips *strips, int level, const trd_box *box, int32_t first)
 {
-    const trd_table *table = strips->estimator->table;
+    const trd_prefix_sums *sums = strips->estimator->sums;
     const int axis = strips->order[level];
     stack work = {.strips = strips,
                   .level = level,
@@ -287,13 +287,13 @@ static stack solve_stack(trd_strips *strips, int level, const trd_box *box, int3
                   .most = strips->most - first,
                   .low = box->low[axis],
                   .high = box->high[axis],
-                  .last_start = trd_last_start(table, axis, box->high[axis]),
-                  .planes = strips->planes[level],
+                  .last_start = trd_last_start(sums, axis, box->high[axis]),
+                  .prefixes = strips->prefixes[level],
                   .reach = strips->reach[level],
                   .best = HUGE_VAL};
-    trd_lane_open(&work.lane, table, box, axis);
+    trd_scan_open(&work.scan, sums, box, axis);
     for (int32_t at = work.low; at <= work.high; at++) {
-        strips->planes[level][at - work.low] = trd_plane_at(&work.lane, at);
+        strips->prefixes[level][at - work.low] = trd_prefix_at(&work.scan, at);
     }
     trd_spend(strips->budget, 2 * (int64_t)(work.high - work.low));
     trd_box *const boxes = strips->boxes;
@@ -315,7 +315,7 @@ static void retrace(stack *work)
 
 static double count_boxes(trd_strips *strips, int level, const trd_box *box, int32_t first)
 {
-    if (level == strips->estimator->table->lattice.axes - 1) {
+    if (level == strips->estimator->sums->lattice.axes - 1) {
         return count_chain(strips, box, strips->order[level], first);
     }
     stack work = solve_stack(strips, level, box, first);
@@ -327,21 +327,21 @@ static double count_boxes(trd_strips *strips, int level, const trd_box *box, int
 
 double trd_count_strips(trd_strips *strips, const trd_box *root, trd_box *boxes)
 {
-    const trd_table *table = strips->estimator->table;
-    const bool layered = table->lattice.axes > 1;
+    const trd_prefix_sums *sums = strips->estimator->sums;
+    const bool layered = sums->lattice.axes > 1;
     stack work = layered ? solve_stack(strips, 0, root, 0) : (stack){0};
     const double count = layered ? work.best : count_chain(strips, root, 0, 0);
     if (!trd_budget_left(strips->budget)) {
         return HUGE_VAL;
     }
-    if (count <= table->request->parts) {
+    if (count <= sums->request->parts) {
         /* The strips must come out as they did when counted, so nothing may cut this short. */
         trd_budget endless = {.left = INT64_MAX};
         trd_strips writer = *strips;
         writer.budget = &endless;
         writer.boxes = boxes;
         work.strips = &writer;
-        memset(boxes, 0, (size_t)table->request->parts * sizeof *boxes);
+        memset(boxes, 0, (size_t)sums->request->parts * sizeof *boxes);
         if (layered) {
             retrace(&work);
         } else {

@@ -23,7 +23,7 @@ typedef struct trd_strips {
     int32_t most; /* beyond this number of boxes, counting stops */
     double mean_speed;
     trd_reach *reach[TRD_AXES];
-    trd_plane *planes[TRD_AXES];
+    trd_prefix *prefixes[TRD_AXES];
     trd_box *boxes; /* while the boxes are written out */
 } trd_strips;
 

@@ -9,30 +9,32 @@
 #include "partition/methods/boxes/split.h"
 
 /* In a tree, each split's estimates are the true costs of its sides. */
-typedef trd_split trd_node;
+typedef trd_split trd_tree_node;
 
-static inline trd_node *trd_child(trd_node *node, int side)
+static inline trd_tree_node *trd_child(trd_tree_node *node, int side)
 {
     return node + (side == 0 ? 1 : node->parts);
 }
 
 /* Fills in `nodes` greedily, and returns the largest load. */
-double trd_greedy_tree(const trd_estimator *estimator, const trd_region *region, trd_node *nodes);
+double trd_greedy_tree(const trd_estimator *estimator, const trd_box_region *region,
+                       trd_tree_node *nodes);
 
 /* Fills in `nodes` with jagged boxes of about equal sides, along the axes in this order. It leaves
  * no part spare if the least widths give room for all. It sets no estimates. */
-void trd_jagged_tree(const trd_estimator *estimator, const trd_region *region, const int *order,
-                     trd_node *nodes);
+void trd_jagged_tree(const trd_estimator *estimator, const trd_box_region *region, const int *order,
+                     trd_tree_node *nodes);
 
 /* Moves each cut the least that brings the estimates on both sides down to `target`, or else to
  * where they balance. False if a side is left without room for its parts. */
-bool trd_slide_cuts(const trd_estimator *estimator, const trd_region *region, double target,
-                    trd_node *nodes);
+bool trd_slide_cuts(const trd_estimator *estimator, const trd_box_region *region, double target,
+                    trd_tree_node *nodes);
 
 /* Works out the estimates of a tree that has only its cuts, and returns the largest load. */
-double trd_weigh_tree(const trd_estimator *estimator, const trd_region *region, trd_node *nodes);
+double trd_weigh_tree(const trd_estimator *estimator, const trd_box_region *region,
+                      trd_tree_node *nodes);
 
 /* Writes the box of each of the region's parts; a spare part gets one without volume. */
-void trd_tree_boxes(const trd_region *region, trd_node *nodes, trd_box *boxes);
+void trd_tree_boxes(const trd_box_region *region, trd_tree_node *nodes, trd_box *boxes);
 
 #endif

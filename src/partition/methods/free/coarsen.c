@@ -1,5 +1,5 @@
-/* Clumps are cut from one regular coarse lattice, so that a straight border can stay straight when
- * it moves. */
+/* Coarse vertices are cut from one regular coarse lattice, so that a straight border can stay
+ * straight when it moves. */
 #include <math.h>
 #include <string.h>
 
@@ -8,19 +8,19 @@
 typedef struct merger {
     const trd_cell_graph *fine;
     const int32_t *owner;
-    trd_coarse *coarse;
-    double *most_weight; /* of a clump, per part; negative if the part stays as it is */
+    trd_coarse_graph *coarse;
+    double *most_weight; /* of a coarse vertex, per part; negative if the part stays as it is */
     int32_t *tile;       /* per fine node, its place on the coarse lattice */
-    int32_t *members;    /* the fine nodes, clump by clump */
-    int32_t *ends;       /* of each clump among the members */
+    int32_t *members;    /* the fine nodes, coarse vertex by coarse vertex */
+    int32_t *ends;       /* of each coarse vertex among the members */
 } merger;
 
 /* False if too few nodes lie in parts that can be coarsened. */
 static bool limit_weights(const merger *merge, trd_pool *scratch)
 {
     const trd_cell_graph *fine = merge->fine;
-    const int32_t parts = fine->table->request->parts;
-    const int axes = fine->table->lattice.axes;
+    const int32_t parts = fine->sums->request->parts;
+    const int axes = fine->sums->lattice.axes;
     int32_t *nodes = TRD_NEW(scratch, parts, int32_t);
     if (scratch->failed) {
         return false;
@@ -44,9 +44,9 @@ static bool limit_weights(const merger *merge, trd_pool *scratch)
 static void find_tiles(const merger *merge)
 {
     const trd_cell_graph *fine = merge->fine;
-    const trd_geometry *lattice = &fine->table->lattice;
+    const trd_geometry *lattice = &fine->sums->lattice;
     for (int32_t node = 0; node < fine->count; node++) {
-        merge->coarse->clump_of[node] = -1;
+        merge->coarse->coarse_of[node] = -1;
         for (int axis = 0; axis < lattice->axes && merge->owner[node] != TRD_NO_PART; axis++) {
             merge->tile[node] = merge->tile[node] * lattice->side[axis] +
                                 (trd_place_of(fine, node, axis) >> (fine->halvings + 1));
@@ -54,24 +54,24 @@ static void find_tiles(const merger *merge)
     }
 }
 
-/* Floods a clump from `seed`, listing its members from `end` on. Returns their new end. */
-static int32_t flood(const merger *merge, int32_t seed, int32_t clump, int32_t end)
+/* Floods a coarse vertex from `seed`, listing its members from `end` on. Returns their new end. */
+static int32_t flood(const merger *merge, int32_t seed, int32_t vertex, int32_t end)
 {
     const trd_cell_graph *fine = merge->fine;
-    int32_t *clump_of = merge->coarse->clump_of;
+    int32_t *coarse_of = merge->coarse->coarse_of;
     double room = merge->most_weight[merge->owner[seed]] - fine->nodes[seed].weight;
-    clump_of[seed] = clump;
+    coarse_of[seed] = vertex;
     merge->members[end++] = seed;
     for (int32_t at = end - 1; at < end && room >= 0; at++) {
         const int32_t node = merge->members[at];
         const trd_link *links = trd_links_of(fine, node);
         for (int32_t link = 0; link < fine->nodes[node].degree; link++) {
             const int32_t next = node + links[link].offset;
-            if (merge->tile[next] == merge->tile[seed] && clump_of[next] < 0 &&
+            if (merge->tile[next] == merge->tile[seed] && coarse_of[next] < 0 &&
                 merge->owner[next] == merge->owner[seed] && fine->nodes[next].weight <= room &&
                 (fine->home == NULL || fine->home[next] == fine->home[seed])) {
                 room -= fine->nodes[next].weight;
-                clump_of[next] = clump;
+                coarse_of[next] = vertex;
                 merge->members[end++] = next;
             }
         }
@@ -79,34 +79,35 @@ static int32_t flood(const merger *merge, int32_t seed, int32_t clump, int32_t e
     return end;
 }
 
-/* Sums up a clump's members. `slot` holds, per clump, where it last stood in `links`. */
-static int32_t sum_clump(const merger *merge, int32_t clump, int32_t *slot, trd_link *links)
+/* Sums up a coarse vertex's members. `slot` holds, per coarse vertex, where it last stood in
+ * `links`. */
+static int32_t sum_vertex(const merger *merge, int32_t vertex, int32_t *slot, trd_link *links)
 {
     const trd_cell_graph *fine = merge->fine;
-    const int32_t first = clump > 0 ? merge->ends[clump - 1] : 0;
-    const int axes = fine->table->lattice.axes;
-    trd_clump *sum = &merge->coarse->graph.nodes[clump];
+    const int32_t first = vertex > 0 ? merge->ends[vertex - 1] : 0;
+    const int axes = fine->sums->lattice.axes;
+    trd_cell_vertex *sum = &merge->coarse->graph.nodes[vertex];
     int32_t degree = 0;
-    for (int32_t at = first; at < merge->ends[clump]; at++) {
+    for (int32_t at = first; at < merge->ends[vertex]; at++) {
         const int32_t node = merge->members[at];
         const trd_link *own = trd_links_of(fine, node);
         sum->weight += fine->nodes[node].weight;
         sum->cells += fine->nodes[node].cells;
         sum->face += fine->nodes[node].face;
         for (int32_t link = 0; link < fine->nodes[node].degree; link++) {
-            const int32_t next = merge->coarse->clump_of[node + own[link].offset];
-            if (next == clump) {
+            const int32_t next = merge->coarse->coarse_of[node + own[link].offset];
+            if (next == vertex) {
                 continue;
             }
-            if (slot[next] >= degree || links[slot[next]].offset != next - clump) {
+            if (slot[next] >= degree || links[slot[next]].offset != next - vertex) {
                 slot[next] = degree;
-                links[degree++] = (trd_link){next - clump, 0};
+                links[degree++] = (trd_link){next - vertex, 0};
             }
             links[slot[next]].weight += own[link].weight;
         }
     }
-    /* A full clump is two members wide and a lone member one; the rest lie between. */
-    const int32_t more = TRD_MIN(merge->ends[clump] - first, 1 << axes) - 1;
+    /* A full coarse vertex is two members wide and a lone member one; the rest lie between. */
+    const int32_t more = TRD_MIN(merge->ends[vertex] - first, 1 << axes) - 1;
     sum->face /= 1 + sqrtf((float)more / (float)((1 << axes) - 1));
     return degree;
 }
@@ -115,45 +116,45 @@ static void build(const merger *merge, int32_t count, trd_pool *pool, trd_pool *
 {
     const trd_cell_graph *fine = merge->fine;
     trd_cell_graph *graph = &merge->coarse->graph;
-    *graph = (trd_cell_graph){.table = fine->table,
+    *graph = (trd_cell_graph){.sums = fine->sums,
                               .count = count,
                               .existing = count,
-                              .nodes = TRD_NEW(pool, count, trd_clump),
+                              .nodes = TRD_NEW(pool, count, trd_cell_vertex),
                               .block = TRD_NEW(pool, count, int32_t),
                               .home = fine->home != NULL ? TRD_NEW(pool, count, int32_t) : NULL,
                               .halvings = fine->halvings + 1};
     merge->coarse->owner = TRD_NEW(pool, count, int32_t);
     int32_t *slot = TRD_NEW(scratch, count, int32_t);
     trd_link *links = TRD_NEW(scratch, count, trd_link);
-    for (int32_t clump = 0; clump < count && !pool->failed && !scratch->failed; clump++) {
-        const int32_t member = merge->members[merge->ends[clump] - 1];
-        merge->coarse->owner[clump] = merge->owner[member];
-        graph->block[clump] = fine->block != NULL ? fine->block[member] : member;
+    for (int32_t vertex = 0; vertex < count && !pool->failed && !scratch->failed; vertex++) {
+        const int32_t member = merge->members[merge->ends[vertex] - 1];
+        merge->coarse->owner[vertex] = merge->owner[member];
+        graph->block[vertex] = fine->block != NULL ? fine->block[member] : member;
         if (fine->home != NULL) {
-            graph->home[clump] = fine->home[member];
+            graph->home[vertex] = fine->home[member];
         }
-        trd_graph_link(graph, clump, links, sum_clump(merge, clump, slot, links), pool);
+        trd_graph_link(graph, vertex, links, sum_vertex(merge, vertex, slot, links), pool);
     }
 }
 
 static bool coarsen(merger *merge, trd_pool *pool, trd_pool *scratch)
 {
     const trd_cell_graph *fine = merge->fine;
-    merge->most_weight = TRD_NEW(scratch, fine->table->request->parts, double);
+    merge->most_weight = TRD_NEW(scratch, fine->sums->request->parts, double);
     if (!limit_weights(merge, scratch)) {
         return false;
     }
     merge->tile = TRD_NEW(scratch, fine->count, int32_t);
     merge->members = TRD_NEW(scratch, fine->existing, int32_t);
     merge->ends = TRD_NEW(scratch, fine->existing, int32_t);
-    merge->coarse->clump_of = TRD_NEW(pool, fine->count, int32_t);
+    merge->coarse->coarse_of = TRD_NEW(pool, fine->count, int32_t);
     if (scratch->failed || pool->failed) {
         return false;
     }
     find_tiles(merge);
     int32_t count = 0;
     for (int32_t node = 0, end = 0; node < fine->count; node++) {
-        if (merge->owner[node] != TRD_NO_PART && merge->coarse->clump_of[node] < 0) {
+        if (merge->owner[node] != TRD_NO_PART && merge->coarse->coarse_of[node] < 0) {
             end = flood(merge, node, count, end);
             merge->ends[count++] = end;
         }
@@ -166,7 +167,7 @@ static bool coarsen(merger *merge, trd_pool *pool, trd_pool *scratch)
 }
 
 bool trd_coarsen(const trd_cell_graph *fine, const int32_t *owner, trd_pool *pool,
-                 trd_coarse *coarse)
+                 trd_coarse_graph *coarse)
 {
     trd_pool scratch = {0};
     merger merge = {.fine = fine, .owner = owner, .coarse = coarse};

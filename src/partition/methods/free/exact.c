@@ -11,10 +11,10 @@ static void drop_holes(const trd_cell_graph *lattice, trd_enumerator *all, trd_p
 {
     const int32_t count = lattice->existing;
     int32_t *number = TRD_NEW(pool, lattice->count, int32_t);
-    all->graph = (trd_cell_graph){.table = lattice->table,
+    all->graph = (trd_cell_graph){.sums = lattice->sums,
                                   .count = count,
                                   .existing = count,
-                                  .nodes = TRD_NEW(pool, count, trd_clump),
+                                  .nodes = TRD_NEW(pool, count, trd_cell_vertex),
                                   .home = lattice->home ? TRD_NEW(pool, count, int32_t) : NULL};
     for (int32_t node = 0, kept = 0; node < lattice->count && !pool->failed; node++) {
         if (lattice->nodes[node].cells > 0) {
@@ -44,7 +44,7 @@ static double *least_loads(const trd_search *search, trd_pool *pool)
 {
     const trd_problem *problem = &search->request->problem;
     const trd_geometry *geometry = &problem->geometry;
-    if (problem->has_holes || search->table->lattice.cells < geometry->cells) {
+    if (problem->has_holes || search->sums->lattice.cells < geometry->cells) {
         return NULL;
     }
     const trd_topology topology = trd_topology_of_lines(&problem->stencil);
@@ -59,16 +59,16 @@ static double *least_loads(const trd_search *search, trd_pool *pool)
     return loads;
 }
 
-bool trd_free_can_enumerate(const trd_table *table)
+bool trd_free_can_enumerate(const trd_prefix_sums *sums)
 {
     int32_t nodes = 0;
-    for (int64_t block = 0; block < table->lattice.cells && nodes <= TRD_MOST_ENUMERATED; block++) {
+    for (int64_t block = 0; block < sums->lattice.cells && nodes <= TRD_MOST_ENUMERATED; block++) {
         trd_box box = {0};
-        for (int axis = 0; axis < table->lattice.axes; axis++) {
-            box.low[axis] = trd_coordinate(&table->lattice, block, axis);
+        for (int axis = 0; axis < sums->lattice.axes; axis++) {
+            box.low[axis] = trd_coordinate(&sums->lattice, block, axis);
             box.high[axis] = box.low[axis] + 1;
         }
-        nodes += trd_box_content(table, &box).cells > 0;
+        nodes += trd_box_content(sums, &box).cells > 0;
     }
     return nodes <= TRD_MOST_ENUMERATED;
 }
@@ -76,7 +76,7 @@ bool trd_free_can_enumerate(const trd_table *table)
 /* When rebalancing, the search weighs the moves too, so it proves nothing about the cost. */
 bool trd_free_can_prove(const trd_search *search)
 {
-    return search->earlier == NULL && trd_free_can_enumerate(search->table);
+    return search->earlier == NULL && trd_free_can_enumerate(search->sums);
 }
 
 static void search_within(trd_search *search, trd_enumerator *all, double limit, double work)

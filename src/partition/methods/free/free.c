@@ -23,19 +23,19 @@ static toroid_status paint_boxes(const solver *solve, double max_cells, toroid_e
     trd_run *run = solve->search->run;
     trd_pool scratch = {0};
     trd_request request = *solve->search->request;
-    trd_table table = *solve->search->table;
+    trd_prefix_sums sums = *solve->search->sums;
     trd_search boxes = {.request = &request,
-                        .table = &table,
+                        .sums = &sums,
                         .run = run,
                         .pool = &scratch,
                         .bound = solve->search->bound};
     request.max_cells = max_cells;
-    table.request = &request;
+    sums.request = &request;
     toroid_status status = trd_search_boxes(&boxes, error);
     trd_run_forget(run);
     trd_note_bound(solve->search, solve->search->bound.value);
     if (status == TOROID_OK) {
-        status = trd_layout_paint(&boxes.layout, &table.lattice, solve->state.owner, error);
+        status = trd_layout_paint(&boxes.layout, &sums.lattice, solve->state.owner, error);
     }
     trd_pool_free(&scratch);
     return status;
@@ -56,8 +56,7 @@ static toroid_status paint_start(solver *solve, toroid_error *error)
     const trd_search *search = solve->search;
     if (search->earlier != NULL) {
         solve->graph.home = search->earlier->owner;
-        return trd_layout_paint(search->earlier, &search->table->lattice, solve->state.owner,
-                                error);
+        return trd_layout_paint(search->earlier, &search->sums->lattice, solve->state.owner, error);
     }
     toroid_status status = paint_boxes(solve, search->request->max_cells, error);
     if (status == TOROID_BAD_INPUT && isfinite(search->request->max_cells)) {
@@ -128,7 +127,7 @@ static void try_one_huge_part(solver *solve, double work)
         const bool single = part < state->parts && solve->graph.nodes[node].cells > 0;
         state->owner[node] = single ? part++ : fastest;
     }
-    trd_free_mend(state);
+    trd_free_repair(state);
     if (!state->pool->failed) {
         offer_within_cap(solve);
         refine(solve, work, 0);
@@ -146,7 +145,7 @@ static double annealing_work(const solver *solve)
 static void search_with(solver *solve, double work)
 {
     refine(solve, work, 1);
-    if (trd_free_can_enumerate(solve->search->table) && trd_search_proves(solve->search->request) &&
+    if (trd_free_can_enumerate(solve->search->sums) && trd_search_proves(solve->search->request) &&
         !solve->search->pool->failed) {
         /* Enough to settle a dozen cells, which need next to no annealing. */
         const double least = trd_by_effort(solve->search->run, 2e5, 4e6, 3e7);
@@ -205,16 +204,16 @@ static toroid_status search_free(trd_search *search, toroid_error *error)
     if (search->request->problem.geometry.cells > INT32_MAX) {
         return TRD_REFUSE(error, "--method free takes at most %d cells", INT32_MAX);
     }
-    const int64_t count = search->table->lattice.cells;
+    const int64_t count = search->sums->lattice.cells;
     solver solve = {.search = search,
                     .best = {search, TRD_NEW(pool, count, int32_t), HUGE_VAL},
                     .random = trd_random_new(search->run->seed, 0)};
-    trd_graph_of_lattice(search->table, pool, &solve.graph);
+    trd_graph_of_lattice(search->sums, pool, &solve.graph);
     solve.state = trd_free_state_new(search, &solve.graph, TRD_NEW(pool, count, int32_t), pool);
     TRD_TRY(trd_pool_check(pool, "the graph of the cells", error));
     TRD_TRY(check_blocks(&solve, error));
     TRD_TRY(paint_start(&solve, error));
-    trd_free_mend(&solve.state);
+    trd_free_repair(&solve.state);
     TRD_TRY(trd_pool_check(pool, "the first plan", error));
     offer_within_cap(&solve);
 

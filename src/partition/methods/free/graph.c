@@ -58,8 +58,8 @@ typedef struct reader {
 
 static void read_faces(const reader *read, int axis, int64_t row, int64_t first_block)
 {
-    const trd_table_axis *along = &read->graph->table->axis[axis];
-    const trd_problem *problem = &read->graph->table->request->problem;
+    const trd_lattice_axis *along = &read->graph->sums->axis[axis];
+    const trd_problem *problem = &read->graph->sums->request->problem;
     const int32_t length = problem->geometry.row_length;
     const bool in_row = along->source == problem->geometry.axes - 1;
     const int32_t place = trd_coordinate(&problem->geometry, row * length, along->source);
@@ -79,43 +79,43 @@ static void read_faces(const reader *read, int axis, int64_t row, int64_t first_
 
 static void read_row(const reader *read, int64_t row)
 {
-    const trd_table *table = read->graph->table;
-    const trd_problem *problem = &table->request->problem;
+    const trd_prefix_sums *sums = read->graph->sums;
+    const trd_problem *problem = &sums->request->problem;
     const int32_t length = problem->geometry.row_length;
     int64_t first_block = 0;
-    for (int axis = 0; axis < table->lattice.axes; axis++) {
-        const trd_table_axis *along = &table->axis[axis];
+    for (int axis = 0; axis < sums->lattice.axes; axis++) {
+        const trd_lattice_axis *along = &sums->axis[axis];
         first_block += trd_coordinate(&problem->geometry, row * length, along->source) /
-                       along->block * table->lattice.stride[axis];
+                       along->block * sums->lattice.stride[axis];
     }
     trd_problem_row(problem, row, read->weights);
     for (int32_t at = 0; at < length; at++) {
-        trd_clump *node = &read->graph->nodes[first_block + read->block_in_row[at]];
+        trd_cell_vertex *node = &read->graph->nodes[first_block + read->block_in_row[at]];
         if (read->weights[at] >= 0) {
             node->weight += (double)(int64_t)(read->weights[at] * problem->scale);
             node->cells++;
         }
     }
-    for (int axis = 0; axis < table->lattice.axes && read->face[0] != NULL; axis++) {
+    for (int axis = 0; axis < sums->lattice.axes && read->face[0] != NULL; axis++) {
         read_faces(read, axis, row, first_block);
     }
 }
 
 static void read_grid(reader *read, trd_pool *scratch)
 {
-    const trd_table *table = read->graph->table;
-    const trd_request *request = table->request;
+    const trd_prefix_sums *sums = read->graph->sums;
+    const trd_request *request = sums->request;
     const trd_geometry *geometry = &request->problem.geometry;
     const int32_t length = geometry->row_length;
     const bool faces_differ =
-        request->problem.has_edge_weights || table->lattice.cells < geometry->cells;
+        request->problem.has_edge_weights || sums->lattice.cells < geometry->cells;
     read->weights = TRD_NEW(scratch, length, double);
     read->next = TRD_NEW(scratch, length, double);
     read->edges = TRD_NEW(scratch, length, double);
     read->block_in_row = TRD_NEW(scratch, length, int32_t);
-    for (int axis = 0; axis < table->lattice.axes && faces_differ; axis++) {
-        read->face[axis] = TRD_NEW(scratch, table->lattice.cells, double);
-        for (int64_t at = 0; at < table->lattice.cells && !scratch->failed; at++) {
+    for (int axis = 0; axis < sums->lattice.axes && faces_differ; axis++) {
+        read->face[axis] = TRD_NEW(scratch, sums->lattice.cells, double);
+        for (int64_t at = 0; at < sums->lattice.cells && !scratch->failed; at++) {
             read->face[axis][at] = -1;
         }
     }
@@ -139,23 +139,23 @@ static int32_t add_seam_links(reader *read, int32_t node, int way, trd_link *lin
 
 static int32_t find_links(reader *read, int32_t node, const int32_t *place, trd_link *links)
 {
-    const trd_table *table = read->graph->table;
+    const trd_prefix_sums *sums = read->graph->sums;
     int32_t degree = 0;
-    for (int axis = 0; axis < table->lattice.axes; axis++) {
-        const int32_t stride = (int32_t)table->lattice.stride[axis];
+    for (int axis = 0; axis < sums->lattice.axes; axis++) {
+        const int32_t stride = (int32_t)sums->lattice.stride[axis];
         const int32_t offsets[] = {place[axis] > 0 ? -stride : 0,
-                                   place[axis] < table->lattice.side[axis] - 1 ? stride : 0};
+                                   place[axis] < sums->lattice.side[axis] - 1 ? stride : 0};
         for (int forward = 0; forward < 2; forward++) {
             const int32_t offset = offsets[forward];
             const double weight = read->face[axis] == NULL
-                                      ? table->axis[axis].halo
+                                      ? sums->axis[axis].halo
                                       : read->face[axis][forward ? node : node + offset];
             if (offset != 0 && weight >= 0 && read->graph->nodes[node + offset].cells > 0) {
                 assert(degree < TRD_MOST_NEIGHBOURS);
                 links[degree++] = (trd_link){offset, weight};
             }
             degree =
-                add_seam_links(read, node, 2 * table->axis[axis].source + forward, links, degree);
+                add_seam_links(read, node, 2 * sums->axis[axis].source + forward, links, degree);
         }
     }
     return add_seam_links(read, node, 2 * TRD_AXES, links, degree);
@@ -164,7 +164,7 @@ static int32_t find_links(reader *read, int32_t node, const int32_t *place, trd_
 static void link_lattice(reader *read, trd_pool *pool)
 {
     trd_cell_graph *graph = read->graph;
-    const trd_geometry *lattice = &graph->table->lattice;
+    const trd_geometry *lattice = &graph->sums->lattice;
     int32_t place[TRD_AXES] = {0};
     for (int32_t node = 0; node < graph->count; node++) {
         if (graph->nodes[node].cells > 0) {
@@ -185,16 +185,16 @@ static void link_lattice(reader *read, trd_pool *pool)
     }
 }
 
-void trd_graph_of_lattice(const trd_table *table, trd_pool *pool, trd_cell_graph *graph)
+void trd_graph_of_lattice(const trd_prefix_sums *sums, trd_pool *pool, trd_cell_graph *graph)
 {
-    *graph = (trd_cell_graph){.table = table,
-                              .count = (int32_t)table->lattice.cells,
-                              .nodes = TRD_NEW(pool, table->lattice.cells, trd_clump)};
+    *graph = (trd_cell_graph){.sums = sums,
+                              .count = (int32_t)sums->lattice.cells,
+                              .nodes = TRD_NEW(pool, sums->lattice.cells, trd_cell_vertex)};
     if (pool->failed) {
         return;
     }
     trd_pool scratch = {0};
-    reader read = {.graph = graph, .seam = trd_seam_links(table, &scratch)};
+    reader read = {.graph = graph, .seam = trd_seam_links(sums, &scratch)};
     read_grid(&read, &scratch);
     if (!scratch.failed) {
         link_lattice(&read, pool);

@@ -1,4 +1,4 @@
-/* The lattice as a graph, and coarser graphs whose nodes are clumps of it. */
+/* The lattice as a graph, and coarser graphs whose nodes each merge several of its blocks. */
 #ifndef TRD_PARTITION_METHODS_FREE_GRAPH_H
 #define TRD_PARTITION_METHODS_FREE_GRAPH_H
 
@@ -12,21 +12,21 @@ typedef struct trd_link {
 } trd_link;
 
 /* A hole has no cells and no links, and its owner is TRD_NO_PART. */
-typedef struct trd_clump {
+typedef struct trd_cell_vertex {
     double weight;
     int32_t cells;
     int32_t degree;
     uint32_t first_link;
     float face; /* what a typical side of it weighs: the scale of its temperature */
-} trd_clump;
+} trd_cell_vertex;
 
 enum { TRD_RECENT_LISTS = 512 };
 
 typedef struct trd_cell_graph {
-    const trd_table *table;
+    const trd_prefix_sums *sums;
     int32_t count;
     int32_t existing; /* nodes that are no holes */
-    trd_clump *nodes;
+    trd_cell_vertex *nodes;
     trd_link *links;
     int32_t *block; /* a block of the lattice in each node; NULL where the nodes are the blocks */
     int32_t *home;  /* when rebalancing, the earlier owner of each node; otherwise NULL */
@@ -39,7 +39,7 @@ typedef struct trd_cell_graph {
 
 /* The grid must have fewer than 2^31 cells. Here and below, running out of memory is noted in the
  * pool. */
-void trd_graph_of_lattice(const trd_table *table, trd_pool *pool, trd_cell_graph *graph);
+void trd_graph_of_lattice(const trd_prefix_sums *sums, trd_pool *pool, trd_cell_graph *graph);
 
 /* Gives a node its edges. */
 void trd_graph_link(trd_cell_graph *graph, int32_t node, const trd_link *links, int32_t degree,
@@ -52,21 +52,21 @@ static inline const trd_link *trd_links_of(const trd_cell_graph *graph, int32_t 
 
 static inline int32_t trd_place_of(const trd_cell_graph *graph, int32_t node, int axis)
 {
-    const trd_geometry *lattice = &graph->table->lattice;
+    const trd_geometry *lattice = &graph->sums->lattice;
     const uint32_t block = (uint32_t)(graph->block != NULL ? graph->block[node] : node);
     return (int32_t)(block / (uint32_t)lattice->stride[axis] % (uint32_t)lattice->side[axis]);
 }
 
-typedef struct trd_coarse {
+typedef struct trd_coarse_graph {
     trd_cell_graph graph;
     int32_t *owner;
-    int32_t *clump_of; /* for each node of the finer graph; -1 for a hole */
-} trd_coarse;
+    int32_t *coarse_of; /* for each node of the finer graph; -1 for a hole */
+} trd_coarse_graph;
 
-/* Halves the resolution. A clump is connected and has one owner and one home, so the plan keeps its
- * loads and its pieces. Small parts and heavy nodes stay as they are. False if too little would be
- * gained, or without memory. */
+/* Halves the resolution. A coarse vertex is connected and has one owner and one home, so the plan
+ * keeps its loads and its pieces. Small parts and heavy nodes stay as they are. False if too little
+ * would be gained, or without memory. */
 bool trd_coarsen(const trd_cell_graph *fine, const int32_t *owner, trd_pool *pool,
-                 trd_coarse *coarse);
+                 trd_coarse_graph *coarse);
 
 #endif

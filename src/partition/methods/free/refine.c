@@ -37,83 +37,85 @@ static double mean_load(const trd_free_state *state)
 
 /* A bias takes over the price that a part's load has been calling for, so that the load can return
  * to the mean. It leaks back to the price at which weight costs the same everywhere. */
-static void adjust_biases(const trd_arena *arena)
+static void adjust_biases(const trd_annealing_state *annealing)
 {
-    const trd_free_state *state = arena->state;
+    const trd_free_state *state = annealing->state;
     const double mean = mean_load(state);
     for (int32_t part = 0; part < state->parts; part++) {
         const trd_share *share = &state->shares[part];
-        trd_price *price = &arena->prices[part];
-        const double pull = TRD_CLAMP(arena->stiffness * (share->load - mean), -2, 2);
+        trd_price *price = &annealing->prices[part];
+        const double pull = TRD_CLAMP(annealing->stiffness * (share->load - mean), -2, 2);
         price->bias += 0.2 * pull - 0.005 * (price->bias + log(share->slowness));
     }
 }
 
-/* The rent does for the cap what the bias does for the load, and lets a part be a little over. At
- * the end, a part that stays over pays an ever higher fine. */
-static void adjust_rents(trd_arena *arena, bool strict)
+/* The cap multiplier does for the cap what the bias does for the load, and lets a part be a little
+ * over. At the end, a part that stays over pays an ever higher penalty. */
+static void adjust_cap_multipliers(trd_annealing_state *annealing, bool strict)
 {
-    const trd_free_state *state = arena->state;
+    const trd_free_state *state = annealing->state;
     const double cell = mean_load(state) / state->most_cells;
-    arena->cell_stiffness = 2 * arena->stiffness * cell * cell;
+    annealing->cell_stiffness = 2 * annealing->stiffness * cell * cell;
     for (int32_t part = 0; part < state->parts; part++) {
-        trd_price *price = &arena->prices[part];
+        trd_price *price = &annealing->prices[part];
         const double over = (double)state->shares[part].cells - state->most_cells;
-        const double pull = TRD_CLAMP(arena->cell_stiffness * over, -2 * cell, 2 * cell);
-        price->rent = fmax(0, price->rent + 0.2 * pull);
+        const double pull = TRD_CLAMP(annealing->cell_stiffness * over, -2 * cell, 2 * cell);
+        price->cap_multiplier = fmax(0, price->cap_multiplier + 0.2 * pull);
         if (strict) {
-            const double raised = 1.15 * fmin(price->fine, 1e3 * cell) + cell / 16;
-            price->fine = over > 0 ? raised : 0.97 * price->fine;
+            const double raised = 1.15 * fmin(price->cap_penalty, 1e3 * cell) + cell / 16;
+            price->cap_penalty = over > 0 ? raised : 0.97 * price->cap_penalty;
         }
     }
 }
 
-/* The prices, scaled to add up to 1, are the parts' shares in the cost. A toll is the price of
- * moving in the same measure. It has a ceiling, or one very heavy part would freeze all the others,
- * through which its weight has to drain. */
-static void adjust_tolls(const trd_arena *arena)
+/* The prices, scaled to add up to 1, are the parts' shares in the cost. A migration cost is the
+ * price of moving in the same measure. It has a ceiling, or one very heavy part would freeze all
+ * the others, through which its weight has to drain. */
+static void adjust_migration_costs(const trd_annealing_state *annealing)
 {
-    const trd_free_state *state = arena->state;
+    const trd_free_state *state = annealing->state;
     double top = -HUGE_VAL;
     double sum = 0;
     for (int32_t part = 0; part < state->parts; part++) {
-        trd_price *price = &arena->prices[part];
-        price->toll = price->bias + arena->stiffness * state->shares[part].load;
-        top = fmax(top, price->toll);
+        trd_price *price = &annealing->prices[part];
+        price->migration_cost = price->bias + annealing->stiffness * state->shares[part].load;
+        top = fmax(top, price->migration_cost);
     }
     for (int32_t part = 0; part < state->parts; part++) {
-        arena->prices[part].toll = exp(fmax(arena->prices[part].toll - top, -30));
-        sum += arena->prices[part].toll;
+        annealing->prices[part].migration_cost =
+            exp(fmax(annealing->prices[part].migration_cost - top, -30));
+        sum += annealing->prices[part].migration_cost;
     }
     const double most = fmax(1, state->objective.move_price * state->parts / 2);
     for (int32_t part = 0; part < state->parts; part++) {
-        arena->prices[part].toll =
-            fmin(state->objective.move_price * sum / arena->prices[part].toll, most);
+        annealing->prices[part].migration_cost =
+            fmin(state->objective.move_price * sum / annealing->prices[part].migration_cost, most);
     }
 }
 
-static void run_stage(const refiner *refine, trd_league *league, stage plan)
+static void run_stage(const refiner *refine, trd_group_schedule *schedule, stage plan)
 {
-    trd_arena *arena = league->arena;
-    const trd_free_state *state = arena->state;
+    trd_annealing_state *annealing = schedule->annealing;
+    const trd_free_state *state = annealing->state;
     trd_run *run = refine->best->search->run;
     trd_budget budget = trd_budget_new(run, plan.work);
     trd_anneal anneal = trd_anneal_new(&budget, plan.hot, plan.cold);
     int64_t work = 0;
     while (trd_anneal_spend(&anneal, work) && !trd_free_solved(refine->best)) {
-        arena->temperature = anneal.temperature;
-        arena->stiffness = plan.first_stiffness * pow(plan.last_stiffness / plan.first_stiffness,
-                                                      trd_anneal_progress(&anneal));
-        adjust_biases(arena);
+        annealing->temperature = anneal.temperature;
+        annealing->stiffness =
+            plan.first_stiffness *
+            pow(plan.last_stiffness / plan.first_stiffness, trd_anneal_progress(&anneal));
+        adjust_biases(annealing);
         if (state->most_cells < INT32_MAX) {
-            adjust_rents(arena, plan.last && trd_anneal_progress(&anneal) > 0.1);
+            adjust_cap_multipliers(annealing, plan.last && trd_anneal_progress(&anneal) > 0.1);
         }
         if (state->graph->home != NULL) {
-            adjust_tolls(arena);
+            adjust_migration_costs(annealing);
         }
-        work = (int64_t)30 * (league->border + state->parts);
+        work = (int64_t)30 * (schedule->border + state->parts);
         work = TRD_CLAMP((int64_t)(plan.work / 24), work / 6, work);
-        trd_league_play(league, run, work);
+        trd_schedule_run(schedule, run, work);
         if (state->graph->halvings == 0) {
             trd_free_offer(refine->best, state);
         }
@@ -121,13 +123,13 @@ static void run_stage(const refiner *refine, trd_league *league, stage plan)
 }
 
 /* What a move typically does to a load. */
-static double typical_step(const trd_league *league)
+static double typical_step(const trd_group_schedule *schedule)
 {
-    const trd_free_state *state = league->arena->state;
-    const trd_team *all = &league->teams[0];
+    const trd_free_state *state = schedule->annealing->state;
+    const trd_thread_group *all = &schedule->groups[0];
     double sum = 0;
     for (int64_t at = 0; at < all->count; at++) {
-        const trd_clump *node = &state->graph->nodes[all->border[at]];
+        const trd_cell_vertex *node = &state->graph->nodes[all->border[at]];
         sum += node->face + node->weight * state->shares[state->owner[all->border[at]]].slowness;
     }
     return sum > 0 ? sum / (double)all->count : mean_load(state);
@@ -143,25 +145,25 @@ static double melting_point(const trd_geometry *lattice)
     return 0.7 * TRD_MAX(axes, 1) - 0.2;
 }
 
-static void run_stages(const refiner *refine, trd_league *league)
+static void run_stages(const refiner *refine, trd_group_schedule *schedule)
 {
-    const trd_free_state *state = league->arena->state;
-    const double melting = melting_point(&state->graph->table->lattice);
+    const trd_free_state *state = schedule->annealing->state;
+    const double melting = melting_point(&state->graph->sums->lattice);
     /* Each finer graph starts cooler, to keep what the coarser ones have found. */
     const int finer = refine->coarsest - state->graph->halvings;
     const double hot = melting * fmax(refine->warmth * pow(0.65, finer), 0.4);
     const double cold = melting * 0.3;
-    const double step = typical_step(league);
+    const double step = typical_step(schedule);
     const double soft = 25 / mean_load(state);
     const double firm = fmax(soft, 0.15 / step);
-    run_stage(refine, league, (stage){refine->work, hot, cold, soft, firm, false});
+    run_stage(refine, schedule, (stage){refine->work, hot, cold, soft, firm, false});
     if (state->graph->halvings > 0) {
         return;
     }
     const stage last = {refine->work, 1.3 * cold, cold * 0.5, firm, 1 / step, true};
     /* A tight cap may take several tries. */
     for (int tries = 0; tries == 0 || (tries < MOST_TRIES && isinf(refine->best->value)); tries++) {
-        run_stage(refine, league, last);
+        run_stage(refine, schedule, last);
     }
 }
 
@@ -171,20 +173,20 @@ static void anneal_graph(const refiner *refine, const trd_cell_graph *graph, int
     const trd_search *search = refine->best->search;
     trd_pool scratch = {0};
     trd_free_state state = trd_free_state_new(search, graph, owner, &scratch);
-    trd_arena arena = {.state = &state,
-                       .prices = refine->prices,
-                       .grips = TRD_NEW(&scratch, graph->count, trd_grip),
-                       .marks = TRD_NEW(&scratch, graph->count, uint8_t),
-                       .connected = search->request->connected};
-    for (int at = 0; at < TRD_COUNT(arena.draws); at++) {
-        arena.draws[at] = (float)trd_exponential_of((uint32_t)trd_random_bits(refine->random));
+    trd_annealing_state annealing = {.state = &state,
+                                     .prices = refine->prices,
+                                     .gains = TRD_NEW(&scratch, graph->count, trd_cached_gain),
+                                     .marks = TRD_NEW(&scratch, graph->count, uint8_t),
+                                     .connected = search->request->connected};
+    for (int at = 0; at < TRD_COUNT(annealing.draws); at++) {
+        annealing.draws[at] = (float)trd_exponential_of((uint32_t)trd_random_bits(refine->random));
     }
-    trd_league league = trd_league_open(&arena, refine->random);
+    trd_group_schedule schedule = trd_schedule_open(&annealing, refine->random);
     if (!scratch.failed) {
         trd_free_measure(&state);
-        run_stages(refine, &league);
+        run_stages(refine, &schedule);
     }
-    trd_league_close(&league);
+    trd_schedule_close(&schedule);
     trd_pool_close(&scratch, pool);
 }
 
@@ -193,12 +195,12 @@ static void refine_from(refiner *refine, const trd_cell_graph *graph, int32_t *o
 {
     trd_run *run = refine->best->search->run;
     trd_pool scratch = {0};
-    trd_coarse coarse;
+    trd_coarse_graph coarse;
     if (!trd_run_poll(run) && trd_coarsen(graph, owner, &scratch, &coarse)) {
         refine_from(refine, &coarse.graph, coarse.owner, &scratch);
         for (int32_t node = 0; node < graph->count; node++) {
-            const int32_t clump = coarse.clump_of[node];
-            owner[node] = clump >= 0 ? coarse.owner[clump] : TRD_NO_PART;
+            const int32_t vertex = coarse.coarse_of[node];
+            owner[node] = vertex >= 0 ? coarse.owner[vertex] : TRD_NO_PART;
         }
     } else {
         refine->coarsest = graph->halvings;

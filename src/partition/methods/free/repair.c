@@ -143,7 +143,7 @@ static void drop_stray_pieces(const trd_free_state *state, int32_t *queue, trd_p
     }
 }
 
-void trd_free_mend(trd_free_state *state)
+void trd_free_repair(trd_free_state *state)
 {
     trd_pool scratch = {0};
     int32_t *queue = TRD_NEW(&scratch, state->graph->existing, int32_t);
@@ -151,7 +151,7 @@ void trd_free_mend(trd_free_state *state)
         adopt_orphans(state, queue);
         fill_empty_parts(state, &scratch);
     }
-    if (queue != NULL && state->graph->table->request->connected) {
+    if (queue != NULL && state->graph->sums->request->connected) {
         drop_stray_pieces(state, queue, &scratch);
         adopt_orphans(state, queue);
     }
@@ -182,5 +182,5 @@ void trd_free_meet_cap(trd_free_state *state)
             taker = (taker + 1) % state->parts;
         }
     }
-    trd_free_mend(state);
+    trd_free_repair(state);
 }

@@ -79,7 +79,7 @@ static void add_borders(trd_free_state *state, int32_t node)
 void trd_free_measure(trd_free_state *state)
 {
     const trd_cell_graph *graph = state->graph;
-    const trd_problem *problem = &graph->table->request->problem;
+    const trd_problem *problem = &graph->sums->request->problem;
     for (int32_t part = 0; part < state->parts; part++) {
         trd_share *share = &state->shares[part];
         *share = (trd_share){.slowness = 1 / trd_speed_of(problem, part),

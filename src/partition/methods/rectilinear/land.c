@@ -18,14 +18,14 @@ static uint8_t *mark_wet_cells(const trd_request *request, int32_t reach, trd_po
     return marks;
 }
 
-toroid_status trd_make_wet_table(const trd_search *search, int32_t reach, const trd_table **wet,
-                                 toroid_error *error)
+toroid_status trd_make_wet_sums(const trd_search *search, int32_t reach,
+                                const trd_prefix_sums **wet, toroid_error *error)
 {
     const trd_geometry *geometry = &search->request->problem.geometry;
     trd_pool *pool = search->pool;
     toroid_grid *grid = TRD_NEW(pool, 1, toroid_grid);
     trd_request *request = TRD_NEW(pool, 1, trd_request);
-    trd_table *table = TRD_NEW(pool, 1, trd_table);
+    trd_prefix_sums *sums = TRD_NEW(pool, 1, trd_prefix_sums);
     const uint8_t *marks = mark_wet_cells(search->request, reach, pool);
     TRD_TRY(trd_pool_check(pool, "a map of the land", error));
     grid->geometry = *geometry;
@@ -38,18 +38,19 @@ toroid_status trd_make_wet_table(const trd_search *search, int32_t reach, const 
                                      .total = (double)geometry->cells,
                                      .scale = 1};
     request->max_cells = HUGE_VAL;
-    *wet = table;
-    return trd_table_make(request, search->run, pool, table, error);
+    *wet = sums;
+    return trd_prefix_sums_make(request, search->run, pool, sums, error);
 }
 
-int32_t *trd_number_wet_tiles(const trd_board *board, const trd_cuts *cuts, trd_pool *pool)
+int32_t *trd_number_wet_tiles(const trd_tiling_context *context, const trd_cuts *cuts,
+                              trd_pool *pool)
 {
-    const int64_t tiles = trd_tile_count(board->axes, cuts->slabs);
-    int32_t *part_of_tile = board->wet != NULL ? TRD_NEW(pool, tiles, int32_t) : NULL;
+    const int64_t tiles = trd_tile_count(context->axes, cuts->slabs);
+    int32_t *part_of_tile = context->wet != NULL ? TRD_NEW(pool, tiles, int32_t) : NULL;
     int32_t parts = 0;
     for (int64_t tile = 0; tile < tiles && part_of_tile != NULL; tile++) {
-        const trd_box box = trd_tile_box(board->axes, cuts, tile);
-        part_of_tile[tile] = trd_box_content(board->wet, &box).weight > 0 ? parts++ : TRD_NO_PART;
+        const trd_box box = trd_tile_box(context->axes, cuts, tile);
+        part_of_tile[tile] = trd_box_content(context->wet, &box).weight > 0 ? parts++ : TRD_NO_PART;
     }
     return part_of_tile;
 }

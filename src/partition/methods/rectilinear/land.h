@@ -6,10 +6,11 @@
 
 /* Makes a table on the same lattice, in which a cell weighs 1 if one that exists lies within
  * `reach` of it, and 0 otherwise. It has a request of its own, without halo, speeds or cap. */
-toroid_status trd_make_wet_table(const trd_search *search, int32_t reach, const trd_table **wet,
-                                 toroid_error *error);
+toroid_status trd_make_wet_sums(const trd_search *search, int32_t reach,
+                                const trd_prefix_sums **wet, toroid_error *error);
 
-/* Numbers the wet tiles in order. NULL if the board drops none, or without memory. */
-int32_t *trd_number_wet_tiles(const trd_board *board, const trd_cuts *cuts, trd_pool *pool);
+/* Numbers the wet tiles in order. NULL if the context drops none, or without memory. */
+int32_t *trd_number_wet_tiles(const trd_tiling_context *context, const trd_cuts *cuts,
+                              trd_pool *pool);
 
 #endif

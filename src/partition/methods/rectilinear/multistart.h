@@ -4,8 +4,8 @@
 
 #include "partition/methods/rectilinear/tiling.h"
 
-/* `best` takes part if it has cuts, and is replaced by the winner, which need not be valid. It
+/* `best` takes part if it has cuts, and is replaced by the best trial, which need not be valid. It
  * stays as it is if no process grid fits. Running out of memory is noted in the pool. */
-void trd_hold_contest(const trd_board *board, trd_candidate *best, trd_pool *pool);
+void trd_run_multistart(const trd_tiling_context *context, trd_candidate *best, trd_pool *pool);
 
 #endif

@@ -9,8 +9,8 @@ typedef struct path {
     double ranks; /* more than the present path's */
 } path;
 
-/* The least price + toll x ranks, with the first cut fixed. Leaves the path in `from`. */
-static double walk(trd_stage *stages, int32_t slabs, int first, double toll)
+/* The least price + multiplier x ranks, with the first cut fixed. Leaves the path in `from`. */
+static double walk(trd_stage *stages, int32_t slabs, int first, double multiplier)
 {
     double reached[TRD_CHOICES];
     for (int choice = 0; choice < TRD_CHOICES; choice++) {
@@ -23,7 +23,7 @@ static double walk(trd_stage *stages, int32_t slabs, int first, double toll)
             int best = 0;
             for (int from = 0; from < stage->choices; from++) {
                 const double price =
-                    reached[from] + (stage->price[from][to] + toll * stage->ranks[from][to]);
+                    reached[from] + (stage->price[from][to] + multiplier * stage->ranks[from][to]);
                 best = price < least ? from : best;
                 least = price < least ? price : least;
             }
@@ -35,16 +35,16 @@ static double walk(trd_stage *stages, int32_t slabs, int first, double toll)
     return reached[first];
 }
 
-static path cheapest(trd_stage *stages, int32_t slabs, double toll, trd_budget *budget)
+static path cheapest(trd_stage *stages, int32_t slabs, double multiplier, trd_budget *budget)
 {
     path found = {0};
     double least = HUGE_VAL;
     for (int first = 0; first < stages[0].choices && stages[0].choices > 1; first++) {
-        const double price = walk(stages, slabs, first, toll);
+        const double price = walk(stages, slabs, first, multiplier);
         found.first = price < least ? first : found.first;
         least = fmin(least, price);
     }
-    walk(stages, slabs, found.first, toll);
+    walk(stages, slabs, found.first, multiplier);
     for (int32_t slab = slabs - 1, to = found.first; slab >= 0; slab--) {
         const int from = stages[slab + 1].from[to];
         found.price += stages[slab].price[from][to] - stages[slab].price[0][0];
@@ -55,8 +55,8 @@ static path cheapest(trd_stage *stages, int32_t slabs, double toll, trd_budget *
     return found;
 }
 
-/* Closes in on the least toll at which the ranks suffice. Each new toll is the one at which the
- * nearest paths on either side of the limit cost the same. */
+/* Closes in on the least multiplier at which the ranks suffice. Each new multiplier is the one at
+ * which the nearest paths on either side of the limit cost the same. */
 static path cheapest_within(trd_stage *stages, int32_t slabs, double spare, trd_budget *budget)
 {
     enum { MOST_STEPS = 8 };
@@ -67,12 +67,12 @@ static path cheapest_within(trd_stage *stages, int32_t slabs, double spare, trd_
     double enough = 1e6 * (1 - over.price);
     path within = cheapest(stages, slabs, enough, budget);
     for (int step = 0; step < MOST_STEPS && within.ranks <= spare; step++) {
-        const double toll = (within.price - over.price) / (over.ranks - within.ranks);
-        const path found = cheapest(stages, slabs, toll, budget);
+        const double multiplier = (within.price - over.price) / (over.ranks - within.ranks);
+        const path found = cheapest(stages, slabs, multiplier, budget);
         if (found.ranks >= over.ranks || found.ranks <= within.ranks) {
             break;
         }
-        enough = found.ranks <= spare ? toll : enough;
+        enough = found.ranks <= spare ? multiplier : enough;
         *(found.ranks <= spare ? &within : &over) = found;
     }
     return cheapest(stages, slabs, enough, budget);

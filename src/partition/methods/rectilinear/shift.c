@@ -6,58 +6,58 @@
 
 enum { CHOICES = TRD_CHOICES, BATCH = 4 };
 
-/* Makes one cell over the cap outweigh any strain. */
+/* Makes one cell over the cap outweigh any penalty. */
 static const double cap_price = 1e4;
 
 typedef struct track {
-    trd_lane lane;
-    trd_lane wet;
+    trd_axis_scan scan;
+    trd_axis_scan wet;
     int64_t first; /* its tile in slab 0 */
     int64_t stride;
 } track;
 
 /* Per choice of a cut and per track, running sums whose differences give a tile's figures. */
-typedef struct sums {
+typedef struct totals {
     double *load;
     double *cells;
     double *wet;
-} sums;
+} totals;
 
 struct trd_shifter {
     trd_tiling *tiling;
     trd_random *random;
     track *tracks;
     trd_stage *stages;
-    sums start;      /* of the slab at hand */
-    sums end;        /* of it too, less the level and the cap */
-    sums next_start; /* of the slab after it */
-    double *pressure;
+    totals start;      /* of the slab at hand */
+    totals end;        /* of it too, less the level and the cap */
+    totals next_start; /* of the slab after it */
+    double *multiplier;
 
     /* Of the shift under way. */
     int axis;
     int64_t count; /* of tracks */
     int64_t width; /* the same, rounded up to whole batches */
     double level;
-    double scale; /* of the strain, such that it changes about as the largest load does */
+    double scale; /* of the penalty, such that it changes about as the largest load does */
 };
 
-static sums sums_new(int64_t width, trd_pool *pool)
+static totals sums_new(int64_t width, trd_pool *pool)
 {
-    return (sums){TRD_NEW(pool, CHOICES * width, double), TRD_NEW(pool, CHOICES * width, double),
-                  TRD_NEW(pool, CHOICES * width, double)};
+    return (totals){TRD_NEW(pool, CHOICES * width, double), TRD_NEW(pool, CHOICES * width, double),
+                    TRD_NEW(pool, CHOICES * width, double)};
 }
 
 trd_shifter *trd_shifter_new(trd_tiling *tiling, trd_random *random, trd_pool *pool)
 {
     int64_t tracks = 1;
     int64_t slabs = 1;
-    for (int axis = 0; axis < tiling->board->axes; axis++) {
-        if (trd_is_cut(tiling->board, &tiling->cuts, axis)) {
+    for (int axis = 0; axis < tiling->context->axes; axis++) {
+        if (trd_is_cut(tiling->context, &tiling->cuts, axis)) {
             tracks = TRD_MAX(tracks, tiling->tiles / tiling->cuts.slabs[axis]);
             slabs = TRD_MAX(slabs, tiling->cuts.slabs[axis]);
         }
     }
-    tracks = tracks * (1 + tiling->board->symmetric) + BATCH;
+    tracks = tracks * (1 + tiling->context->symmetric) + BATCH;
     trd_shifter *shifter = TRD_NEW(pool, 1, trd_shifter);
     if (shifter != NULL) {
         *shifter = (trd_shifter){.tiling = tiling,
@@ -67,7 +67,7 @@ trd_shifter *trd_shifter_new(trd_tiling *tiling, trd_random *random, trd_pool *p
                                  .start = sums_new(tracks, pool),
                                  .end = sums_new(tracks, pool),
                                  .next_start = sums_new(tracks, pool),
-                                 .pressure = TRD_NEW(pool, tracks, double)};
+                                 .multiplier = TRD_NEW(pool, tracks, double)};
     }
     return shifter;
 }
@@ -77,19 +77,19 @@ trd_shifter *trd_shifter_new(trd_tiling *tiling, trd_random *random, trd_pool *p
 static void open_tracks(trd_shifter *shifter)
 {
     const trd_tiling *tiling = shifter->tiling;
-    const trd_board *board = tiling->board;
-    const int64_t lanes = tiling->tiles / tiling->cuts.slabs[shifter->axis];
-    shifter->count = board->symmetric ? 2 * lanes : lanes;
+    const trd_tiling_context *context = tiling->context;
+    const int64_t scans = tiling->tiles / tiling->cuts.slabs[shifter->axis];
+    shifter->count = context->symmetric ? 2 * scans : scans;
     shifter->width = trd_divide_up(shifter->count, BATCH) * BATCH;
     for (int64_t index = 0; index < shifter->count; index++) {
-        const int axis = shifter->axis + (index >= lanes);
+        const int axis = shifter->axis + (index >= scans);
         track *each = &shifter->tracks[index];
-        each->first = trd_first_tile(tiling, axis, index < lanes ? index : index - lanes);
+        each->first = trd_first_tile(tiling, axis, index < scans ? index : index - scans);
         each->stride = tiling->stride[axis];
-        const trd_box box = trd_tile_box(board->axes, &tiling->cuts, each->first);
-        trd_lane_open(&each->lane, board->table, &box, axis);
-        if (board->wet != NULL) {
-            trd_lane_open(&each->wet, board->wet, &box, axis);
+        const trd_box box = trd_tile_box(context->axes, &tiling->cuts, each->first);
+        trd_scan_open(&each->scan, context->sums, &box, axis);
+        if (context->wet != NULL) {
+            trd_scan_open(&each->wet, context->wet, &box, axis);
         }
     }
 }
@@ -109,10 +109,10 @@ static void offer(trd_stage *stage, int32_t at, int32_t side)
 static void offer_steps(trd_shifter *shifter, int32_t cut, double reach)
 {
     const trd_tiling *tiling = shifter->tiling;
-    const trd_layout *earlier = tiling->board->search->earlier;
+    const trd_layout *earlier = tiling->context->search->earlier;
     const int axis = shifter->axis;
     const int32_t *at = tiling->cuts.at[axis];
-    const int32_t side = tiling->board->table->lattice.side[axis];
+    const int32_t side = tiling->context->sums->lattice.side[axis];
     const int32_t before = cut > 0 ? cut : tiling->cuts.slabs[axis];
     const int32_t widths[] = {at[before] - at[before - 1], at[cut + 1] - at[cut]};
     const bool narrower = trd_random_below(shifter->random, 2) == 0;
@@ -139,14 +139,14 @@ static void choose_positions(trd_shifter *shifter, double reach)
     for (int32_t cut = 0; cut < slabs; cut++) {
         stages[cut].choices = 1;
         stages[cut].at[0] = tiling->cuts.at[shifter->axis][cut];
-        if (cut > 0 || trd_turns(tiling->board, &tiling->cuts, shifter->axis)) {
+        if (cut > 0 || trd_turns(tiling->context, &tiling->cuts, shifter->axis)) {
             offer_steps(shifter, cut, reach);
         }
     }
     stages[slabs].choices = stages[0].choices;
     for (int choice = 0; choice < stages[0].choices; choice++) {
         stages[slabs].at[choice] =
-            stages[0].at[choice] + tiling->board->table->lattice.side[shifter->axis];
+            stages[0].at[choice] + tiling->context->sums->lattice.side[shifter->axis];
     }
 }
 
@@ -154,28 +154,28 @@ static void choose_positions(trd_shifter *shifter, double reach)
 static void read_track(trd_shifter *shifter, int64_t index, int32_t cut)
 {
     const trd_tiling *tiling = shifter->tiling;
-    const trd_board *board = tiling->board;
+    const trd_tiling_context *context = tiling->context;
     const trd_stage *stage = &shifter->stages[cut];
     const track *each = &shifter->tracks[index];
     const int32_t last = tiling->cuts.slabs[shifter->axis] - 1;
     const int64_t before = each->first + TRD_MAX(cut - 1, 0) * each->stride;
     const int64_t after = each->first + TRD_MIN(cut, last) * each->stride;
-    const double *speed = board->request->problem.speed;
+    const double *speed = context->request->problem.speed;
     const double pace_before = speed != NULL ? 1 / speed[before] : 1;
     const double pace_after = speed != NULL ? 1 / speed[after] : 1;
     const double offset = tiling->latency[before] - shifter->level;
-    const double cap = board->request->max_cells;
+    const double cap = context->request->max_cells;
     for (int choice = 0; choice < stage->choices; choice++, index += shifter->width) {
-        const trd_plane plane = trd_plane_at(&each->lane, stage->at[choice]);
-        shifter->end.load[index] = trd_end_term(&plane, pace_before) + offset;
-        shifter->next_start.load[index] = trd_start_term(&plane, pace_after);
+        const trd_prefix prefix = trd_prefix_at(&each->scan, stage->at[choice]);
+        shifter->end.load[index] = trd_end_term(&prefix, pace_before) + offset;
+        shifter->next_start.load[index] = trd_start_term(&prefix, pace_after);
         if (cap < HUGE_VAL) {
-            shifter->end.cells[index] = plane.cells - cap;
-            shifter->next_start.cells[index] = plane.cells;
+            shifter->end.cells[index] = prefix.cells - cap;
+            shifter->next_start.cells[index] = prefix.cells;
         }
-        if (board->wet != NULL) {
+        if (context->wet != NULL) {
             shifter->end.wet[index] = shifter->next_start.wet[index] =
-                trd_plane_at(&each->wet, stage->at[choice]).weight;
+                trd_prefix_at(&each->wet, stage->at[choice]).weight;
         }
     }
 }
@@ -190,8 +190,8 @@ static void mute(trd_shifter *shifter, int64_t index)
 }
 
 /* Fixed partial sums, so that the vectorised loop adds in the same order as the plain one. */
-TRD_VECTORISED static void sum_strains(const double *start, const double *end, int ends,
-                                       const double *pressure, int64_t width, double *strain)
+TRD_VECTORISED static void sum_penalties(const double *start, const double *end, int ends,
+                                         const double *multiplier, int64_t width, double *penalty)
 {
     for (int choice = 0; choice < ends; choice++, end += width) {
         double sum[BATCH] = {0};
@@ -199,10 +199,10 @@ TRD_VECTORISED static void sum_strains(const double *start, const double *end, i
 #pragma GCC unroll 1
             for (int step = 0; step < BATCH; step++) {
                 const double over = end[at + step] - start[at + step];
-                sum[step] += pressure[at + step] * over * (over + fabs(over));
+                sum[step] += multiplier[at + step] * over * (over + fabs(over));
             }
         }
-        strain[choice] = ((sum[0] + sum[1]) + (sum[2] + sum[3])) / 2;
+        penalty[choice] = ((sum[0] + sum[1]) + (sum[2] + sum[3])) / 2;
     }
 }
 
@@ -217,48 +217,50 @@ static double sum_over(const double *start, const double *end, int64_t count, do
     return sum;
 }
 
-static void add_diagonal(trd_shifter *shifter, int32_t slab, int from, int to, double pressure)
+static void add_diagonal(trd_shifter *shifter, int32_t slab, int from, int to, double multiplier)
 {
     const trd_tiling *tiling = shifter->tiling;
-    const trd_board *board = tiling->board;
+    const trd_tiling_context *context = tiling->context;
     trd_stage *stage = &shifter->stages[slab];
     const int64_t tile = slab * (tiling->stride[0] + 1);
     const trd_box box = {{stage->at[from], stage->at[from]}, {stage[1].at[to], stage[1].at[to]}};
-    const trd_content content = trd_box_content(board->table, &box);
-    const double load = trd_load(board->request, content, (int32_t)tile) + tiling->latency[tile];
+    const trd_content content = trd_box_content(context->sums, &box);
+    const double load = trd_load(context->request, content, (int32_t)tile) + tiling->latency[tile];
     const double over = TRD_MAX(0, load - shifter->level);
-    stage->price[from][to] += shifter->scale * pressure * over * over +
-                              cap_price * (board->total + 1) * trd_excess(board->request, content);
-    stage->ranks[from][to] += board->wet != NULL && trd_box_content(board->wet, &box).weight > 0;
+    stage->price[from][to] +=
+        shifter->scale * multiplier * over * over +
+        cap_price * (context->total + 1) * trd_excess(context->request, content);
+    stage->ranks[from][to] +=
+        context->wet != NULL && trd_box_content(context->wet, &box).weight > 0;
 }
 
-static void price_slab(trd_shifter *shifter, int32_t slab, const double *pressure)
+static void price_slab(trd_shifter *shifter, int32_t slab, const double *multiplier)
 {
-    const trd_board *board = shifter->tiling->board;
-    const sums *start = &shifter->start;
-    const sums *end = &shifter->end;
+    const trd_tiling_context *context = shifter->tiling->context;
+    const totals *start = &shifter->start;
+    const totals *end = &shifter->end;
     const int64_t width = shifter->width;
     trd_stage *stage = &shifter->stages[slab];
     for (int from = 0; from < stage->choices; from++) {
         double *price = stage->price[from];
-        sum_strains(start->load + from * width, end->load, stage[1].choices, shifter->pressure,
-                    width, price);
+        sum_penalties(start->load + from * width, end->load, stage[1].choices, shifter->multiplier,
+                      width, price);
         for (int to = 0; to < stage[1].choices; to++) {
             price[to] *= shifter->scale;
             stage->ranks[from][to] =
-                board->wet != NULL
+                context->wet != NULL
                     ? sum_over(start->wet + from * width, end->wet + to * width, shifter->count, 1)
                     : 0;
-            if (board->request->max_cells < HUGE_VAL) {
-                price[to] += cap_price * (board->total + 1) *
+            if (context->request->max_cells < HUGE_VAL) {
+                price[to] += cap_price * (context->total + 1) *
                              sum_over(start->cells + from * width, end->cells + to * width,
                                       shifter->count, HUGE_VAL);
             }
-            if (!trd_wide_enough(board->table, shifter->axis, stage->at[from], stage[1].at[to])) {
+            if (!trd_wide_enough(context->sums, shifter->axis, stage->at[from], stage[1].at[to])) {
                 price[to] = HUGE_VAL;
-            } else if (board->symmetric) {
+            } else if (context->symmetric) {
                 add_diagonal(shifter, slab, from, to,
-                             pressure[slab * (shifter->tiling->stride[0] + 1)]);
+                             multiplier[slab * (shifter->tiling->stride[0] + 1)]);
             }
         }
     }
@@ -270,10 +272,10 @@ static double kept_between(const trd_shifter *shifter, int32_t slab, int32_t fro
     double kept = 0;
     for (int64_t index = 0; index < shifter->count && from != to; index++) {
         const track *each = &shifter->tracks[index];
-        trd_box box = each->lane.box;
-        box.low[each->lane.axis] = TRD_MIN(from, to);
-        box.high[each->lane.axis] = TRD_MAX(from, to);
-        kept += trd_weight_kept(shifter->tiling->board, each->first + slab * each->stride, &box);
+        trd_box box = each->scan.box;
+        box.low[each->scan.axis] = TRD_MIN(from, to);
+        box.high[each->scan.axis] = TRD_MAX(from, to);
+        kept += trd_weight_kept(shifter->tiling->context, each->first + slab * each->stride, &box);
     }
     return from < to ? kept : -kept;
 }
@@ -281,7 +283,7 @@ static double kept_between(const trd_shifter *shifter, int32_t slab, int32_t fro
 static void price_moves(trd_shifter *shifter, int32_t slab)
 {
     const trd_tiling *tiling = shifter->tiling;
-    const double price = tiling->board->search->objective.move_price;
+    const double price = tiling->context->search->objective.move_price;
     trd_stage *stage = &shifter->stages[slab];
     double gained[CHOICES] = {0};
     for (int to = 0; to < stage[1].choices; to++) {
@@ -293,62 +295,62 @@ static void price_moves(trd_shifter *shifter, int32_t slab)
             stage->price[from][to] += price * (lost - gained[to]);
         }
     }
-    trd_spend(tiling->budget,
-              shifter->count * CHOICES * (16 + 2 * trd_plane_work(tiling->board, tiling->coarse)));
+    trd_spend(tiling->budget, shifter->count * CHOICES *
+                                  (16 + 2 * trd_prefix_work(tiling->context, tiling->coarse)));
 }
 
-static void price_slabs(trd_shifter *shifter, const double *pressure)
+static void price_slabs(trd_shifter *shifter, const double *multiplier)
 {
     const trd_tiling *tiling = shifter->tiling;
-    const trd_board *board = tiling->board;
+    const trd_tiling_context *context = tiling->context;
     const int32_t slabs = tiling->cuts.slabs[shifter->axis];
-    const int64_t plane_work = trd_plane_work(board, tiling->coarse);
-    memset(shifter->pressure, 0, (size_t)shifter->width * sizeof *shifter->pressure);
+    const int64_t prefix_work = trd_prefix_work(context, tiling->coarse);
+    memset(shifter->multiplier, 0, (size_t)shifter->width * sizeof *shifter->multiplier);
     for (int32_t slab = -1; slab < slabs; slab++) {
         for (int64_t index = 0; index < shifter->count; index++) {
             const track *each = &shifter->tracks[index];
             read_track(shifter, index, slab + 1);
-            shifter->pressure[index] = pressure[each->first + TRD_MAX(slab, 0) * each->stride];
+            shifter->multiplier[index] = multiplier[each->first + TRD_MAX(slab, 0) * each->stride];
         }
-        if (slab >= 0 && board->symmetric) {
+        if (slab >= 0 && context->symmetric) {
             mute(shifter, slab);
             mute(shifter, slabs + slab);
-            trd_spend(tiling->budget, (8 + 2 * plane_work) * CHOICES * CHOICES);
+            trd_spend(tiling->budget, (8 + 2 * prefix_work) * CHOICES * CHOICES);
         }
         if (slab >= 0) {
-            price_slab(shifter, slab, pressure);
+            price_slab(shifter, slab, multiplier);
         }
-        if (slab >= 0 && board->search->earlier != NULL) {
+        if (slab >= 0 && context->search->earlier != NULL) {
             price_moves(shifter, slab);
         }
-        const sums done = shifter->start;
+        const totals done = shifter->start;
         shifter->start = shifter->next_start;
         shifter->next_start = done;
-        trd_spend(tiling->budget, 100 + shifter->count * CHOICES * (plane_work + 1));
+        trd_spend(tiling->budget, 100 + shifter->count * CHOICES * (prefix_work + 1));
     }
 }
 
-bool trd_shift(trd_shifter *shifter, int axis, const double *pressure, double level, double reach)
+bool trd_shift(trd_shifter *shifter, int axis, const double *multiplier, double level, double reach)
 {
     trd_tiling *tiling = shifter->tiling;
-    const trd_board *board = tiling->board;
+    const trd_tiling_context *context = tiling->context;
     const int32_t slabs = tiling->cuts.slabs[axis];
     double slope = 0;
     for (int64_t tile = 0; tile < tiling->tiles; tile++) {
-        slope += 2 * pressure[tile] * TRD_MAX(0, tiling->load[tile] - level);
+        slope += 2 * multiplier[tile] * TRD_MAX(0, tiling->load[tile] - level);
     }
     shifter->axis = axis;
     shifter->level = level;
     shifter->scale = slope > 0 ? 1 / slope : 1;
     open_tracks(shifter);
     choose_positions(shifter, reach);
-    price_slabs(shifter, pressure);
+    price_slabs(shifter, multiplier);
     const double spare =
-        board->wet != NULL ? (double)(board->request->parts - tiling->score.ranks) : HUGE_VAL;
+        context->wet != NULL ? (double)(context->request->parts - tiling->score.ranks) : HUGE_VAL;
     if (!trd_cheapest_path(shifter->stages, slabs, spare, tiling->cuts.at[axis], tiling->budget)) {
         return false;
     }
-    trd_tidy(board, &tiling->cuts);
+    trd_tidy(context, &tiling->cuts);
     trd_measure(tiling);
     return true;
 }

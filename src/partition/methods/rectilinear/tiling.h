@@ -8,11 +8,12 @@
 #include "partition/search.h"
 
 /* What all tasks of the search share. */
-typedef struct trd_board {
+typedef struct trd_tiling_context {
     const trd_search *search;
     const trd_request *request;
-    const trd_table *table;
-    const trd_table *wet; /* a tile needs a rank if it has weight here; NULL if none is dropped */
+    const trd_prefix_sums *sums;
+    const trd_prefix_sums
+        *wet; /* a tile needs a rank if it has weight here; NULL if none is dropped */
     int axes;
     bool symmetric;    /* axis 1 follows axis 0 */
     bool counts_cells; /* in place of loads, to meet the cap */
@@ -21,7 +22,7 @@ typedef struct trd_board {
     /* The table cannot see edges that weigh 0, so tiles that only might touch count as neighbours,
      * and a cost may be too high. */
     bool guesses_neighbours;
-} trd_board;
+} trd_tiling_context;
 
 typedef struct trd_score {
     double excess; /* cells over the cap and wet tiles over the ranks; 0 for a valid plan */
@@ -36,7 +37,7 @@ typedef struct trd_candidate {
 } trd_candidate;
 
 typedef struct trd_tiling {
-    const trd_board *board;
+    const trd_tiling_context *context;
     trd_budget *budget;
     trd_cuts cuts;
     bool coarse; /* cuts keep to the lines at which a large matrix is quick to count */
@@ -63,22 +64,22 @@ static inline bool trd_better(const trd_score *a, const trd_score *b)
                                   : a->ranks < b->ranks;
 }
 
-static inline bool trd_meets_bound(const trd_board *board, const trd_score *score)
+static inline bool trd_meets_bound(const trd_tiling_context *context, const trd_score *score)
 {
-    return score->excess == 0 && score->value <= board->search->bound.value * (1 + 1e-12);
+    return score->excess == 0 && score->value <= context->search->bound.value * (1 + 1e-12);
 }
 
 /* Whether the first cut of an axis may leave position 0. */
-static inline bool trd_turns(const trd_board *board, const trd_cuts *cuts, int axis)
+static inline bool trd_turns(const trd_tiling_context *context, const trd_cuts *cuts, int axis)
 {
-    return cuts->slabs[axis] > 1 && board->table->axis[axis].wraps &&
-           (!board->symmetric || board->table->axis[1 - axis].wraps);
+    return cuts->slabs[axis] > 1 && context->sums->axis[axis].wraps &&
+           (!context->symmetric || context->sums->axis[1 - axis].wraps);
 }
 
 /* Whether an axis has cuts of its own to move. */
-static inline bool trd_is_cut(const trd_board *board, const trd_cuts *cuts, int axis)
+static inline bool trd_is_cut(const trd_tiling_context *context, const trd_cuts *cuts, int axis)
 {
-    return cuts->slabs[axis] > 1 && !(board->symmetric && axis == 1);
+    return cuts->slabs[axis] > 1 && !(context->symmetric && axis == 1);
 }
 
 static inline int32_t trd_slab_of(const trd_tiling *tiling, int64_t tile, int axis)
@@ -86,34 +87,36 @@ static inline int32_t trd_slab_of(const trd_tiling *tiling, int64_t tile, int ax
     return (int32_t)(tile / tiling->stride[axis] % tiling->cuts.slabs[axis]);
 }
 
-/* A lane along an axis runs through a tile of each slab. This is the one in slab 0. */
-static inline int64_t trd_first_tile(const trd_tiling *tiling, int axis, int64_t lane)
+/* A line of tiles along an axis runs through a tile of each slab. This is the one in slab 0. */
+static inline int64_t trd_first_tile(const trd_tiling *tiling, int axis, int64_t scan)
 {
     const int64_t stride = tiling->stride[axis];
-    return lane / stride * stride * tiling->cuts.slabs[axis] + lane % stride;
+    return scan / stride * stride * tiling->cuts.slabs[axis] + scan % stride;
 }
 
 /* Running out of memory is noted in the pool. */
-trd_candidate trd_candidate_new(const trd_board *board, const int32_t *slabs, trd_pool *pool);
-trd_tiling trd_tiling_new(const trd_board *board, const int32_t *slabs, trd_budget *budget,
-                          trd_pool *pool);
+trd_candidate trd_candidate_new(const trd_tiling_context *context, const int32_t *slabs,
+                                trd_pool *pool);
+trd_tiling trd_tiling_new(const trd_tiling_context *context, const int32_t *slabs,
+                          trd_budget *budget, trd_pool *pool);
 
 /* Copies `from`, which has the same process grid, if it is better. */
-bool trd_keep_better(const trd_board *board, trd_candidate *kept, const trd_candidate *from);
+bool trd_keep_better(const trd_tiling_context *context, trd_candidate *kept,
+                     const trd_candidate *from);
 
-/* The work of finding one plane. */
-int64_t trd_plane_work(const trd_board *board, bool coarse);
+/* The work of finding one prefix. */
+int64_t trd_prefix_work(const trd_tiling_context *context, bool coarse);
 
 /* The nearest position at or below `at` that a cut may take. */
 int32_t trd_snap(const trd_tiling *tiling, int axis, int32_t at);
 
 /* Moves cuts, in any state of disorder, until every slab is wide enough. */
-void trd_tidy(const trd_board *board, trd_cuts *cuts);
+void trd_tidy(const trd_tiling_context *context, trd_cuts *cuts);
 
 /* Works out the loads and the score of tidy cuts, and keeps them if they are the best so far. */
 void trd_measure(trd_tiling *tiling);
 
 /* The weight in `box` that the earlier plan gave to `tile`. */
-double trd_weight_kept(const trd_board *board, int64_t tile, const trd_box *box);
+double trd_weight_kept(const trd_tiling_context *context, int64_t tile, const trd_box *box);
 
 #endif

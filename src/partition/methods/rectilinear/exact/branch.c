@@ -5,23 +5,24 @@
 /* Measures a range by the load that may change sides in it, and a little by its length, so that
  * ranges over nothing are halved too. */
 typedef struct ruler {
-    trd_lane lane;
+    trd_axis_scan scan;
     double per_block;
 } ruler;
 
 static double mark_at(const ruler *scale, int32_t at)
 {
-    const trd_plane plane = trd_plane_at(&scale->lane, at);
-    return plane.weight + scale->per_block * at;
+    const trd_prefix prefix = trd_prefix_at(&scale->scan, at);
+    return prefix.weight + scale->per_block * at;
 }
 
-static void open_ruler(const trd_node *node, int axis, ruler *scale)
+static void open_ruler(const trd_search_node *node, int axis, ruler *scale)
 {
-    const trd_table *table = node->frame->setting->table;
-    const trd_box whole = trd_whole_box(&table->lattice);
-    const double load = node->limit * node->frame->regions[node->frame->region_count - 1].speed;
-    trd_lane_open(&scale->lane, table, &whole, axis);
-    scale->per_block = (load + 1) / table->lattice.side[axis] / 20;
+    const trd_prefix_sums *sums = node->subproblem->context->sums;
+    const trd_box whole = trd_whole_box(&sums->lattice);
+    const double load =
+        node->limit * node->subproblem->regions[node->subproblem->region_count - 1].speed;
+    trd_scan_open(&scale->scan, sums, &whole, axis);
+    scale->per_block = (load + 1) / sums->lattice.side[axis] / 20;
 }
 
 /* The last position of the lower half. */
@@ -37,32 +38,33 @@ static int32_t middle_of(const ruler *scale, trd_range range)
 
 /* Takes the range that is widest for its slabs, and favours cuts that have refuted nodes before
  * (Boussemart, Hemery, Lecoutre and Sais 2004): the trouble is most often in a few tiles. */
-bool trd_choose_branch(trd_node *node, trd_branch *branch)
+bool trd_choose_branch(trd_search_node *node, trd_cut_branch *branch)
 {
-    const trd_frame *frame = node->frame;
+    const trd_subproblem *subproblem = node->subproblem;
     double most = -1;
-    for (int axis = 0; axis < trd_free_axes(frame); axis++) {
+    for (int axis = 0; axis < trd_free_axes(subproblem); axis++) {
         ruler scale;
         open_ruler(node, axis, &scale);
-        const trd_range *range = &node->range[frame->first[axis]];
-        const double *blame = &node->blame[frame->first[axis]];
+        const trd_range *range = &node->range[subproblem->first[axis]];
+        const double *conflict_weight = &node->conflict_weight[subproblem->first[axis]];
         int32_t best = -1;
-        for (int32_t cut = 0; cut < frame->slabs[axis]; cut++) {
+        for (int32_t cut = 0; cut < subproblem->slabs[axis]; cut++) {
             if (range[cut].low < range[cut].high) {
                 const double span =
                     mark_at(&scale, range[cut].high) - mark_at(&scale, range[cut].low);
-                const double blamed = 1 + blame[cut] + (cut == 0 ? blame[frame->slabs[axis]] : 0);
-                const double score = span * frame->slabs[axis] * blamed * blamed;
+                const double conflicts = 1 + conflict_weight[cut] +
+                                         (cut == 0 ? conflict_weight[subproblem->slabs[axis]] : 0);
+                const double score = span * subproblem->slabs[axis] * conflicts * conflicts;
                 best = score > most ? cut : best;
                 most = fmax(most, score);
             }
         }
         if (best >= 0) {
             const int32_t middle = middle_of(&scale, range[best]);
-            *branch = (trd_branch){
+            *branch = (trd_cut_branch){
                 axis, best, {{range[best].low, middle}, {middle + 1, range[best].high}}};
         }
     }
-    trd_spend(&node->budget, (2 * frame->cuts + 10) * frame->setting->plane_work);
+    trd_spend(&node->budget, (2 * subproblem->cuts + 10) * subproblem->context->prefix_work);
     return most >= 0;
 }

@@ -4,13 +4,13 @@
 
 #include "partition/methods/rectilinear/exact/region.h"
 
-typedef struct trd_branch {
+typedef struct trd_cut_branch {
     int axis;
     int32_t cut;
     trd_range halves[2];
-} trd_branch;
+} trd_cut_branch;
 
 /* False if every cut is fixed. */
-bool trd_choose_branch(trd_node *node, trd_branch *branch);
+bool trd_choose_branch(trd_search_node *node, trd_cut_branch *branch);
 
 #endif

@@ -21,7 +21,7 @@ typedef struct decision {
 
 typedef struct worker {
     trd_pool pool;
-    trd_node node;
+    trd_search_node node;
     decision *decisions;
     trd_range *ranges;
     int64_t waiting;
@@ -33,12 +33,12 @@ typedef struct worker {
     int64_t work;
 } worker;
 
-struct trd_hunt {
-    const trd_frame *frame;
+struct trd_branch_and_bound {
+    const trd_subproblem *subproblem;
     trd_run *run;
     trd_pool *pool;
     int32_t *guide; /* per cut */
-    double *blame;
+    double *conflict_weight;
     trd_cuts found;
     worker workers[WORKERS];
     worker *busy[WORKERS];
@@ -50,7 +50,7 @@ struct trd_hunt {
 
 static size_t node_bytes(const worker *self)
 {
-    return (size_t)self->node.frame->cuts * sizeof(trd_range);
+    return (size_t)self->node.subproblem->cuts * sizeof(trd_range);
 }
 
 static void push(worker *self, decision choice, const trd_range *ranges)
@@ -64,7 +64,7 @@ static void push(worker *self, decision choice, const trd_range *ranges)
     self->ranges = stack != NULL ? stack : self->ranges;
     if (decisions != NULL && stack != NULL) {
         decisions[self->waiting] = choice;
-        memcpy(stack + self->waiting++ * self->node.frame->cuts, ranges, node_bytes(self));
+        memcpy(stack + self->waiting++ * self->node.subproblem->cuts, ranges, node_bytes(self));
     }
 }
 
@@ -76,34 +76,34 @@ static void push_whole(worker *self)
 
 static void take_leaf(worker *self)
 {
-    trd_node *node = &self->node;
+    trd_search_node *node = &self->node;
     const double cost = trd_cost_at_leaf(node);
     if (cost <= node->limit) {
         memcpy(self->best, node->range, node_bytes(self));
         self->cost = cost;
-        node->limit = trd_limit_below(&node->frame->setting->table->request->problem, cost);
+        node->limit = trd_limit_below(&node->subproblem->context->sums->request->problem, cost);
     }
 }
 
-static void visit(const trd_hunt *hunt, worker *self)
+static void visit(const trd_branch_and_bound *tree, worker *self)
 {
-    trd_node *node = &self->node;
+    trd_search_node *node = &self->node;
     const decision choice = self->decisions[--self->waiting];
-    memcpy(node->range, self->ranges + self->waiting * hunt->frame->cuts, node_bytes(self));
+    memcpy(node->range, self->ranges + self->waiting * tree->subproblem->cuts, node_bytes(self));
     self->nodes++;
     if (node->limit < choice.limit) {
-        trd_doubt_all(node);
+        trd_mark_all_pending(node);
     }
     if (node->limit < 0 || !trd_confine(node, choice.axis, choice.cut, choice.range) ||
         !trd_probe(node, self->saved) || !trd_edge_counts_fit(node)) {
         return;
     }
-    trd_branch branch;
+    trd_cut_branch branch;
     if (!trd_budget_left(&node->budget)) {
         push_whole(self);
     } else if (trd_choose_branch(node, &branch)) {
         const int first =
-            hunt->guide[hunt->frame->first[branch.axis] + branch.cut] > branch.halves[0].high;
+            tree->guide[tree->subproblem->first[branch.axis] + branch.cut] > branch.halves[0].high;
         for (int later = 1; later >= 0; later--) {
             push(self,
                  (decision){branch.axis, branch.cut, branch.halves[first ^ later], node->limit},
@@ -114,170 +114,176 @@ static void visit(const trd_hunt *hunt, worker *self)
     }
 }
 
-static void work_a_round(void *context, int64_t task, trd_pool *scratch)
+static void work_a_round(void *data, int64_t task, trd_pool *scratch)
 {
     (void)scratch;
-    const trd_hunt *hunt = context;
-    worker *self = hunt->busy[task];
-    trd_node *node = &self->node;
-    memcpy(node->blame, hunt->blame, (size_t)hunt->frame->cuts * sizeof *node->blame);
-    node->limit = hunt->limit;
-    node->budget = trd_budget_new(hunt->run, hunt->most);
+    const trd_branch_and_bound *tree = data;
+    worker *self = tree->busy[task];
+    trd_search_node *node = &self->node;
+    memcpy(node->conflict_weight, tree->conflict_weight,
+           (size_t)tree->subproblem->cuts * sizeof *node->conflict_weight);
+    node->limit = tree->limit;
+    node->budget = trd_budget_new(tree->run, tree->most);
     const int64_t allowed = node->budget.left;
     self->cost = HUGE_VAL;
     self->nodes = 0;
     self->work = 0;
-    while (self->waiting > 0 && (double)self->work < hunt->round && !self->pool.failed &&
-           trd_spend(&node->budget, hunt->frame->cuts)) {
-        visit(hunt, self);
+    while (self->waiting > 0 && (double)self->work < tree->round && !self->pool.failed &&
+           trd_spend(&node->budget, tree->subproblem->cuts)) {
+        visit(tree, self);
         self->work = allowed - node->budget.left;
     }
-    hunt->run->nodes += self->nodes;
+    tree->run->nodes += self->nodes;
 }
 
-static bool equip(const trd_hunt *hunt, worker *self)
+static bool equip(const trd_branch_and_bound *tree, worker *self)
 {
     if (self->best == NULL) {
-        self->node = trd_node_new(hunt->frame, &self->pool);
+        self->node = trd_search_node_new(tree->subproblem, &self->pool);
         self->node.coarse = true;
-        self->best = TRD_NEW(&self->pool, hunt->frame->cuts, trd_range);
-        self->saved = TRD_NEW(&self->pool, hunt->frame->cuts, trd_range);
+        self->best = TRD_NEW(&self->pool, tree->subproblem->cuts, trd_range);
+        self->saved = TRD_NEW(&self->pool, tree->subproblem->cuts, trd_range);
     }
     return !self->pool.failed;
 }
 
 /* The oldest node has the most below it. */
-static void hand_over(const trd_hunt *hunt, worker *from, worker *to)
+static void hand_over(const trd_branch_and_bound *tree, worker *from, worker *to)
 {
-    if (equip(hunt, to)) {
+    if (equip(tree, to)) {
         push(to, from->decisions[0], from->ranges);
         const size_t rest = (size_t)--from->waiting;
         memmove(from->decisions, from->decisions + 1, rest * sizeof *from->decisions);
-        memmove(from->ranges, from->ranges + hunt->frame->cuts, rest * node_bytes(from));
+        memmove(from->ranges, from->ranges + tree->subproblem->cuts, rest * node_bytes(from));
     }
 }
 
 /* Returns how many have work; none if memory has run out, which is then noted in the pool. */
-static int share_out(trd_hunt *hunt)
+static int share_out(trd_branch_and_bound *tree)
 {
     int busy = 0;
-    for (worker *self = hunt->workers; self < hunt->workers + WORKERS; self++) {
-        worker *richest = hunt->workers;
-        for (worker *other = hunt->workers; other < hunt->workers + WORKERS; other++) {
+    for (worker *self = tree->workers; self < tree->workers + WORKERS; self++) {
+        worker *richest = tree->workers;
+        for (worker *other = tree->workers; other < tree->workers + WORKERS; other++) {
             richest = other->waiting > richest->waiting ? other : richest;
         }
         if (self->waiting == 0 && richest->waiting > 1) {
-            hand_over(hunt, richest, self);
+            hand_over(tree, richest, self);
         }
         if (self->waiting > 0) {
-            hunt->busy[busy++] = self;
+            tree->busy[busy++] = self;
         }
-        hunt->pool->failed |= self->pool.failed;
+        tree->pool->failed |= self->pool.failed;
     }
-    return hunt->pool->failed ? 0 : busy;
+    return tree->pool->failed ? 0 : busy;
 }
 
-static void keep_plan(trd_hunt *hunt, const worker *finder, trd_catch *result)
+static void keep_plan(trd_branch_and_bound *tree, const worker *finder,
+                      trd_branching_result *result)
 {
-    const trd_frame *frame = hunt->frame;
-    for (int axis = 0; axis < frame->axes; axis++) {
-        for (int32_t cut = 0; cut <= frame->slabs[axis]; cut++) {
-            const int32_t index = frame->first[axis] + cut;
-            hunt->found.at[axis][cut] = hunt->guide[index] = finder->best[index].low;
+    const trd_subproblem *subproblem = tree->subproblem;
+    for (int axis = 0; axis < subproblem->axes; axis++) {
+        for (int32_t cut = 0; cut <= subproblem->slabs[axis]; cut++) {
+            const int32_t index = subproblem->first[axis] + cut;
+            tree->found.at[axis][cut] = tree->guide[index] = finder->best[index].low;
         }
     }
-    result->cuts = &hunt->found;
+    result->cuts = &tree->found;
     result->cost = finder->cost;
-    hunt->limit = finder->node.limit;
+    tree->limit = finder->node.limit;
 }
 
-static void gather(trd_hunt *hunt, int busy, trd_catch *result)
+static void gather(trd_branch_and_bound *tree, int busy, trd_branching_result *result)
 {
-    for (int32_t cut = 0; cut < hunt->frame->cuts; cut++) {
-        double blame = hunt->blame[cut];
+    for (int32_t cut = 0; cut < tree->subproblem->cuts; cut++) {
+        double conflict_weight = tree->conflict_weight[cut];
         for (int at = 0; at < busy; at++) {
-            blame += hunt->busy[at]->node.blame[cut] - hunt->blame[cut];
+            conflict_weight +=
+                tree->busy[at]->node.conflict_weight[cut] - tree->conflict_weight[cut];
         }
-        hunt->blame[cut] = blame * 0.9; /* so that it follows the search */
+        tree->conflict_weight[cut] = conflict_weight * 0.9; /* so that it follows the search */
     }
     for (int at = 0; at < busy; at++) {
-        const worker *self = hunt->busy[at];
+        const worker *self = tree->busy[at];
         result->nodes += self->nodes;
         result->work += (double)self->work;
-        hunt->spent += (double)self->work;
+        tree->spent += (double)self->work;
         if (self->cost < result->cost) {
-            keep_plan(hunt, self, result);
+            keep_plan(tree, self, result);
         }
     }
 }
 
-trd_catch trd_hunt_on(trd_hunt *hunt, double limit, double work)
+trd_branching_result trd_branch_and_bound_resume(trd_branch_and_bound *tree, double limit,
+                                                 double work)
 {
-    trd_catch result = {.cost = HUGE_VAL};
-    hunt->limit = fmin(hunt->limit, limit);
-    int busy = share_out(hunt);
-    while (busy > 0 && result.work < work && !trd_run_poll(hunt->run)) {
-        hunt->most = fmax(work - result.work, FIRST_ROUND);
-        hunt->round =
-            fmin(TRD_CLAMP(hunt->spent / 64, FIRST_ROUND, LONGEST_ROUND), hunt->most / busy);
-        trd_run_tasks(hunt->run, busy, work_a_round, hunt, hunt->pool);
-        gather(hunt, busy, &result);
-        busy = share_out(hunt);
+    trd_branching_result result = {.cost = HUGE_VAL};
+    tree->limit = fmin(tree->limit, limit);
+    int busy = share_out(tree);
+    while (busy > 0 && result.work < work && !trd_run_poll(tree->run)) {
+        tree->most = fmax(work - result.work, FIRST_ROUND);
+        tree->round =
+            fmin(TRD_CLAMP(tree->spent / 64, FIRST_ROUND, LONGEST_ROUND), tree->most / busy);
+        trd_run_tasks(tree->run, busy, work_a_round, tree, tree->pool);
+        gather(tree, busy, &result);
+        busy = share_out(tree);
     }
-    result.limit = hunt->limit;
-    result.exhausted = busy == 0 && !hunt->pool->failed;
+    result.limit = tree->limit;
+    result.exhausted = busy == 0 && !tree->pool->failed;
     return result;
 }
 
-trd_hunt *trd_hunt_new(const trd_frame *frame, const trd_cuts *guide, trd_run *run, trd_pool *pool)
+trd_branch_and_bound *trd_branch_and_bound_new(const trd_subproblem *subproblem,
+                                               const trd_cuts *guide, trd_run *run, trd_pool *pool)
 {
-    trd_hunt *hunt = TRD_NEW(pool, 1, trd_hunt);
-    int32_t *preferred = TRD_NEW(pool, frame->cuts, int32_t);
-    double *blame = TRD_NEW(pool, frame->cuts, double);
-    const trd_cuts found = trd_cuts_new(frame->axes, frame->slabs, pool);
+    trd_branch_and_bound *tree = TRD_NEW(pool, 1, trd_branch_and_bound);
+    int32_t *preferred = TRD_NEW(pool, subproblem->cuts, int32_t);
+    double *conflict_weight = TRD_NEW(pool, subproblem->cuts, double);
+    const trd_cuts found = trd_cuts_new(subproblem->axes, subproblem->slabs, pool);
     if (pool->failed) {
         return NULL;
     }
-    *hunt = (trd_hunt){.frame = frame,
-                       .run = run,
-                       .pool = pool,
-                       .guide = preferred,
-                       .blame = blame,
-                       .found = found,
-                       .limit = HUGE_VAL};
-    for (int axis = 0; axis < frame->axes; axis++) {
-        const int32_t slabs = frame->slabs[axis];
-        const int64_t side = frame->setting->table->lattice.side[axis];
+    *tree = (trd_branch_and_bound){.subproblem = subproblem,
+                                   .run = run,
+                                   .pool = pool,
+                                   .guide = preferred,
+                                   .conflict_weight = conflict_weight,
+                                   .found = found,
+                                   .limit = HUGE_VAL};
+    for (int axis = 0; axis < subproblem->axes; axis++) {
+        const int32_t slabs = subproblem->slabs[axis];
+        const int64_t side = subproblem->context->sums->lattice.side[axis];
         const bool guided = guide != NULL && guide->slabs[axis] == slabs;
         for (int32_t cut = 0; cut <= slabs; cut++) {
-            preferred[frame->first[axis] + cut] =
+            preferred[subproblem->first[axis] + cut] =
                 guided ? guide->at[axis][cut] : (int32_t)(side * cut / slabs);
         }
     }
-    worker *first = &hunt->workers[0];
-    if (equip(hunt, first) && trd_open_ranges(&first->node, &first->pool)) {
+    worker *first = &tree->workers[0];
+    if (equip(tree, first) && trd_open_ranges(&first->node, &first->pool)) {
         push_whole(first);
     }
-    return hunt;
+    return tree;
 }
 
-void trd_hunt_close(trd_hunt *hunt)
+void trd_branch_and_bound_close(trd_branch_and_bound *tree)
 {
-    for (int at = 0; at < WORKERS && hunt != NULL; at++) {
-        trd_pool_close(&hunt->workers[at].pool, hunt->pool);
+    for (int at = 0; at < WORKERS && tree != NULL; at++) {
+        trd_pool_close(&tree->workers[at].pool, tree->pool);
     }
 }
 
-double trd_cost_of_cuts(const trd_frame *frame, const trd_cuts *cuts, trd_run *run, trd_pool *pool)
+double trd_cost_of_cuts(const trd_subproblem *subproblem, const trd_cuts *cuts, trd_run *run,
+                        trd_pool *pool)
 {
-    trd_node node = trd_node_new(frame, pool);
+    trd_search_node node = trd_search_node_new(subproblem, pool);
     if (pool->failed) {
         return HUGE_VAL;
     }
-    for (int axis = 0; axis < frame->axes; axis++) {
-        for (int32_t cut = 0; cut <= frame->slabs[axis]; cut++) {
+    for (int axis = 0; axis < subproblem->axes; axis++) {
+        for (int32_t cut = 0; cut <= subproblem->slabs[axis]; cut++) {
             const int32_t at = cuts->at[axis][cut];
-            node.range[frame->first[axis] + cut] = (trd_range){at, at};
+            node.range[subproblem->first[axis] + cut] = (trd_range){at, at};
         }
     }
     node.budget = trd_budget_new(run, HUGE_VAL);

@@ -4,29 +4,32 @@
 
 #include "partition/methods/rectilinear/exact/subproblem.h"
 
-typedef struct trd_hunt trd_hunt;
+typedef struct trd_branch_and_bound trd_branch_and_bound;
 
-typedef struct trd_catch {
+typedef struct trd_branching_result {
     /* Each plan found lowers the limit to just below its cost. */
     double limit;
     bool exhausted;       /* there is no plan within the limit */
-    const trd_cuts *cuts; /* the best plan that this call found, or NULL; the hunt owns it */
+    const trd_cuts *cuts; /* the best plan that this call found, or NULL; the search owns it */
     double cost;
     double work;
     int64_t nodes;
-} trd_catch;
+} trd_branching_result;
 
 /* Tries the positions of `guide` first, unless that is NULL. NULL without memory. */
-trd_hunt *trd_hunt_new(const trd_frame *frame, const trd_cuts *guide, trd_run *run, trd_pool *pool);
+trd_branch_and_bound *trd_branch_and_bound_new(const trd_subproblem *subproblem,
+                                               const trd_cuts *guide, trd_run *run, trd_pool *pool);
 
 /* Searches on for about `work` more steps. The limit must not rise from call to call. */
-trd_catch trd_hunt_on(trd_hunt *hunt, double limit, double work);
+trd_branching_result trd_branch_and_bound_resume(trd_branch_and_bound *tree, double limit,
+                                                 double work);
 
-/* Passes any want of memory on to the hunt's pool. Accepts NULL. */
-void trd_hunt_close(trd_hunt *hunt);
+/* Passes any want of memory on to the search's pool. Accepts NULL. */
+void trd_branch_and_bound_close(trd_branch_and_bound *tree);
 
 /* Infinite if the cuts break "max-cells", or without memory. */
-double trd_cost_of_cuts(const trd_frame *frame, const trd_cuts *cuts, trd_run *run, trd_pool *pool);
+double trd_cost_of_cuts(const trd_subproblem *subproblem, const trd_cuts *cuts, trd_run *run,
+                        trd_pool *pool);
 
 /* The largest limit that keeps out a plan of this cost. Loads are multiples of the grain unless
  * there are speeds. Then the gap is far below the 1e-9 that "optimal" allows and far above

@@ -9,27 +9,27 @@
 #include "partition/methods/rectilinear/exact/narrow.h"
 #include "partition/methods/rectilinear/exact/process_grids.h"
 
-enum { MOST_PROSPECTS = 1 << 12, MOST_TILES = 1 << 18, MOST_STEPS = 80 };
+enum { MOST_CANDIDATES = 1 << 12, MOST_TILES = 1 << 18, MOST_STEPS = 80 };
 
 typedef struct attempt {
-    trd_setting setting;
-    trd_prospects prospects;
+    trd_proof_context context;
+    trd_candidate_grids candidates;
     trd_budget budget;
     bool probing;
     trd_pool *pool;
 } attempt;
 
-static bool refutes(attempt *work, const trd_prospect *prospect, double limit)
+static bool refutes(attempt *work, const trd_candidate_grid *candidate, double limit)
 {
     trd_pool pool = {0};
-    const trd_frame frame = trd_frame_new(&work->setting, prospect->slabs, &pool);
-    trd_node node = trd_node_new(&frame, &pool);
-    trd_range *saved = TRD_NEW(&pool, frame.cuts, trd_range);
+    const trd_subproblem subproblem = trd_subproblem_new(&work->context, candidate->slabs, &pool);
+    trd_search_node node = trd_search_node_new(&subproblem, &pool);
+    trd_range *saved = TRD_NEW(&pool, subproblem.cuts, trd_range);
     node.limit = limit;
     node.budget = work->budget;
-    trd_spend(&node.budget, 20 * frame.region_count + 200);
+    trd_spend(&node.budget, 20 * subproblem.region_count + 200);
     const bool left =
-        pool.failed || (trd_region_fits(&node, &frame.regions[frame.region_count - 1]) &&
+        pool.failed || (trd_region_fits(&node, &subproblem.regions[subproblem.region_count - 1]) &&
                         trd_open_ranges(&node, &pool) &&
                         (work->probing ? trd_probe(&node, saved) : trd_shave(&node)) &&
                         trd_edge_counts_fit(&node));
@@ -41,16 +41,16 @@ static bool refutes(attempt *work, const trd_prospect *prospect, double limit)
 /* One that holds out moves to the front, since it is the likeliest to do so again. */
 static bool refutes_all(attempt *work, double limit)
 {
-    const trd_problem *problem = &work->setting.table->request->problem;
-    trd_prospect *list = work->prospects.list;
-    for (int64_t at = 0; at < work->prospects.count; at++) {
-        const trd_prospect prospect = list[at];
-        if (prospect.bound > limit) {
+    const trd_problem *problem = &work->context.sums->request->problem;
+    trd_candidate_grid *list = work->candidates.list;
+    for (int64_t at = 0; at < work->candidates.count; at++) {
+        const trd_candidate_grid candidate = list[at];
+        if (candidate.bound > limit) {
             continue;
         }
-        if (!trd_budget_left(&work->budget) || !refutes(work, &prospect, limit)) {
+        if (!trd_budget_left(&work->budget) || !refutes(work, &candidate, limit)) {
             list[at] = list[0];
-            list[0] = prospect;
+            list[0] = candidate;
             return false;
         }
         list[at].bound = trd_bound_above(problem, limit);
@@ -61,8 +61,8 @@ static bool refutes_all(attempt *work, double limit)
 /* Climbs in growing steps to a limit that holds out, and then halves the way to it. */
 static double climb(attempt *work, double precision)
 {
-    const trd_request *request = work->setting.table->request;
-    double bound = trd_weakest_prospect(&work->prospects)->bound;
+    const trd_request *request = work->context.sums->request;
+    double bound = trd_weakest_candidate(&work->candidates)->bound;
     double ceiling = trd_beyond_any_cost(request);
     double step = fmax(bound / 16, 1);
     for (int turn = 0;
@@ -71,7 +71,7 @@ static double climb(attempt *work, double precision)
         const double limit =
             trd_limit_at(&request->problem, bound + fmin(step, (ceiling - bound) / 2));
         ceiling = refutes_all(work, limit) ? ceiling : limit;
-        bound = trd_weakest_prospect(&work->prospects)->bound;
+        bound = trd_weakest_candidate(&work->candidates)->bound;
         step *= 2;
     }
     return bound;
@@ -83,7 +83,7 @@ static bool has_slabs_only(const trd_search *search)
 {
     const trd_request *request = search->request;
     return request->method->kind == TRD_BY_CUTS ||
-           (request->method->kind == TRD_BY_BOXES && search->table->lattice.axes == 1 &&
+           (request->method->kind == TRD_BY_BOXES && search->sums->lattice.axes == 1 &&
             request->problem.speed == NULL);
 }
 
@@ -92,11 +92,11 @@ toroid_status trd_rectilinear_bound(trd_search *search, trd_pool *scratch, toroi
     const trd_request *request = search->request;
     attempt work = {.pool = scratch};
     if (!has_slabs_only(search) ||
-        !trd_list_prospects(search, MOST_PROSPECTS, scratch, &work.prospects) ||
-        trd_tile_count(search->table->lattice.axes, work.prospects.list->slabs) > MOST_TILES) {
+        !trd_list_candidate_grids(search, MOST_CANDIDATES, scratch, &work.candidates) ||
+        trd_tile_count(search->sums->lattice.axes, work.candidates.list->slabs) > MOST_TILES) {
         return trd_pool_check(scratch, "the process grids", error);
     }
-    TRD_TRY(trd_setting_make(search, TRD_PRUNE_ALL, scratch, &work.setting, error));
+    TRD_TRY(trd_proof_context_make(search, TRD_PRUNE_ALL, scratch, &work.context, error));
     work.budget = trd_budget_new(search->run, trd_by_effort(search->run, 1e7, 2e7, 3e8));
     trd_bound_raise(&search->bound, &request->problem, climb(&work, 1e-11),
                     "the slabs of an axis, with the edges that any cuts sever", false);

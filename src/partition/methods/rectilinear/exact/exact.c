@@ -1,9 +1,9 @@
-/* Two searches take turns, with ever longer allowances.
+/* Two uses of branch and bound take turns, with ever longer allowances.
  *
- * The closer hunts for any plan cheaper than the best, one process grid after another, and keeps
- * its place between turns. When it ends, the best plan is optimal; until then it proves nothing.
- * So the climber hunts at limits further below, where hunts end sooner: each that ends on every
- * process grid raises the bound. */
+ * The full search looks for any plan lighter than the best, one process grid after another, and
+ * keeps its place between turns. When it ends, the best plan is optimal; until then it proves
+ * nothing. So the threshold search works at limits further below, where the trees are smaller: each
+ * limit that is refuted on every process grid raises the bound. */
 #include "partition/methods/rectilinear/exact/exact.h"
 
 #include <math.h>
@@ -15,50 +15,51 @@
 
 enum { FIRST_TURN = 1 << 22, WORK_PER_REGION = 20 };
 
-typedef struct pursuit {
+typedef struct grid_search {
     trd_pool pool;
-    trd_frame frame;
-    trd_hunt *hunt;
-    trd_prospect *prospect; /* NULL between hunts */
-} pursuit;
+    trd_subproblem subproblem;
+    trd_branch_and_bound *tree;
+    trd_candidate_grid *candidate; /* NULL between searches */
+} grid_search;
 
 typedef struct proof {
     trd_search *search;
     const trd_problem *problem;
     trd_pool *pool;
-    trd_setting setting;
-    trd_prospects prospects;
+    trd_proof_context context;
+    trd_candidate_grids candidates;
     bool has_plan;
     double cost; /* of the best plan, or more than any can cost */
     double spent;
-    pursuit closer;
-    double step;      /* from the bound to the climber's next limit */
+    grid_search full_search;
+    double step;      /* from the bound to the threshold search's next limit */
     double step_work; /* what its last step took */
 } proof;
 
-static void begin(proof *work, pursuit *chase, trd_prospect *prospect)
+static void begin(proof *work, grid_search *current, trd_candidate_grid *candidate)
 {
     const trd_search *search = work->search;
-    chase->prospect = prospect;
-    chase->frame = trd_frame_new(&work->setting, prospect->slabs, &chase->pool);
-    chase->hunt = trd_hunt_new(&chase->frame, work->has_plan ? &search->layout.cuts : NULL,
-                               search->run, &chase->pool);
-    work->spent += WORK_PER_REGION * (double)chase->frame.region_count;
+    current->candidate = candidate;
+    current->subproblem = trd_subproblem_new(&work->context, candidate->slabs, &current->pool);
+    current->tree =
+        trd_branch_and_bound_new(&current->subproblem, work->has_plan ? &search->layout.cuts : NULL,
+                                 search->run, &current->pool);
+    work->spent += WORK_PER_REGION * (double)current->subproblem.region_count;
 }
 
-static void end(proof *work, pursuit *chase)
+static void end(proof *work, grid_search *current)
 {
-    trd_hunt_close(chase->hunt);
-    trd_pool_close(&chase->pool, work->pool);
-    *chase = (pursuit){0};
+    trd_branch_and_bound_close(current->tree);
+    trd_pool_close(&current->pool, work->pool);
+    *current = (grid_search){0};
 }
 
-/* With "drop-land" the hunt does not count the tiles that need a rank. So its bounds hold, but its
- * plans may not, and only show how far the bound can rise. */
-static void adopt(proof *work, const trd_catch *result)
+/* With "drop-land" the search does not count the tiles that need a rank. So its bounds hold, but
+ * its plans may not, and only show how far the bound can rise. */
+static void adopt(proof *work, const trd_branching_result *result)
 {
     trd_search *search = work->search;
-    const int axes = search->table->lattice.axes;
+    const int axes = search->sums->lattice.axes;
     work->cost = result->cost;
     if (search->request->drop_land) {
         return;
@@ -74,23 +75,24 @@ static void adopt(proof *work, const trd_catch *result)
     work->pool->failed |= search->pool->failed;
 }
 
-/* True if the hunt has ended. */
-static bool go_on(proof *work, pursuit *chase, double limit, double allowance)
+/* True if the search has ended. */
+static bool go_on(proof *work, grid_search *current, double limit, double allowance)
 {
     trd_search *search = work->search;
-    const trd_catch result =
-        chase->hunt != NULL ? trd_hunt_on(chase->hunt, limit, allowance) : (trd_catch){0};
+    const trd_branching_result result =
+        current->tree != NULL ? trd_branch_and_bound_resume(current->tree, limit, allowance)
+                              : (trd_branching_result){0};
     work->spent += result.work;
     search->nodes += result.nodes;
-    work->pool->failed |= chase->pool.failed;
+    work->pool->failed |= current->pool.failed;
     if (result.cuts != NULL) {
         adopt(work, &result);
     }
     if (result.exhausted) {
-        trd_prospect *prospect = chase->prospect;
-        prospect->bound = fmax(prospect->bound, trd_bound_above(work->problem, result.limit));
+        trd_candidate_grid *candidate = current->candidate;
+        candidate->bound = fmax(candidate->bound, trd_bound_above(work->problem, result.limit));
         trd_bound_raise(&search->bound, work->problem,
-                        fmin(work->cost, trd_weakest_prospect(&work->prospects)->bound),
+                        fmin(work->cost, trd_weakest_candidate(&work->candidates)->bound),
                         "branch and bound on the ranges of the cuts", true);
         trd_note_bound(search, search->bound.value);
     }
@@ -98,10 +100,10 @@ static bool go_on(proof *work, pursuit *chase, double limit, double allowance)
 }
 
 /* A process grid on which a plan within the limit may still exist, or NULL. */
-static trd_prospect *open_prospect(proof *work, double limit)
+static trd_candidate_grid *open_candidate(proof *work, double limit)
 {
-    trd_prospect *weakest = trd_weakest_prospect(&work->prospects);
-    work->spent += (double)work->prospects.count;
+    trd_candidate_grid *weakest = trd_weakest_candidate(&work->candidates);
+    work->spent += (double)work->candidates.count;
     return weakest->bound < trd_bound_above(work->problem, limit) ? weakest : NULL;
 }
 
@@ -113,20 +115,20 @@ static double closing_limit(const proof *work)
 static bool may_go_on(proof *work, double until)
 {
     return work->spent < until && !work->search->run->stopped && !work->pool->failed &&
-           open_prospect(work, closing_limit(work)) != NULL;
+           open_candidate(work, closing_limit(work)) != NULL;
 }
 
 static void close_gap(proof *work, double until)
 {
-    pursuit *chase = &work->closer;
+    grid_search *current = &work->full_search;
     while (may_go_on(work, until)) {
         const double limit = closing_limit(work);
-        if (chase->prospect == NULL) {
-            begin(work, chase, open_prospect(work, limit));
+        if (current->candidate == NULL) {
+            begin(work, current, open_candidate(work, limit));
         }
-        if (chase->prospect->bound >= trd_bound_above(work->problem, limit) ||
-            go_on(work, chase, limit, until - work->spent)) {
-            end(work, chase);
+        if (current->candidate->bound >= trd_bound_above(work->problem, limit) ||
+            go_on(work, current, limit, until - work->spent)) {
+            end(work, current);
         }
     }
 }
@@ -136,18 +138,18 @@ static bool refute_all(proof *work, double limit, double until)
 {
     for (;;) {
         limit = fmin(limit, closing_limit(work));
-        trd_prospect *prospect = open_prospect(work, limit);
-        if (prospect == NULL || !may_go_on(work, until)) {
-            return prospect == NULL;
+        trd_candidate_grid *candidate = open_candidate(work, limit);
+        if (candidate == NULL || !may_go_on(work, until)) {
+            return candidate == NULL;
         }
-        pursuit chase = {0};
-        begin(work, &chase, prospect);
-        go_on(work, &chase, limit, until - work->spent);
-        end(work, &chase);
+        grid_search current = {0};
+        begin(work, &current, candidate);
+        go_on(work, &current, limit, until - work->spent);
+        end(work, &current);
     }
 }
 
-/* The work of a hunt grows steeply with its limit. Each step aims to take about twice the work of
+/* The work of a search grows steeply with its limit. Each step aims to take about twice the work of
  * the last, so that little is lost either on small steps or on one that cannot be finished. */
 static void climb(proof *work, double until)
 {
@@ -173,7 +175,8 @@ static void climb(proof *work, double until)
 
 static void prove(proof *work, double allowed)
 {
-    /* The climber's work over the closer's. On a budget, the closer seldom ends with many tiles. */
+    /* The threshold search's work over the full search's. On a budget, the full search seldom ends
+     * with many tiles. */
     const trd_search *search = work->search;
     const double share = search->run->exact ? 0.3 : search->request->parts <= 128 ? 1 : 6;
     double climbed = 0;
@@ -185,14 +188,14 @@ static void prove(proof *work, double allowed)
         climbed += work->spent - before;
         turn *= 1.5;
     }
-    end(work, &work->closer);
+    end(work, &work->full_search);
 }
 
 static double cost_of_plan(proof *work, const trd_cuts *cuts)
 {
     trd_pool pool = {0};
-    const trd_frame frame = trd_frame_new(&work->setting, cuts->slabs, &pool);
-    const double cost = trd_cost_of_cuts(&frame, cuts, work->search->run, &pool);
+    const trd_subproblem subproblem = trd_subproblem_new(&work->context, cuts->slabs, &pool);
+    const double cost = trd_cost_of_cuts(&subproblem, cuts, work->search->run, &pool);
     trd_pool_close(&pool, work->pool);
     return cost;
 }
@@ -228,10 +231,12 @@ static toroid_status branch_and_bound(proof *work, toroid_error *error)
     const int64_t most = run->exact ? INT64_MAX : (int64_t)(allowed / 1e4);
     int pruning = 0;
     TRD_TRY(trd_option_choice(search->request->options, "partition", "prune", &pruning, error));
-    if (!can_branch(search) || !trd_list_prospects(search, most, work->pool, &work->prospects)) {
+    if (!can_branch(search) ||
+        !trd_list_candidate_grids(search, most, work->pool, &work->candidates)) {
         return trd_pool_check(work->pool, "the process grids", error);
     }
-    TRD_TRY(trd_setting_make(search, (trd_pruning)pruning, work->pool, &work->setting, error));
+    TRD_TRY(
+        trd_proof_context_make(search, (trd_pruning)pruning, work->pool, &work->context, error));
     work->cost = work->has_plan ? cost_of_plan(work, &search->layout.cuts)
                                 : trd_beyond_any_cost(search->request);
     prove(work, allowed);
@@ -278,9 +283,9 @@ static toroid_status prove_finely(trd_search *search, bool has_plan, trd_pool *p
                                   toroid_error *error)
 {
     trd_search fine;
-    TRD_TRY(trd_enter_finer_units(search, pool, &fine, error));
+    TRD_TRY(trd_to_finer_units(search, pool, &fine, error));
     TRD_TRY(prove_from(&fine, has_plan, pool, error));
-    trd_leave_finer_units(&fine, search);
+    trd_from_finer_units(&fine, search);
     return TOROID_OK;
 }
 

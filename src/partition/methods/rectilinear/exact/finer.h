@@ -11,10 +11,10 @@
 bool trd_needs_finer_units(const trd_request *request);
 
 /* A copy of the search, with a request and a table of its own in `pool`. */
-toroid_status trd_enter_finer_units(const trd_search *search, trd_pool *pool, trd_search *fine,
-                                    toroid_error *error);
+toroid_status trd_to_finer_units(const trd_search *search, trd_pool *pool, trd_search *fine,
+                                 toroid_error *error);
 
 /* Takes over the copy's plan, bound and count of nodes. */
-void trd_leave_finer_units(const trd_search *fine, trd_search *search);
+void trd_from_finer_units(const trd_search *fine, trd_search *search);
 
 #endif

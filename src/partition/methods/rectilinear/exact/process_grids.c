@@ -10,46 +10,47 @@ typedef struct listing {
     const trd_search *search;
     int64_t most;
     trd_pool *pool;
-    trd_prospects *all;
+    trd_candidate_grids *all;
 } listing;
 
-static bool add_prospect(void *context, const int32_t *slabs)
+static bool add_candidate(void *context, const int32_t *slabs)
 {
     const listing *work = context;
-    trd_prospects *all = work->all;
-    trd_prospect *list = all->count < work->most ? trd_pool_grow(work->pool, all->list, &all->room,
-                                                                 all->count + 1, sizeof *list)
-                                                 : NULL;
+    trd_candidate_grids *all = work->all;
+    trd_candidate_grid *list =
+        all->count < work->most
+            ? trd_pool_grow(work->pool, all->list, &all->room, all->count + 1, sizeof *list)
+            : NULL;
     if (list == NULL) {
         return false;
     }
     all->list = list;
-    list[all->count] = (trd_prospect){.bound = work->search->bound.value};
+    list[all->count] = (trd_candidate_grid){.bound = work->search->bound.value};
     memcpy(list[all->count++].slabs, slabs, sizeof list->slabs);
     return true;
 }
 
-bool trd_list_prospects(const trd_search *search, int64_t most, trd_pool *pool,
-                        trd_prospects *prospects)
+bool trd_list_candidate_grids(const trd_search *search, int64_t most, trd_pool *pool,
+                              trd_candidate_grids *candidates)
 {
     const trd_request *request = search->request;
-    const int axes = search->table->lattice.axes;
-    const trd_board board = {.request = request,
-                             .table = search->table,
-                             .axes = axes,
-                             .symmetric = request->symmetric && axes == 2};
-    listing work = {search, most, pool, prospects};
-    *prospects = (trd_prospects){0};
+    const int axes = search->sums->lattice.axes;
+    const trd_tiling_context tilings = {.request = request,
+                                        .sums = search->sums,
+                                        .axes = axes,
+                                        .symmetric = request->symmetric && axes == 2};
+    listing work = {search, most, pool, candidates};
+    *candidates = (trd_candidate_grids){0};
     return (request->has_grid || !request->drop_land) &&
-           trd_each_grid(&board, request->parts, request->parts, add_prospect, &work) &&
-           prospects->count > 0;
+           trd_each_grid(&tilings, request->parts, request->parts, add_candidate, &work) &&
+           candidates->count > 0;
 }
 
-trd_prospect *trd_weakest_prospect(const trd_prospects *prospects)
+trd_candidate_grid *trd_weakest_candidate(const trd_candidate_grids *candidates)
 {
-    trd_prospect *weakest = prospects->list;
-    for (int64_t at = 1; at < prospects->count; at++) {
-        weakest = prospects->list[at].bound < weakest->bound ? &prospects->list[at] : weakest;
+    trd_candidate_grid *weakest = candidates->list;
+    for (int64_t at = 1; at < candidates->count; at++) {
+        weakest = candidates->list[at].bound < weakest->bound ? &candidates->list[at] : weakest;
     }
     return weakest;
 }

@@ -4,25 +4,25 @@
 
 #include "partition/search.h"
 
-typedef struct trd_prospect {
+typedef struct trd_candidate_grid {
     int32_t slabs[TRD_AXES]; /* on the lattice */
     double bound;
-} trd_prospect;
+} trd_candidate_grid;
 
-typedef struct trd_prospects {
-    trd_prospect *list;
+typedef struct trd_candidate_grids {
+    trd_candidate_grid *list;
     int64_t count;
     int64_t room;
-} trd_prospects;
+} trd_candidate_grids;
 
 /* Each starts with the search's bound. False if there are none, or more than `most`; or if their
  * tiles are not counted, as with "drop-land" and no "grid"; or without memory, which is noted in
  * the pool. */
-bool trd_list_prospects(const trd_search *search, int64_t most, trd_pool *pool,
-                        trd_prospects *prospects);
+bool trd_list_candidate_grids(const trd_search *search, int64_t most, trd_pool *pool,
+                              trd_candidate_grids *candidates);
 
 /* The first with the least bound. That bound holds for all plans. */
-trd_prospect *trd_weakest_prospect(const trd_prospects *prospects);
+trd_candidate_grid *trd_weakest_candidate(const trd_candidate_grids *candidates);
 
 /* More than any plan costs. */
 double trd_beyond_any_cost(const trd_request *request);

@@ -3,12 +3,12 @@
 #include <math.h>
 
 /* A copy of the problem in which every edge weighs one unit. */
-static toroid_status make_links(const trd_search *search, trd_pool *pool, trd_setting *setting,
-                                toroid_error *error)
+static toroid_status make_links(const trd_search *search, trd_pool *pool,
+                                trd_proof_context *context, toroid_error *error)
 {
     toroid_grid *grid = TRD_NEW(pool, 1, toroid_grid);
     trd_request *request = TRD_NEW(pool, 1, trd_request);
-    trd_table *table = TRD_NEW(pool, 1, trd_table);
+    trd_prefix_sums *sums = TRD_NEW(pool, 1, trd_prefix_sums);
     TRD_TRY(trd_pool_check(pool, "the table of neighbours", error));
     *request = *search->request;
     trd_problem *problem = &request->problem;
@@ -19,64 +19,64 @@ static toroid_status make_links(const trd_search *search, trd_pool *pool, trd_se
         grid->edges[axis] = NULL;
         problem->halo[axis] = 1 / problem->scale;
     }
-    setting->links = table;
-    return trd_table_make(request, search->run, pool, table, error);
+    context->links = sums;
+    return trd_prefix_sums_make(request, search->run, pool, sums, error);
 }
 
-toroid_status trd_setting_make(const trd_search *search, trd_pruning pruning, trd_pool *pool,
-                               trd_setting *setting, toroid_error *error)
+toroid_status trd_proof_context_make(const trd_search *search, trd_pruning pruning, trd_pool *pool,
+                                     trd_proof_context *context, toroid_error *error)
 {
-    const trd_table *table = search->table;
+    const trd_prefix_sums *sums = search->sums;
     const trd_problem *problem = &search->request->problem;
-    const int64_t corners = INT64_C(1) << TRD_MAX(1, table->lattice.axes - 1);
-    const bool quick = table->lattice.axes <= 3 && !search->request->wrap;
-    const int64_t per_corner = table->sparse != NULL ? 8 : (table->detailed ? 3 : 2) + 2 * !quick;
-    *setting = (trd_setting){.table = table,
-                             .neighbour_cost = trd_neighbour_load(problem),
-                             .pruning = pruning,
-                             .plane_work = corners * per_corner};
-    if (setting->neighbour_cost == 0 || !problem->has_holes) {
+    const int64_t corners = INT64_C(1) << TRD_MAX(1, sums->lattice.axes - 1);
+    const bool quick = sums->lattice.axes <= 3 && !search->request->wrap;
+    const int64_t per_corner = sums->sparse != NULL ? 8 : (sums->detailed ? 3 : 2) + 2 * !quick;
+    *context = (trd_proof_context){.sums = sums,
+                                   .neighbour_cost = trd_neighbour_load(problem),
+                                   .pruning = pruning,
+                                   .prefix_work = corners * per_corner};
+    if (context->neighbour_cost == 0 || !problem->has_holes) {
         return TOROID_OK;
     }
-    setting->links = table;
-    for (int axis = 0; axis < table->lattice.axes; axis++) {
-        if (table->axis[axis].halo == 0) {
-            return make_links(search, pool, setting, error);
+    context->links = sums;
+    for (int axis = 0; axis < sums->lattice.axes; axis++) {
+        if (sums->axis[axis].halo == 0) {
+            return make_links(search, pool, context, error);
         }
     }
     return TOROID_OK;
 }
 
-static void describe_tile(const trd_frame *frame, trd_region *region)
+static void describe_tile(const trd_subproblem *subproblem, trd_tile_region *region)
 {
-    const trd_table *table = frame->setting->table;
-    const trd_problem *problem = &table->request->problem;
+    const trd_prefix_sums *sums = subproblem->context->sums;
+    const trd_problem *problem = &sums->request->problem;
     int32_t tile = 0;
     int neighbours = 0;
-    for (int axis = 0; axis < frame->axes; axis++) {
-        const int32_t slabs = frame->slabs[axis];
+    for (int axis = 0; axis < subproblem->axes; axis++) {
+        const int32_t slabs = subproblem->slabs[axis];
         const int32_t slab = TRD_MAX(0, region->slab[axis]);
         tile = tile * slabs + slab;
         neighbours +=
-            table->axis[axis].ring ? TRD_MIN(slabs - 1, 2) : (slab > 0) + (slab < slabs - 1);
+            sums->axis[axis].ring ? TRD_MIN(slabs - 1, 2) : (slab > 0) + (slab < slabs - 1);
     }
     region->tiles = 1;
     region->speed = region->slowest = trd_speed_of(problem, tile);
     region->latency =
-        problem->has_holes ? 0 : region->speed * frame->setting->neighbour_cost * neighbours;
+        problem->has_holes ? 0 : region->speed * subproblem->context->neighbour_cost * neighbours;
 }
 
 /* Adds up the regions that lie side by side along `axis`, which come before this one. Without
  * holes, a cut across the axis severs one edge of each line of cells, wherever it lies. What
  * rounds gives way to the side on which the region holds more. */
-static void merge_slabs(const trd_frame *frame, int axis, trd_region *region)
+static void merge_slabs(const trd_subproblem *subproblem, int axis, trd_tile_region *region)
 {
-    const trd_table *table = frame->setting->table;
-    const trd_problem *problem = &table->request->problem;
-    const int32_t slabs = frame->slabs[axis];
+    const trd_prefix_sums *sums = subproblem->context->sums;
+    const trd_problem *problem = &sums->request->problem;
+    const int32_t slabs = subproblem->slabs[axis];
     region->slowest = HUGE_VAL;
     for (int32_t back = 1; back <= slabs; back++) {
-        const trd_region *piece = region - back * frame->stride[axis];
+        const trd_tile_region *piece = region - back * subproblem->stride[axis];
         region->tiles += piece->tiles;
         region->speed += piece->speed;
         region->slowest = fmin(region->slowest, piece->slowest);
@@ -87,52 +87,55 @@ static void merge_slabs(const trd_frame *frame, int axis, trd_region *region)
         region->speed *= 1 + 0x1p-52 * slabs;
         region->latency *= 1 - 0x1p-52 * slabs;
     }
-    if (!problem->has_holes && frame->setting->pruning != TRD_NO_FACES) {
-        const trd_table_axis *along = &table->axis[axis];
+    if (!problem->has_holes && subproblem->context->pruning != TRD_NO_FACES) {
+        const trd_lattice_axis *along = &sums->axis[axis];
         const double cuts = slabs - !along->ring;
         region->inner_halo += 2 * cuts * along->halo / along->length * (1 - 0x1p-48);
     }
 }
 
-static void describe_region(const trd_frame *frame, int64_t index)
+static void describe_region(const trd_subproblem *subproblem, int64_t index)
 {
-    trd_region *region = &frame->regions[index];
+    trd_tile_region *region = &subproblem->regions[index];
     int merged = -1;
-    for (int axis = 0; axis < frame->axes; axis++) {
-        const int32_t place = (int32_t)(index / frame->stride[axis] % frame->places[axis]);
-        region->slab[axis] = place == frame->places[axis] - 1 ? TRD_ALL_SLABS : place;
-        merged = place == frame->slabs[axis] ? axis : merged;
+    for (int axis = 0; axis < subproblem->axes; axis++) {
+        const int32_t place =
+            (int32_t)(index / subproblem->stride[axis] % subproblem->places[axis]);
+        region->slab[axis] = place == subproblem->places[axis] - 1 ? TRD_ALL_SLABS : place;
+        merged = place == subproblem->slabs[axis] ? axis : merged;
     }
     if (merged < 0) {
-        describe_tile(frame, region);
+        describe_tile(subproblem, region);
     } else {
-        merge_slabs(frame, merged, region);
+        merge_slabs(subproblem, merged, region);
     }
-    region->most_cells = region->tiles * frame->setting->table->request->max_cells;
+    region->most_cells = region->tiles * subproblem->context->sums->request->max_cells;
 }
 
-trd_frame trd_frame_new(const trd_setting *setting, const int32_t *slabs, trd_pool *pool)
+trd_subproblem trd_subproblem_new(const trd_proof_context *context, const int32_t *slabs,
+                                  trd_pool *pool)
 {
-    const trd_table *table = setting->table;
-    trd_frame frame = {.setting = setting,
-                       .axes = table->lattice.axes,
-                       .symmetric = table->request->symmetric && table->lattice.axes == 2,
-                       .region_count = 1};
-    for (int axis = frame.axes - 1; axis >= 0; axis--) {
-        frame.slabs[axis] = slabs[axis];
-        frame.wraps[axis] = table->axis[axis].wraps && slabs[axis] > 1 &&
-                            (!frame.symmetric || table->axis[1 - axis].wraps);
-        frame.places[axis] = slabs[axis] + (slabs[axis] > 1);
-        frame.stride[axis] = frame.region_count;
-        frame.region_count *= frame.places[axis];
+    const trd_prefix_sums *sums = context->sums;
+    trd_subproblem subproblem = {.context = context,
+                                 .axes = sums->lattice.axes,
+                                 .symmetric = sums->request->symmetric && sums->lattice.axes == 2,
+                                 .region_count = 1};
+    for (int axis = subproblem.axes - 1; axis >= 0; axis--) {
+        subproblem.slabs[axis] = slabs[axis];
+        subproblem.wraps[axis] = sums->axis[axis].wraps && slabs[axis] > 1 &&
+                                 (!subproblem.symmetric || sums->axis[1 - axis].wraps);
+        subproblem.places[axis] = slabs[axis] + (slabs[axis] > 1);
+        subproblem.stride[axis] = subproblem.region_count;
+        subproblem.region_count *= subproblem.places[axis];
     }
-    for (int axis = 0; axis < trd_free_axes(&frame); axis++) {
-        frame.first[axis] = frame.cuts;
-        frame.cuts += slabs[axis] + 1;
+    for (int axis = 0; axis < trd_free_axes(&subproblem); axis++) {
+        subproblem.first[axis] = subproblem.cuts;
+        subproblem.cuts += slabs[axis] + 1;
     }
-    frame.regions = TRD_NEW(pool, frame.region_count, trd_region);
-    for (int64_t index = 0; index < frame.region_count && frame.regions != NULL; index++) {
-        describe_region(&frame, index);
+    subproblem.regions = TRD_NEW(pool, subproblem.region_count, trd_tile_region);
+    for (int64_t index = 0; index < subproblem.region_count && subproblem.regions != NULL;
+         index++) {
+        describe_region(&subproblem, index);
     }
-    return frame;
+    return subproblem;
 }

@@ -19,18 +19,18 @@ typedef enum trd_pruning {
 } trd_pruning;
 
 /* What all process grids share. */
-typedef struct trd_setting {
-    const trd_table *table;
+typedef struct trd_proof_context {
+    const trd_prefix_sums *sums;
     /* With holes and a cost per neighbour: a table in which just those faces weigh something that
      * an edge crosses. Otherwise NULL. */
-    const trd_table *links;
+    const trd_prefix_sums *links;
     double neighbour_cost; /* in units */
     trd_pruning pruning;
-    int64_t plane_work; /* what one look at a plane costs, for the budget */
-} trd_setting;
+    int64_t prefix_work; /* what one look at a prefix costs, for the budget */
+} trd_proof_context;
 
-toroid_status trd_setting_make(const trd_search *search, trd_pruning pruning, trd_pool *pool,
-                               trd_setting *setting, toroid_error *error);
+toroid_status trd_proof_context_make(const trd_search *search, trd_pruning pruning, trd_pool *pool,
+                                     trd_proof_context *context, toroid_error *error);
 
 /* Both ends are included. */
 typedef struct trd_range {
@@ -40,7 +40,7 @@ typedef struct trd_range {
 
 enum { TRD_ALL_SLABS = -1 };
 
-typedef struct trd_region {
+typedef struct trd_tile_region {
     int32_t slab[TRD_AXES];
     int32_t tiles;
     double speed;   /* of its tiles together */
@@ -49,10 +49,10 @@ typedef struct trd_region {
     double inner_halo; /* per cell, of the edges between its tiles, counted at both ends */
     double latency;    /* the sum over its tiles of speed x the cost of their neighbours */
     double most_cells;
-} trd_region;
+} trd_tile_region;
 
-typedef struct trd_frame {
-    const trd_setting *setting;
+typedef struct trd_subproblem {
+    const trd_proof_context *context;
     int axes;
     int32_t slabs[TRD_AXES];
     bool wraps[TRD_AXES];    /* the first cut may move, and the last is the first plus the side */
@@ -62,19 +62,20 @@ typedef struct trd_frame {
 
     /* Row-major. An axis with several slabs has one more place, the last, for all of them; so the
      * last region is the whole grid. */
-    trd_region *regions;
+    trd_tile_region *regions;
     int64_t region_count;
     int64_t stride[TRD_AXES];
     int32_t places[TRD_AXES];
-} trd_frame;
+} trd_subproblem;
 
 /* Running out of memory is noted in the pool. */
-trd_frame trd_frame_new(const trd_setting *setting, const int32_t *slabs, trd_pool *pool);
+trd_subproblem trd_subproblem_new(const trd_proof_context *context, const int32_t *slabs,
+                                  trd_pool *pool);
 
 /* The axes that have cuts of their own. */
-static inline int trd_free_axes(const trd_frame *frame)
+static inline int trd_free_axes(const trd_subproblem *subproblem)
 {
-    return frame->symmetric ? 1 : frame->axes;
+    return subproblem->symmetric ? 1 : subproblem->axes;
 }
 
 #endif
