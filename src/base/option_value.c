@@ -33,8 +33,7 @@ static bool parse_range(const char *text, size_t length, int64_t *count, double 
     return true;
 }
 
-/* Reads "VALUE", or else a range of `nodes` or "REPEATSxVALUE", with blanks around it. */
-static bool parse_item(const char *text, size_t length, bool nodes, int64_t *repeats, double *value)
+bool trd_option_item(const trd_option *option, const char *text, size_t length, trd_item *item)
 {
     for (; length > 0 && text[0] == ' '; length--) {
         text++;
@@ -42,17 +41,18 @@ static bool parse_item(const char *text, size_t length, bool nodes, int64_t *rep
     while (length > 0 && text[length - 1] == ' ') {
         length--;
     }
-    *repeats = 1;
-    if (nodes) {
-        return parse_range(text, length, repeats, value) || trd_parse_real(text, length, value);
+    *item = (trd_item){.count = 1, .step = is_set_of_nodes(option)};
+    if (is_set_of_nodes(option)) {
+        return parse_range(text, length, &item->count, &item->first) ||
+               trd_parse_real(text, length, &item->first);
     }
-    const char *times = memchr(text, 'x', length);
+    const char *times = option->kind != TRD_INTS ? memchr(text, 'x', length) : NULL;
     if (times == NULL) {
-        return trd_parse_real(text, length, value);
+        return trd_parse_real(text, length, &item->first);
     }
     const size_t before = (size_t)(times - text);
-    return trd_parse_int(text, before, repeats) && *repeats >= 1 &&
-           trd_parse_real(times + 1, length - before - 1, value);
+    return trd_parse_int(text, before, &item->count) && item->count >= 1 &&
+           trd_parse_real(times + 1, length - before - 1, &item->first);
 }
 
 static toroid_status refuse_text(const trd_option *option, const char *text, toroid_error *error)
@@ -65,28 +65,25 @@ static toroid_status refuse_text(const trd_option *option, const char *text, tor
 toroid_status trd_option_parse(const trd_option *option, const char *text, trd_pool *pool,
                                trd_list *numbers, toroid_error *error)
 {
-    const bool nodes = is_set_of_nodes(option);
-    const char *of_ints = nodes ? "," : ",xX";
+    const char *of_ints = is_set_of_nodes(option) ? "," : ",xX";
     const char *separators = option->kind == TRD_INTS ? of_ints : is_list(option) ? ",:" : "";
     double *values = NULL;
     int64_t count = 0;
     int64_t capacity = 0;
     for (const char *item = text;; item++) {
         const size_t length = strcspn(item, separators);
-        int64_t repeats = 0;
-        double value = 0;
-        if (!parse_item(item, length, nodes, &repeats, &value) ||
-            (repeats > 1 && !is_list(option))) {
+        trd_item read;
+        if (!trd_option_item(option, item, length, &read) || (read.count > 1 && !is_list(option))) {
             return refuse_text(option, text, error);
         }
-        if (repeats > TRD_LONGEST_LIST - count) {
+        if (read.count > TRD_LONGEST_LIST - count) {
             return TRD_REFUSE(error, "--%s: the list passes the limit of %d numbers", option->name,
                               TRD_LONGEST_LIST);
         }
-        values = trd_pool_grow(pool, values, &capacity, count + repeats, sizeof *values);
+        values = trd_pool_grow(pool, values, &capacity, count + read.count, sizeof *values);
         TRD_TRY(trd_pool_check(pool, "an option", error));
-        for (int64_t at = 0; at < repeats; at++) {
-            values[count++] = nodes ? value + (double)at : value;
+        for (int64_t at = 0; at < read.count; at++) {
+            values[count++] = read.first + (double)at * read.step;
         }
         item += length;
         if (*item == '\0') {

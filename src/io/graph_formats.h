@@ -5,23 +5,19 @@
 #include "io/tokenizer.h"
 #include "model/graph.h"
 
-/* Leaves out at least the first `*skipped` lines, and sets it to how many. `*columns` is how many
- * an edge has. */
-toroid_status trd_edge_list_read(trd_tokenizer *tokenizer, int *skipped, toroid_graph *graph,
-                                 int *columns, toroid_error *error);
+/* `stated` means that the user has named the format. `*columns` is how many an edge has. */
+toroid_status trd_edge_list_read(trd_tokenizer *tokenizer, bool stated, bool skip_first,
+                                 toroid_graph *graph, int64_t *columns, toroid_error *error);
 
-/* Looks at the first lines of an edge list to set the separator, and uses none of them up. */
-toroid_status trd_edge_list_survey(trd_tokenizer *tokenizer, int *titles, toroid_error *error);
+typedef enum trd_metis_likeness {
+    TRD_NOT_METIS,
+    TRD_RAGGED_METIS, /* it starts as one, and its lines differ in length, but it has a fault */
+    TRD_METIS         /* it meets that format's many conditions, as far as it goes */
+} trd_metis_likeness;
 
-typedef enum trd_first_line { TRD_AN_EDGE, TRD_A_HEADER, TRD_EDGE_OR_SIZES } trd_first_line;
-
-/* What the line was that gave a graph its first edge. */
-trd_first_line trd_judge_first_edge(const toroid_graph *graph);
-
-/* `*ragged` tells whether the file starts as one of METIS does and goes on with lines of unequal
- * length, as no edge list does. It uses up no line. */
-toroid_status trd_looks_like_metis(trd_tokenizer *tokenizer, bool *possible, bool *ragged,
-                                   toroid_error *error);
+/* Reads the file if it is like one of METIS. It uses up no line, but may spoil the graph. */
+toroid_status trd_metis_try(trd_tokenizer *tokenizer, toroid_graph *graph,
+                            trd_metis_likeness *likeness, toroid_error *error);
 toroid_status trd_metis_read(trd_tokenizer *tokenizer, toroid_graph *graph, toroid_error *error);
 
 /* Uses up no line. */

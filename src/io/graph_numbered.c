@@ -1,4 +1,6 @@
 /* The graph files of METIS (manual 5.1, section 4.1.1) and DIMACS. Both number vertices from 1. */
+#include <string.h>
+
 #include "io/graph_formats.h"
 
 typedef struct metis_header {
@@ -26,8 +28,15 @@ static toroid_status read_vertex(const trd_tokenizer *tokenizer, const toroid_gr
                                           trd_quote(field).text, graph->vertices);
 }
 
+static trd_span without_remark(trd_span line)
+{
+    const char *mark = line.start != NULL ? memchr(line.start, '%', (size_t)line.length) : NULL;
+    return mark != NULL ? (trd_span){line.start, mark - line.start} : line;
+}
+
 static bool parse_metis_header(trd_span line, metis_header *header)
 {
+    line = without_remark(line);
     int64_t number[4] = {0, 0, 0, 1};
     int count = 0;
     for (trd_span field; trd_next_field(&line, ' ', &field); count++) {
@@ -48,20 +57,20 @@ static bool parse_metis_header(trd_span line, metis_header *header)
 static int64_t count_fields(trd_span line)
 {
     int64_t count = 0;
+    line = without_remark(line);
     for (trd_span field; trd_next_field(&line, ' ', &field);) {
         count++;
     }
     return count;
 }
 
-toroid_status trd_looks_like_metis(trd_tokenizer *tokenizer, bool *possible, bool *ragged,
-                                   toroid_error *error)
+static toroid_status look_at_start(trd_tokenizer *tokenizer, metis_header *header, bool *possible,
+                                   bool *ragged, toroid_error *error)
 {
     trd_span line;
-    metis_header header;
     trd_lines_hold(&tokenizer->lines);
     TRD_TRY(trd_next_line(tokenizer, &line, error));
-    *possible = line.start != NULL && parse_metis_header(line, &header);
+    *possible = line.start != NULL && parse_metis_header(line, header);
     const int64_t columns = count_fields(line);
     int lines = 0;
     int unlike = 0;
@@ -83,6 +92,7 @@ static toroid_status next_vertex_line(trd_tokenizer *tokenizer, trd_span *line, 
         trd_span first = {"", 0};
         if (!trd_next_field(&rest, ' ', &first) || first.length == 0 ||
             (first.start[0] != '%' && first.start[0] != '#')) {
+            *line = without_remark(*line);
             return TOROID_OK;
         }
     }
@@ -128,7 +138,9 @@ static toroid_status pair_up_edges(const metis_header *header, toroid_graph *gra
     return TOROID_OK;
 }
 
-toroid_status trd_metis_read(trd_tokenizer *tokenizer, toroid_graph *graph, toroid_error *error)
+/* If the file is cut short, `*present` is the number of vertices that it has. */
+static toroid_status read_metis(trd_tokenizer *tokenizer, toroid_graph *graph, int32_t *present,
+                                toroid_error *error)
 {
     trd_span line;
     metis_header header;
@@ -143,6 +155,7 @@ toroid_status trd_metis_read(trd_tokenizer *tokenizer, toroid_graph *graph, toro
     for (int32_t vertex = 0; vertex < graph->vertices; vertex++) {
         TRD_TRY(next_vertex_line(tokenizer, &line, error));
         if (line.start == NULL) {
+            *present = vertex;
             return TRD_REFUSE(error, "the file is cut short: it promises %d vertices, but has %d",
                               graph->vertices, vertex);
         }
@@ -156,6 +169,56 @@ toroid_status trd_metis_read(trd_tokenizer *tokenizer, toroid_graph *graph, toro
     return pair_up_edges(&header, graph, error);
 }
 
+toroid_status trd_metis_read(trd_tokenizer *tokenizer, toroid_graph *graph, toroid_error *error)
+{
+    int32_t present = 0;
+    return read_metis(tokenizer, graph, &present, error);
+}
+
+/* The vertices that are there list each other both ways, and have about their share of the edges.
+ * The last of them may have been cut too. */
+static bool starts_like_metis(const metis_header *header, toroid_graph *graph, int32_t present)
+{
+    const double share = (double)graph->edge_count * (double)header->vertices /
+                         (2.0 * (double)header->edges * present);
+    int64_t inside = 0;
+    for (int64_t at = 0; at < graph->edge_count; at++) {
+        const trd_edge edge = graph->edges[at];
+        graph->edges[inside] = edge;
+        inside += edge.a < present - 1 && edge.b < present - 1;
+    }
+    graph->edge_count = inside;
+    trd_edge edge;
+    return inside > 0 && share > 0.5 && share < 2 && !trd_find_one_way_edge(graph, &edge);
+}
+
+toroid_status trd_metis_try(trd_tokenizer *tokenizer, toroid_graph *graph,
+                            trd_metis_likeness *likeness, toroid_error *error)
+{
+    metis_header header;
+    bool possible = false;
+    bool ragged = false;
+    *likeness = TRD_NOT_METIS;
+    TRD_TRY(look_at_start(tokenizer, &header, &possible, &ragged, error));
+    if (!possible) {
+        return TOROID_OK;
+    }
+    int32_t present = 0;
+    trd_lines_hold(&tokenizer->lines);
+    const toroid_status status = read_metis(tokenizer, graph, &present, error);
+    trd_lines_rewind(&tokenizer->lines);
+    if (status != TOROID_BAD_INPUT ||
+        (present > 0 && header.edges > 0 && starts_like_metis(&header, graph, present))) {
+        *likeness = TRD_METIS;
+    } else if (ragged) {
+        *likeness = TRD_RAGGED_METIS;
+    }
+    if (status == TOROID_BAD_INPUT) {
+        trd_prefix_message(error, "read as a METIS graph, which --format edges overrides");
+    }
+    return *likeness == TRD_NOT_METIS ? TOROID_OK : status;
+}
+
 typedef enum dimacs_tag { NO_TAG = -1, COMMENT, PROBLEM, EDGE, ARC, VERTEX_WEIGHT } dimacs_tag;
 
 /* The next line that is no comment, without its tag. */
@@ -167,7 +230,8 @@ static toroid_status next_dimacs_line(trd_tokenizer *tokenizer, trd_span *line, 
         trd_span rest = *line;
         trd_span first = {"", 0};
         trd_next_field(&rest, ' ', &first);
-        *tag = (dimacs_tag)trd_word_index(first, "c|p|e|a|n");
+        *tag =
+            trd_starts_with(first, "c") ? COMMENT : (dimacs_tag)trd_word_index(first, "c|p|e|a|n");
         if (*tag != NO_TAG) {
             *line = rest.start != NULL ? rest : trd_span_of("");
         }
@@ -212,6 +276,10 @@ static toroid_status read_dimacs_edges(trd_tokenizer *tokenizer, toroid_graph *g
         if (tag == VERTEX_WEIGHT) {
             continue;
         }
+        if (count_fields(line) > 3) {
+            return TRD_REFUSE_LINE(tokenizer, error,
+                                   "an edge has two vertices and at most a weight");
+        }
         int32_t ends[2] = {0};
         for (int end = 0; end < 2; end++) {
             trd_span field = {"", 0};
@@ -231,6 +299,12 @@ toroid_status trd_dimacs_read(trd_tokenizer *tokenizer, toroid_graph *graph, tor
     TRD_TRY(next_dimacs_line(tokenizer, &line, &tag, error));
     if (tag != PROBLEM || !parse_problem(line, &vertices, &edges)) {
         return TRD_REFUSE_LINE(tokenizer, error, "expected \"p edge VERTICES EDGES\"");
+    }
+    const trd_span kind = trd_field_of(line, ' ', 0);
+    if (trd_word_index(kind, "hs|htd|hg|hyper|hgr|sc|cnf|wcnf") >= 0) {
+        return TRD_REFUSE_LINE(tokenizer, error,
+                               "\"p %s\" declares a hypergraph or a formula, which is no graph",
+                               trd_quote(kind).text);
     }
     TRD_TRY(trd_graph_set_size(graph, vertices, error));
     graph->first_number = 1;

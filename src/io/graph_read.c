@@ -1,6 +1,7 @@
 /* A graph from a topology, or from a file whose content tells its format. */
 #include <string.h>
 
+#include "base/arithmetic.h"
 #include "io/graph_formats.h"
 #include "io/matrix_market.h"
 
@@ -66,7 +67,7 @@ static toroid_status check_stray_words(const toroid_graph *graph, toroid_error *
 }
 
 /* A square table whose first two columns hold only two values, or whose diagonal starts 0, 0. */
-static bool may_be_adjacency(const toroid_graph *graph, int columns)
+static bool may_be_adjacency(const toroid_graph *graph, int64_t columns)
 {
     if (columns < 3 || graph->edge_count != columns) {
         return false;
@@ -78,28 +79,52 @@ static bool may_be_adjacency(const toroid_graph *graph, int columns)
             strcmp(trd_vertex_name(graph, corner, &digits), "0") == 0);
 }
 
+static bool recurs(const toroid_graph *graph, int32_t vertex)
+{
+    for (int64_t at = 1; at < graph->edge_count; at++) {
+        if (graph->edges[at].a == vertex || graph->edges[at].b == vertex) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether the first edge could be the numbers of vertices and edges. */
+static bool states_sizes(const toroid_graph *graph)
+{
+    if (graph->edge_count == 0 || graph->names.words > 0) {
+        return false;
+    }
+    const trd_edge first = graph->edges[0];
+    bool fits = trd_vertex_number(graph, first.b) == graph->edge_count - 1 && graph->edge_count > 3;
+    for (int32_t vertex = 0; vertex < graph->vertices && fits; vertex++) {
+        fits = vertex == first.b || trd_vertex_number(graph, vertex) <= trd_vertex_number(graph, 0);
+    }
+    return fits;
+}
+
 static toroid_status read_edge_list(trd_tokenizer *tokenizer, const toroid_options *options,
                                     toroid_graph **graph, toroid_error *error)
 {
-    int titles = 0;
-    int columns = 0;
-    TRD_TRY(trd_edge_list_survey(tokenizer, &titles, error));
+    const bool stated = trd_option_equals(options, "format", "edges");
+    int64_t columns = 0;
     trd_lines_hold(&tokenizer->lines);
-    TRD_TRY(trd_edge_list_read(tokenizer, &titles, *graph, &columns, error));
-    const trd_first_line first = trd_judge_first_edge(*graph);
-    if (first == TRD_EDGE_OR_SIZES && !trd_option_equals(options, "format", "edges")) {
-        return TRD_REFUSE(error, "the first line could be an edge, or the numbers of vertices and "
-                                 "edges; say --format edges if it is an edge, or else delete it");
-    }
-    if (first == TRD_A_HEADER) {
-        TRD_TRY(start_again(tokenizer, graph, error));
-        titles++;
-        TRD_TRY(trd_edge_list_read(tokenizer, &titles, *graph, &columns, error));
+    TRD_TRY(trd_edge_list_read(tokenizer, stated, false, *graph, &columns, error));
+    if (states_sizes(*graph)) {
+        /* The line is passed over only where, as an edge, it would lie on no cycle. */
+        if ((*graph)->edges[0].b != 0 && !(recurs(*graph, 0) && recurs(*graph, 1))) {
+            TRD_TRY(start_again(tokenizer, graph, error));
+            TRD_TRY(trd_edge_list_read(tokenizer, stated, true, *graph, &columns, error));
+        } else if (!stated) {
+            return TRD_REFUSE(error, "the first line could be an edge, or the numbers of vertices "
+                                     "and edges; say --format edges if it is an edge, or else "
+                                     "delete it");
+        }
     }
     if ((*graph)->edge_count == 0) {
         return TRD_REFUSE(error, "it holds no edges");
     }
-    if (!trd_option_equals(options, "format", "edges")) {
+    if (!stated) {
         if (may_be_adjacency(*graph, columns)) {
             return TRD_REFUSE(error,
                               "it could be an adjacency matrix, which is read only as sparse "
@@ -110,25 +135,41 @@ static toroid_status read_edge_list(trd_tokenizer *tokenizer, const toroid_optio
     return trd_check_both_ways(*graph, options, error);
 }
 
-/* A file is one of METIS if it meets that format's many conditions. */
+/* Formats of graphs that would otherwise pass for edge lists, or get a puzzling message. */
+static toroid_status refuse_other_formats(trd_tokenizer *tokenizer, toroid_error *error)
+{
+    static const char *const formats[][2] = {{"<", "XML, such as GraphML or GEXF"},
+                                             {"{\"", "JSON"},
+                                             {"graph [", "GML"},
+                                             {"*vertices", "a Pajek file"},
+                                             {"graph {", "DOT"},
+                                             {"digraph ", "DOT"},
+                                             {"strict ", "DOT"}};
+    trd_span line;
+    trd_lines_hold(&tokenizer->lines);
+    TRD_TRY(trd_next_line(tokenizer, &line, error));
+    trd_lines_rewind(&tokenizer->lines);
+    for (int at = 0; at < TRD_COUNT(formats); at++) {
+        if (trd_starts_with(line, formats[at][0])) {
+            return TRD_REFUSE(error,
+                              "it is %s; save the graph as an edge list, or say --format "
+                              "edges if it is one",
+                              formats[at][1]);
+        }
+    }
+    return TOROID_OK;
+}
+
 static toroid_status read_metis_or_edges(trd_tokenizer *tokenizer, const toroid_options *options,
                                          toroid_graph **graph, toroid_error *error)
 {
-    bool possible = false;
-    bool ragged = false;
-    TRD_TRY(trd_looks_like_metis(tokenizer, &possible, &ragged, error));
-    if (possible) {
-        trd_lines_hold(&tokenizer->lines);
-        const toroid_status status = trd_metis_read(tokenizer, *graph, error);
-        if (status != TOROID_BAD_INPUT) {
-            return status;
-        }
-        if (ragged) {
-            trd_prefix_message(error, "read as a METIS graph");
-            return status;
-        }
-        TRD_TRY(start_again(tokenizer, graph, error));
+    trd_metis_likeness likeness = TRD_NOT_METIS;
+    TRD_TRY(refuse_other_formats(tokenizer, error));
+    TRD_TRY(trd_metis_try(tokenizer, *graph, &likeness, error));
+    if (likeness != TRD_NOT_METIS) {
+        return TOROID_OK;
     }
+    TRD_TRY(start_again(tokenizer, graph, error));
     return read_edge_list(tokenizer, options, graph, error);
 }
 

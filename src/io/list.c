@@ -3,177 +3,176 @@
 
 #include "base/arithmetic.h"
 #include "base/option_value.h"
-#include "io/survey.h"
+#include "io/names.h"
+#include "io/table.h"
+
+#define LABELS "rank|id|index|host|hostname|node|name|processor|proc|device|gpu|cpu|core"
+#define ITEMS "speed|speeds"
 
 typedef struct list {
-    trd_tokenizer tokenizer;
-    trd_row_shape typical;
-    bool titled;
-    bool headed;   /* a line names each column */
-    bool labelled; /* each row starts with a name */
-    bool indexed;  /* or with its number, as pandas and R write it */
+    trd_table table;
+    const trd_option *option;
+    int64_t first; /* column with an item */
+    int64_t end;   /* the column after the last, or 0 for all that a row has */
 
     double *values;
     int64_t count;
     int64_t capacity;
-    int64_t rows;
-    int64_t widest;
+    trd_names labels; /* of the rows, while each has one item and a label of its own */
+    int64_t widest;   /* the most fields with items in a row */
 } list;
 
-static toroid_status add_number(list *l, double value, toroid_error *error)
+static toroid_status add_item(list *l, trd_item item, toroid_error *error)
 {
-    if (l->count == TRD_LONGEST_LIST) {
+    if (item.count > TRD_LONGEST_LIST - l->count) {
         return TRD_REFUSE(error, "it passes the limit of %d numbers", TRD_LONGEST_LIST);
     }
-    trd_pool *pool = &l->tokenizer.lines.input->pool;
-    l->values = trd_pool_grow(pool, l->values, &l->capacity, l->count + 1, sizeof *l->values);
-    TRD_TRY(trd_pool_check(pool, "the list", error));
-    l->values[l->count++] = value;
-    return TOROID_OK;
-}
-
-static toroid_status read_row(list *l, trd_span line, toroid_error *error)
-{
-    trd_tokenizer *tokenizer = &l->tokenizer;
-    const int64_t before = l->count;
-    bool has_label = false;
-    bool gap = false;
-    int64_t index = 0;
-    for (trd_span field; trd_next_field(&line, tokenizer->separator, &field); index++) {
-        trd_numeral token;
-        TRD_TRY(trd_read_token(tokenizer, field, &token, error));
-        if (token.kind == TRD_TOKEN_EMPTY) {
-            gap |= l->count > before && tokenizer->separator != '\t';
-        } else if (index == 0 && (l->indexed || (l->labelled && token.kind == TRD_TOKEN_WORD))) {
-            if (trd_names_total(field)) {
-                return TRD_REFUSE_LINE(tokenizer, error, "the row \"%s\" is no item; remove it",
-                                       trd_quote(field).text);
-            }
-            has_label = true;
-        } else if (token.kind != TRD_TOKEN_NUMBER || gap) {
-            return TRD_REFUSE_LINE(tokenizer, error,
-                                   gap ? "the field before \"%s\" is empty"
-                                       : "\"%s\" is not a number",
-                                   trd_quote(field).text);
-        } else {
-            TRD_TRY(add_number(l, token.value, error));
-        }
-    }
-    const int64_t added = l->count - before;
-    if (added == 0 && (has_label || index == 1)) {
-        return TRD_REFUSE_LINE(tokenizer, error, "%s",
-                               has_label ? "it has a label but no number"
-                                         : "its number is missing");
-    }
-    l->rows += added > 0;
-    l->widest = TRD_MAX(l->widest, added);
-    return TOROID_OK;
-}
-
-/* As "about 1.5". */
-static bool is_word_and_number(trd_span text)
-{
-    const trd_row_shape shape = trd_shape_of_row(text, ' ', 0);
-    return shape.count == 2 && shape.numbers == 1 && shape.first == TRD_TOKEN_WORD;
-}
-
-/* As "O.5" or "l0", with a letter typed for the digit that it looks like. */
-static bool is_mistyped_number(trd_span text)
-{
-    bool has_digit = false;
-    for (const char *at = text.start; at < text.start + text.length; at++) {
-        has_digit |= trd_is_digit(*at);
-        if (!trd_is_digit(*at) && strchr("OolI., \t", *at) == NULL) {
-            return false;
-        }
-    }
-    return has_digit;
-}
-
-/* To skip a faulty first item as a title would move every other up a place. */
-static bool may_be_item(const list *l, trd_span line, const trd_row_shape *shape)
-{
-    if (!l->labelled || shape->separator == ' ') {
-        return is_word_and_number(line) || is_mistyped_number(line) ||
-               (l->labelled && shape->count == l->typical.count && shape->near_numbers > 0);
-    }
-    trd_span label = {"", 0};
-    trd_span value = {"", 0};
-    if (!trd_next_field(&line, shape->separator, &label) ||
-        !trd_next_field(&line, shape->separator, &value) || label.length == 0) {
-        return false;
-    }
-    const bool like_a_host = trd_is_digit(label.start[label.length - 1]) &&
-                             memchr(label.start, ' ', (size_t)label.length) == NULL;
-    return like_a_host || shape->near_numbers > 0 || is_word_and_number(value);
-}
-
-static toroid_status skip_title(list *l, trd_span line, toroid_error *error)
-{
-    const trd_row_shape shape = trd_shape_of_row(line, l->tokenizer.separator, 0);
-    if (may_be_item(l, line, &shape)) {
-        return TRD_REFUSE_LINE(&l->tokenizer, error,
-                               "\"%s\" could be a title or a faulty item; mend it, or start it "
-                               "with # to skip it",
-                               trd_quote(line).text);
-    }
-    if (shape.words > 0) {
-        l->titled = true;
-        l->headed = shape.filled == l->typical.filled;
-        l->indexed =
-            l->headed && shape.first == TRD_TOKEN_EMPTY && l->typical.first != TRD_TOKEN_EMPTY;
+    l->values = trd_pool_grow(l->table.pool, l->values, &l->capacity, l->count + item.count,
+                              sizeof *l->values);
+    TRD_TRY(trd_pool_check(l->table.pool, "the list", error));
+    for (int64_t at = 0; at < item.count; at++) {
+        l->values[l->count++] = item.first + (double)at * item.step;
     }
     return TOROID_OK;
 }
 
-static toroid_status read_numbers(list *l, bool pairs, toroid_error *error)
+/* A number; or as in the command, a range of nodes or a value with its repeats. */
+static toroid_status read_item(list *l, trd_span field, trd_item *item, toroid_error *error)
 {
-    trd_tokenizer *tokenizer = &l->tokenizer;
-    TRD_TRY(trd_survey(tokenizer, &l->typical, error));
-    TRD_TRY(pairs ? TOROID_OK : trd_check_columns(tokenizer, error));
-    l->labelled = l->typical.first == TRD_TOKEN_WORD && l->typical.near_numbers == 0;
-    for (;;) {
-        trd_span line;
-        TRD_TRY(trd_next_line(tokenizer, &line, error));
-        if (line.start == NULL) {
-            return trd_tokenizer_finish(tokenizer, error);
-        }
-        TRD_TRY(l->count == 0 && trd_is_preamble(tokenizer, line, &l->typical)
-                    ? skip_title(l, line, error)
-                    : read_row(l, line, error));
+    trd_numeral token;
+    TRD_TRY(trd_read_token(l->table.tokenizer, field, &token, error));
+    *item = (trd_item){1, token.value, 0};
+    return token.kind == TRD_TOKEN_NUMBER ||
+                   (token.kind == TRD_TOKEN_WORD &&
+                    trd_option_item(l->option, field.start, (size_t)field.length, item))
+               ? TOROID_OK
+               : TRD_REFUSE_LINE(l->table.tokenizer, error, "\"%s\" is not a number",
+                                 trd_quote(field).text);
+}
+
+/* A label such as "n[01-04]" stands for several hosts, each with the row's value. */
+static toroid_status read_label(list *l, int64_t *hosts, toroid_error *error)
+{
+    const trd_span label = l->table.row.field[0];
+    TRD_TRY(trd_table_refuse_total(&l->table, &l->table.row, 0, error));
+    if (l->option->kind == TRD_REALS && trd_has_any(label, "[")) {
+        trd_pool scratch = {0};
+        trd_names names = {.pool = &scratch};
+        const toroid_status status = trd_names_expand(&names, label, false, error);
+        *hosts = names.count;
+        trd_pool_free(&scratch);
+        return trd_in_line(l->table.row.line, status, error);
     }
+    int32_t number = 0;
+    const bool of_rank = trd_is_digit(label.start[0]) || trd_starts_with(label, "rank") ||
+                         trd_table_column(&l->table, "rank") == 0;
+    return label.length > 0 && of_rank && l->labels.count == l->count
+               ? trd_names_add(&l->labels, label, &number, error)
+               : TOROID_OK;
+}
+
+static toroid_status read_row(list *l, toroid_error *error)
+{
+    const trd_fields *row = &l->table.row;
+    /* Where labels are words, a row that starts with a number continues the one above. */
+    const int64_t first =
+        l->table.named_rows && l->end == 0 && trd_kind_of_field(row->field[0]) == TRD_NUMBER
+            ? 0
+            : l->first;
+    int64_t hosts = 1;
+    TRD_TRY(first > 0 ? read_label(l, &hosts, error) : TOROID_OK);
+    int64_t items = 0;
+    for (int64_t column = first; column < (l->end > 0 ? l->end : row->filled); column++) {
+        const trd_span field = trd_column_text(row, column);
+        if (field.length > 0) {
+            trd_item item;
+            TRD_TRY(read_item(l, field, &item, error));
+            item.count = TRD_MIN(item.count, TRD_LONGEST_LIST + 1) * hosts;
+            TRD_TRY(add_item(l, item, error));
+            items++;
+        } else if (items > 0 && l->table.tokenizer->separator != '\t') {
+            return TRD_REFUSE_AT(row->line, error, "field %" PRId64 " is empty", column + 1);
+        }
+    }
+    l->widest = TRD_MAX(l->widest, items);
+    return items > 0 ? TOROID_OK : TRD_REFUSE_AT(row->line, error, "its number is missing");
 }
 
 /* A list may wrap over several rows, but a table of several measures is no list. */
-static toroid_status check_width(const list *l, const trd_option *option, bool pairs,
-                                 toroid_error *error)
+static toroid_status check_width(const list *l, bool pairs, toroid_error *error)
 {
-    const bool measures = option->kind == TRD_REALS && (l->labelled || l->widest == 2);
-    if (l->rows < 2 || l->widest <= 1 + pairs || !(l->headed || measures)) {
+    const trd_table *table = &l->table;
+    const bool measures = l->option->kind == TRD_REALS && (table->labelled || l->widest == 2);
+    if (table->rows < 2 || l->widest <= 1 + pairs || !(table->header.line > 0 || measures)) {
         return TOROID_OK;
     }
-    const bool may_be_marks = l->tokenizer.separator == ',' && l->widest == 2 && measures;
+    const bool may_be_marks = table->tokenizer->separator == ',' && l->widest == 2 && measures;
     return TRD_REFUSE(error, "it has %" PRId64 " columns of numbers, but --%s takes %s; keep %s%s",
-                      l->widest, option->name, pairs ? "pairs" : "one list",
+                      l->widest, l->option->name, pairs ? "pairs" : "one list",
                       pairs ? "two columns" : "one column",
                       may_be_marks ? ", or say --decimal comma if those are decimal marks" : "");
+}
+
+/* Rows that are labelled with the numbers of the processors go by those. */
+static toroid_status order_by_labels(list *l, toroid_error *error)
+{
+    int32_t *order = NULL;
+    bool gaps = false;
+    if (l->option->kind == TRD_REALS && l->labels.count == l->count) {
+        TRD_TRY(trd_order_by_number(&l->labels, &order, &gaps, error));
+    }
+    if (order == NULL || gaps) {
+        return trd_table_column(&l->table, "rank") == 0 && l->first > 0
+                   ? TRD_REFUSE(error, "the column \"rank\" must hold each rank once, without gaps")
+                   : TOROID_OK;
+    }
+    double *ordered = TRD_NEW(l->table.pool, l->count, double);
+    TRD_TRY(trd_pool_check(l->table.pool, "the list", error));
+    for (int64_t at = 0; at < l->count; at++) {
+        ordered[at] = l->values[order[at]];
+    }
+    l->values = ordered;
+    return TOROID_OK;
+}
+
+static void choose_columns(list *l)
+{
+    const trd_table *table = &l->table;
+    const bool of_processors = l->option->kind == TRD_REALS && table->width > 1;
+    const int64_t named = of_processors ? trd_table_column(table, ITEMS) : -1;
+    l->first = table->labelled || (of_processors && trd_table_column(table, LABELS) == 0);
+    if (named >= 0 && trd_word_index(table->header.field[named], ITEMS) >= 0 &&
+        (named == 0 || l->first > 0)) {
+        l->first = named;
+        l->end = named + 1;
+    }
 }
 
 static toroid_status read_list(trd_input *input, toroid_options *options, const trd_option *option,
                                toroid_error *error)
 {
     const bool pairs = trd_choice_index("failed-links|domain", option->name) >= 0;
-    list l = {.tokenizer = trd_tokenizer_of(input, options)};
-    TRD_TRY(read_numbers(&l, pairs, error));
+    const trd_table_form form = {
+        .columns = LABELS "|" ITEMS "|nodes|busy|failed", .several_fields = pairs, .ragged = true};
+    trd_tokenizer tokenizer = trd_tokenizer_of(input, options);
+    list l = {.option = option, .labels.pool = &input->pool};
+    TRD_TRY(trd_table_open(&tokenizer, &form, &l.table, error));
+    choose_columns(&l);
+    TRD_TRY(l.end > 0 ? trd_table_end_ragged(&l.table, error) : TOROID_OK);
+    while (l.table.row.line > 0) {
+        TRD_TRY(read_row(&l, error));
+        TRD_TRY(trd_table_next(&l.table, error));
+    }
     /* A scheduler that lists its busy or failed nodes may have none to list. */
-    if (l.count == 0 && !l.titled &&
+    if (l.count == 0 && l.table.titles == 0 && l.table.header.line == 0 &&
         trd_choice_index("busy|failed|failed-links", option->name) >= 0) {
         return toroid_options_set(options, option->name, NULL, error);
     }
     if (l.count == 0) {
         return TRD_REFUSE(error, "it holds no numbers");
     }
-    TRD_TRY(check_width(&l, option, pairs, error));
+    TRD_TRY(check_width(&l, pairs, error));
+    TRD_TRY(order_by_labels(&l, error));
     return toroid_options_set_list(options, option->name, l.values, l.count, error);
 }
 

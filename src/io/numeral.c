@@ -6,7 +6,7 @@
 #include "base/arithmetic.h"
 #include "base/number.h"
 
-enum { LONGEST_NUMERAL = 380, EXACT_POWER = 22 };
+enum { LONGEST_NUMERAL = 380, EXACT_POWER = 22, EXACT_DIGITS = 15 };
 
 /* A number taken apart, without its sign. */
 typedef struct parts {
@@ -151,6 +151,12 @@ trd_numeral trd_read_numeral(trd_span text, char mark)
 {
     if (text.length == 0 || text.length > LONGEST_NUMERAL) {
         return (trd_numeral){NAN, .kind = text.length == 0 ? TRD_TOKEN_EMPTY : TRD_TOKEN_WORD};
+    }
+    uint64_t digits = 0;
+    int count = 0;
+    if (text.length <= EXACT_DIGITS && take_digits(text.start, text.start + text.length, &digits,
+                                                   &count) == text.start + text.length) {
+        return (trd_numeral){(double)digits, .kind = TRD_TOKEN_NUMBER};
     }
     bool negative = false;
     const char *first = take_sign(text, &negative);

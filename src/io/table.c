@@ -1,325 +1,249 @@
+/* The lines and rows of a table. table_layout.c finds where the rows begin. */
 #include "io/table.h"
 
-#include <math.h>
+#include <string.h>
 
 #include "base/arithmetic.h"
-#include "io/source.h"
-#include "io/table_labels.h"
 
-typedef struct reader {
-    trd_tokenizer *tokenizer;
-    trd_pool *pool;
-    trd_labels labels;
-    trd_row_shape typical;
-    trd_table table;
-    int64_t capacity;
-    int64_t titles;
-    int64_t named_columns;
+enum { MOST_TITLES = 10000, ENOUGH_ROWS = 64, FEWEST_ROWS = 3 };
+enum { ENOUGH_BYTES = 1 << 16, MOST_BYTES = 1 << 23 };
 
-    int coordinates;
-    int picks; /* 0 where every column is read */
-    int64_t pick[3];
-
-    int64_t fewest; /* fields in any row */
-    int64_t fewest_line;
-    int64_t widest_line;
-    int64_t bare_line;     /* the first row of separators alone */
-    int64_t filled_fields; /* beyond the first column */
-} reader;
-
-static bool has_label_row(trd_labels labels)
+trd_labels trd_labels_option(const toroid_options *options)
 {
-    return labels == TRD_LABELS_ROW || labels == TRD_LABELS_BOTH;
+    return (trd_labels)trd_choice_index("auto|none|row|column|both",
+                                        trd_option_text(options, "header"));
 }
 
-static bool has_label_column(trd_labels labels)
+/* Counting the lines apart from the tokenizer lets it name the line of a sampled row. */
+static toroid_status take_line(trd_table *table, trd_line *line, toroid_error *error)
 {
-    return labels == TRD_LABELS_COLUMN || labels == TRD_LABELS_BOTH;
-}
-
-static toroid_status read_header(reader *r, trd_span line, toroid_error *error)
-{
-    static const char *const axis_names[] = {"", "x", "x|y", "x|y|z"};
-    const bool picking = r->picks == 0 && r->coordinates > 0 && r->coordinates <= 3 &&
-                         r->typical.filled > r->coordinates;
-    int64_t pick[3] = {0};
-    int found = 0;
-    int64_t index = 0;
-    for (trd_span field; trd_next_field(&line, r->typical.separator, &field); index++) {
-        if (picking && trd_word_index(field, axis_names[r->coordinates]) >= 0 && found++ < 3) {
-            pick[found - 1] = index;
-        }
-        if (index > 0 && r->labels == TRD_LABELS_AUTO && r->coordinates == 0 &&
-            trd_names_total(field)) {
-            return TRD_REFUSE_LINE(r->tokenizer, error,
-                                   "the column \"%s\" seems to hold no cells; remove it, or say "
-                                   "--header row or both to keep it",
-                                   trd_quote(field).text);
-        }
-    }
-    /* Names that are fewer than the columns cannot be matched to them. */
-    for (int at = 0; at < found && found == r->coordinates && index >= r->typical.filled; at++) {
-        r->pick[r->picks++] = pick[at];
-    }
-    r->table.header_line = r->tokenizer->lines.number;
+    table->tokenizer->lines.number = table->last_line;
+    TRD_TRY(trd_next_line_or_comment(table->tokenizer, line, error));
+    table->last_line = table->tokenizer->lines.number;
     return TOROID_OK;
 }
 
-/* A header has a name for each column, but R leaves out the one above the labels of the rows. */
-static bool fits_as_header(const reader *r, trd_span line, const trd_row_shape *shape)
+static toroid_status add_to_sample(trd_table *table, trd_line line, toroid_error *error)
 {
-    const trd_row_shape *typical = &r->typical;
-    const bool labelled =
-        line.start[0] == '"' || typical->first == TRD_TOKEN_WORD || r->labels == TRD_LABELS_BOTH;
-    const int64_t least = typical->filled - (labelled && shape->filled > 1);
-    return shape->numbers == 0 && shape->filled >= least && shape->filled <= typical->count;
+    table->sample = trd_pool_grow(table->pool, table->sample, &table->sample_capacity,
+                                  table->sampled + 1, sizeof *table->sample);
+    line.text = trd_copy_span(table->pool, line.text);
+    TRD_TRY(trd_pool_check(table->pool, "the first lines", error));
+    table->sample[table->sampled++] = line;
+    return TOROID_OK;
 }
 
-/* Leaves `line` at the first row of data. */
-static toroid_status skip_preamble(reader *r, trd_span *line, toroid_error *error)
+/* Enough for the sample's purpose, before the separator is known. */
+static bool may_be_row(const trd_table *table, const trd_line *line)
 {
-    trd_tokenizer *tokenizer = r->tokenizer;
-    for (int skipped = 0; skipped <= TRD_MOST_TITLES; skipped++) {
-        TRD_TRY(trd_next_line(tokenizer, line, error));
-        if (line->start == NULL) {
-            return TRD_REFUSE(error, "it holds no rows of numbers");
-        }
-        const bool preamble = trd_is_preamble(tokenizer, *line, &r->typical);
-        if (!preamble && (!has_label_row(r->labels) || r->table.header_line > 0)) {
-            return TOROID_OK;
-        }
-        const trd_row_shape shape = trd_shape_of_row(*line, tokenizer->separator, 0);
-        if (shape.filled == 0) {
-            r->bare_line = r->bare_line > 0 ? r->bare_line : tokenizer->lines.number;
-        } else if (!preamble || fits_as_header(r, *line, &shape)) {
-            if (r->labels == TRD_LABELS_NONE || r->labels == TRD_LABELS_COLUMN) {
+    const trd_span start = {line->text.start, TRD_MIN(line->text.length, 256)};
+    int64_t digits = 0;
+    int64_t letters = 0;
+    for (const char *at = start.start; at < start.start + start.length; at++) {
+        digits += trd_is_digit(*at);
+        letters += (*at | 0x20) >= 'a' && (*at | 0x20) <= 'z';
+    }
+    return !line->comment &&
+           (table->form.only_names || 8 * digits > letters || trd_mentions(start, "nan"));
+}
+
+static toroid_status take_sample(trd_table *table, toroid_error *error)
+{
+    int64_t rows = 0;
+    int64_t comments = 0;
+    int64_t bytes = 0;
+    for (int64_t at = 0; rows < ENOUGH_ROWS && at - comments < MOST_TITLES + ENOUGH_ROWS &&
+                         bytes < (rows < FEWEST_ROWS ? MOST_BYTES : ENOUGH_BYTES);
+         at++) {
+        while (at == table->sampled) {
+            trd_line line;
+            TRD_TRY(take_line(table, &line, error));
+            if (line.text.start == NULL) {
                 return TOROID_OK;
             }
-            r->named_columns = shape.filled;
-            TRD_TRY(read_header(r, *line, error));
-            r->table.header_has_corner |= shape.first != TRD_TOKEN_EMPTY;
-            r->bare_line = 0;
-        } else {
-            r->titles++;
+            if (!line.comment || comments < MOST_TITLES) {
+                TRD_TRY(add_to_sample(table, line, error));
+            }
         }
+        rows += may_be_row(table, &table->sample[at]);
+        comments += table->sample[at].comment;
+        bytes += table->sample[at].comment ? 0 : table->sample[at].text.length;
     }
-    return TRD_REFUSE(error, "no row of numbers comes within the limit of %d lines of titles",
-                      TRD_MOST_TITLES);
+    return TOROID_OK;
 }
 
-static toroid_status refuse_word(const reader *r, trd_span field, int64_t index,
-                                 toroid_error *error)
+static toroid_status begin(trd_table *table, toroid_error *error)
 {
-    const bool may_be_header = r->table.rows == 0 && r->table.header_line == 0;
-    return TRD_REFUSE(error, "line %" PRId64 ", field %" PRId64 ": \"%s\" is not a number%s",
-                      r->tokenizer->lines.number, index + 1, trd_quote(field).text,
-                      may_be_header ? "; if this line is labels, say --header row" : "");
+    TRD_TRY(take_sample(table, error));
+    TRD_TRY(trd_find_separator(table->tokenizer, table->sample, table->sampled,
+                               !table->form.several_fields, error));
+    TRD_TRY(trd_table_lay_out(table, error));
+    if (table->titles > MOST_TITLES) {
+        return TRD_REFUSE(error, "no row comes within the limit of %d lines of titles",
+                          MOST_TITLES);
+    }
+    table->next = table->first_row;
+    table->width = table->header.filled;
+    table->width_line = table->header.line;
+    return trd_table_next(table, error);
 }
 
-static toroid_status refuse_ragged(const reader *r, int64_t line, int64_t count, int64_t other_line,
-                                   int64_t other_count, toroid_error *error)
+toroid_status trd_table_open(trd_tokenizer *tokenizer, const trd_table_form *form, trd_table *table,
+                             toroid_error *error)
 {
-    const bool may_be_marks = r->typical.separator == ',' && TRD_MAX(count, other_count) == 2;
+    *table = (trd_table){.tokenizer = tokenizer,
+                         .pool = &tokenizer->lines.input->pool,
+                         .form = *form,
+                         .last_line = tokenizer->lines.number};
+    return begin(table, error);
+}
+
+toroid_status trd_table_reopen(trd_table *table, toroid_error *error)
+{
+    const trd_table old = *table;
+    *table = (trd_table){
+        .tokenizer = old.tokenizer, .pool = old.pool, .form = old.form, .last_line = old.last_line};
+    TRD_TRY(add_to_sample(table, (trd_line){.text = old.text, .number = old.row.line}, error));
+    for (int64_t at = old.next; at < old.sampled; at++) {
+        TRD_TRY(add_to_sample(table, old.sample[at], error));
+    }
+    return begin(table, error);
+}
+
+toroid_status trd_table_split(trd_table *table, const trd_line *line, trd_fields *fields,
+                              toroid_error *error)
+{
+    const char separator = table->tokenizer->separator;
+    *fields = (trd_fields){fields->field, .capacity = fields->capacity, .line = line->number};
+    trd_span rest = line->text;
+    for (trd_span field; trd_next_field(&rest, separator, &field);) {
+        if (fields->count == fields->capacity) {
+            fields->field = trd_pool_grow(table->pool, fields->field, &fields->capacity,
+                                          fields->count + 1, sizeof *fields->field);
+            TRD_TRY(trd_pool_check(table->pool, "a row", error));
+        }
+        fields->field[fields->count++] = field;
+        fields->filled = field.length > 0 ? fields->count : fields->filled;
+    }
+    return TOROID_OK;
+}
+
+/* Empty fields at the end of a row may be trailing separators, so they are spare. */
+static toroid_status check_width(trd_table *table, toroid_error *error)
+{
+    const trd_fields *row = &table->row;
+    if (row->filled > table->width) {
+        const bool past_header = table->header.line > 0 && row->filled > table->header.count;
+        table->fewest = past_header ? table->header.count : table->fewest;
+        table->fewest_line = past_header ? table->header.line : table->fewest_line;
+        table->width = row->filled;
+        table->width_line = row->line;
+    }
+    if (table->fewest_line == 0 || row->count < table->fewest) {
+        table->fewest = row->count;
+        table->fewest_line = row->line;
+    }
+    if (table->fewest >= table->width || table->form.ragged) {
+        return TOROID_OK;
+    }
+    const int64_t lines[] = {table->fewest_line, table->width_line};
+    const int64_t counts[] = {table->fewest, table->width};
+    const bool odd =
+        table->fewest >= table->typical.filled || table->fewest_line == table->header.line;
+    const bool may_be_marks =
+        table->tokenizer->separator == ',' && table->width == 2 && !table->form.several_fields;
     return TRD_REFUSE(
         error, "line %" PRId64 " has %" PRId64 " field%s, but line %" PRId64 " has %" PRId64 "%s",
-        line, count, count == 1 ? "" : "s", other_line, other_count,
+        lines[odd], counts[odd], counts[odd] == 1 ? "" : "s", lines[!odd], counts[!odd],
         may_be_marks ? "; if the commas are decimal marks, say --decimal comma" : "");
 }
 
-static toroid_status read_first_field(reader *r, trd_span field, trd_numeral *token,
-                                      toroid_error *error)
+toroid_status trd_table_end_ragged(trd_table *table, toroid_error *error)
 {
-    trd_table *table = &r->table;
-    if (has_label_column(r->labels)) {
-        *token = (trd_numeral){NAN, .kind = field.length > 0 ? TRD_TOKEN_WORD : TRD_TOKEN_EMPTY};
-        return TOROID_OK;
-    }
-    TRD_TRY(trd_read_token(r->tokenizer, field, token, error));
-    if (token->kind != TRD_TOKEN_WORD) {
-        return TOROID_OK;
-    }
-    if (r->labels != TRD_LABELS_AUTO || r->typical.filled <= 1) {
-        return refuse_word(r, field, 0, error);
-    }
-    if (trd_names_total(field)) {
-        return TRD_REFUSE_LINE(r->tokenizer, error,
-                               "the row \"%s\" seems to hold no cells; remove it, or say --header "
-                               "column or both to keep it",
-                               trd_quote(field).text);
-    }
-    if (table->word_line == 0) {
-        table->word_line = r->tokenizer->lines.number;
-        table->word = trd_quote(field);
-    }
-    return TOROID_OK;
+    table->form.ragged = false;
+    return table->row.line > 0 ? check_width(table, error) : TOROID_OK;
 }
 
-/* Fills in a row of the table, and the counts of `shape` but for the words. */
-static toroid_status read_fields(reader *r, trd_span line, double *row, trd_row_shape *shape,
-                                 toroid_error *error)
+bool trd_table_is_like_row(const trd_table *table, const trd_line *comment)
 {
-    int64_t index = 0;
-    for (trd_span field; trd_next_field(&line, r->typical.separator, &field); index++) {
-        if (r->picks > 0 && (shape->count == r->picks || r->pick[shape->count] != index)) {
+    const trd_span text = comment->text;
+    return text.length > 1 && strchr(" \t#%!", text.start[1]) == NULL &&
+           trd_shape_of_line(text, table->tokenizer->separator).filled == table->typical.filled;
+}
+
+toroid_status trd_table_next(trd_table *table, toroid_error *error)
+{
+    for (trd_fields *row = &table->row;;) {
+        trd_line line;
+        if (table->next < table->sampled) {
+            line = table->sample[table->next++];
+        } else {
+            TRD_TRY(take_line(table, &line, error));
+        }
+        if (line.text.start == NULL) {
+            row->line = 0;
+            return trd_tokenizer_finish(table->tokenizer, error);
+        }
+        if (line.comment) {
+            if (table->comment_line == 0 && trd_table_is_like_row(table, &line)) {
+                table->comment_line = line.number;
+            }
             continue;
         }
-        trd_numeral token;
-        if (index == 0 && r->picks == 0) {
-            TRD_TRY(read_first_field(r, field, &token, error));
-            shape->first = token.kind;
-        } else {
-            TRD_TRY(trd_read_token(r->tokenizer, field, &token, error));
-            if (token.kind == TRD_TOKEN_WORD) {
-                return refuse_word(r, field, index, error);
-            }
-            shape->numbers += token.kind != TRD_TOKEN_EMPTY;
+        table->text = line.text;
+        table->tokenizer->lines.number = line.number;
+        TRD_TRY(trd_table_split(table, &line, row, error));
+        /* In a single column, "" is a missing value. */
+        row->filled += row->filled == 0 && row->count == 1 && trd_has_any(line.text, "\"'");
+        if (row->filled > 0) {
+            table->rows++;
+            return check_width(table, error);
         }
-        if (shape->count < r->table.stride) {
-            row[shape->count] = token.value;
-        }
-        shape->count++;
-        shape->filled = token.kind != TRD_TOKEN_EMPTY ? shape->count : shape->filled;
+        table->bare_line = table->bare_line == 0 && row->count > 1 ? line.number : table->bare_line;
     }
-    return TOROID_OK;
 }
 
-static toroid_status read_row(reader *r, trd_span line, toroid_error *error)
+toroid_status trd_table_number(trd_table *table, int64_t column, double *value, toroid_error *error)
 {
-    trd_table *table = &r->table;
-    const int64_t number = r->tokenizer->lines.number;
-    table->values = trd_pool_grow(r->pool, table->values, &r->capacity,
-                                  (table->rows + 1) * table->stride, sizeof *table->values);
-    TRD_TRY(trd_pool_check(r->pool, "the table", error));
-    trd_row_shape shape = {0};
-    TRD_TRY(read_fields(r, line, table->values + table->rows * table->stride, &shape, error));
-    shape.filled += shape.filled == 0 && shape.count == 1 && table->stride == 1;
-    if (shape.filled == 0) {
-        r->bare_line = r->bare_line > 0 ? r->bare_line : number;
+    const trd_span field = trd_column_text(&table->row, column);
+    trd_numeral token;
+    TRD_TRY(trd_read_token(table->tokenizer, field, &token, error));
+    *value = token.value;
+    if (token.kind != TRD_TOKEN_WORD) {
         return TOROID_OK;
     }
-    if (shape.filled > table->columns) {
-        table->columns = shape.filled;
-        r->widest_line = number;
-    }
-    if (table->rows == 0 || shape.count < r->fewest) {
-        r->fewest = shape.count;
-        r->fewest_line = number;
-    }
-    if (r->fewest < table->columns) {
-        return refuse_ragged(r, r->fewest_line, r->fewest, r->widest_line, table->columns, error);
-    }
-    table->corner = table->rows++ == 0 ? shape.first : table->corner;
-    table->first_column[shape.first]++;
-    r->filled_fields += shape.numbers;
-    return TOROID_OK;
+    const bool top = table->rows == 1 && table->header.line == 0;
+    const char *advice = top && column == 0
+                             ? "; if the first row and column are labels, say --header both"
+                         : top ? "; if this line is labels, say --header row"
+                               : "";
+    return TRD_REFUSE(error, "line %" PRId64 ", field %" PRId64 ": \"%s\" is not a number%s",
+                      table->row.line, column + 1, trd_quote(field).text, advice);
 }
 
-static toroid_status read_rows(reader *r, toroid_error *error)
+int64_t trd_table_column(const trd_table *table, const char *words)
 {
-    trd_tokenizer *tokenizer = r->tokenizer;
-    trd_table *table = &r->table;
-    TRD_TRY(trd_survey(tokenizer, &r->typical, error));
-    TRD_TRY(r->coordinates > 1 ? TOROID_OK : trd_check_columns(tokenizer, error));
-    trd_span line;
-    TRD_TRY(skip_preamble(r, &line, error));
-    table->first_line = tokenizer->lines.number;
-    table->stride = r->picks > 0 ? r->picks : trd_shape_of_row(line, tokenizer->separator, 0).count;
-    while (line.start != NULL) {
-        TRD_TRY(read_row(r, line, error));
-        TRD_TRY(trd_next_line(tokenizer, &line, error));
+    int64_t by_stem = -1;
+    for (int64_t column = 0; column < table->header.filled; column++) {
+        const trd_span name = table->header.field[column];
+        if (trd_word_index(name, words) >= 0) {
+            return column;
+        }
+        by_stem = by_stem < 0 && trd_word_index(trd_stem(name), words) >= 0 ? column : by_stem;
     }
-    return trd_tokenizer_finish(tokenizer, error);
+    return by_stem;
 }
 
-/* Empty last fields are trailing separators, and empty rows are spacing; but where empty fields
- * stand for missing values, either could be a coast. */
-static toroid_status settle_empty_fields(reader *r, toroid_error *error)
+toroid_status trd_table_refuse_total(const trd_table *table, const trd_fields *fields,
+                                     int64_t column, toroid_error *error)
 {
-    trd_table *table = &r->table;
-    table->gaps = table->rows * (table->columns - 1) - r->filled_fields;
-    if (table->gaps > 0 && r->bare_line > 0) {
-        return TRD_REFUSE(error,
-                          "line %" PRId64 " has only separators, and other rows have empty fields, "
-                          "so it could be spacing or a row of missing values; remove it, or write "
-                          "nan for each missing value",
-                          r->bare_line);
+    const trd_span label = trd_column_text(fields, column);
+    if (table->form.labels != TRD_LABELS_AUTO ||
+        trd_word_index(label, "total|totals|sum|mean|average|grand total") < 0) {
+        return TOROID_OK;
     }
-    if (table->gaps > 0) {
-        table->columns = r->fewest;
-    }
-    table->columns = TRD_MAX(table->columns, TRD_MIN(r->named_columns, r->fewest));
-    return TOROID_OK;
-}
-
-static void describe(const reader *r, bool row, bool column, toroid_grid *grid)
-{
-    const char separator = r->typical.separator;
-    const trd_table *table = &r->table;
-    trd_describe(grid, "text table");
-    if (r->typical.count > 1) {
-        trd_describe(grid, " separated by %s",
-                     separator == ','    ? "commas"
-                     : separator == ';'  ? "semicolons"
-                     : separator == '\t' ? "tabs"
-                     : separator == '|'  ? "bars"
-                                         : "spaces");
-    }
-    if (r->tokenizer->mark == ',') {
-        trd_describe(grid, ", decimal commas");
-    }
-    if (r->titles > 0) {
-        trd_describe(grid, ", %" PRId64 " title line%s skipped", r->titles,
-                     r->titles > 1 ? "s" : "");
-    }
-    if (row || table->header_line > 0) {
-        trd_describe(grid, ", labels in line %" PRId64,
-                     row ? table->first_line : table->header_line);
-    }
-    if (column) {
-        trd_describe(grid, ", first column skipped as labels");
-    }
-    for (int at = 0; at < r->picks; at++) {
-        trd_describe(grid, "%s %" PRId64, at == 0 ? ", columns" : "", r->pick[at] + 1);
-    }
-    if (table->gaps > 0) {
-        trd_describe(grid, ", empty fields as NaN");
-    }
-}
-
-static toroid_status shape_grid(reader *r, toroid_grid *grid, toroid_error *error)
-{
-    trd_table *table = &r->table;
-    bool row = false;
-    bool column = has_label_column(r->labels) && r->picks == 0;
-    if (r->picks == 0) {
-        TRD_TRY(settle_empty_fields(r, error));
-    }
-    if (r->labels == TRD_LABELS_AUTO && r->picks == 0 && table->rows > 0) {
-        TRD_TRY(trd_find_labels(table, &row, &column, error));
-    }
-    const int64_t sides[] = {table->rows - row, table->columns - column};
-    if (sides[0] < 1 || sides[1] < 1) {
-        return TRD_REFUSE(error, "it holds labels, but no numbers");
-    }
-    TRD_TRY(trd_geometry_make(2, sides, &grid->geometry, error));
-    trd_grid_use_values(grid, table->values + row * table->stride + column, TOROID_DOUBLE);
-    grid->values.stride[0] = table->stride * (int64_t)sizeof(double);
-    describe(r, row, column, grid);
-    return TOROID_OK;
-}
-
-toroid_status trd_table_read(trd_tokenizer *tokenizer, const toroid_options *options,
-                             int coordinates, toroid_grid **grid, toroid_error *error)
-{
-    int labels = 0;
-    TRD_TRY(trd_option_choice(options, "partition", "header", &labels, error));
-    reader r = {.tokenizer = tokenizer,
-                .labels = (trd_labels)labels,
-                .table = {.positions = coordinates > 0},
-                .coordinates = coordinates};
-    /* The values grow in the grid's pool; its shape is set once they are all there. */
-    TRD_TRY(trd_grid_new(1, (const int64_t[]){1}, grid, error));
-    r.pool = &(*grid)->pool;
-    TRD_TRY(read_rows(&r, error));
-    return shape_grid(&r, *grid, error);
+    return TRD_REFUSE_AT(fields->line, error,
+                         "the %s \"%s\" seems to sum up the others; remove it%s",
+                         fields == &table->header ? "column" : "row", trd_quote(label).text,
+                         table->form.columns != NULL ? "" : ", or keep it by giving --header");
 }

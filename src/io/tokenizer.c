@@ -74,35 +74,47 @@ static int64_t length_before_comment(trd_span line)
     return line.length;
 }
 
-toroid_status trd_next_line(trd_tokenizer *tokenizer, trd_span *line, toroid_error *error)
-{
-    for (;;) {
-        TRD_TRY(trd_lines_next(&tokenizer->lines, line, error));
-        if (line->start == NULL) {
-            return TOROID_OK;
-        }
-        const char *end = line->start + line->length;
-        const char *first = line->start;
-        while (first < end && is_blank(*first)) {
-            first++;
-        }
-        /* Tabs alone may be a row of empty cells. */
-        const bool has_cells = tokenizer->separator == '\t' && first == end &&
-                               memchr(line->start, '\t', (size_t)line->length) != NULL;
-        if (has_cells ||
-            (first < end && !starts_comment(first, end) && !is_hint(&tokenizer->lines, *line))) {
-            line->length = length_before_comment(*line);
-            return TOROID_OK;
-        }
-    }
-}
-
 static inline const char *skip_padding(const char *at, const char *end, char separator)
 {
     while (at < end && (*at == ' ' || (*at == '\t' && separator != '\t'))) {
         at++;
     }
     return at;
+}
+
+toroid_status trd_next_line_or_comment(trd_tokenizer *tokenizer, trd_line *line,
+                                       toroid_error *error)
+{
+    for (trd_span *text = &line->text;;) {
+        TRD_TRY(trd_lines_next(&tokenizer->lines, text, error));
+        line->number = tokenizer->lines.number;
+        line->comment = false;
+        if (text->start == NULL) {
+            return TOROID_OK;
+        }
+        const char *end = text->start + text->length;
+        const char *first = skip_padding(text->start, end, ' ');
+        if (first < end && (starts_comment(first, end) || is_hint(&tokenizer->lines, *text))) {
+            *line = (trd_line){{first, end - first}, line->number, .comment = true};
+            return TOROID_OK;
+        }
+        if (first < end || trd_has_any(*text, "\t")) {
+            text->length = length_before_comment(*text);
+            return TOROID_OK;
+        }
+    }
+}
+
+toroid_status trd_next_line(trd_tokenizer *tokenizer, trd_span *line, toroid_error *error)
+{
+    trd_line next;
+    do {
+        TRD_TRY(trd_next_line_or_comment(tokenizer, &next, error));
+        *line = next.text;
+    } while (line->start != NULL &&
+             (next.comment || skip_padding(line->start, line->start + line->length, ' ') ==
+                                  line->start + line->length));
+    return TOROID_OK;
 }
 
 static inline trd_span trimmed(const char *start, const char *end)
@@ -132,6 +144,19 @@ static const char *take_quoted(const char *open, const char *end, char separator
     return next;
 }
 
+/* A name such as NetworkX's "(0, 1)" or Slurm's "n[1,4]" is one field. */
+static inline const char *find_separator(const char *at, const char *end, char separator)
+{
+    const char also = (char)(separator == ' ' ? '\t' : separator);
+    for (int64_t depth = 0; at < end && (depth > 0 || (*at != separator && *at != also)); at++) {
+        if (*at > '9' || *at < '*') {
+            depth += *at == '(' || *at == '[' || *at == '{';
+            depth -= depth > 0 && (*at == ')' || *at == ']' || *at == '}');
+        }
+    }
+    return at;
+}
+
 bool trd_next_field(trd_span *rest, char separator, trd_span *field)
 {
     if (rest->start == NULL) {
@@ -146,14 +171,21 @@ bool trd_next_field(trd_span *rest, char separator, trd_span *field)
     const bool quoted = first < end && (*first == '"' || *first == '\'');
     const char *stop = quoted ? take_quoted(first, end, separator, field) : NULL;
     if (stop == NULL) {
-        const char also = (char)(separator == ' ' ? '\t' : separator);
-        for (stop = first; stop < end && *stop != separator && *stop != also;) {
-            stop++;
-        }
+        stop = find_separator(first, end, separator);
         *field = trimmed(first, stop);
     }
     *rest = stop < end ? (trd_span){stop + 1, end - stop - 1} : (trd_span){0};
     return true;
+}
+
+trd_span trd_field_of(trd_span line, char separator, int64_t index)
+{
+    for (trd_span field; trd_next_field(&line, separator, &field); index--) {
+        if (index == 0) {
+            return field;
+        }
+    }
+    return trd_span_of("");
 }
 
 static const char *mark_name(char mark)

@@ -29,6 +29,84 @@ int trd_word_index(trd_span text, const char *words)
     return -1;
 }
 
+trd_span trd_copy_span(trd_pool *pool, trd_span text)
+{
+    char *copy = TRD_NEW(pool, text.length + 1, char);
+    return copy != NULL ? (trd_span){memcpy(copy, text.start, (size_t)text.length), text.length}
+                        : trd_span_of("");
+}
+
+bool trd_same_text(trd_span one, trd_span other)
+{
+    return one.length == other.length && memcmp(one.start, other.start, (size_t)one.length) == 0;
+}
+
+bool trd_has_any(trd_span text, const char *characters)
+{
+    while (*characters != '\0' && memchr(text.start, *characters, (size_t)text.length) == NULL) {
+        characters++;
+    }
+    return *characters != '\0';
+}
+
+trd_span trd_stem(trd_span name)
+{
+    int64_t length = 0;
+    while (length < name.length && strchr("_ -.([", name.start[length]) == NULL) {
+        length++;
+    }
+    return (trd_span){name.start, length};
+}
+
+static bool has_at(trd_span text, int64_t at, const char *word, int64_t length)
+{
+    int64_t same = 0;
+    while (same < length && at + same < text.length &&
+           lower(text.start[at + same]) == lower(word[same])) {
+        same++;
+    }
+    return same == length;
+}
+
+bool trd_starts_with(trd_span text, const char *word)
+{
+    int64_t at = 0;
+    while (at < text.length && (text.start[at] == ' ' || text.start[at] == '\t')) {
+        at++;
+    }
+    return has_at(text, at, word, (int64_t)strlen(word));
+}
+
+bool trd_mentions(trd_span text, const char *words)
+{
+    while (*words != '\0') {
+        const int64_t length = (int64_t)strcspn(words, "|");
+        for (int64_t at = 0; at < text.length; at++) {
+            if (has_at(text, at, words, length)) {
+                return true;
+            }
+        }
+        words += length + (words[length] == '|');
+    }
+    return false;
+}
+
+int32_t trd_number_after(trd_span text, const char *prefix)
+{
+    const int64_t start = (int64_t)strlen(prefix);
+    if (!has_at(text, 0, prefix, start) || text.length == start || text.length > start + 9) {
+        return -1;
+    }
+    int32_t number = 0;
+    for (int64_t at = start; at < text.length; at++) {
+        if (!trd_is_digit(text.start[at])) {
+            return -1;
+        }
+        number = 10 * number + (text.start[at] - '0');
+    }
+    return number;
+}
+
 /* The bytes of the printable UTF-8 character at `at`, or 0 if there is none. */
 static int character_length(trd_span text, int64_t at)
 {

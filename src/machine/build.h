@@ -4,8 +4,8 @@
 #define TRD_MACHINE_BUILD_H
 
 #include "base/options.h"
+#include "io/names.h"
 #include "machine/machine.h"
-#include "machine/names.h"
 
 /* The caller ends with trd_machine_finish, even after a failure. */
 toroid_status trd_machine_new(const toroid_options *options, toroid_machine **machine,
@@ -94,6 +94,8 @@ typedef struct trd_host {
  * a tree if the costs are those of a tree. */
 toroid_status trd_make_hosts(toroid_machine *machine, const trd_host *host, trd_pool *pool,
                              toroid_error *error);
+
+toroid_status trd_check_matrix_size(int64_t count, toroid_error *error);
 
 /* Room for the costs among `count` units or nodes, if that is not too many. */
 toroid_status trd_new_costs(int64_t count, trd_pool *pool, double **costs, toroid_error *error);

@@ -2,8 +2,9 @@
 #ifndef TRD_MACHINE_FORMATS_H
 #define TRD_MACHINE_FORMATS_H
 
+#include "machine/line_buffer.h"
 #include "machine/measured.h"
-#include "machine/sheet.h"
+#include "model/grid.h"
 
 /* False for a topology, a tree, "nodes" and "local". */
 bool trd_names_machine_file(const char *source);
@@ -12,22 +13,22 @@ bool trd_names_machine_file(const char *source);
 toroid_status trd_read_tree_text(toroid_machine *machine, const char *text, trd_pool *pool,
                                  toroid_error *error);
 
-bool trd_is_tleaf(const trd_sheet *sheet);
-toroid_status trd_read_tleaf(toroid_machine *machine, const trd_sheet *sheet, toroid_error *error);
+bool trd_is_tleaf(const trd_line_buffer *lines);
+toroid_status trd_read_tleaf(toroid_machine *machine, const trd_line_buffer *lines,
+                             toroid_error *error);
 
-bool trd_is_slurm(const trd_sheet *sheet);
-toroid_status trd_read_slurm(toroid_machine *machine, const trd_sheet *sheet, toroid_error *error);
+bool trd_is_slurm(const trd_line_buffer *lines);
+toroid_status trd_read_slurm(toroid_machine *machine, const trd_line_buffer *lines,
+                             toroid_error *error);
 
-bool trd_is_numactl(const trd_sheet *sheet);
-toroid_status trd_read_numactl(toroid_machine *machine, const trd_sheet *sheet,
+bool trd_is_numactl(const trd_line_buffer *lines);
+toroid_status trd_read_numactl(toroid_machine *machine, const trd_line_buffer *lines,
                                toroid_error *error);
 
-bool trd_is_nvidia_smi(const trd_sheet *sheet);
-toroid_status trd_read_nvidia_smi(toroid_machine *machine, const trd_sheet *sheet,
+bool trd_is_nvidia_smi(const trd_line_buffer *lines);
+toroid_status trd_read_nvidia_smi(toroid_machine *machine, const trd_line_buffer *lines,
                                   toroid_error *error);
 
-/* It uses up no line. */
-toroid_status trd_is_xml(trd_tokenizer *tokenizer, bool *xml, toroid_error *error);
 toroid_status trd_read_hwloc_xml(toroid_machine *machine, trd_tokenizer *tokenizer,
                                  toroid_error *error);
 toroid_status trd_read_local(toroid_machine *machine, trd_pool *pool, toroid_error *error);
@@ -35,19 +36,16 @@ toroid_status trd_read_local(toroid_machine *machine, trd_pool *pool, toroid_err
 /* The machine's source is a folder with a file of ping times from each host. */
 toroid_status trd_read_ping_folder(toroid_machine *machine, trd_pool *pool, toroid_error *error);
 
-/* The rest need the shapes of the rows. They describe the machine, but leave it to be made. */
-bool trd_is_qaplib(const trd_sheet *sheet);
-/* Matrix 0 or 1 of the file. The other holds the traffic. */
-toroid_status trd_qaplib_matrix(const trd_sheet *sheet, int which, trd_measured *measured,
-                                toroid_error *error);
-toroid_status trd_read_qaplib(toroid_machine *machine, const trd_sheet *sheet,
-                              trd_measured *measured, toroid_error *error);
+/* The rest describe the machine, but leave it to be made. */
+bool trd_is_pair_list(trd_table *table);
+toroid_status trd_read_pair_list(toroid_machine *machine, trd_table *table, trd_measured *measured,
+                                 toroid_error *error);
 
-bool trd_is_pair_list(const trd_sheet *sheet);
-toroid_status trd_read_pair_list(toroid_machine *machine, const trd_sheet *sheet,
-                                 trd_measured *measured, toroid_error *error);
+/* Where the table has several matrices, the option "measure" chooses. */
+toroid_status trd_read_matrix(toroid_machine *machine, trd_table *table, trd_measured *measured,
+                              toroid_error *error);
 
-toroid_status trd_read_matrix(toroid_machine *machine, const trd_sheet *sheet,
-                              trd_measured *measured, toroid_error *error);
+toroid_status trd_use_array(toroid_machine *machine, const toroid_grid *array,
+                            trd_measured *measured, toroid_error *error);
 
 #endif

@@ -46,20 +46,20 @@ static toroid_status copy_table(toroid_machine *machine, const double *values, i
     if (values == NULL || count < 1 || count > TRD_MOST_MATRIX_SITES) {
         return TRD_REFUSE(error, "a matrix of costs has 1 to %d rows", TRD_MOST_MATRIX_SITES);
     }
-    trd_measured measured = {.labels.pool = pool};
-    TRD_TRY(trd_measured_start(&measured, count, error));
-    memcpy(measured.value, values, (size_t)(count * count) * sizeof *values);
+    trd_measured measured = {.matrix.labels.pool = pool};
+    TRD_TRY(trd_matrix_start(&measured.matrix, count, error));
+    memcpy(measured.matrix.value, values, (size_t)(count * count) * sizeof *values);
     for (int32_t row = 0, number = 0; labels != NULL && row < count; row++) {
         if (labels[row] == NULL) {
             return TRD_REFUSE(error, "row %" PRId32 " has no label", row);
         }
         const trd_span label = trd_span_of(labels[row]);
-        TRD_TRY(trd_names_add(&measured.labels, label, &number, error));
+        TRD_TRY(trd_names_add(&measured.matrix.labels, label, &number, error));
         if (number != row) {
             return TRD_REFUSE(error, "the label \"%s\" comes twice", trd_quote(label).text);
         }
     }
-    trd_describe_machine(machine, "%d x %d matrix%s", measured.count, measured.count,
+    trd_describe_machine(machine, "%d x %d matrix%s", measured.matrix.size, measured.matrix.size,
                          labels != NULL ? " with labels" : "");
     return trd_make_measured(machine, &measured, pool, error);
 }

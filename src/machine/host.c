@@ -140,7 +140,7 @@ toroid_status trd_make_hosts(toroid_machine *machine, const trd_host *host, trd_
     trd_names names = {.pool = pool};
     TRD_TRY(trd_nodes_option(options, &names, error));
     if (names.count == 0) {
-        TRD_TRY(trd_names_expand(&names, trd_span_of("localhost"), error));
+        TRD_TRY(trd_names_expand(&names, trd_span_of("localhost"), false, error));
     }
     machine->of_hosts = true;
     cluster c = {.host = host, .hosts = names.count};

@@ -175,17 +175,6 @@ static toroid_status read_node(toroid_machine *machine, const trd_text *xml, trd
 
 #endif
 
-toroid_status trd_is_xml(trd_tokenizer *tokenizer, bool *xml, toroid_error *error)
-{
-    trd_span line;
-    trd_lines_hold(&tokenizer->lines);
-    TRD_TRY(trd_next_line(tokenizer, &line, error));
-    *xml = line.start != NULL && (trd_starts_with(line, "<?xml") || trd_starts_with(line, "<!") ||
-                                  trd_starts_with(line, "<topology"));
-    trd_lines_rewind(&tokenizer->lines);
-    return TOROID_OK;
-}
-
 toroid_status trd_read_hwloc_xml(toroid_machine *machine, trd_tokenizer *tokenizer,
                                  toroid_error *error)
 {

@@ -3,7 +3,6 @@
 
 #include "base/arithmetic.h"
 #include "machine/measured.h"
-#include "machine/sheet.h"
 
 typedef enum label_kind {
     LABELS_CORE = TRD_UNIT_CORE, /* "core3" */
@@ -50,43 +49,35 @@ static label_kind kind_of_labels(const trd_names *labels)
     return LABELS_OTHER;
 }
 
-static toroid_status keep_rows(trd_measured *measured, const int32_t *kept, int32_t count,
-                               toroid_error *error)
+toroid_status trd_order_measured(trd_measured *measured, toroid_error *error)
 {
-    const trd_measured old = *measured;
-    measured->labels = (trd_names){.pool = old.labels.pool};
-    TRD_TRY(trd_measured_start(measured, count, error));
-    for (int32_t from = 0; from < count; from++) {
-        int32_t number = 0;
-        TRD_TRY(trd_names_add(&measured->labels, trd_span_of(old.labels.name[kept[from]]), &number,
-                              error));
-        measured->line[from] = old.line[kept[from]];
-        for (int32_t to = 0; to < count; to++) {
-            measured->value[(int64_t)from * count + to] =
-                old.value[(int64_t)kept[from] * old.count + kept[to]];
-        }
+    trd_matrix *matrix = &measured->matrix;
+    int32_t *order = NULL;
+    bool gaps = false;
+    if (kind_of_labels(&matrix->labels) == LABELS_NUMBER) {
+        TRD_TRY(trd_order_by_number(&matrix->labels, &order, &gaps, error));
     }
-    return TOROID_OK;
+    return order != NULL ? trd_matrix_select(matrix, order, matrix->size, error) : TOROID_OK;
 }
 
 toroid_status trd_narrow_measured(const toroid_machine *machine, trd_measured *measured,
                                   toroid_error *error)
 {
-    const label_kind kind = kind_of_labels(&measured->labels);
-    trd_names hosts = {.pool = measured->labels.pool};
+    const label_kind kind = kind_of_labels(&measured->matrix.labels);
+    trd_names hosts = {.pool = measured->matrix.labels.pool};
     TRD_TRY(trd_nodes_option(machine->options, &hosts, error));
     if (hosts.count == 0 || (kind != LABELS_HOST && kind != LABELS_SEAT) ||
         !trd_option_equals(machine->options, "units", "auto")) {
         return TOROID_OK;
     }
-    int32_t *kept = TRD_NEW(hosts.pool, measured->count, int32_t);
+    int32_t *kept = TRD_NEW(hosts.pool, measured->matrix.size, int32_t);
     TRD_TRY(trd_pool_check(hosts.pool, "the hosts", error));
     int32_t count = 0;
     for (int32_t wanted = 0; wanted < hosts.count; wanted++) {
         const int32_t before = count;
-        for (int32_t row = 0; row < measured->count; row++) {
+        for (int32_t row = 0; row < measured->matrix.size; row++) {
             trd_span host;
-            split_seat(measured->labels.name[row], &host);
+            split_seat(measured->matrix.labels.name[row], &host);
             if (trd_names_find(&hosts, host) == wanted) {
                 kept[count++] = row;
             }
@@ -96,7 +87,7 @@ toroid_status trd_narrow_measured(const toroid_machine *machine, trd_measured *m
                               hosts.name[wanted]);
         }
     }
-    return keep_rows(measured, kept, count, error);
+    return trd_matrix_select(&measured->matrix, kept, count, error);
 }
 
 static toroid_status seat_by_labels(toroid_machine *machine, const trd_names *labels,
@@ -125,16 +116,16 @@ static toroid_status make_inside_of_host(toroid_machine *machine, const trd_meas
                                          trd_unit_kind unit_kind, trd_pool *pool,
                                          toroid_error *error)
 {
-    const label_kind kind = kind_of_labels(&measured->labels);
-    trd_host host = {.count = measured->count,
-                     .cost = measured->value,
-                     .number = TRD_NEW(pool, measured->count, int32_t),
+    const label_kind kind = kind_of_labels(&measured->matrix.labels);
+    trd_host host = {.count = measured->matrix.size,
+                     .cost = measured->matrix.value,
+                     .number = TRD_NEW(pool, measured->matrix.size, int32_t),
                      .unit_kind = unit_kind};
     TRD_TRY(trd_pool_check(pool, "the units", error));
     for (int32_t row = 0; row < host.count; row++) {
         host.number[row] =
             kind <= LABELS_NUMBER
-                ? trd_number_after(trd_span_of(measured->labels.name[row]), prefixes[kind])
+                ? trd_number_after(trd_span_of(measured->matrix.labels.name[row]), prefixes[kind])
                 : row;
     }
     return trd_make_hosts(machine, &host, pool, error);
@@ -143,7 +134,7 @@ static toroid_status make_inside_of_host(toroid_machine *machine, const trd_meas
 toroid_status trd_make_labelled(toroid_machine *machine, const trd_measured *measured,
                                 trd_pool *pool, toroid_error *error)
 {
-    const label_kind kind = kind_of_labels(&measured->labels);
+    const label_kind kind = kind_of_labels(&measured->matrix.labels);
     int unit_kind = trd_choice_index("core|cpu|gpu", trd_option_text(machine->options, "units"));
     if (unit_kind < 0 && (measured->gpus || kind < LABELS_NUMBER)) {
         unit_kind = measured->gpus ? TRD_UNIT_GPU : (int)kind;
@@ -152,13 +143,14 @@ toroid_status trd_make_labelled(toroid_machine *machine, const trd_measured *mea
         return make_inside_of_host(machine, measured, (trd_unit_kind)unit_kind, pool, error);
     }
     double *costs = NULL;
-    TRD_TRY(trd_new_costs(measured->count, &machine->pool, &costs, error));
-    memcpy(costs, measured->value,
-           sizeof *costs * (size_t)measured->count * (size_t)measured->count);
-    TRD_TRY(trd_make_matrix(machine, costs, measured->count, trd_slots_option(machine), error));
+    TRD_TRY(trd_new_costs(measured->matrix.size, &machine->pool, &costs, error));
+    memcpy(costs, measured->matrix.value,
+           sizeof *costs * (size_t)measured->matrix.size * (size_t)measured->matrix.size);
+    TRD_TRY(
+        trd_make_matrix(machine, costs, measured->matrix.size, trd_slots_option(machine), error));
     if (kind == LABELS_SEAT) {
-        return seat_by_labels(machine, &measured->labels, pool, error);
+        return seat_by_labels(machine, &measured->matrix.labels, pool, error);
     }
-    return kind == LABELS_HOST ? trd_seat_evenly(machine, &measured->labels, error)
+    return kind == LABELS_HOST ? trd_seat_evenly(machine, &measured->matrix.labels, error)
                                : trd_seat_by_option(machine, machine->sites, error);
 }

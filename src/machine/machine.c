@@ -88,7 +88,7 @@ toroid_status trd_read_class_costs(const toroid_machine *machine, int count, con
     return TOROID_OK;
 }
 
-toroid_status trd_new_costs(int64_t count, trd_pool *pool, double **costs, toroid_error *error)
+toroid_status trd_check_matrix_size(int64_t count, toroid_error *error)
 {
     if (count > TRD_MOST_MATRIX_SITES) {
         return TRD_REFUSE(error,
@@ -96,6 +96,12 @@ toroid_status trd_new_costs(int64_t count, trd_pool *pool, double **costs, toroi
                           "or a torus can be larger",
                           count, TRD_MOST_MATRIX_SITES);
     }
+    return TOROID_OK;
+}
+
+toroid_status trd_new_costs(int64_t count, trd_pool *pool, double **costs, toroid_error *error)
+{
+    TRD_TRY(trd_check_matrix_size(count, error));
     *costs = TRD_NEW(pool, count * count, double);
     return trd_pool_check(pool, "the costs", error);
 }

@@ -4,36 +4,42 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "machine/sheet.h"
 
-toroid_status trd_measured_start(trd_measured *measured, int64_t count, toroid_error *error)
+toroid_status trd_find_what_is_measured(const toroid_machine *machine, const trd_table *table,
+                                        trd_span name, trd_measured *measured, toroid_error *error)
 {
-    trd_pool *pool = measured->labels.pool;
-    measured->line = TRD_NEW(pool, count, int64_t);
-    TRD_TRY(trd_new_costs(count, pool, &measured->value, error));
-    measured->count = (int32_t)count;
-    for (int64_t at = 0; at < count * count; at++) {
-        measured->value[at] = NAN;
+    static const char times[] = "latency|time|delay|distance";
+    for (int64_t at = table->first_row; at >= 0; at--) {
+        const trd_line *line = &table->sample[at];
+        const trd_span text = at == table->first_row               ? name
+                              : line->number != table->header.line ? line->text
+                                                                   : trd_span_of("");
+        const bool bandwidth = trd_names_bandwidth(text) && !trd_mentions(text, "cost");
+        if (bandwidth && trd_mentions(text, times) &&
+            trd_option_equals(machine->options, "values", "auto")) {
+            return TRD_REFUSE(error,
+                              "\"%s\" speaks of both bandwidth and time; say --values bandwidth "
+                              "or --values cost",
+                              trd_quote(text).text);
+        }
+        if (bandwidth || trd_mentions(text, times) || trd_mentions(text, "cost|rtt")) {
+            measured->bandwidths = bandwidth;
+            break;
+        }
     }
     return TOROID_OK;
 }
 
-bool trd_names_bandwidth(trd_span text)
-{
-    return trd_mentions(text, "bandwidth|throughput|b/s|bit/s|bps|_bw|bw_") ||
-           trd_word_index(text, "bw") >= 0;
-}
-
 static double *value_at(const trd_measured *measured, int64_t from, int64_t to)
 {
-    return &measured->value[from * measured->count + to];
+    return &measured->matrix.value[from * measured->matrix.size + to];
 }
 
 static trd_quotation name_of(const trd_measured *measured, int32_t site)
 {
     const trd_digits number = trd_format_int(site);
-    return trd_quote(
-        trd_span_of(measured->labels.count > 0 ? measured->labels.name[site] : number.text));
+    return trd_quote(trd_span_of(
+        measured->matrix.labels.count > 0 ? measured->matrix.labels.name[site] : number.text));
 }
 
 static toroid_status refuse_pair(const trd_measured *measured, int32_t from, int32_t to,
@@ -41,8 +47,8 @@ static toroid_status refuse_pair(const trd_measured *measured, int32_t from, int
 {
     trd_set_message(error, "the value from %s to %s %s", name_of(measured, from).text,
                     name_of(measured, to).text, fault);
-    if (measured->line[from] > 0) {
-        trd_prefix_message(error, "line %" PRId64, measured->line[from]);
+    if (measured->matrix.line[from] > 0) {
+        trd_prefix_message(error, "line %" PRId64, measured->matrix.line[from]);
     }
     return TOROID_BAD_INPUT;
 }
@@ -58,8 +64,8 @@ typedef struct census {
 static census take_census(const trd_measured *measured)
 {
     census found = {0};
-    for (int32_t from = 0; from < measured->count; from++) {
-        for (int32_t to = 0; to < measured->count; to++) {
+    for (int32_t from = 0; from < measured->matrix.size; from++) {
+        for (int32_t to = 0; to < measured->matrix.size; to++) {
             const double value = *value_at(measured, from, to);
             if (from != to && !isnan(value)) {
                 found.zeros[to > from] += value == 0;
@@ -86,9 +92,10 @@ static policy choose_policy(toroid_machine *machine, const trd_measured *measure
 {
     const toroid_options *options = machine->options;
     const census found = take_census(measured);
-    const int64_t half = (int64_t)measured->count * (measured->count - 1) / 2;
+    const int64_t half = (int64_t)measured->matrix.size * (measured->matrix.size - 1) / 2;
     const int64_t zeros = found.zeros[0] + found.zeros[1];
-    const bool trusted = measured->exact || trd_option_equals(options, "missing", "zero");
+    /* QAPLIB's values are made up and not measured, so a 0 is a cost. */
+    const bool trusted = measured->matrix.qaplib || trd_option_equals(options, "missing", "zero");
     const bool zero_triangle =
         !trusted && half > 1 && zeros == half && (found.zeros[0] == 0 || found.zeros[1] == 0);
     policy chosen = {.bandwidths =
@@ -150,9 +157,9 @@ static toroid_status turn_into_costs(toroid_machine *machine, trd_measured *meas
     if (rules->bandwidths) {
         trd_describe_machine(machine, ", cost = %s / bandwidth", trd_format_real(size).text);
     }
-    for (int32_t from = 0; from < measured->count; from++) {
+    for (int32_t from = 0; from < measured->matrix.size; from++) {
         *value_at(measured, from, from) = 0;
-        for (int32_t to = 0; to < measured->count; to++) {
+        for (int32_t to = 0; to < measured->matrix.size; to++) {
             if (to != from) {
                 TRD_TRY(check_value(measured, rules, from, to, error));
                 double *value = value_at(measured, from, to);
@@ -170,11 +177,11 @@ static toroid_status fill_gaps(toroid_machine *machine, trd_measured *measured, 
                                toroid_error *error)
 {
     double dearest = 0;
-    for (int64_t at = 0; at < (int64_t)measured->count * measured->count; at++) {
-        dearest = measured->value[at] > dearest ? measured->value[at] : dearest;
+    for (int64_t at = 0; at < (int64_t)measured->matrix.size * measured->matrix.size; at++) {
+        dearest = measured->matrix.value[at] > dearest ? measured->matrix.value[at] : dearest;
     }
     int64_t estimates = 0;
-    for (int32_t from = 0; from < measured->count; from++) {
+    for (int32_t from = 0; from < measured->matrix.size; from++) {
         for (int32_t to = 0; to < from; to++) {
             double *there = value_at(measured, from, to);
             double *back = value_at(measured, to, from);
@@ -199,6 +206,7 @@ toroid_status trd_make_measured(toroid_machine *machine, trd_measured *measured,
                                 toroid_error *error)
 {
     machine->measured = true;
+    TRD_TRY(trd_order_measured(measured, error));
     TRD_TRY(trd_narrow_measured(machine, measured, error));
     const policy rules = choose_policy(machine, measured);
     TRD_TRY(turn_into_costs(machine, measured, &rules, error));

@@ -2,24 +2,24 @@
 #ifndef TRD_MACHINE_MEASURED_H
 #define TRD_MACHINE_MEASURED_H
 
+#include "io/table_matrix.h"
+#include "io/table_pairs.h"
 #include "machine/build.h"
 
-/* Starts as {.labels.pool = pool}. */
+/* Starts as {.matrix.labels.pool = pool}. */
 typedef struct trd_measured {
-    int32_t count;
-    double *value;    /* count x count; NaN where there is none */
-    int64_t *line;    /* per row, where it starts; 0 where no one line holds it */
-    trd_names labels; /* `count` of them, or none */
-    bool bandwidths;  /* larger is better, unless the option "values" says otherwise */
+    trd_matrix matrix;
+    bool bandwidths; /* larger is better, unless the option "values" says otherwise */
     bool gpus;
-    bool exact; /* made up and not measured, so that a 0 is a cost */
 } trd_measured;
 
-/* Makes room, with every value missing. */
-toroid_status trd_measured_start(trd_measured *measured, int64_t count, toroid_error *error);
+/* Sets `bandwidths` by the `name` of the values, or else by the nearest title or comment above them
+ * that says what they are. */
+toroid_status trd_find_what_is_measured(const toroid_machine *machine, const trd_table *table,
+                                        trd_span name, trd_measured *measured, toroid_error *error);
 
-/* Whether a title or the name of a column speaks of bandwidth. */
-bool trd_names_bandwidth(trd_span text);
+/* Where the labels are numbers, it puts the rows and columns in their order. */
+toroid_status trd_order_measured(trd_measured *measured, toroid_error *error);
 
 /* Keeps the rows and columns of the hosts that the option "nodes" names, if the labels are hosts.
  */

@@ -6,44 +6,44 @@
 enum { MOST_NODES = 1024, MOST_CPUS = 8192 };
 
 typedef struct numa {
-    const trd_sheet *sheet;
-    int32_t *node_of;         /* per CPU: its node plus 1, or 0 */
-    const trd_row **cpus_row; /* per node */
+    const trd_line_buffer *lines;
+    int32_t *node_of;          /* per CPU: its node plus 1, or 0 */
+    const trd_line **cpus_row; /* per node */
     int32_t cpus;
     int32_t columns;    /* of the table of distances */
     int32_t *column_of; /* per node: its column plus 1, or 0 */
     double **distances; /* per node: its row of the table */
 } numa;
 
-static bool lists_cpus(const trd_row *row)
+static bool lists_cpus(const trd_line *row)
 {
     return trd_starts_with(row->text, "node") &&
-           trd_word_index(trd_field_of_row(row, ' ', 2), "cpus:") == 0;
+           trd_word_index(trd_field_of(row->text, ' ', 2), "cpus:") == 0;
 }
 
-bool trd_is_numactl(const trd_sheet *sheet)
+bool trd_is_numactl(const trd_line_buffer *lines)
 {
-    for (int64_t at = 0; at < sheet->rows; at++) {
-        if (lists_cpus(&sheet->row[at])) {
+    for (int64_t at = 0; at < lines->count; at++) {
+        if (lists_cpus(&lines->line[at])) {
             return true;
         }
     }
     return false;
 }
 
-static toroid_status read_index(const trd_row *row, trd_span field, const char *what, int32_t limit,
-                                int32_t *index, toroid_error *error)
+static toroid_status read_index(const trd_line *row, trd_span field, const char *what,
+                                int32_t limit, int32_t *index, toroid_error *error)
 {
     *index = trd_number_after(field, "");
     if (*index < 0 || *index >= limit) {
-        return TRD_REFUSE_ROW(row, error, "\"%s\" is not the number of a %s", trd_quote(field).text,
-                              what);
+        return TRD_REFUSE_AT(row->number, error, "\"%s\" is not the number of a %s",
+                             trd_quote(field).text, what);
     }
     return TOROID_OK;
 }
 
 /* `numactl --cpu-compress` writes ranges, as "0-15, 32-47 (32)". */
-static toroid_status read_cpu_range(numa *n, const trd_row *row, int32_t node, trd_span range,
+static toroid_status read_cpu_range(numa *n, const trd_line *row, int32_t node, trd_span range,
                                     toroid_error *error)
 {
     int32_t ends[2] = {0};
@@ -54,21 +54,22 @@ static toroid_status read_cpu_range(numa *n, const trd_row *row, int32_t node, t
         TRD_TRY(read_index(row, field, "CPU", MOST_CPUS, &ends[end], error));
     }
     if (range.start != NULL || ends[1] < ends[0]) {
-        return TRD_REFUSE_ROW(row, error, "the range from CPU %d is not written as 0-15", ends[0]);
+        return TRD_REFUSE_AT(row->number, error, "the range from CPU %d is not written as 0-15",
+                             ends[0]);
     }
     for (int32_t cpu = ends[0]; cpu <= ends[1]; cpu++, n->cpus++) {
         if (n->node_of[cpu] > 0) {
-            return TRD_REFUSE_ROW(row, error, "CPU %d is listed twice", cpu);
+            return TRD_REFUSE_AT(row->number, error, "CPU %d is listed twice", cpu);
         }
         n->node_of[cpu] = node + 1;
     }
     return TOROID_OK;
 }
 
-static toroid_status read_cpus(numa *n, const trd_row *row, toroid_error *error)
+static toroid_status read_cpus(numa *n, const trd_line *row, toroid_error *error)
 {
     int32_t node = 0;
-    TRD_TRY(read_index(row, trd_field_of_row(row, ' ', 1), "node", MOST_NODES, &node, error));
+    TRD_TRY(read_index(row, trd_field_of(row->text, ' ', 1), "node", MOST_NODES, &node, error));
     n->cpus_row[node] = row;
     trd_span rest = row->text;
     int64_t index = 0;
@@ -80,7 +81,7 @@ static toroid_status read_cpus(numa *n, const trd_row *row, toroid_error *error)
     return TOROID_OK;
 }
 
-static toroid_status read_columns(numa *n, const trd_row *row, toroid_error *error)
+static toroid_status read_columns(numa *n, const trd_line *row, toroid_error *error)
 {
     trd_span rest = row->text;
     trd_span field;
@@ -92,40 +93,42 @@ static toroid_status read_columns(numa *n, const trd_row *row, toroid_error *err
     return TOROID_OK;
 }
 
-static toroid_status read_distances(numa *n, const trd_row *row, toroid_error *error)
+static toroid_status read_distances(numa *n, const trd_line *row, toroid_error *error)
 {
     trd_span rest = row->text;
     trd_span field;
     int32_t node = 0;
     trd_next_field(&rest, ':', &field);
     TRD_TRY(read_index(row, field, "node", MOST_NODES, &node, error));
-    double *distances = n->distances[node] = TRD_NEW(n->sheet->pool, n->columns, double);
-    TRD_TRY(trd_pool_check(n->sheet->pool, "the distances", error));
+    double *distances = n->distances[node] = TRD_NEW(n->lines->pool, n->columns, double);
+    TRD_TRY(trd_pool_check(n->lines->pool, "the distances", error));
     int32_t count = 0;
     for (; trd_next_field(&rest, ' ', &field); count++) {
         const int32_t distance = trd_number_after(field, "");
         if (distance < 1) {
-            return TRD_REFUSE_ROW(row, error, "\"%s\" is not a distance", trd_quote(field).text);
+            return TRD_REFUSE_AT(row->number, error, "\"%s\" is not a distance",
+                                 trd_quote(field).text);
         }
         distances[TRD_MIN(count, n->columns - 1)] = distance;
     }
     if (count != n->columns) {
-        return TRD_REFUSE_ROW(row, error, "it has %d distances, but the table has %d columns",
-                              count, n->columns);
+        return TRD_REFUSE_AT(row->number, error,
+                             "it has %d distances, but the table has %d columns", count,
+                             n->columns);
     }
     return TOROID_OK;
 }
 
 static toroid_status read_rows(numa *n, toroid_error *error)
 {
-    const trd_sheet *sheet = n->sheet;
-    for (const trd_row *row = sheet->row; row < sheet->row + sheet->rows; row++) {
+    const trd_line_buffer *lines = n->lines;
+    for (const trd_line *row = lines->line; row < lines->line + lines->count; row++) {
         if (lists_cpus(row)) {
             TRD_TRY(read_cpus(n, row, error));
-        } else if (n->columns == 0 && row > sheet->row &&
+        } else if (n->columns == 0 && row > lines->line &&
                    trd_starts_with(row[-1].text, "node distances")) {
             TRD_TRY(read_columns(n, row, error));
-        } else if (n->columns > 0 && trd_number_after(trd_field_of_row(row, ':', 0), "") >= 0) {
+        } else if (n->columns > 0 && trd_number_after(trd_field_of(row->text, ':', 0), "") >= 0) {
             TRD_TRY(read_distances(n, row, error));
         }
     }
@@ -137,8 +140,8 @@ static toroid_status list_cpus(const numa *n, trd_host *host, toroid_error *erro
     for (int32_t cpu = 0; cpu < MOST_CPUS; cpu++) {
         const int32_t node = n->node_of[cpu] - 1;
         if (node >= 0 && (n->distances[node] == NULL || n->column_of[node] == 0)) {
-            return TRD_REFUSE_ROW(n->cpus_row[node], error,
-                                  "node %d is missing from the table \"node distances\"", node);
+            return TRD_REFUSE_AT(n->cpus_row[node]->number, error,
+                                 "node %d is missing from the table \"node distances\"", node);
         }
         if (node >= 0) {
             host->number[host->count++] = cpu;
@@ -147,12 +150,13 @@ static toroid_status list_cpus(const numa *n, trd_host *host, toroid_error *erro
     return TOROID_OK;
 }
 
-toroid_status trd_read_numactl(toroid_machine *machine, const trd_sheet *sheet, toroid_error *error)
+toroid_status trd_read_numactl(toroid_machine *machine, const trd_line_buffer *lines,
+                               toroid_error *error)
 {
-    trd_pool *pool = sheet->pool;
-    numa n = {.sheet = sheet,
+    trd_pool *pool = lines->pool;
+    numa n = {.lines = lines,
               .node_of = TRD_NEW(pool, MOST_CPUS, int32_t),
-              .cpus_row = TRD_NEW(pool, MOST_NODES, const trd_row *),
+              .cpus_row = TRD_NEW(pool, MOST_NODES, const trd_line *),
               .column_of = TRD_NEW(pool, MOST_NODES, int32_t),
               .distances = TRD_NEW(pool, MOST_NODES, double *)};
     trd_host host = {.number = TRD_NEW(pool, MOST_CPUS, int32_t), .unit_kind = TRD_UNIT_CPU};

@@ -39,22 +39,25 @@ static toroid_status read_pings(trd_input *input, trd_measured *measured, int32_
                                 toroid_error *error)
 {
     trd_tokenizer tokenizer = trd_tokenizer_of(input, NULL);
-    trd_sheet sheet;
-    TRD_TRY(trd_sheet_read(&tokenizer, &sheet, error));
-    for (const trd_row *row = sheet.row; row < sheet.row + sheet.rows; row++) {
-        const trd_row figures = {.text = trd_field_of_row(row, ':', 0)};
-        const trd_span host = trd_field_of_row(row, ':', 1);
-        if (host.length == 0 || trd_field_of_row(&figures, '/', 2).length == 0) {
-            return TRD_REFUSE_ROW(row, error, "in a folder, each line is min/avg/max/mdev:HOST");
+    trd_matrix *matrix = &measured->matrix;
+    for (trd_span line;;) {
+        TRD_TRY(trd_next_line(&tokenizer, &line, error));
+        if (line.start == NULL) {
+            return TOROID_OK;
         }
-        const int32_t to = trd_names_find(&measured->labels, host);
+        const trd_span figures = trd_field_of(line, ':', 0);
+        const trd_span host = trd_field_of(line, ':', 1);
+        const trd_numeral time = trd_read_numeral(trd_field_of(figures, '/', figure), '.');
+        if (host.length == 0 || trd_field_of(figures, '/', 2).length == 0 ||
+            time.kind == TRD_TOKEN_WORD) {
+            return TRD_REFUSE_LINE(&tokenizer, error,
+                                   "in a folder, each line is min/avg/max/mdev:HOST");
+        }
+        const int32_t to = trd_names_find(&matrix->labels, host);
         if (to >= 0) {
-            TRD_TRY(trd_sheet_number(&sheet, row, trd_field_of_row(&figures, '/', figure),
-                                     &measured->value[(int64_t)from * measured->count + to],
-                                     error));
+            matrix->value[(int64_t)from * matrix->size + to] = time.value;
         }
     }
-    return TOROID_OK;
 }
 
 static toroid_status name_hosts(const char *path, trd_names *files, trd_measured *measured,
@@ -65,12 +68,13 @@ static toroid_status name_hosts(const char *path, trd_names *files, trd_measured
         const char *name = files->name[at];
         const char *ending = strrchr(name, '.');
         const trd_span host = ending != NULL ? (trd_span){name, ending - name} : trd_span_of(name);
-        TRD_TRY(trd_names_add(&measured->labels, host, &number, error));
+        TRD_TRY(trd_names_add(&measured->matrix.labels, host, &number, error));
         if (number != at) {
             return TRD_REFUSE(error, "two files are named after %s", trd_quote(host).text);
         }
     }
-    return trd_measured_start(measured, files->count, error);
+    TRD_TRY(trd_check_matrix_size(files->count, error));
+    return trd_matrix_start(&measured->matrix, files->count, error);
 }
 
 static toroid_status in_folder(const char *path, toroid_status status, toroid_error *error)
@@ -90,7 +94,7 @@ toroid_status trd_read_ping_folder(toroid_machine *machine, trd_pool *pool, toro
         return TRD_REFUSE(error, "for ping times, --measure is min, avg or max");
     }
     trd_names files = {.pool = pool};
-    trd_measured measured = {.labels.pool = pool};
+    trd_measured measured = {.matrix.labels.pool = pool};
     TRD_TRY(
         in_folder(machine->source, name_hosts(machine->source, &files, &measured, error), error));
     for (int32_t from = 0; from < files.count; from++) {

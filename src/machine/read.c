@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "base/arithmetic.h"
+#include "io/grid_file.h"
 #include "machine/formats.h"
 
 static const char tree_prefix[] = "tree:";
@@ -43,47 +44,65 @@ static toroid_status read_nodes(toroid_machine *machine, trd_pool *pool, toroid_
     return trd_seat_evenly(machine, &hosts, error);
 }
 
-static toroid_status read_sheet(toroid_machine *machine, trd_sheet *sheet, toroid_error *error)
+static toroid_status read_table(toroid_machine *machine, trd_tokenizer *tokenizer,
+                                trd_measured *measured, toroid_error *error)
 {
-    if (trd_starts_with(sheet->row[0].text, "{")) {
+    const trd_table_form form = trd_square_form(machine->options);
+    trd_table table;
+    TRD_TRY(trd_table_open(tokenizer, &form, &table, error));
+    if (table.row.line == 0) {
+        return TRD_REFUSE_AT(table.sample->number, error,
+                             "it has no rows of numbers, and \"%s\" starts no format of machine "
+                             "that toroid knows",
+                             trd_quote(table.sample->text).text);
+    }
+    TRD_TRY(trd_is_pair_list(&table) ? trd_read_pair_list(machine, &table, measured, error)
+                                     : trd_read_matrix(machine, &table, measured, error));
+    TRD_TRY(trd_tokenizer_finish(tokenizer, error));
+    return trd_make_measured(machine, measured, table.pool, error);
+}
+
+static toroid_status read_text(toroid_machine *machine, trd_tokenizer *tokenizer,
+                               trd_measured *measured, toroid_error *error)
+{
+    static const struct {
+        bool (*recognise)(const trd_line_buffer *);
+        toroid_status (*read)(toroid_machine *, const trd_line_buffer *, toroid_error *);
+    } formats[] = {{trd_is_slurm, trd_read_slurm},
+                   {trd_is_tleaf, trd_read_tleaf},
+                   {trd_is_numactl, trd_read_numactl},
+                   {trd_is_nvidia_smi, trd_read_nvidia_smi}};
+    trd_line_buffer lines;
+    TRD_TRY(trd_buffer_lines(tokenizer, true, &lines, error));
+    if (trd_starts_with(lines.line->text, "<")) {
+        return trd_read_hwloc_xml(machine, tokenizer, error);
+    }
+    if (trd_starts_with(lines.line->text, "{")) {
         return TRD_REFUSE(error, "JSON is no format of a machine; a partition plan is a --pattern");
     }
-    if (trd_is_slurm(sheet)) {
-        return trd_read_slurm(machine, sheet, error);
+    for (int at = 0; at < TRD_COUNT(formats); at++) {
+        if (formats[at].recognise(&lines)) {
+            TRD_TRY(trd_buffer_lines(tokenizer, false, &lines, error));
+            return formats[at].read(machine, &lines, error);
+        }
     }
-    if (trd_is_tleaf(sheet)) {
-        return trd_read_tleaf(machine, sheet, error);
-    }
-    if (trd_is_numactl(sheet)) {
-        return trd_read_numactl(machine, sheet, error);
-    }
-    if (trd_is_nvidia_smi(sheet)) {
-        return trd_read_nvidia_smi(machine, sheet, error);
-    }
-    trd_measured measured = {.labels.pool = sheet->pool};
-    trd_sheet_shape_rows(sheet);
-    if (trd_is_qaplib(sheet)) {
-        TRD_TRY(trd_read_qaplib(machine, sheet, &measured, error));
-    } else if (trd_is_pair_list(sheet)) {
-        TRD_TRY(trd_read_pair_list(machine, sheet, &measured, error));
-    } else {
-        TRD_TRY(trd_read_matrix(machine, sheet, &measured, error));
-    }
-    TRD_TRY(trd_tokenizer_finish(sheet->tokenizer, error));
-    return trd_make_measured(machine, &measured, sheet->pool, error);
+    return read_table(machine, tokenizer, measured, error);
 }
 
 static toroid_status read_content(toroid_machine *machine, trd_input *input, toroid_error *error)
 {
-    trd_tokenizer tokenizer = trd_tokenizer_of(input, machine->options);
-    bool xml = false;
-    TRD_TRY(trd_is_xml(&tokenizer, &xml, error));
-    if (xml) {
-        return trd_read_hwloc_xml(machine, &tokenizer, error);
+    const trd_netcdf_request request = {.options = machine->options, .entry_values = true};
+    trd_measured measured = {.matrix.labels.pool = &input->pool};
+    trd_tokenizer tokenizer;
+    toroid_grid *array = NULL;
+    toroid_status status = trd_array_file_read(input, &request, &tokenizer, &array, error);
+    if (status == TOROID_OK && array == NULL) {
+        return read_text(machine, &tokenizer, &measured, error);
     }
-    trd_sheet sheet;
-    TRD_TRY(trd_sheet_read(&tokenizer, &sheet, error));
-    return read_sheet(machine, &sheet, error);
+    status = status == TOROID_OK ? trd_use_array(machine, array, &measured, error) : status;
+    toroid_grid_free(array);
+    return status == TOROID_OK ? trd_make_measured(machine, &measured, &input->pool, error)
+                               : status;
 }
 
 static toroid_status read_file(toroid_machine *machine, toroid_error *error)

@@ -9,7 +9,7 @@ toroid_status trd_nodes_option(const toroid_options *options, trd_names *hosts, 
     if (list == NULL || strcmp(list, "all") == 0) {
         return TOROID_OK;
     }
-    toroid_status status = trd_names_expand(hosts, trd_span_of(list), error);
+    toroid_status status = trd_names_expand(hosts, trd_span_of(list), false, error);
     if (status == TOROID_OK && hosts->count == 0) {
         status = TRD_REFUSE(error, "the list is empty");
     }

@@ -11,7 +11,7 @@ enum { KEY_SWITCH_NAME, KEY_BLOCK_NAME, KEY_NODES, KEY_SWITCHES, KEY_LINK_SPEED,
 #define KEYS "switchname|blockname|nodes|switches|linkspeed|blocksizes"
 
 typedef struct network_switch {
-    const trd_row *row;
+    const trd_line *row;
     trd_names below;
     bool has_nodes;
     int height;     /* 1 above nodes; 0 until it is known */
@@ -28,11 +28,11 @@ typedef struct network {
     int32_t *leaf_of; /* per host */
 } network;
 
-bool trd_is_slurm(const trd_sheet *sheet)
+bool trd_is_slurm(const trd_line_buffer *lines)
 {
-    for (int64_t at = 0; at < sheet->rows; at++) {
-        if (trd_starts_with(sheet->row[at].text, "switchname") ||
-            trd_starts_with(sheet->row[at].text, "blockname")) {
+    for (int64_t at = 0; at < lines->count; at++) {
+        if (trd_starts_with(lines->line[at].text, "switchname") ||
+            trd_starts_with(lines->line[at].text, "blockname")) {
             return true;
         }
     }
@@ -58,20 +58,20 @@ static bool skip_over(trd_span *rest, const char *characters)
     return rest->length < length;
 }
 
-static toroid_status add_switch(network *net, const trd_row *row, trd_span name,
+static toroid_status add_switch(network *net, const trd_line *row, trd_span name,
                                 toroid_error *error)
 {
     int32_t number = trd_names_find(&net->names, name);
     if (number >= 0) {
         return TRD_REFUSE(error, "the switch %s is already in line %" PRId64, trd_quote(name).text,
-                          net->switches[number].row->line);
+                          net->switches[number].row->number);
     }
     TRD_TRY(trd_names_add(&net->names, name, &number, error));
     net->switches[number] = (network_switch){.row = row, .below.pool = net->pool, .joined = number};
     return TOROID_OK;
 }
 
-static toroid_status read_setting(network *net, const trd_row *row, trd_span key, trd_span value,
+static toroid_status read_setting(network *net, const trd_line *row, trd_span key, trd_span value,
                                   toroid_error *error)
 {
     const int which = trd_word_index(key, KEYS);
@@ -94,10 +94,10 @@ static toroid_status read_setting(network *net, const trd_row *row, trd_span key
         return TRD_REFUSE(error, "a switch has one list, of Nodes or of Switches");
     }
     last->has_nodes = which == KEY_NODES;
-    return trd_names_expand(&last->below, value, error);
+    return trd_names_expand(&last->below, value, true, error);
 }
 
-static toroid_status read_settings(network *net, const trd_row *row, trd_span rest,
+static toroid_status read_settings(network *net, const trd_line *row, trd_span rest,
                                    toroid_error *error)
 {
     for (skip_over(&rest, " \t"); rest.length > 0; skip_over(&rest, " \t\"")) {
@@ -114,11 +114,11 @@ static toroid_status read_settings(network *net, const trd_row *row, trd_span re
 }
 
 /* A backslash at the end of a line joins the next to it. */
-static toroid_status read_lines(network *net, const trd_sheet *sheet, toroid_error *error)
+static toroid_status read_lines(network *net, const trd_line_buffer *lines, toroid_error *error)
 {
     trd_text joined = {.pool = net->pool};
-    const trd_row *first = sheet->row;
-    for (const trd_row *row = first; row < sheet->row + sheet->rows; row++) {
+    const trd_line *first = lines->line;
+    for (const trd_line *row = first; row < lines->line + lines->count; row++) {
         trd_span rest = row->text;
         trd_span text = take_until(&rest, "#");
         while (text.length > 0 && strchr(" \t", text.start[text.length - 1]) != NULL) {
@@ -127,9 +127,9 @@ static toroid_status read_lines(network *net, const trd_sheet *sheet, toroid_err
         const bool continues = text.length > 0 && text.start[text.length - 1] == '\\';
         trd_text_append(&joined, text.start, text.length - continues);
         TRD_TRY(trd_pool_check(net->pool, "a line", error));
-        if (!continues || row + 1 == sheet->row + sheet->rows) {
+        if (!continues || row + 1 == lines->line + lines->count) {
             const trd_span whole = {joined.bytes, joined.length};
-            TRD_TRY(trd_in_row(first, read_settings(net, first, whole, error), error));
+            TRD_TRY(trd_in_line(first->number, read_settings(net, first, whole, error), error));
             joined.length = 0;
             first = row + 1;
         }
@@ -147,19 +147,19 @@ static toroid_status measure_height(network *net, int32_t number, int depth, tor
     network_switch *self = &net->switches[number];
     const trd_quotation name = trd_quote(trd_span_of(net->names.name[number]));
     if (self->below.count == 0 && !net->blocks) {
-        return TRD_REFUSE_ROW(self->row, error, "the switch %s has neither Nodes nor Switches",
-                              name.text);
+        return TRD_REFUSE_AT(self->row->number, error,
+                             "the switch %s has neither Nodes nor Switches", name.text);
     }
     if (depth >= TRD_TREE_LEVELS) {
-        return TRD_REFUSE_ROW(self->row, error, "the switch %s is below itself, or too deep",
-                              name.text);
+        return TRD_REFUSE_AT(self->row->number, error, "the switch %s is below itself, or too deep",
+                             name.text);
     }
     int below = 0;
     for (int32_t at = 0; at < self->below.count && !self->has_nodes; at++) {
         const int32_t child = child_of(net, self, at);
         if (child < 0) {
-            return TRD_REFUSE_ROW(self->row, error, "no line describes the switch %s",
-                                  trd_quote(trd_span_of(self->below.name[at])).text);
+            return TRD_REFUSE_AT(self->row->number, error, "no line describes the switch %s",
+                                 trd_quote(trd_span_of(self->below.name[at])).text);
         }
         if (net->switches[child].height == 0) {
             TRD_TRY(measure_height(net, child, depth + 1, error));
@@ -205,9 +205,9 @@ static toroid_status attach_hosts(network *net, int32_t number, toroid_error *er
         const int32_t earlier = host >= 0 ? net->leaf_of[host] : -1;
         if (earlier >= 0 && set_of(net, earlier) != set_of(net, number) &&
             !have_same_nodes(&net->switches[earlier], leaf)) {
-            return TRD_REFUSE_ROW(leaf->row, error,
-                                  "the node %s is also on the switch in line %" PRId64,
-                                  net->hosts.name[host], net->switches[earlier].row->line);
+            return TRD_REFUSE_AT(leaf->row->number, error,
+                                 "the node %s is also on the switch in line %" PRId64,
+                                 net->hosts.name[host], net->switches[earlier].row->number);
         }
         if (earlier >= 0) {
             join(net, earlier, number);
@@ -224,7 +224,7 @@ static toroid_status take_all_hosts(network *net, toroid_error *error)
          leaf++) {
         for (int32_t at = 0, host = 0; leaf->has_nodes && at < leaf->below.count; at++) {
             const char *name = leaf->below.name[at];
-            TRD_TRY(trd_in_row(leaf->row, trd_check_host_name(name, error), error));
+            TRD_TRY(trd_in_line(leaf->row->number, trd_check_host_name(name, error), error));
             TRD_TRY(trd_names_add(&net->hosts, trd_span_of(name), &host, error));
         }
     }
@@ -285,24 +285,25 @@ static toroid_status outline_network(network *net, trd_outline *outline, toroid_
     }
     for (int32_t host = 1; host < net->hosts.count; host++) {
         if (set_of(net, net->leaf_of[host]) != set_of(net, net->leaf_of[0])) {
-            return TRD_REFUSE_ROW(net->switches[net->leaf_of[host]].row, error,
-                                  "no switch joins %s to %s, of line %" PRId64
-                                  "; add one above them, or choose nodes with --nodes",
-                                  net->hosts.name[host], net->hosts.name[0],
-                                  net->switches[net->leaf_of[0]].row->line);
+            return TRD_REFUSE_AT(net->switches[net->leaf_of[host]].row->number, error,
+                                 "no switch joins %s to %s, of line %" PRId64
+                                 "; add one above them, or choose nodes with --nodes",
+                                 net->hosts.name[host], net->hosts.name[0],
+                                 net->switches[net->leaf_of[0]].row->number);
         }
     }
     trd_outline_count_links(outline);
     return TOROID_OK;
 }
 
-toroid_status trd_read_slurm(toroid_machine *machine, const trd_sheet *sheet, toroid_error *error)
+toroid_status trd_read_slurm(toroid_machine *machine, const trd_line_buffer *lines,
+                             toroid_error *error)
 {
-    trd_pool *pool = sheet->pool;
+    trd_pool *pool = lines->pool;
     network net = {.pool = pool, .names.pool = pool, .hosts.pool = pool};
-    net.switches = TRD_NEW(pool, sheet->rows, network_switch);
+    net.switches = TRD_NEW(pool, lines->count, network_switch);
     TRD_TRY(trd_pool_check(pool, "the switches", error));
-    TRD_TRY(read_lines(&net, sheet, error));
+    TRD_TRY(read_lines(&net, lines, error));
     for (int32_t number = 0; number < net.names.count; number++) {
         TRD_TRY(measure_height(&net, number, 0, error));
     }

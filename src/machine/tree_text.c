@@ -73,9 +73,9 @@ toroid_status trd_read_tree_text(toroid_machine *machine, const char *text, trd_
     return finish_tree(machine, &outline, pool, error);
 }
 
-bool trd_is_tleaf(const trd_sheet *sheet)
+bool trd_is_tleaf(const trd_line_buffer *lines)
 {
-    return trd_starts_with(sheet->row[0].text, "tleaf");
+    return trd_starts_with(lines->line[0].text, "tleaf");
 }
 
 /* Two leaves are as far apart as the sum of the costs from the level where they part down. */
@@ -106,11 +106,12 @@ static toroid_status read_tleaf_line(trd_span rest, trd_outline *outline, trd_po
     return TOROID_OK;
 }
 
-toroid_status trd_read_tleaf(toroid_machine *machine, const trd_sheet *sheet, toroid_error *error)
+toroid_status trd_read_tleaf(toroid_machine *machine, const trd_line_buffer *lines,
+                             toroid_error *error)
 {
     trd_outline outline = {0};
-    TRD_TRY(trd_in_row(&sheet->row[0],
-                       read_tleaf_line(sheet->row[0].text, &outline, sheet->pool, error), error));
-    trd_describe_machine(machine, "Scotch target in line %" PRId64 ": ", sheet->row[0].line);
-    return finish_tree(machine, &outline, sheet->pool, error);
+    TRD_TRY(trd_in_line(lines->line[0].number,
+                        read_tleaf_line(lines->line[0].text, &outline, lines->pool, error), error));
+    trd_describe_machine(machine, "Scotch target in line %" PRId64 ": ", lines->line[0].number);
+    return finish_tree(machine, &outline, lines->pool, error);
 }

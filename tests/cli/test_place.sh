@@ -147,7 +147,7 @@ printf '0,1\n-2,0\n' >bad.csv
 fails 2 'bad.csv' place --machine torus:4 --pattern bad.csv
 grep -q 'from rank 1 to rank 0 is -2' err || fail "the message does not name the pair"
 printf '0,4,2\n1,0,2\n' >bad.csv
-fails 2 'traffic is a square matrix' place --machine torus:4 --pattern bad.csv
+fails 2 'the matrix must be square' place --machine torus:4 --pattern bad.csv
 printf 'E\t2\t0\tmany bytes\n' >run/a.2.prof
 fails 2 'a.2.prof: line 1' place --machine torus:4 --pattern run
 rm run/a.1.prof

@@ -61,7 +61,7 @@ TEST(a_header_picks_the_columns)
     assert_graph("id,source,target\n0,1,2\n1,2,3\n2,3,1\n", "", "3: 1-2 1-3 2-3");
     assert_graph("Our links\n,From,To,km\n0,a,b,5\n1,b,c,6\n2,c,a,7\n", "", "3: a-b a-c b-c");
     assert_graph("Our links\nsource,target\na,b\nb,c\n", "", "3: a-b b-c");
-    assert_no_graph("Links from A to B\na b 1 2\n", "", "line 2: it has 4 columns");
+    assert_graph("Links from A to B\na b 1 2\n", "", "2: a-b");
     assert_graph("source kind target\na road b\nb rail c\n", "", "3: a-b b-c");
     assert_graph("Links from here to there\n1 2 9\n2 3 9\n", "", "3: 1-2 2-3");
     assert_graph("source,target,from,to\na,b,1,2\nb,c,3,4\n", "", "3: a-b b-c");
@@ -95,8 +95,8 @@ TEST(doubtful_edge_lists_are_refused)
     assert_no_graph("0 5 2\n5 0 1\n2 1 0\n", "", "adjacency matrix");
     assert_graph("0 5 2\n5 0 1\n2 1 0\n", "format=edges", "4: 0-5 0-5 1-2");
     assert_graph("0 1 5\n1 2 5\n2 0 5\n", "", "3: 0-1 0-2 1-2");
-    assert_no_graph("a b\nc\n", "", "line 2: an edge needs");
-    assert_no_graph("a b\nb c d\n", "", "line 2: it has 3 columns");
+    assert_no_graph("a b\nc\n", "", "line 2 has 1 field");
+    assert_no_graph("a b\nb c d\nd a\n", "", "line 2 has 3 fields");
     assert_no_graph("a -- b\n", "", "without \"--\"");
     assert_no_graph("a b\xff\n", "", "not printable");
     assert_no_graph("1 2\n2 3\n3 NA\n", "", "one is \"NA\"");
@@ -137,6 +137,42 @@ TEST(a_vertex_is_the_same_however_its_number_is_written)
     check_graph("a,1 b,1\nb,1 c,1\n", "separator=space", TOROID_OK, "3: a,1-b,1 b,1-c,1");
 }
 
+TEST(edges_are_read_as_pandas_and_networkx_write_them)
+{
+    assert_graph(",0,1\n0,5,6\n1,6,7\n2,7,5\n", "", "3: 5-6 5-7 6-7");
+    assert_graph("from_bus,to_bus,r\nA,B,1\nB,C,2\n", "", "3: A-B B-C");
+    assert_graph("line,bus0,bus1\nL1,A,B\nL2,B,C\n", "", "3: A-B B-C");
+    assert_graph("one,other,km\nA,B,1\nB,C,2\n", "", "3: A-B B-C");
+    assert_graph("0 1 {}\n1 2 {\"weight\": 3}\n", "", "3: 0-1 1-2");
+    assert_graph("(0, 0) (1, 0) {}\n(0, 0) (0, 1) {}\n", "", "3: (0, 0)-(0, 1) (0, 0)-(1, 0)");
+    assert_graph("#a.py\n# GMT Thu Jan  1 00:00:00 1970\n# \n0 1 2\n1 2\n2\n3\n", "",
+                 "4: 0-1 0-2 1-2");
+}
+
+TEST(no_edge_vanishes)
+{
+    assert_no_graph("source,target\na,b\nb,#c\n#c,a\n", "", "line 4: it could be a comment");
+    assert_no_graph("#c,a\na,b\nb,#c\n", "", "line 1: it could be a comment");
+    assert_graph("a,b\nb,#c\n\"#c\",a\n# b,a\n", "", "3: #c-a #c-b a-b");
+    assert_graph("1 2\n#2 3\n", "", "2: 1-2");
+    assert_graph("u v\nv w\nw u\n", "", "3: u-v u-w v-w");
+    assert_graph("a b heavy\nb c 2\nc a 3\n", "", "3: a-b a-c b-c");
+    assert_no_graph("a\nb c\nc d\n", "", "line 1");
+    assert_no_graph("a b\nb\tc\nc\ta\n", "", "line 1: it starts with a vertex");
+    assert_no_graph("(0, 1)\n(1, 2)\n", "", "parentheses");
+    assert_no_graph("L1,A,B\nL2,B,C\n", "", "line 1: column 3 names a vertex");
+    assert_no_graph("cable,bus0,bus1\n1,5,6\n2,6,7\n", "", "line 1: the ends of the edges");
+}
+
+TEST(a_declared_format_is_read_as_that_or_refused)
+{
+    assert_graph("3 2 % a path\n2\n1 3 % the middle\n2\n", "", "3: 1-2 2-3");
+    assert_no_graph("6 6\n2 6\n1 3\n2 4\n3 5\n", "", "METIS graph, which --format edges overrides");
+    assert_graph("c=====\np tw 3 1\n1 2\n", "", "3: 1-2");
+    assert_no_graph("p hs 4 2\n1 2 3\n2 3 4\n", "", "line 1: \"p hs\" declares a hypergraph");
+    assert_no_graph("graph [\nnode [\n", "", "it is GML");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -148,6 +184,9 @@ int main(void)
         cmocka_unit_test(metis_files_are_told_from_edge_lists),
         cmocka_unit_test(dimacs_and_matrix_market_files_are_read),
         cmocka_unit_test(a_vertex_is_the_same_however_its_number_is_written),
+        cmocka_unit_test(edges_are_read_as_pandas_and_networkx_write_them),
+        cmocka_unit_test(no_edge_vanishes),
+        cmocka_unit_test(a_declared_format_is_read_as_that_or_refused),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

@@ -33,7 +33,7 @@ TEST(a_bad_list_leaves_the_option_as_it_was)
     toroid_options *options = options_of("speeds=7");
     assert_fails(READ_LIST(options, "speeds", "1\nfast\n"), TOROID_BAD_INPUT,
                  "list.txt: line 2: \"fast\" is not a number");
-    assert_fails(READ_LIST(options, "speeds", "4x3.5\n1\n"), TOROID_BAD_INPUT, "line 1");
+    assert_fails(READ_LIST(options, "speeds", "4x\n1\n"), TOROID_BAD_INPUT, "line 1");
     assert_fails(READ_LIST(options, "speeds", "1,,2\n"), TOROID_BAD_INPUT, "is empty");
     assert_fails(READ_LIST(options, "speeds", "a 1\nb\nc 2\n"), TOROID_BAD_INPUT, "line 2");
     assert_fails(READ_LIST(options, "speeds", "1\n-2\n"), TOROID_BAD_INPUT, "item 1");
@@ -64,7 +64,7 @@ TEST(no_node_need_be_busy)
 TEST(no_item_is_lost_or_added_in_silence)
 {
     static const char *const cases[][3] = {
-        {"speeds", "host,speed\nn1,\nn2,2\nn3,3\n", "line 2: \"n1,\" could be a title"},
+        {"speeds", "host,speed\nn1,\nn2,2\nn3,3\n", "line 2: its number is missing"},
         {"speeds", "host,speed\nfast,#DIV/0!\nslow,2\n", "line 2"},
         {"speeds", "host,speed\nfast,about 3\nslow,2\n", "line 2"},
         {"speeds", "O.5\n2\n1\n", "line 1: \"O.5\" could be a title"},

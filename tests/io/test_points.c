@@ -63,7 +63,7 @@ TEST(the_domain_must_be_stated_and_sound)
     assert_refused("points.csv", "bins=2x2 domain=0:1,2", "one LOW:HIGH");
     assert_refused("points.csv", "bins=2x2 domain=0:1,2:2", "axis 1 runs from 2 to 2");
     assert_refused("points.csv", "bins=2x2 domain=-9:9 periodic=1", "each of the 2 axes");
-    assert_refused("points.csv", "bins=2x2x2 domain=-9:9", "but the array is 2x2");
+    assert_refused("points.csv", "bins=2x2x2 domain=-9:9", "but the row has 2 coordinates");
 }
 
 int main(void)

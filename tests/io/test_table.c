@@ -113,8 +113,8 @@ TEST(a_mistake_is_never_taken_for_a_title_or_a_comment)
     assert_refused(TABLE("x,2,3\n4,5,6\n"), "", "line 1, field 1");
     assert_refused(TABLE("1,2\n4,5,6\n7,8,9\n"), "", "line 1 has 2 fields, but line 2 has 3");
     assert_refused(TABLE("1,2,3\n4,5,6\n7,8"), "", "line 3 has 2 fields");
-    assert_refused(TABLE("a,1\nb,5,6\nc,8,9\n"), "", "line 1 has 2 fields");
-    assert_refused(TABLE("1 2 3\n4,5,6\n7,8,9\n"), "", "line 2");
+    assert_refused(TABLE("a,1\nb,5,6\nc,8,9\n"), "", "line 1: \"a,1\" could be a title");
+    assert_refused(TABLE("1 2 3\n4,5,6\n7,8,9\n"), "", "line 1, field 1: \"1 2 3\"");
     assert_refused(TABLE("1O\n2\n3\n"), "", "line 1");
     assert_refused(TABLE("#DIV/0!\n2\n3\n"), "", "line 1");
     assert_refused(TABLE("1,2\n#REF!,4\n"), "", "line 2");

@@ -51,7 +51,7 @@ TEST(labels_name_hosts_or_units)
     assert_machine("1,0,5,7\n2,6,0,9\n3,8,4,0\n", "", ONE_WAY);
     assert_machine("   0  1  2\n0  0  5  7\n1  6  0  9\n2  8  4  0\n", "", ONE_WAY);
     assert_machine("0,10,20\n10,0,3\n20,4,0\n", "header=both", "0 3 / 4 0");
-    assert_no_machine(",1,2\n1,,3\n2,4,\n", "", "line 1: it could be labels or costs");
+    assert_no_machine(",1,2\n1,,3\n2,4,\n", "", "line 1: it could be labels or values");
     assert_machine("GPU0,0,3\nGPU2,4,0\n", "", "0 3 / 4 0 @ localhost:0 localhost:2");
     assert_machine("gpu01,0,3\ngpu02,4,0\n", "", "0 3 / 4 0 @ gpu01:0 gpu02:0");
     assert_machine("a:4,0,3\nb:1,4,0\n", "", "0 3 / 4 0 @ a:4 b:1");
@@ -69,7 +69,7 @@ TEST(a_gap_is_named_and_never_zero)
     assert_machine("0,5.5,7\n6,0,9\n0,4,0\n", "missing=zero", "0 5.5 7 / 6 0 9 / 0 4 0");
     assert_machine("0,5.5,7\n6,0,nan\n0,nan,0\n", "missing=estimate", "0 5.5 7 / 6 0 7 / 7 7 0");
     assert_no_machine("0,-1\n1,0\n", "", "line 1: the value from 0 to 1 is negative");
-    assert_no_machine("0,5,7\n6,0,oops\n8,4,0\n", "", "line 2: \"oops\" is not a number");
+    assert_no_machine("0,5,7\n6,0,oops\n8,4,0\n", "", "line 2, field 3: \"oops\" is not a number");
     assert_no_machine("0,5,7\n6,0\n8,4,0\n", "", "line 2: it has 2 values");
     assert_no_machine("0,5,7,1\n6,0,9,1\n", "", "2 rows of 4 values");
     assert_no_machine("nothing to see\n", "", "line 1: it has no rows of numbers");
@@ -112,12 +112,12 @@ TEST(a_list_of_pairs_is_a_matrix)
     assert_machine(list, "message-size=16 repeats=most", "0 8 / 13 0 @ a:0 b:0");
     assert_no_machine(list, "measure=speed", "--measure: min_rtt, avg_rtt, bandwidth");
     assert_no_machine("from,to,us\na,b,about 5\nb,a,6\n", "",
-                      "line 2: \"about 5\" is not a number");
+                      "line 2, field 3: \"about 5\" is not a number");
     assert_no_machine("from,to,us\na,b,\nb,a,6\na,c,1\nc,a,1\nb,c,1\nc,b,1\n", "",
                       "line 2: the value from a to b is missing");
     assert_no_machine("a b 5\nb c 9\n", "", "from a to c is missing");
     assert_machine("a b 5\nb c 9\n", "nodes=c,b", "0 9 / 9 0 @ c:0 b:0");
-    assert_no_machine("a b 5\na c\nb c 9\n", "", "line 2: it has 2 fields");
+    assert_no_machine("a b 5\na c\nb c 9\n", "", "line 2 has 2 fields");
 }
 
 TEST(a_qaplib_file_has_two_matrices)

@@ -5,9 +5,8 @@
 #include "base/headroom.h"
 #include "base/number.h"
 #include "io/grid_file.h"
-#include "io/matrix_market.h"
-#include "machine/formats.h"
 #include "place/pattern/monitoring.h"
+#include "place/pattern/table.h"
 #include "plan/read.h"
 
 static const char *after(const char *text, const char *start)
@@ -65,70 +64,20 @@ static toroid_status use_matrix(const toroid_grid *grid, toroid_pattern *pattern
     return trd_pattern_use(pattern, ranks, &messages, "traffic from row to column", error);
 }
 
-static toroid_status read_matrix(trd_input *input, const toroid_options *options,
-                                 toroid_pattern *pattern, toroid_error *error)
+static toroid_status read_traffic(trd_input *input, const toroid_options *options,
+                                  toroid_pattern *pattern, toroid_error *error)
 {
-    toroid_grid *grid = NULL;
     const trd_netcdf_request request = {.options = options, .entry_values = true};
-    toroid_status status = trd_grid_file_read(input, &request, &grid, error);
-    status = status == TOROID_OK ? trd_pool_check(&grid->pool, "the traffic", error) : status;
-    status = status == TOROID_OK ? use_matrix(grid, pattern, error) : status;
+    trd_tokenizer tokenizer;
+    toroid_grid *grid = NULL;
+    trd_trust_like_a_grid(input);
+    toroid_status status = trd_array_file_read(input, &request, &tokenizer, &grid, error);
+    if (status == TOROID_OK) {
+        status = grid != NULL ? use_matrix(grid, pattern, error)
+                              : trd_traffic_table_read(&tokenizer, options, pattern, error);
+    }
     toroid_grid_free(grid);
     return status;
-}
-
-/* QAPLIB's size stands on a short line of its own, which no row of a matrix of traffic is: that
- * starts with its diagonal of 0. */
-static bool may_be_size(trd_span line)
-{
-    int numbers = 0;
-    for (trd_span field; trd_next_field(&line, ' ', &field); numbers++) {
-        int64_t number = 0;
-        if (!trd_parse_int(field.start, (size_t)field.length, &number) ||
-            (numbers == 0 && number <= 0)) {
-            return false;
-        }
-    }
-    return numbers == 1 || numbers == 2;
-}
-
-/* Reads a copy that ends with the bytes at hand, so that not even a byte-order mark is used up. */
-static toroid_status may_be_qaplib(const trd_input *input, bool *found, toroid_error *error)
-{
-    trd_input copy = *input;
-    copy.pool = (trd_pool){0};
-    copy.ended = true;
-    trd_tokenizer tokenizer = trd_tokenizer_of(&copy, NULL);
-    trd_span line;
-    bool market = false;
-    *found = trd_is_matrix_market(&tokenizer, &market, NULL) == TOROID_OK && !market &&
-             trd_next_line(&tokenizer, &line, NULL) == TOROID_OK && may_be_size(line);
-    const toroid_status status = trd_pool_check(&copy.pool, "a line", error);
-    trd_pool_free(&copy.pool);
-    return status;
-}
-
-/* It takes the matrix that the machine leaves. */
-static toroid_status read_qaplib(trd_input *input, const toroid_options *options,
-                                 toroid_pattern *pattern, toroid_error *error)
-{
-    trd_tokenizer tokenizer = trd_tokenizer_of(input, options);
-    trd_sheet sheet;
-    TRD_TRY(trd_sheet_read(&tokenizer, &sheet, error));
-    trd_sheet_shape_rows(&sheet);
-    if (!trd_is_qaplib(&sheet)) {
-        return TRD_REFUSE(error, "it starts like a QAPLIB file, but two matrices do not follow; a "
-                                 "plain matrix of traffic starts with 0");
-    }
-    trd_measured flows = {.labels.pool = sheet.pool};
-    TRD_TRY(
-        trd_qaplib_matrix(&sheet, !trd_option_equals(options, "measure", "second"), &flows, error));
-    const int64_t ranks = flows.count;
-    trd_messages messages = {.pool = &pattern->pool};
-    for (int64_t at = 0; at < ranks * ranks; at++) {
-        TRD_TRY(trd_add_checked_message(&messages, at / ranks, at % ranks, flows.value[at], error));
-    }
-    return trd_pattern_use(pattern, ranks, &messages, "the flows of a QAPLIB file", error);
 }
 
 /* It passes over byte-order marks, and the zero bytes of UTF-16. */
@@ -154,13 +103,8 @@ static toroid_status read_file(trd_input *input, const toroid_options *options,
                                toroid_pattern *pattern, toroid_error *error)
 {
     TRD_TRY(trd_input_open(pattern->source, input, error));
-    if (is_json(input)) {
-        return read_plan(input, pattern, error);
-    }
-    bool qaplib = false;
-    TRD_TRY(may_be_qaplib(input, &qaplib, error));
-    return qaplib ? read_qaplib(input, options, pattern, error)
-                  : read_matrix(input, options, pattern, error);
+    return is_json(input) ? read_plan(input, pattern, error)
+                          : read_traffic(input, options, pattern, error);
 }
 
 static toroid_status read_source(const char *source, const toroid_options *options,

@@ -1,8 +1,10 @@
-#include "machine/names.h"
+#include "io/names.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/arithmetic.h"
+#include "base/compare.h"
 #include "base/number.h"
 
 #define BETWEEN_NAMES ", \t\r\n"
@@ -79,8 +81,40 @@ toroid_status trd_names_add(trd_names *names, trd_span name, int32_t *number, to
     return TOROID_OK;
 }
 
+toroid_status trd_order_by_number(const trd_names *names, int32_t **order, bool *gaps,
+                                  toroid_error *error)
+{
+    *order = NULL;
+    *gaps = false;
+    int64_t *keys = TRD_NEW(names->pool, names->count, int64_t);
+    int32_t *sorted = TRD_NEW(names->pool, names->count, int32_t);
+    TRD_TRY(trd_pool_check(names->pool, "the labels", error));
+    for (int32_t at = 0; at < names->count; at++) {
+        const size_t word = strcspn(names->name[0], "0123456789");
+        const bool alike = strncmp(names->name[at], names->name[0], word) == 0;
+        const int64_t number =
+            alike ? trd_number_after(trd_span_of(names->name[at] + word), "") : -1;
+        if (number < 0) {
+            return TOROID_OK;
+        }
+        keys[at] = number * MOST_NAMES + at;
+    }
+    qsort(keys, (size_t)names->count, sizeof *keys, trd_compare_int64);
+    for (int32_t at = 0; at < names->count; at++) {
+        const int64_t step = at > 0 ? keys[at] / MOST_NAMES - keys[at - 1] / MOST_NAMES : 1;
+        if (step == 0) {
+            return TOROID_OK;
+        }
+        *gaps |= step > 1;
+        sorted[at] = (int32_t)(keys[at] % MOST_NAMES);
+    }
+    *order = names->count > 0 ? sorted : NULL;
+    return TOROID_OK;
+}
+
 typedef struct expansion {
     trd_names *names;
+    bool repeats;
     trd_span item; /* such as "n[01-04,07]" */
     char name[LONGEST_NAME + MOST_DIGITS + 2];
 } expansion;
@@ -127,7 +161,7 @@ static toroid_status add_new(expansion *e, int length, toroid_error *error)
 {
     const trd_span name = {e->name, length};
     int32_t number = 0;
-    if (trd_names_find(e->names, name) >= 0) {
+    if (!e->repeats && trd_names_find(e->names, name) >= 0) {
         return TRD_REFUSE(error, "\"%s\" is listed twice", trd_quote(name).text);
     }
     return trd_names_add(e->names, name, &number, error);
@@ -187,7 +221,7 @@ static double count_abbreviated(trd_span list)
     return total + in_item;
 }
 
-toroid_status trd_names_expand(trd_names *names, trd_span list, toroid_error *error)
+toroid_status trd_names_expand(trd_names *names, trd_span list, bool repeats, toroid_error *error)
 {
     TRD_TRY(check_count(names->count + count_abbreviated(list), error));
     int64_t start = 0;
@@ -197,7 +231,8 @@ toroid_status trd_names_expand(trd_names *names, trd_span list, toroid_error *er
             inside = list.start[at] == '[' || (inside && list.start[at] != ']');
             continue;
         }
-        expansion e = {.names = names, .item = {list.start + start, at - start}};
+        expansion e = {
+            .names = names, .repeats = repeats, .item = {list.start + start, at - start}};
         if (e.item.length > 0) {
             TRD_TRY(expand_from(&e, 0, 0, error));
         }
