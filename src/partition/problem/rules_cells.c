@@ -22,7 +22,7 @@ static toroid_status find_cells(const trd_problem *problem, trd_pool *pool, bool
 static int64_t cell_in(const trd_geometry *geometry, const bool *exists, const trd_box *box,
                        int axis, int64_t first)
 {
-    if (axis == geometry->axes) {
+    if (axis == TRD_AXES || axis == geometry->axes) {
         return exists[first] ? first : -1;
     }
     int64_t found = -1;
