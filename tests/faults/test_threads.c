@@ -1,4 +1,4 @@
-/* Threads that use the library at once get what each would alone. `./dev test` also runs this under
+/* Threads that use the library at once get what each would alone. `./dev test --full` runs it under
  * ThreadSanitizer. */
 #include <pthread.h>
 

@@ -18,15 +18,17 @@ foreach(source ${programs})
     target_link_options(test_${name} PRIVATE LINKER:--wrap=calloc,--wrap=realloc)
   endif()
   foreach(ranks 1 2 3 6)
-    add_test(NAME ${name}_${ranks}
-      COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/launch.sh ${ranks} $<TARGET_FILE:test_${name}>)
     # Ranks wait for each other by spinning, so they are many times slower beside another test.
-    set_tests_properties(${name}_${ranks} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
-      RUN_SERIAL ON ENVIRONMENT MPIEXEC=${MPIEXEC_EXECUTABLE})
+    toroid_test(${name}_${ranks} NEEDS test_${name}
+      COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/launch.sh ${ranks} $<TARGET_FILE:test_${name}>
+      PROPERTIES TIMEOUT 600 RUN_SERIAL ON ENVIRONMENT MPIEXEC=${MPIEXEC_EXECUTABLE})
+    if(NOT ranks EQUAL 2)
+      set_tests_properties(${name}_${ranks} PROPERTIES LABELS slow)
+    endif()
   endforeach()
 endforeach()
 
 add_executable(test_mpi_alone alone.c)
 target_link_libraries(test_mpi_alone PRIVATE mpi_test_support)
 add_dependencies(mpi_tests test_mpi_alone)
-add_test(NAME mpi_alone COMMAND test_mpi_alone)
+toroid_test(mpi_alone COMMAND test_mpi_alone NEEDS test_mpi_alone)
