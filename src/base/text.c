@@ -18,6 +18,11 @@ static char *extend(trd_text *text, int64_t length)
     return bytes + text->length - length;
 }
 
+trd_span trd_span_of(const char *text)
+{
+    return (trd_span){text, (int64_t)strlen(text)};
+}
+
 void trd_text_append(trd_text *text, const void *bytes, int64_t length)
 {
     char *end = extend(text, length);

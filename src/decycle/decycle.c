@@ -15,7 +15,7 @@ static int compare_numbers(const void *a, const void *b)
 static void put_vertices(trd_field *root, const trd_decycling *job)
 {
     const toroid_graph *graph = job->network->graph;
-    if (graph->names.words > 0) {
+    if (graph->words > 0) {
         trd_field *list = trd_put_list(root, "vertices");
         for (int32_t vertex = 0; vertex < graph->vertices; vertex++) {
             trd_digits digits;
@@ -31,7 +31,7 @@ static void put_vertices(trd_field *root, const trd_decycling *job)
             numbers[count++] = trd_vertex_number(graph, vertex);
         }
     }
-    if (numbers != NULL && graph->names.slots != NULL) {
+    if (numbers != NULL && graph->names.count > 0) {
         qsort(numbers, (size_t)job->size, sizeof *numbers, compare_numbers);
     }
 }

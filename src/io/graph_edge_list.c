@@ -115,13 +115,12 @@ static toroid_status find_ends(edge_list *list, toroid_error *error)
 static toroid_status check_comments(const edge_list *list, toroid_error *error)
 {
     const trd_table *table = &list->table;
-    int64_t doubtful = list->graph->names.words > 0 ? table->comment_line : 0;
+    int64_t doubtful = list->graph->words > 0 ? table->comment_line : 0;
     for (const trd_line *line = table->sample; line < table->sample + table->first_row; line++) {
         const bool below_header = table->header.line > 0 && line->number > table->header.line;
         if (line->comment &&
             (is_vertex(list, trd_field_of(line->text, table->tokenizer->separator, 0)) ||
-             (below_header && list->graph->names.words > 0 &&
-              trd_table_is_like_row(table, line)))) {
+             (below_header && list->graph->words > 0 && trd_table_is_like_row(table, line)))) {
             doubtful = line->number;
         }
     }

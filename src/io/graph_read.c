@@ -49,7 +49,7 @@ static toroid_status start_again(trd_tokenizer *tokenizer, toroid_graph **graph,
 static toroid_status check_stray_words(const toroid_graph *graph, toroid_error *error)
 {
     enum { MOST_STRAYS = 3 };
-    const int32_t words = graph->names.words;
+    const int32_t words = graph->words;
     const bool few = words > 0 && words <= MOST_STRAYS && 2 * words < graph->vertices;
     for (int32_t vertex = 0; vertex < graph->vertices && few; vertex++) {
         trd_digits digits;
@@ -74,7 +74,7 @@ static bool may_be_adjacency(const toroid_graph *graph, int64_t columns)
     }
     const int32_t corner = graph->edges[0].a;
     trd_digits digits;
-    return (graph->vertices <= 2 && graph->names.words == 0) ||
+    return (graph->vertices <= 2 && graph->words == 0) ||
            (graph->edges[1].b == corner &&
             strcmp(trd_vertex_name(graph, corner, &digits), "0") == 0);
 }
@@ -92,7 +92,7 @@ static bool recurs(const toroid_graph *graph, int32_t vertex)
 /* Whether the first edge could be the numbers of vertices and edges. */
 static bool states_sizes(const toroid_graph *graph)
 {
-    if (graph->edge_count == 0 || graph->names.words > 0) {
+    if (graph->edge_count == 0 || graph->words > 0) {
         return false;
     }
     const trd_edge first = graph->edges[0];

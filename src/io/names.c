@@ -11,52 +11,6 @@
 
 enum { MOST_NAMES = 1 << 21, LONGEST_NAME = 253, MOST_DIGITS = 15 };
 
-/* The bucket that has the name, or the empty one that would. */
-static int32_t *bucket_of(const trd_names *names, trd_span name)
-{
-    uint64_t hash = 0;
-    for (int64_t at = 0; at < name.length; at++) {
-        hash = trd_mix(hash + (unsigned char)name.start[at]);
-    }
-    for (;; hash++) {
-        int32_t *bucket = &names->bucket[hash & (uint64_t)(names->buckets - 1)];
-        if (*bucket == 0) {
-            return bucket;
-        }
-        const trd_span held = trd_span_of(names->name[*bucket - 1]);
-        if (held.length == name.length &&
-            memcmp(held.start, name.start, (size_t)name.length) == 0) {
-            return bucket;
-        }
-    }
-}
-
-int32_t trd_names_find(const trd_names *names, trd_span name)
-{
-    return names->count > 0 ? *bucket_of(names, name) - 1 : -1;
-}
-
-static toroid_status make_room(trd_names *names, toroid_error *error)
-{
-    const char **grown = (const char **)trd_pool_grow(
-        names->pool, (void *)names->name, &names->capacity, names->count + 1, sizeof *grown);
-    TRD_TRY(trd_pool_check(names->pool, "the names", error));
-    names->name = grown;
-    if (2 * (int64_t)names->count < names->buckets) {
-        return TOROID_OK;
-    }
-    const int64_t buckets = TRD_MAX(16, 4 * names->buckets);
-    int32_t *bucket = TRD_NEW(names->pool, buckets, int32_t);
-    TRD_TRY(trd_pool_check(names->pool, "the names", error));
-    trd_pool_release(names->pool, names->bucket);
-    names->bucket = bucket;
-    names->buckets = buckets;
-    for (int32_t at = 0; at < names->count; at++) {
-        *bucket_of(names, trd_span_of(names->name[at])) = at + 1;
-    }
-    return TOROID_OK;
-}
-
 static toroid_status check_count(double count, toroid_error *error)
 {
     return count > MOST_NAMES ? TRD_REFUSE(error, "there are more than %d names", MOST_NAMES)
@@ -65,20 +19,8 @@ static toroid_status check_count(double count, toroid_error *error)
 
 toroid_status trd_names_add(trd_names *names, trd_span name, int32_t *number, toroid_error *error)
 {
-    *number = trd_names_find(names, name);
-    if (*number >= 0) {
-        return TOROID_OK;
-    }
-    TRD_TRY(check_count(names->count + 1, error));
-    TRD_TRY(make_room(names, error));
-    char *copy = TRD_NEW(names->pool, name.length + 1, char);
-    TRD_TRY(trd_pool_check(names->pool, "the names", error));
-    memcpy(copy, name.start, (size_t)name.length);
-    int32_t *bucket = bucket_of(names, name);
-    *number = names->count++;
-    names->name[*number] = copy;
-    *bucket = names->count;
-    return TOROID_OK;
+    TRD_TRY(trd_names_intern(names, name, number, error));
+    return check_count(names->count, error);
 }
 
 toroid_status trd_order_by_number(const trd_names *names, int32_t **order, bool *gaps,

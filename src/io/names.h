@@ -1,24 +1,11 @@
-/* Sets of names, numbered in the order in which they came, and Slurm's way to abbreviate them. */
+/* The names of hosts and of rows, and Slurm's way to abbreviate them. */
 #ifndef TRD_IO_NAMES_H
 #define TRD_IO_NAMES_H
 
-#include "base/memory.h"
+#include "base/names.h"
 #include "io/words.h"
 
-/* Starts as {.pool = pool}. */
-typedef struct trd_names {
-    trd_pool *pool;
-    const char **name;
-    int32_t count;
-    int64_t capacity;
-    int32_t *bucket; /* a name's number plus 1, or 0 */
-    int64_t buckets;
-} trd_names;
-
-/* The number of a name, or -1. */
-int32_t trd_names_find(const trd_names *names, trd_span name);
-
-/* The number of a name, which is added if it is new. */
+/* As trd_names_intern, but refuses more names than any machine has. */
 toroid_status trd_names_add(trd_names *names, trd_span name, int32_t *number, toroid_error *error);
 
 /* Adds the names of a list such as "n[01-04,07],rack[1-2]-gpu[0-3]", and refuses a repeated one

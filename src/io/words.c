@@ -2,11 +2,6 @@
 
 #include <string.h>
 
-trd_span trd_span_of(const char *text)
-{
-    return (trd_span){text, (int64_t)strlen(text)};
-}
-
 /* By hand, since tolower follows the locale. */
 static int lower(char character)
 {

@@ -2,15 +2,7 @@
 #ifndef TRD_IO_WORDS_H
 #define TRD_IO_WORDS_H
 
-#include "base/memory.h"
-
-/* Does not end in a NUL. */
-typedef struct trd_span {
-    const char *start;
-    int64_t length;
-} trd_span;
-
-trd_span trd_span_of(const char *text);
+#include "base/text.h"
 
 /* The place of `text`, in either case, among lower-case `words` separated by "|"; or -1. */
 int trd_word_index(trd_span text, const char *words);

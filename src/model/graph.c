@@ -11,7 +11,7 @@ toroid_status trd_graph_new(toroid_graph **graph, toroid_error *error)
     *graph = made;
     TRD_TRY(trd_pool_check(&pool, "the graph", error));
     made->pool = pool;
-    made->names.text.pool = &made->pool;
+    made->names.pool = &made->pool;
     return TOROID_OK;
 }
 
@@ -44,44 +44,6 @@ toroid_status trd_graph_add_edge(toroid_graph *graph, int32_t a, int32_t b, toro
     return TOROID_OK;
 }
 
-static uint64_t hash_text(const char *text, int64_t length)
-{
-    uint64_t hash = 0;
-    for (int64_t at = 0; at < length; at++) {
-        hash = (hash + (unsigned char)text[at]) * 0x9e3779b97f4a7c15U;
-    }
-    return trd_mix(hash);
-}
-
-/* The slot that holds the name, or the empty one where it belongs. */
-static int32_t *slot_of(const trd_names *names, const char *name, int64_t length)
-{
-    for (uint64_t at = hash_text(name, length);; at++) {
-        int32_t *slot = &names->slots[at & (uint64_t)(names->slot_count - 1)];
-        if (*slot == 0) {
-            return slot;
-        }
-        const char *held = names->text.bytes + names->start[*slot - 1];
-        if (strlen(held) == (size_t)length && memcmp(held, name, (size_t)length) == 0) {
-            return slot;
-        }
-    }
-}
-
-static toroid_status grow_slots(toroid_graph *graph, toroid_error *error)
-{
-    trd_names *names = &graph->names;
-    trd_pool_release(&graph->pool, names->slots);
-    names->slot_count = TRD_MAX(64, 2 * names->slot_count);
-    names->slots = TRD_NEW(&graph->pool, names->slot_count, int32_t);
-    TRD_TRY(trd_pool_check(&graph->pool, "the names", error));
-    for (int32_t vertex = 0; vertex < graph->vertices; vertex++) {
-        const char *name = names->text.bytes + names->start[vertex];
-        *slot_of(names, name, (int64_t)strlen(name)) = vertex + 1;
-    }
-    return TOROID_OK;
-}
-
 /* True if JSON would hold the number exactly, and write it with the same characters. */
 static bool is_plain_number(const char *name, int64_t length, int64_t *number)
 {
@@ -95,26 +57,10 @@ static bool is_plain_number(const char *name, int64_t length, int64_t *number)
 toroid_status trd_graph_intern(toroid_graph *graph, const char *name, int64_t length,
                                int32_t *vertex, toroid_error *error)
 {
-    trd_names *names = &graph->names;
-    if (2 * (int64_t)graph->vertices >= names->slot_count) {
-        TRD_TRY(grow_slots(graph, error));
-    }
-    int32_t *slot = slot_of(names, name, length);
-    if (*slot == 0) {
-        TRD_TRY(trd_graph_set_size(graph, graph->vertices + 1, error));
-        const int64_t start = names->text.length;
-        names->start = trd_pool_grow(&graph->pool, names->start, &names->capacity, graph->vertices,
-                                     sizeof *names->start);
-        trd_text_append(&names->text, name, length);
-        trd_text_append(&names->text, "", 1);
-        TRD_TRY(trd_pool_check(&graph->pool, "the names", error));
-        int64_t number = 0;
-        names->words += !is_plain_number(name, length, &number);
-        names->start[graph->vertices - 1] = start;
-        *slot = graph->vertices;
-    }
-    *vertex = *slot - 1;
-    return TOROID_OK;
+    TRD_TRY(trd_names_intern(&graph->names, (trd_span){name, length}, vertex, error));
+    int64_t number = 0;
+    graph->words += *vertex == graph->vertices && !is_plain_number(name, length, &number);
+    return trd_graph_set_size(graph, graph->names.count, error);
 }
 
 static int32_t vertex_in_range(const toroid_graph *graph, int64_t number)
@@ -126,8 +72,8 @@ static int32_t vertex_in_range(const toroid_graph *graph, int64_t number)
 
 int32_t trd_vertex_named(const toroid_graph *graph, const char *name, int64_t length)
 {
-    if (graph->names.slots != NULL) {
-        return *slot_of(&graph->names, name, length) - 1;
+    if (graph->names.count > 0) {
+        return trd_names_find(&graph->names, (trd_span){name, length});
     }
     int64_t number = 0;
     return is_plain_number(name, length, &number) ? vertex_in_range(graph, number) : -1;
@@ -135,7 +81,7 @@ int32_t trd_vertex_named(const toroid_graph *graph, const char *name, int64_t le
 
 int32_t trd_vertex_numbered(const toroid_graph *graph, int64_t number)
 {
-    if (graph->names.slots == NULL) {
+    if (graph->names.count == 0) {
         return vertex_in_range(graph, number);
     }
     const trd_digits digits = trd_format_int(number);
@@ -144,8 +90,8 @@ int32_t trd_vertex_numbered(const toroid_graph *graph, int64_t number)
 
 const char *trd_vertex_name(const toroid_graph *graph, int32_t vertex, trd_digits *digits)
 {
-    if (graph->names.slots != NULL) {
-        return graph->names.text.bytes + graph->names.start[vertex];
+    if (graph->names.count > 0) {
+        return graph->names.name[vertex];
     }
     *digits = trd_format_int(vertex + graph->first_number);
     return digits->text;
@@ -154,8 +100,8 @@ const char *trd_vertex_name(const toroid_graph *graph, int32_t vertex, trd_digit
 int64_t trd_vertex_number(const toroid_graph *graph, int32_t vertex)
 {
     int64_t number = vertex + graph->first_number;
-    if (graph->names.slots != NULL) {
-        const char *name = graph->names.text.bytes + graph->names.start[vertex];
+    if (graph->names.count > 0) {
+        const char *name = graph->names.name[vertex];
         (void)trd_parse_int(name, strlen(name), &number);
     }
     return number;
@@ -165,7 +111,7 @@ static uint64_t hash_vertex(const toroid_graph *graph, int32_t vertex)
 {
     trd_digits digits;
     const char *name = trd_vertex_name(graph, vertex, &digits);
-    return hash_text(name, (int64_t)strlen(name));
+    return trd_hash_name(trd_span_of(name));
 }
 
 uint64_t trd_graph_hash(const toroid_graph *graph)

@@ -2,8 +2,8 @@
 #ifndef TRD_MODEL_GRAPH_H
 #define TRD_MODEL_GRAPH_H
 
+#include "base/names.h"
 #include "base/number.h"
-#include "base/text.h"
 #include "model/topology.h"
 #include "toroid/graph.h"
 
@@ -14,15 +14,6 @@ typedef struct trd_edge {
     int32_t b;
 } trd_edge;
 
-typedef struct trd_names {
-    trd_text text;  /* each name ends in a NUL */
-    int64_t *start; /* of each vertex's name in the text */
-    int64_t capacity;
-    int32_t *slots; /* a hash table of vertex + 1 */
-    int64_t slot_count;
-    int32_t words; /* how many names are no plain whole numbers */
-} trd_names;
-
 struct toroid_graph {
     trd_pool pool; /* owns the graph */
     int32_t vertices;
@@ -31,6 +22,7 @@ struct toroid_graph {
     int64_t edge_count;
     int64_t edge_capacity;
     trd_names names;      /* empty where the vertices are numbered */
+    int32_t words;        /* how many names are no plain whole numbers */
     int32_t first_number; /* of vertex 0, where they are */
     const char *path;     /* as the user wrote it, or the topology; NULL for arrays */
     const char *description;
