@@ -1,13 +1,16 @@
 /* Coarse vertices are cut from one regular coarse lattice, so that a straight border can stay
- * straight when it moves. */
+ * straight when it moves. Without coordinates, each is a node and its nearest free neighbours. */
 #include <math.h>
 #include <string.h>
 
+#include "base/arithmetic.h"
 #include "partition/methods/free/graph.h"
+#include "partition/problem/layout.h"
 
 typedef struct merger {
     const trd_cell_graph *fine;
     const int32_t *owner;
+    int32_t parts;
     trd_coarse_graph *coarse;
     double *most_weight; /* of a coarse vertex, per part; negative if the part stays as it is */
     int32_t *tile;       /* per fine node, its place on the coarse lattice */
@@ -19,8 +22,8 @@ typedef struct merger {
 static bool limit_weights(const merger *merge, trd_pool *scratch)
 {
     const trd_cell_graph *fine = merge->fine;
-    const int32_t parts = fine->sums->request->parts;
-    const int axes = fine->sums->lattice.axes;
+    const int32_t parts = merge->parts;
+    const int axes = fine->axes;
     int32_t *nodes = TRD_NEW(scratch, parts, int32_t);
     if (scratch->failed) {
         return false;
@@ -44,10 +47,11 @@ static bool limit_weights(const merger *merge, trd_pool *scratch)
 static void find_tiles(const merger *merge)
 {
     const trd_cell_graph *fine = merge->fine;
-    const trd_geometry *lattice = &fine->sums->lattice;
+    const trd_geometry *lattice = fine->lattice;
+    const int axes = lattice != NULL ? lattice->axes : 0;
     for (int32_t node = 0; node < fine->count; node++) {
         merge->coarse->coarse_of[node] = -1;
-        for (int axis = 0; axis < lattice->axes && merge->owner[node] != TRD_NO_PART; axis++) {
+        for (int axis = 0; axis < axes && merge->owner[node] != TRD_NO_PART; axis++) {
             merge->tile[node] = merge->tile[node] * lattice->side[axis] +
                                 (trd_place_of(fine, node, axis) >> (fine->halvings + 1));
         }
@@ -60,12 +64,13 @@ static int32_t flood(const merger *merge, int32_t seed, int32_t vertex, int32_t 
     const trd_cell_graph *fine = merge->fine;
     int32_t *coarse_of = merge->coarse->coarse_of;
     double room = merge->most_weight[merge->owner[seed]] - fine->nodes[seed].weight;
+    const int64_t last = fine->lattice != NULL ? INT64_MAX : (int64_t)end + (1 << fine->axes);
     coarse_of[seed] = vertex;
     merge->members[end++] = seed;
     for (int32_t at = end - 1; at < end && room >= 0; at++) {
         const int32_t node = merge->members[at];
         const trd_link *links = trd_links_of(fine, node);
-        for (int32_t link = 0; link < fine->nodes[node].degree; link++) {
+        for (int32_t link = 0; link < fine->nodes[node].degree && end < last; link++) {
             const int32_t next = node + links[link].offset;
             if (merge->tile[next] == merge->tile[seed] && coarse_of[next] < 0 &&
                 merge->owner[next] == merge->owner[seed] && fine->nodes[next].weight <= room &&
@@ -85,7 +90,7 @@ static int32_t sum_vertex(const merger *merge, int32_t vertex, int32_t *slot, tr
 {
     const trd_cell_graph *fine = merge->fine;
     const int32_t first = vertex > 0 ? merge->ends[vertex - 1] : 0;
-    const int axes = fine->sums->lattice.axes;
+    const int axes = fine->axes;
     trd_cell_vertex *sum = &merge->coarse->graph.nodes[vertex];
     int32_t degree = 0;
     for (int32_t at = first; at < merge->ends[vertex]; at++) {
@@ -116,7 +121,8 @@ static void build(const merger *merge, int32_t count, trd_pool *pool, trd_pool *
 {
     const trd_cell_graph *fine = merge->fine;
     trd_cell_graph *graph = &merge->coarse->graph;
-    *graph = (trd_cell_graph){.sums = fine->sums,
+    *graph = (trd_cell_graph){.lattice = fine->lattice,
+                              .axes = fine->axes,
                               .count = count,
                               .existing = count,
                               .nodes = TRD_NEW(pool, count, trd_cell_vertex),
@@ -140,7 +146,7 @@ static void build(const merger *merge, int32_t count, trd_pool *pool, trd_pool *
 static bool coarsen(merger *merge, trd_pool *pool, trd_pool *scratch)
 {
     const trd_cell_graph *fine = merge->fine;
-    merge->most_weight = TRD_NEW(scratch, fine->sums->request->parts, double);
+    merge->most_weight = TRD_NEW(scratch, merge->parts, double);
     if (!limit_weights(merge, scratch)) {
         return false;
     }
@@ -166,11 +172,11 @@ static bool coarsen(merger *merge, trd_pool *pool, trd_pool *scratch)
     return true;
 }
 
-bool trd_coarsen(const trd_cell_graph *fine, const int32_t *owner, trd_pool *pool,
+bool trd_coarsen(const trd_cell_graph *fine, const int32_t *owner, int32_t parts, trd_pool *pool,
                  trd_coarse_graph *coarse)
 {
     trd_pool scratch = {0};
-    merger merge = {.fine = fine, .owner = owner, .coarse = coarse};
+    merger merge = {.fine = fine, .owner = owner, .parts = parts, .coarse = coarse};
     const bool gained = fine->halvings < 30 && coarsen(&merge, pool, &scratch);
     trd_pool_close(&scratch, pool);
     return gained && !pool->failed;

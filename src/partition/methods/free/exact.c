@@ -11,7 +11,7 @@ static void drop_holes(const trd_cell_graph *lattice, trd_enumerator *all, trd_p
 {
     const int32_t count = lattice->existing;
     int32_t *number = TRD_NEW(pool, lattice->count, int32_t);
-    all->graph = (trd_cell_graph){.sums = lattice->sums,
+    all->graph = (trd_cell_graph){.axes = lattice->axes,
                                   .count = count,
                                   .existing = count,
                                   .nodes = TRD_NEW(pool, count, trd_cell_vertex),
@@ -25,7 +25,10 @@ static void drop_holes(const trd_cell_graph *lattice, trd_enumerator *all, trd_p
     for (int32_t node = 0; node < count && !pool->failed; node++) {
         const int32_t original = all->original[node];
         const trd_link *from = trd_links_of(lattice, original);
-        trd_link links[TRD_MOST_NEIGHBOURS];
+        trd_link *links = TRD_NEW(pool, lattice->nodes[original].degree, trd_link);
+        if (links == NULL) {
+            return;
+        }
         all->graph.nodes[node] = lattice->nodes[original];
         all->owner[node] = TRD_NO_PART;
         if (lattice->home != NULL) {

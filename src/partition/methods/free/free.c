@@ -5,6 +5,7 @@
 
 #include "partition/methods/boxes/boxes.h"
 #include "partition/methods/free/exact.h"
+#include "partition/methods/free/lattice_graph.h"
 #include "partition/methods/free/refine.h"
 #include "partition/methods/free/repair.h"
 #include "partition/problem/rules.h"

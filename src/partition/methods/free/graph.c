@@ -1,10 +1,8 @@
 #include "partition/methods/free/graph.h"
 
-#include <assert.h>
-#include <math.h>
 #include <string.h>
 
-#include "partition/sums/seams.h"
+#include "base/arithmetic.h"
 
 static bool holds_list(const trd_cell_graph *graph, uint32_t first, const trd_link *links,
                        int32_t degree)
@@ -43,161 +41,14 @@ void trd_graph_link(trd_cell_graph *graph, int32_t node, const trd_link *links, 
     graph->nodes[node].degree = degree;
 }
 
-/* The table cannot tell a face of weight 0 from no face, which matters for pieces and neighbours.
- * So the graph is read from the grid. */
-typedef struct reader {
-    trd_cell_graph *graph;
-    /* The face from each block to the next, or -1; NULL where every face weighs the axis's halo. */
-    double *face[TRD_AXES];
-    const trd_seam_link *seam; /* the first of a node that is still to be linked */
-    double *weights;
-    double *next;
-    double *edges;
-    int32_t *block_in_row;
-} reader;
-
-static void read_faces(const reader *read, int axis, int64_t row, int64_t first_block)
+void trd_graph_connect(trd_cell_graph *graph, int32_t node, const trd_link *links, int32_t degree,
+                       trd_pool *pool)
 {
-    const trd_lattice_axis *along = &read->graph->sums->axis[axis];
-    const trd_problem *problem = &read->graph->sums->request->problem;
-    const int32_t length = problem->geometry.row_length;
-    const bool in_row = along->source == problem->geometry.axes - 1;
-    const int32_t place = trd_coordinate(&problem->geometry, row * length, along->source);
-    if (!trd_problem_next_row(problem, along->source, row, read->weights, read->next)) {
-        return;
+    double sum = 0;
+    for (int32_t at = 0; at < degree; at++) {
+        sum += links[at].weight;
     }
-    trd_problem_edge_row(problem, along->source, row, read->edges);
-    for (int32_t at = 0; at < length; at++) {
-        const int32_t next = (in_row ? at : place) + 1;
-        if (read->weights[at] >= 0 && read->next[at] >= 0 && next % along->block == 0 &&
-            next < along->length) {
-            double *face = &read->face[axis][first_block + read->block_in_row[at]];
-            *face = fmax(*face, 0) + trd_in_units(problem, read->edges[at]);
-        }
-    }
-}
-
-static void read_row(const reader *read, int64_t row)
-{
-    const trd_prefix_sums *sums = read->graph->sums;
-    const trd_problem *problem = &sums->request->problem;
-    const int32_t length = problem->geometry.row_length;
-    int64_t first_block = 0;
-    for (int axis = 0; axis < sums->lattice.axes; axis++) {
-        const trd_lattice_axis *along = &sums->axis[axis];
-        first_block += trd_coordinate(&problem->geometry, row * length, along->source) /
-                       along->block * sums->lattice.stride[axis];
-    }
-    trd_problem_row(problem, row, read->weights);
-    for (int32_t at = 0; at < length; at++) {
-        trd_cell_vertex *node = &read->graph->nodes[first_block + read->block_in_row[at]];
-        if (read->weights[at] >= 0) {
-            node->weight += (double)(int64_t)(read->weights[at] * problem->scale);
-            node->cells++;
-        }
-    }
-    for (int axis = 0; axis < sums->lattice.axes && read->face[0] != NULL; axis++) {
-        read_faces(read, axis, row, first_block);
-    }
-}
-
-static void read_grid(reader *read, trd_pool *scratch)
-{
-    const trd_prefix_sums *sums = read->graph->sums;
-    const trd_request *request = sums->request;
-    const trd_geometry *geometry = &request->problem.geometry;
-    const int32_t length = geometry->row_length;
-    const bool faces_differ =
-        request->problem.has_edge_weights || sums->lattice.cells < geometry->cells;
-    read->weights = TRD_NEW(scratch, length, double);
-    read->next = TRD_NEW(scratch, length, double);
-    read->edges = TRD_NEW(scratch, length, double);
-    read->block_in_row = TRD_NEW(scratch, length, int32_t);
-    for (int axis = 0; axis < sums->lattice.axes && faces_differ; axis++) {
-        read->face[axis] = TRD_NEW(scratch, sums->lattice.cells, double);
-        for (int64_t at = 0; at < sums->lattice.cells && !scratch->failed; at++) {
-            read->face[axis][at] = -1;
-        }
-    }
-    for (int32_t at = 0; at < length && !scratch->failed; at++) {
-        read->block_in_row[at] = at / request->block[geometry->axes - 1];
-    }
-    for (int64_t row = 0; row < geometry->rows && !scratch->failed; row++) {
-        read_row(read, row);
-    }
-}
-
-/* Adds the node's links across a seam, up to those of one way. */
-static int32_t add_seam_links(reader *read, int32_t node, int way, trd_link *links, int32_t degree)
-{
-    for (; read->seam->block == node && read->seam->way <= way; read->seam++) {
-        assert(degree < TRD_MOST_NEIGHBOURS);
-        links[degree++] = (trd_link){read->seam->other - node, read->seam->weight};
-    }
-    return degree;
-}
-
-static int32_t find_links(reader *read, int32_t node, const int32_t *place, trd_link *links)
-{
-    const trd_prefix_sums *sums = read->graph->sums;
-    int32_t degree = 0;
-    for (int axis = 0; axis < sums->lattice.axes; axis++) {
-        const int32_t stride = (int32_t)sums->lattice.stride[axis];
-        const int32_t offsets[] = {place[axis] > 0 ? -stride : 0,
-                                   place[axis] < sums->lattice.side[axis] - 1 ? stride : 0};
-        for (int forward = 0; forward < 2; forward++) {
-            const int32_t offset = offsets[forward];
-            const double weight = read->face[axis] == NULL
-                                      ? sums->axis[axis].halo
-                                      : read->face[axis][forward ? node : node + offset];
-            if (offset != 0 && weight >= 0 && read->graph->nodes[node + offset].cells > 0) {
-                assert(degree < TRD_MOST_NEIGHBOURS);
-                links[degree++] = (trd_link){offset, weight};
-            }
-            degree =
-                add_seam_links(read, node, 2 * sums->axis[axis].source + forward, links, degree);
-        }
-    }
-    return add_seam_links(read, node, 2 * TRD_AXES, links, degree);
-}
-
-static void link_lattice(reader *read, trd_pool *pool)
-{
-    trd_cell_graph *graph = read->graph;
-    const trd_geometry *lattice = &graph->sums->lattice;
-    int32_t place[TRD_AXES] = {0};
-    for (int32_t node = 0; node < graph->count; node++) {
-        if (graph->nodes[node].cells > 0) {
-            trd_link links[TRD_MOST_NEIGHBOURS];
-            const int32_t degree = find_links(read, node, place, links);
-            double sum = 0;
-            for (int32_t at = 0; at < degree; at++) {
-                sum += links[at].weight;
-            }
-            trd_graph_link(graph, node, links, degree, pool);
-            graph->nodes[node].face = (float)sum / (float)TRD_MAX(degree, 1);
-            graph->existing++;
-        }
-        for (int axis = lattice->axes - 1; axis >= 0 && ++place[axis] == lattice->side[axis];
-             axis--) {
-            place[axis] = 0;
-        }
-    }
-}
-
-void trd_graph_of_lattice(const trd_prefix_sums *sums, trd_pool *pool, trd_cell_graph *graph)
-{
-    *graph = (trd_cell_graph){.sums = sums,
-                              .count = (int32_t)sums->lattice.cells,
-                              .nodes = TRD_NEW(pool, sums->lattice.cells, trd_cell_vertex)};
-    if (pool->failed) {
-        return;
-    }
-    trd_pool scratch = {0};
-    reader read = {.graph = graph, .seam = trd_seam_links(sums, &scratch)};
-    read_grid(&read, &scratch);
-    if (!scratch.failed) {
-        link_lattice(&read, pool);
-    }
-    trd_pool_close(&scratch, pool);
+    trd_graph_link(graph, node, links, degree, pool);
+    graph->nodes[node].face = (float)sum / (float)TRD_MAX(degree, 1);
+    graph->existing++;
 }

@@ -1,8 +1,10 @@
-/* The lattice as a graph, and coarser graphs whose nodes each merge several of its blocks. */
+/* A weighted graph in compressed rows, in the problem's units, and coarser graphs whose nodes each
+ * merge several of its own. The moves, the annealing and the coarsening need nothing else. */
 #ifndef TRD_PARTITION_METHODS_FREE_GRAPH_H
 #define TRD_PARTITION_METHODS_FREE_GRAPH_H
 
-#include "partition/search.h"
+#include "base/memory.h"
+#include "model/geometry.h"
 
 /* An edge leads to node + offset, so that nodes with like surroundings can share one list. Two
  * edges may join the same nodes. */
@@ -23,25 +25,29 @@ typedef struct trd_cell_vertex {
 enum { TRD_RECENT_LISTS = 512 };
 
 typedef struct trd_cell_graph {
-    const trd_prefix_sums *sums;
     int32_t count;
     int32_t existing; /* nodes that are no holes */
     trd_cell_vertex *nodes;
     trd_link *links;
+    int32_t *home; /* when rebalancing, the earlier owner of each node; otherwise NULL */
+    int halvings;  /* 0 for the finest graph */
+    int axes;      /* the dimension of the space that it fills, such as 2 for a surface mesh */
+
+    /* Coordinates, which keep borders straight. NULL for a graph that has none. */
+    const trd_geometry *lattice;
     int32_t *block; /* a block of the lattice in each node; NULL where the nodes are the blocks */
-    int32_t *home;  /* when rebalancing, the earlier owner of each node; otherwise NULL */
-    int halvings;   /* 0 for the lattice */
 
     int64_t link_count;
     int64_t link_room;
     uint32_t recent[TRD_RECENT_LISTS]; /* where lists start, by their hash */
 } trd_cell_graph;
 
-/* The grid must have fewer than 2^31 cells. Here and below, running out of memory is noted in the
- * pool. */
-void trd_graph_of_lattice(const trd_prefix_sums *sums, trd_pool *pool, trd_cell_graph *graph);
+/* Completes a node of the finest graph that has its weight and cells. Each edge must be listed at
+ * both its ends. Here and below, running out of memory is noted in the pool. */
+void trd_graph_connect(trd_cell_graph *graph, int32_t node, const trd_link *links, int32_t degree,
+                       trd_pool *pool);
 
-/* Gives a node its edges. */
+/* Gives a node its edges, and nothing else. */
 void trd_graph_link(trd_cell_graph *graph, int32_t node, const trd_link *links, int32_t degree,
                     trd_pool *pool);
 
@@ -52,7 +58,7 @@ static inline const trd_link *trd_links_of(const trd_cell_graph *graph, int32_t 
 
 static inline int32_t trd_place_of(const trd_cell_graph *graph, int32_t node, int axis)
 {
-    const trd_geometry *lattice = &graph->sums->lattice;
+    const trd_geometry *lattice = graph->lattice;
     const uint32_t block = (uint32_t)(graph->block != NULL ? graph->block[node] : node);
     return (int32_t)(block / (uint32_t)lattice->stride[axis] % (uint32_t)lattice->side[axis]);
 }
@@ -66,7 +72,7 @@ typedef struct trd_coarse_graph {
 /* Halves the resolution. A coarse vertex is connected and has one owner and one home, so the plan
  * keeps its loads and its pieces. Small parts and heavy nodes stay as they are. False if too little
  * would be gained, or without memory. */
-bool trd_coarsen(const trd_cell_graph *fine, const int32_t *owner, trd_pool *pool,
+bool trd_coarsen(const trd_cell_graph *fine, const int32_t *owner, int32_t parts, trd_pool *pool,
                  trd_coarse_graph *coarse);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "partition/methods/free/sweep.h"
 
-enum { LEAST_BORDER_OF_GROUP = 400 };
+enum { LEAST_BORDER_OF_GROUP = 400, BORDER_SAMPLES = 16, WAITING = -1 };
 
 typedef struct trd_part_position {
     int32_t part;
@@ -34,6 +34,8 @@ trd_group_schedule trd_schedule_open(trd_annealing_state *annealing, trd_random 
                                    .groups = TRD_NEW(pool, TRD_MOST_GROUPS, trd_thread_group),
                                    .positions = TRD_NEW(pool, state->parts, trd_part_position),
                                    .order = TRD_NEW(pool, state->parts, int32_t),
+                                   .rank = TRD_NEW(pool, state->parts, int32_t),
+                                   .queue = TRD_NEW(pool, state->parts, int32_t),
                                    .listed = TRD_NEW(pool, state->parts, int64_t),
                                    .sorted = TRD_NEW(pool, state->graph->existing, int32_t)};
     if (pool->failed) {
@@ -68,23 +70,19 @@ static int compare_positions(const void *left, const void *right)
     return a->key != b->key ? TRD_COMPARE(a->key, b->key) : TRD_COMPARE(a->part, b->part);
 }
 
-/* Halves the parts across a random axis, the longer the likelier, until there are enough groups.
- * The half is taken from a random place in a ring, so the seams fall elsewhere each time. */
-static void deal(trd_group_schedule *schedule, int32_t first, int32_t count, int32_t group,
-                 int32_t groups)
+static int64_t end_of_part(const trd_group_schedule *schedule, int32_t part)
+{
+    return part + 1 < schedule->annealing->state->parts ? schedule->listed[part + 1]
+                                                        : schedule->border;
+}
+
+/* Along a random axis, the longer the likelier, from a random place in a ring, so that the seams
+ * fall elsewhere each time. */
+static void key_by_place(const trd_group_schedule *schedule, trd_part_position *positions,
+                         int32_t count)
 {
     const trd_cell_graph *graph = schedule->annealing->state->graph;
-    const trd_geometry *lattice = &graph->sums->lattice;
-    trd_part_position *positions = schedule->positions + first;
-    if (groups == 1) {
-        schedule->groups[group].parts = schedule->order + first;
-        schedule->groups[group].part_count = count;
-        for (int32_t at = 0; at < count; at++) {
-            schedule->order[first + at] = positions[at].part;
-            schedule->annealing->prices[positions[at].part].group = group;
-        }
-        return;
-    }
+    const trd_geometry *lattice = graph->lattice;
     int axis = 0;
     int32_t widest = -1;
     for (int other = 0; other < lattice->axes; other++) {
@@ -98,6 +96,69 @@ static void deal(trd_group_schedule *schedule, int32_t first, int32_t count, int
     for (int32_t at = 0; at < count; at++) {
         positions[at].key =
             (trd_place_of(graph, positions[at].node, axis) + turn) % lattice->side[axis];
+    }
+}
+
+/* Queues the waiting parts that a few nodes on a part's border touch. Returns the queue's new end.
+ */
+static int32_t queue_neighbours(const trd_group_schedule *schedule, int32_t part, int32_t end)
+{
+    const trd_free_state *state = schedule->annealing->state;
+    const int64_t stop = end_of_part(schedule, part);
+    const int64_t step = (stop - schedule->listed[part]) / BORDER_SAMPLES + 1;
+    for (int64_t at = schedule->listed[part]; at < stop; at += step) {
+        const int32_t node = schedule->sorted[at];
+        const trd_link *links = trd_links_of(state->graph, node);
+        for (int32_t link = 0; link < state->graph->nodes[node].degree; link++) {
+            const int32_t other = state->owner[node + links[link].offset];
+            if (schedule->rank[other] == WAITING) {
+                schedule->rank[other] = end;
+                schedule->queue[end++] = other;
+            }
+        }
+    }
+    return end;
+}
+
+/* Breadth first from a random part. */
+static void key_by_distance(const trd_group_schedule *schedule, trd_part_position *positions,
+                            int32_t count)
+{
+    for (int32_t at = 0; at < count; at++) {
+        schedule->rank[positions[at].part] = WAITING;
+    }
+    const int32_t first = trd_random_below(schedule->random, count);
+    for (int32_t at = 0, head = 0, end = 0; at < count; at++) {
+        trd_part_position *seed = &positions[(first + at) % count];
+        if (schedule->rank[seed->part] == WAITING) {
+            schedule->rank[seed->part] = end;
+            schedule->queue[end++] = seed->part;
+        }
+        while (head < end) {
+            end = queue_neighbours(schedule, schedule->queue[head++], end);
+        }
+        seed->key = schedule->rank[seed->part];
+    }
+}
+
+/* Halves the parts until there are enough groups. */
+static void deal(trd_group_schedule *schedule, int32_t first, int32_t count, int32_t group,
+                 int32_t groups)
+{
+    trd_part_position *positions = schedule->positions + first;
+    if (groups == 1) {
+        schedule->groups[group].parts = schedule->order + first;
+        schedule->groups[group].part_count = count;
+        for (int32_t at = 0; at < count; at++) {
+            schedule->order[first + at] = positions[at].part;
+            schedule->annealing->prices[positions[at].part].group = group;
+        }
+        return;
+    }
+    if (schedule->annealing->state->graph->lattice != NULL) {
+        key_by_place(schedule, positions, count);
+    } else {
+        key_by_distance(schedule, positions, count);
     }
     qsort(positions, (size_t)count, sizeof *positions, compare_positions);
     deal(schedule, first, count / 2, group, groups / 2);
@@ -125,12 +186,6 @@ static void sort_border(trd_group_schedule *schedule)
                 group->border[at];
         }
     }
-}
-
-static int64_t end_of_part(const trd_group_schedule *schedule, int32_t part)
-{
-    return part + 1 < schedule->annealing->state->parts ? schedule->listed[part + 1]
-                                                        : schedule->border;
 }
 
 /* Works on a copy of the group, so that threads do not write to one line of the cache. */

@@ -15,7 +15,9 @@ typedef struct trd_group_schedule {
     int64_t border; /* nodes on all the lists */
 
     struct trd_part_position *positions;
-    int32_t *order;  /* the parts, group by group */
+    int32_t *order; /* the parts, group by group */
+    int32_t *rank;  /* without coordinates: per part, its place in the queue */
+    int32_t *queue;
     int64_t *listed; /* per part, its nodes on the lists */
     int32_t *sorted; /* room for all the lists, part by part */
     int64_t work;    /* of each group in this round */

@@ -136,11 +136,11 @@ static double typical_step(const trd_group_schedule *schedule)
 }
 
 /* Near this temperature, in faces, borders turn rough and parts slide past each other. */
-static double melting_point(const trd_geometry *lattice)
+static double melting_point(const trd_cell_graph *graph)
 {
     int axes = 0;
-    for (int axis = 0; axis < lattice->axes; axis++) {
-        axes += lattice->side[axis] > 2;
+    for (int axis = 0; axis < graph->axes; axis++) {
+        axes += graph->lattice == NULL || graph->lattice->side[axis] > 2;
     }
     return 0.7 * TRD_MAX(axes, 1) - 0.2;
 }
@@ -148,7 +148,7 @@ static double melting_point(const trd_geometry *lattice)
 static void run_stages(const refiner *refine, trd_group_schedule *schedule)
 {
     const trd_free_state *state = schedule->annealing->state;
-    const double melting = melting_point(&state->graph->sums->lattice);
+    const double melting = melting_point(state->graph);
     /* Each finer graph starts cooler, to keep what the coarser ones have found. */
     const int finer = refine->coarsest - state->graph->halvings;
     const double hot = melting * fmax(refine->warmth * pow(0.65, finer), 0.4);
@@ -196,7 +196,8 @@ static void refine_from(refiner *refine, const trd_cell_graph *graph, int32_t *o
     trd_run *run = refine->best->search->run;
     trd_pool scratch = {0};
     trd_coarse_graph coarse;
-    if (!trd_run_poll(run) && trd_coarsen(graph, owner, &scratch, &coarse)) {
+    if (!trd_run_poll(run) &&
+        trd_coarsen(graph, owner, refine->best->search->request->parts, &scratch, &coarse)) {
         refine_from(refine, &coarse.graph, coarse.owner, &scratch);
         for (int32_t node = 0; node < graph->count; node++) {
             const int32_t vertex = coarse.coarse_of[node];

@@ -151,7 +151,7 @@ void trd_free_repair(trd_free_state *state)
         adopt_orphans(state, queue);
         fill_empty_parts(state, &scratch);
     }
-    if (queue != NULL && state->graph->sums->request->connected) {
+    if (queue != NULL && state->request->connected) {
         drop_stray_pieces(state, queue, &scratch);
         adopt_orphans(state, queue);
     }

@@ -9,7 +9,8 @@ trd_free_state trd_free_state_new(const trd_search *search, const trd_cell_graph
 {
     const trd_request *request = search->request;
     const trd_problem *problem = &request->problem;
-    return (trd_free_state){.graph = graph,
+    return (trd_free_state){.request = request,
+                            .graph = graph,
                             .pool = pool,
                             .owner = owner,
                             .shares = TRD_NEW(pool, request->parts, trd_share),
@@ -79,7 +80,7 @@ static void add_borders(trd_free_state *state, int32_t node)
 void trd_free_measure(trd_free_state *state)
 {
     const trd_cell_graph *graph = state->graph;
-    const trd_problem *problem = &graph->sums->request->problem;
+    const trd_problem *problem = &state->request->problem;
     for (int32_t part = 0; part < state->parts; part++) {
         trd_share *share = &state->shares[part];
         *share = (trd_share){.slowness = 1 / trd_speed_of(problem, part),

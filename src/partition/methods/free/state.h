@@ -3,6 +3,7 @@
 #define TRD_PARTITION_METHODS_FREE_STATE_H
 
 #include "partition/methods/free/graph.h"
+#include "partition/search.h"
 
 typedef struct trd_contact {
     int32_t part;
@@ -22,6 +23,7 @@ typedef struct trd_share {
 } trd_share;
 
 typedef struct trd_free_state {
+    const trd_request *request;
     const trd_cell_graph *graph;
     trd_pool *pool;
     int32_t *owner; /* borrowed */
