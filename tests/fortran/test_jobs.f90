@@ -6,6 +6,7 @@ program test_jobs
 
   call boxes_are_in_fortran_order()
   call options_are_in_fortran_order()
+  call a_strict_check_needs_the_bound()
   call every_kind_of_array_is_read()
   call three_axes_have_owners_and_holes()
   call a_plan_of_a_file_is_reversed()
@@ -64,6 +65,22 @@ contains
     call toroid_partition(toroid_grid(hill()), 3, plan, uncut)
     call plan%box(1, first, last)
     call check(first(1) == 1 .and. last(1) == nx, 'axis 1 is whole')
+    call plan%free()
+  end subroutine
+
+  subroutine a_strict_check_needs_the_bound()
+    type(toroid_options) :: exact, strict
+    type(toroid_plan) :: plan
+    type(toroid_error) :: error
+    integer :: weights(nx, ny)
+    weights = hill()
+    call exact%set('exact', .true.)
+    call strict%set('strict', .true.)
+    call toroid_partition(toroid_grid(weights(1:5, 1:4)), 4, plan, exact)
+    call plan%verify(toroid_grid(weights(1:5, 1:4)))
+    call plan%verify(toroid_grid(weights(1:5, 1:4)), options=strict, error=error)
+    call check(error%status == toroid_bad_plan .and. index(error%message, 'not checked') > 0, &
+      'a bound that rests on an exact search')
     call plan%free()
   end subroutine
 
