@@ -36,7 +36,7 @@ typedef struct trd_search {
 /* Whether the method's search may raise the bound. */
 static inline bool trd_search_proves(const trd_request *request)
 {
-    return trd_feature_beyond(request->features, request->method->proves) == NULL;
+    return (request->features & ~request->method->proves) == 0;
 }
 
 /* Tells the progress callback of a cost or a bound in units. */

@@ -106,7 +106,7 @@ trd_bound trd_summed_bound(const trd_request *request, const trd_entropy_sums *s
     const double rounding = 0x1p-52 * (double)(problem->existing + 4);
     const double safe = problem->whole ? 1 : 1 - (problem->whole_weights ? 1e-12 : rounding);
     trd_bound bound = {0, "no load is negative", false};
-    if (trd_feature_beyond(request->features, holds_with) != NULL) {
+    if ((request->features & ~holds_with) != 0) {
         return bound;
     }
     trd_bound_raise(&bound, problem, problem->total / speeds.total * safe,
