@@ -10,7 +10,7 @@ static void try_lists(const char *path, const toroid_options *given)
     REQUIRE(trd_options_overlay(options, given, NULL) == TOROID_OK);
     for (int at = 0; at < TRD_COUNT(names); at++) {
         if (!accepted(toroid_options_read_list(options, names[at], path, &error), &error)) {
-            REQUIRE(!trd_option_is_set(options, names[at]));
+            REQUIRE(!trd_option_is_set(options, trd_option_named(names[at])->id));
         }
     }
     toroid_options_free(options);

@@ -28,7 +28,7 @@ static toroid_status check_offered(const toroid_options *options, toroid_error *
     if (method != NULL && !method->distributed) {
         return TRD_REFUSE(error, "--method %s %s", method->name, why);
     }
-    if (lacking != NULL || trd_option_switch(options, "exact")) {
+    if (lacking != NULL || trd_option_switch(options, TRD_OPTION_EXACT)) {
         return TRD_REFUSE(error, "%s %s", lacking != NULL ? lacking->words : "--exact", why);
     }
     return TOROID_OK;
@@ -44,7 +44,7 @@ static toroid_status read_request(call *work, int32_t axes, const int64_t *sides
     TRD_TRY(trd_geometry_make(axes, sides, &work->shape.geometry, error));
     TRD_TRY(toroid_options_new(&work->options, error));
     TRD_TRY(trd_options_overlay(work->options, options, error));
-    if (work->parts == 0 && !trd_option_is_set(options, "grid")) {
+    if (work->parts == 0 && !trd_option_is_set(options, TRD_OPTION_GRID)) {
         work->parts = work->collective.size;
     }
     return check_offered(work->options, error);

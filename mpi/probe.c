@@ -142,8 +142,8 @@ static toroid_status make_machine(probe *work, toroid_machine **machine)
 static toroid_status prepare(probe *work, const toroid_options *options)
 {
     trd_collective *collective = &work->collective;
-    double bytes = trd_option_is_set(options, "message-size")
-                       ? trd_option_real(options, "message-size")
+    double bytes = trd_option_is_set(options, TRD_OPTION_MESSAGE_SIZE)
+                       ? trd_option_real(options, TRD_OPTION_MESSAGE_SIZE)
                        : USUAL_BYTES;
     MPI_Bcast(&bytes, 1, MPI_DOUBLE, TRD_ROOT, collective->comm);
     if (bytes > MOST_BYTES || bytes != floor(bytes)) {

@@ -53,7 +53,7 @@ static toroid_status choose_form(const trd_export *job, const char *path, const 
         return TRD_REFUSE(error, "the plan to export is NULL");
     }
     const char *kind = trd_text_at(&job->plan->root, "job");
-    const char *name = trd_option_text(job->options, "as");
+    const char *name = trd_option_text(job->options, TRD_OPTION_AS);
     trd_text offered = {.pool = job->pool};
     for (int at = 0; at < TRD_COUNT(forms); at++) {
         if (strcmp(forms[at].job, kind) != 0) {
@@ -75,7 +75,7 @@ static toroid_status choose_form(const trd_export *job, const char *path, const 
 static toroid_status check_request(const trd_export *job, const form *chosen, const char *path,
                                    toroid_error *error)
 {
-    const bool command = trd_option_switch(job->options, "command");
+    const bool command = trd_option_switch(job->options, TRD_OPTION_COMMAND);
     if (command && strcmp(chosen->job, "place") != 0) {
         return TRD_REFUSE(error, "only a placement has a command to launch; leave out --command");
     }

@@ -34,7 +34,19 @@ TOROID_API toroid_status toroid_options_read_list(toroid_options *options, const
 
 /* Describes option number `index` of a job such as "partition". `field` is "name", "value" (how
  * to write one; empty for a switch), "default" (empty where the help explains it), "group" or
- * "help". Returns NULL past the last option. */
+ * "help". Returns NULL past the last option. These fields are traits, and give "1" or "0":
+ *
+ *   "per-axis"      it has an item for each axis of the grid
+ *   "file"          its value may name a file
+ *   "reading"       it acts when a grid is read, and not later
+ *   "dialect"       it says how a text file is written
+ *   "reread"        it is needed again to read a new grid as a plan's grid was read
+ *   "carried"       it carries over from a partition to its rebalanced successor
+ *   "nodes"         it is a set of nodes, whose items may be ranges such as 4-7
+ *   "names"         it is a list of names
+ *   "pairs"         its numbers come in pairs
+ *   "may-be-empty"  a file with no items leaves it unset
+ *   "unrecorded"    plans leave it out, since it cannot change them */
 TOROID_API const char *toroid_option_info(const char *job, int64_t index, const char *field);
 
 /* Valid only during the callback. */

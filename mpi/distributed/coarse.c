@@ -62,14 +62,14 @@ static toroid_status make_grid(const trd_distributed_search *search, const trd_c
     return TOROID_OK;
 }
 
-static toroid_status set_per_axis(toroid_options *options, const char *name, int axes,
+static toroid_status set_per_axis(toroid_options *options, trd_option_id id, int axes,
                                   const int32_t *numbers, toroid_error *error)
 {
     double values[TRD_AXES];
     for (int axis = 0; axis < axes; axis++) {
         values[axis] = numbers[axis];
     }
-    return toroid_options_set_list(options, name, values, axes, error);
+    return trd_option_set_list(options, id, values, axes, error);
 }
 
 /* The caller's callback hears of the real grid alone, since a coarse bound does not hold for it. */
@@ -83,25 +83,26 @@ static toroid_status make_options(const trd_distributed_search *search,
                                   const trd_coarse_grid *coarse, const trd_layout *start,
                                   coarse_problem *made)
 {
-    static const char *const spent[] = {"cells", "weight", "holes",
-                                        "block", "no-cut", "time-limit"};
+    static const trd_option_id spent[] = {TRD_OPTION_CELLS,  TRD_OPTION_WEIGHT,
+                                          TRD_OPTION_HOLES,  TRD_OPTION_BLOCK,
+                                          TRD_OPTION_NO_CUT, TRD_OPTION_TIME_LIMIT};
     const trd_problem *problem = &search->request->problem;
     const int axes = problem->geometry.axes;
     toroid_error *error = search->error;
     TRD_TRY(toroid_options_new(&made->options, error));
     TRD_TRY(trd_options_overlay(made->options, search->request->options, error));
     for (int at = 0; at < TRD_COUNT(spent); at++) {
-        TRD_TRY(toroid_options_set(made->options, spent[at], NULL, error));
+        trd_option_clear(made->options, spent[at]);
     }
     toroid_options_set_progress(made->options, poll_real_run, search->run);
     if (start != NULL && start->kind == TRD_BY_CUTS) {
-        TRD_TRY(set_per_axis(made->options, "grid", axes, start->cuts.slabs, error));
+        TRD_TRY(set_per_axis(made->options, TRD_OPTION_GRID, axes, start->cuts.slabs, error));
     }
     if (search->earlier == NULL) {
-        TRD_TRY(toroid_options_set_real(made->options, "move-cost", 0, error));
+        TRD_TRY(trd_option_set_real(made->options, TRD_OPTION_MOVE_COST, 0, error));
     }
-    TRD_TRY(toroid_options_set_list(made->options, "halo", problem->halo, axes, error));
-    return set_per_axis(made->options, "min-width", axes, coarse->min_width, error);
+    TRD_TRY(trd_option_set_list(made->options, TRD_OPTION_HALO, problem->halo, axes, error));
+    return set_per_axis(made->options, TRD_OPTION_MIN_WIDTH, axes, coarse->min_width, error);
 }
 
 /* From a position on the grid to the nearest on the lattice, or back. */

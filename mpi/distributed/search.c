@@ -9,7 +9,7 @@ static int64_t blocks_to_gather(const trd_distributed_search *search)
     const trd_request *request = search->request;
     const double least = trd_by_effort(search->run, 1 << 16, 1 << 18, 1 << 20);
     const double usual = TRD_CLAMP(least / 128 * request->parts, least, 4 * least);
-    const int64_t asked = trd_option_int(request->options, "gather");
+    const int64_t asked = trd_option_int(request->options, TRD_OPTION_GATHER);
     return TRD_MAX(asked > 0 ? asked : (int64_t)usual,
                    (int64_t)LEAST_BLOCKS_PER_PART * request->parts);
 }

@@ -14,7 +14,35 @@ typedef enum trd_option_kind {
     TRD_TEXT
 } trd_option_kind;
 
+typedef enum trd_option_id {
+#define OPTION(id, ...) TRD_OPTION_##id,
+#define VARIANT(id, ...)
+#include "base/option_list.inc"
+#undef OPTION
+#undef VARIANT
+    TRD_OPTION_COUNT,
+    TRD_NO_OPTION = TRD_OPTION_COUNT
+} trd_option_id;
+
+/* toroid/options.h explains each trait, under its word below. */
+enum {
+    TRD_TRAIT_PER_AXIS = 1 << 0,
+    TRD_TRAIT_FILE = 1 << 1,
+    TRD_TRAIT_READING = 1 << 2,
+    TRD_TRAIT_DIALECT = 1 << 3,
+    TRD_TRAIT_REREAD = 1 << 4,
+    TRD_TRAIT_CARRIED = 1 << 5,
+    TRD_TRAIT_NODES = 1 << 6,
+    TRD_TRAIT_NAMES = 1 << 7,
+    TRD_TRAIT_PAIRS = 1 << 8,
+    TRD_TRAIT_MAY_BE_EMPTY = 1 << 9,
+    TRD_TRAIT_UNRECORDED = 1 << 10,
+};
+#define TRD_TRAIT_WORDS                                                                            \
+    "per-axis|file|reading|dialect|reread|carried|nodes|names|pairs|may-be-empty|unrecorded"
+
 typedef struct trd_option {
+    trd_option_id id;
     const char *name;
     const char *jobs; /* separated by "|" */
     const char *group;
@@ -23,8 +51,16 @@ typedef struct trd_option {
     const char *fallback; /* the default, or "" where the job works it out */
     double least;
     double most;
+    unsigned traits;
     const char *help;
 } trd_option;
+
+/* The first row for the option. */
+const trd_option *trd_option_of(trd_option_id id);
+/* The same for a name that a user gave; NULL if there is no such option. */
+const trd_option *trd_option_named(const char *name);
+/* NULL if the job does not take the option. */
+const trd_option *trd_option_of_job(trd_option_id id, const char *job);
 
 /* Jobs that give a name different choices each have a row for it. */
 int trd_option_count(void);

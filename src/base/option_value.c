@@ -14,7 +14,7 @@ static bool is_list(const trd_option *option)
 /* Their items may be ranges, as a summary prints them; and "3x5" is not two nodes. */
 static bool is_set_of_nodes(const trd_option *option)
 {
-    return trd_choice_index("busy|failed|keep", option->name) >= 0;
+    return option->traits & TRD_TRAIT_NODES;
 }
 
 /* Reads "FIRST-LAST". */

@@ -1,14 +1,13 @@
 #include "base/options.h"
 
-#include <assert.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/number.h"
 #include "base/option_value.h"
 
-/* Not set while it has neither text nor numbers. */
 typedef struct setting {
+    trd_option_source source;
     trd_pool pool;
     const char *text;
     trd_list numbers;
@@ -17,26 +16,10 @@ typedef struct setting {
 
 struct toroid_options {
     trd_pool pool;
-    setting *settings; /* by the first row of the table with the option's name */
+    setting *settings; /* by trd_option_id */
     toroid_progress_fn report;
     void *user;
 };
-
-static int row_named(const char *name)
-{
-    for (int row = 0; row < trd_option_count(); row++) {
-        if (strcmp(trd_option_at(row)->name, name) == 0) {
-            return row;
-        }
-    }
-    return -1;
-}
-
-const trd_option *trd_option_named(const char *name)
-{
-    const int row = row_named(name);
-    return row >= 0 ? trd_option_at(row) : NULL;
-}
 
 toroid_status toroid_options_new(toroid_options **options, toroid_error *error)
 {
@@ -45,7 +28,7 @@ toroid_status toroid_options_new(toroid_options **options, toroid_error *error)
     }
     trd_pool pool = {0};
     toroid_options *made = TRD_NEW(&pool, 1, toroid_options);
-    setting *settings = TRD_NEW(&pool, trd_option_count(), setting);
+    setting *settings = TRD_NEW(&pool, TRD_OPTION_COUNT, setting);
     const toroid_status status = trd_pool_check(&pool, "the options", error);
     *options = NULL;
     if (status != TOROID_OK) {
@@ -62,29 +45,33 @@ void toroid_options_free(toroid_options *options)
     if (options == NULL) {
         return;
     }
-    for (int row = 0; row < trd_option_count(); row++) {
-        trd_pool_free(&options->settings[row].pool);
+    for (int id = 0; id < TRD_OPTION_COUNT; id++) {
+        trd_pool_free(&options->settings[id].pool);
     }
     trd_pool_free(&options->pool);
 }
 
-static toroid_status find_row(const toroid_options *options, const char *name, int *row,
-                              toroid_error *error)
+static toroid_status find_option(const toroid_options *options, const char *name, trd_option_id *id,
+                                 toroid_error *error)
 {
     if (options == NULL || name == NULL) {
         return TRD_REFUSE(error, "cannot set an option: the options or the name is NULL");
     }
-    *row = row_named(name);
-    return *row >= 0 ? TOROID_OK : TRD_REFUSE(error, "there is no option \"%.80s\"", name);
+    const trd_option *option = trd_option_named(name);
+    if (option == NULL) {
+        return TRD_REFUSE(error, "there is no option \"%.80s\"", name);
+    }
+    *id = option->id;
+    return TOROID_OK;
 }
 
 /* Takes the word if any job offers it; each job then checks it against its own choices. */
-static toroid_status check_choice(const char *name, const char *word, toroid_error *error)
+static toroid_status check_choice(trd_option_id id, const char *word, toroid_error *error)
 {
     char offered[256] = "";
     for (int row = 0; row < trd_option_count(); row++) {
         const trd_option *option = trd_option_at(row);
-        if (strcmp(option->name, name) != 0) {
+        if (option->id != id) {
             continue;
         }
         if (trd_choice_index(option->value, word) >= 0) {
@@ -94,14 +81,15 @@ static toroid_status check_choice(const char *name, const char *word, toroid_err
         snprintf(offered + used, sizeof offered - used, "%s%s", used > 0 ? " or " : "",
                  option->value);
     }
-    return TRD_REFUSE(error, "--%s: \"%.80s\" is not one of %s", name, word, offered);
+    return TRD_REFUSE(error, "--%s: \"%.80s\" is not one of %s", trd_option_of(id)->name, word,
+                      offered);
 }
 
 static toroid_status parse_setting(const trd_option *option, const char *value, setting *parsed,
                                    toroid_error *error)
 {
     if (option->kind == TRD_CHOICE) {
-        TRD_TRY(check_choice(option->name, value, error));
+        TRD_TRY(check_choice(option->id, value, error));
     }
     if (option->kind == TRD_CHOICE || option->kind == TRD_TEXT) {
         parsed->text = trd_pool_text(&parsed->pool, value);
@@ -111,10 +99,10 @@ static toroid_status parse_setting(const trd_option *option, const char *value, 
     return trd_option_check(option, parsed->numbers, error);
 }
 
-/* Keeps the new setting if it was made without fault, else the old one. */
+/* Keeps the new setting, unless it has a fault or is a preset that would replace the user's. */
 static toroid_status replace(setting *old, setting *made, toroid_status status)
 {
-    if (status == TOROID_OK) {
+    if (status == TOROID_OK && made->source >= old->source) {
         trd_pool_free(&old->pool);
         *old = *made;
     } else {
@@ -123,32 +111,83 @@ static toroid_status replace(setting *old, setting *made, toroid_status status)
     return status;
 }
 
+static toroid_status replace_by_copy(setting *old, const setting *given, toroid_error *error)
+{
+    setting made = {.source = given->source};
+    const int64_t count = given->numbers.count;
+    double *copy = count > 0 ? TRD_NEW(&made.pool, count, double) : NULL;
+    if (copy != NULL) {
+        made.numbers =
+            (trd_list){memcpy(copy, given->numbers.values, (size_t)count * sizeof *copy), count};
+    }
+    made.text = given->text != NULL ? trd_pool_text(&made.pool, given->text) : NULL;
+    made.file = given->file != NULL ? trd_pool_text(&made.pool, given->file) : NULL;
+    return replace(old, &made, trd_pool_check(&made.pool, "an option", error));
+}
+
+void trd_option_clear(toroid_options *options, trd_option_id id)
+{
+    trd_pool_free(&options->settings[id].pool);
+    options->settings[id] = (setting){0};
+}
+
+toroid_status trd_option_set(toroid_options *options, trd_option_id id, const char *value,
+                             toroid_error *error)
+{
+    if (value == NULL) {
+        trd_option_clear(options, id);
+        return TOROID_OK;
+    }
+    setting made = {.source = TRD_BY_USER};
+    return replace(&options->settings[id], &made,
+                   parse_setting(trd_option_of(id), value, &made, error));
+}
+
+toroid_status trd_option_preset(toroid_options *options, trd_option_id id, const char *value,
+                                toroid_error *error)
+{
+    setting made = {.source = TRD_BY_PRESET};
+    return replace(&options->settings[id], &made,
+                   parse_setting(trd_option_of(id), value, &made, error));
+}
+
+toroid_status trd_option_set_list(toroid_options *options, trd_option_id id, const double *values,
+                                  int64_t count, toroid_error *error)
+{
+    const setting given = {.source = TRD_BY_USER, .numbers = {values, count}};
+    TRD_TRY(trd_option_check(trd_option_of(id), given.numbers, error));
+    return replace_by_copy(&options->settings[id], &given, error);
+}
+
+toroid_status trd_option_set_real(toroid_options *options, trd_option_id id, double value,
+                                  toroid_error *error)
+{
+    return trd_option_set_list(options, id, &value, 1, error);
+}
+
+toroid_status trd_option_set_int(toroid_options *options, trd_option_id id, int64_t value,
+                                 toroid_error *error)
+{
+    return trd_option_set_real(options, id, (double)value, error);
+}
+
 toroid_status toroid_options_set(toroid_options *options, const char *name, const char *value,
                                  toroid_error *error)
 {
-    int row = 0;
-    TRD_TRY(find_row(options, name, &row, error));
-    setting made = {0};
-    const toroid_status status =
-        value != NULL ? parse_setting(trd_option_at(row), value, &made, error) : TOROID_OK;
-    return replace(&options->settings[row], &made, status);
+    trd_option_id id = TRD_NO_OPTION;
+    TRD_TRY(find_option(options, name, &id, error));
+    return trd_option_set(options, id, value, error);
 }
 
 toroid_status toroid_options_set_list(toroid_options *options, const char *name,
                                       const double *values, int64_t count, toroid_error *error)
 {
-    int row = 0;
-    TRD_TRY(find_row(options, name, &row, error));
+    trd_option_id id = TRD_NO_OPTION;
+    TRD_TRY(find_option(options, name, &id, error));
     if (values == NULL) {
         return TRD_REFUSE(error, "--%s: the list is NULL", name);
     }
-    TRD_TRY(trd_option_check(trd_option_at(row), (trd_list){values, count}, error));
-    setting made = {0};
-    double *copy = TRD_NEW(&made.pool, count, double);
-    if (copy != NULL) {
-        made.numbers = (trd_list){memcpy(copy, values, (size_t)count * sizeof *copy), count};
-    }
-    return replace(&options->settings[row], &made, trd_pool_check(&made.pool, "an option", error));
+    return trd_option_set_list(options, id, values, count, error);
 }
 
 toroid_status toroid_options_set_real(toroid_options *options, const char *name, double value,
@@ -177,10 +216,10 @@ toroid_progress_fn trd_options_progress(const toroid_options *options, void **us
     return options != NULL ? options->report : NULL;
 }
 
-toroid_status trd_option_set_file(toroid_options *options, const char *name, const char *path,
+toroid_status trd_option_set_file(toroid_options *options, trd_option_id id, const char *path,
                                   toroid_error *error)
 {
-    setting *given = &options->settings[row_named(name)];
+    setting *given = &options->settings[id];
     given->file = path != NULL ? trd_pool_text(&given->pool, path) : NULL;
     return trd_pool_check(&given->pool, "an option", error);
 }
@@ -191,92 +230,86 @@ toroid_status trd_options_overlay(toroid_options *target, const toroid_options *
     if (source == NULL) {
         return TOROID_OK;
     }
-    for (int row = 0; row < trd_option_count(); row++) {
-        const setting *given = &source->settings[row];
-        const char *name = trd_option_at(row)->name;
-        if (given->text != NULL) {
-            TRD_TRY(toroid_options_set(target, name, given->text, error));
-        } else if (given->numbers.count > 0) {
-            TRD_TRY(toroid_options_set_list(target, name, given->numbers.values,
-                                            given->numbers.count, error));
-            TRD_TRY(trd_option_set_file(target, name, given->file, error));
+    for (int id = 0; id < TRD_OPTION_COUNT; id++) {
+        if (source->settings[id].source != TRD_BY_DEFAULT) {
+            TRD_TRY(replace_by_copy(&target->settings[id], &source->settings[id], error));
         }
     }
     toroid_options_set_progress(target, source->report, source->user);
     return TOROID_OK;
 }
 
-static setting setting_of(const toroid_options *options, const char *name)
+static setting setting_of(const toroid_options *options, trd_option_id id)
 {
-    const int row = row_named(name);
-    assert(row >= 0);
-    return options != NULL ? options->settings[row] : (setting){0};
+    return options != NULL ? options->settings[id] : (setting){0};
 }
 
-bool trd_option_is_set(const toroid_options *options, const char *name)
+trd_option_source trd_option_source_of(const toroid_options *options, trd_option_id id)
 {
-    const setting given = setting_of(options, name);
-    return given.text != NULL || given.numbers.count > 0;
+    return setting_of(options, id).source;
 }
 
-double trd_option_real(const toroid_options *options, const char *name)
+bool trd_option_is_set(const toroid_options *options, trd_option_id id)
 {
-    const trd_list given = trd_option_list(options, name);
+    return trd_option_source_of(options, id) != TRD_BY_DEFAULT;
+}
+
+double trd_option_real(const toroid_options *options, trd_option_id id)
+{
+    const trd_list given = trd_option_list(options, id);
     if (given.count > 0) {
         return given.values[0];
     }
-    const char *fallback = trd_option_at(row_named(name))->fallback;
+    const char *fallback = trd_option_of(id)->fallback;
     double value = 0;
     return trd_parse_real(fallback, strlen(fallback), &value) ? value : 0;
 }
 
-int64_t trd_option_int(const toroid_options *options, const char *name)
+int64_t trd_option_int(const toroid_options *options, trd_option_id id)
 {
-    return (int64_t)trd_option_real(options, name);
+    return (int64_t)trd_option_real(options, id);
 }
 
-bool trd_option_switch(const toroid_options *options, const char *name)
+bool trd_option_switch(const toroid_options *options, trd_option_id id)
 {
-    return trd_option_int(options, name) != 0;
+    return trd_option_int(options, id) != 0;
 }
 
-trd_list trd_option_list(const toroid_options *options, const char *name)
+trd_list trd_option_list(const toroid_options *options, trd_option_id id)
 {
-    return setting_of(options, name).numbers;
+    return setting_of(options, id).numbers;
 }
 
-const char *trd_option_text(const toroid_options *options, const char *name)
+const char *trd_option_text(const toroid_options *options, trd_option_id id)
 {
-    const char *given = setting_of(options, name).text;
-    const char *fallback = trd_option_at(row_named(name))->fallback;
+    const char *given = setting_of(options, id).text;
+    const char *fallback = trd_option_of(id)->fallback;
     return given != NULL ? given : fallback[0] != '\0' ? fallback : NULL;
 }
 
-const char *trd_option_file(const toroid_options *options, const char *name)
+const char *trd_option_file(const toroid_options *options, trd_option_id id)
 {
-    return setting_of(options, name).file;
+    return setting_of(options, id).file;
 }
 
-bool trd_option_equals(const toroid_options *options, const char *name, const char *word)
+bool trd_option_equals(const toroid_options *options, trd_option_id id, const char *word)
 {
-    const char *text = trd_option_text(options, name);
+    const char *text = trd_option_text(options, id);
     return text != NULL && strcmp(text, word) == 0;
 }
 
-toroid_status trd_option_choice(const toroid_options *options, const char *job, const char *name,
+toroid_status trd_option_choice(const toroid_options *options, const char *job, trd_option_id id,
                                 int *index, toroid_error *error)
 {
-    const char *given = setting_of(options, name).text;
-    for (int row = 0; row < trd_option_count(); row++) {
-        const trd_option *option = trd_option_at(row);
-        if (strcmp(option->name, name) == 0 && trd_choice_index(option->jobs, job) >= 0) {
-            *index = trd_choice_index(option->value, given != NULL ? given : option->fallback);
-            if (*index < 0 && given != NULL) {
-                return TRD_REFUSE(error, "--%s: %s takes %s, not \"%s\"", name, job, option->value,
-                                  given);
-            }
-            return TOROID_OK;
-        }
+    const char *given = setting_of(options, id).text;
+    const trd_option *option = trd_option_of_job(id, job);
+    if (option == NULL) {
+        return TRD_REFUSE(error, "%s has no option --%s", job, trd_option_of(id)->name);
     }
-    return TRD_REFUSE(error, "%s has no option --%s", job, name);
+    *index = trd_choice_index(option->value, given != NULL ? given : option->fallback);
+    if (*index < 0 && given != NULL) {
+        return TRD_REFUSE(error, "--%s: %s takes %s, not \"%s\"", option->name, job, option->value,
+                          given);
+    }
+    return TOROID_OK;
 }

@@ -33,8 +33,8 @@ static double now(void)
 static int thread_count(const toroid_options *options)
 {
 #ifdef _OPENMP
-    if (trd_option_is_set(options, "threads")) {
-        const int asked = (int)trd_option_int(options, "threads");
+    if (trd_option_is_set(options, TRD_OPTION_THREADS)) {
+        const int asked = (int)trd_option_int(options, TRD_OPTION_THREADS);
         return asked > 0 ? asked : omp_get_max_threads();
     }
 #else
@@ -45,14 +45,16 @@ static int thread_count(const toroid_options *options)
 
 void trd_run_start(trd_run *run, const toroid_options *options)
 {
-    const char *efforts = trd_option_named("effort")->value;
-    const bool limited = trd_option_is_set(options, "time-limit");
-    run->effort = (trd_effort)trd_choice_index(efforts, trd_option_text(options, "effort"));
-    run->exact = trd_option_switch(options, "exact");
-    run->seed = (uint64_t)trd_option_int(options, "seed");
+    const char *efforts = trd_option_of(TRD_OPTION_EFFORT)->value;
+    const bool limited = trd_option_is_set(options, TRD_OPTION_TIME_LIMIT);
+    run->effort =
+        (trd_effort)trd_choice_index(efforts, trd_option_text(options, TRD_OPTION_EFFORT));
+    run->exact = trd_option_switch(options, TRD_OPTION_EXACT);
+    run->seed = (uint64_t)trd_option_int(options, TRD_OPTION_SEED);
     run->threads = thread_count(options);
     run->started = now();
-    run->deadline = limited ? run->started + trd_option_real(options, "time-limit") : HUGE_VAL;
+    run->deadline =
+        limited ? run->started + trd_option_real(options, TRD_OPTION_TIME_LIMIT) : HUGE_VAL;
     run->next_report = run->started;
     run->report = trd_options_progress(options, &run->user);
     run->caller = pthread_self();

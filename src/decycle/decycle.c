@@ -81,19 +81,19 @@ static toroid_status make_plan(const toroid_graph *graph, const toroid_options *
     trd_run run;
     trd_run_start(&run, options);
     int method = 0;
-    TRD_TRY(trd_option_choice(options, "decycle", "method", &method, error));
+    TRD_TRY(trd_option_choice(options, "decycle", TRD_OPTION_METHOD, &method, error));
     method = TRD_MAX(method, TRD_SMALLEST);
     if (run.exact && method != TRD_SMALLEST) {
         return TRD_REFUSE(error, "--exact cannot go with --method %s", names[method]);
     }
-    if (trd_option_is_set(options, "runs") && method != TRD_RANDOMISED) {
+    if (trd_option_is_set(options, TRD_OPTION_RUNS) && method != TRD_RANDOMISED) {
         return TRD_REFUSE(error, "--runs needs --method random");
     }
     trd_network network;
     TRD_TRY(trd_network_new(graph, options, pool, &network, error));
     trd_decycling job = {.network = &network, .run = &run, .pool = pool};
-    TRD_TRY(trd_decycle_network(&job, (trd_decycling_method)method, trd_option_int(options, "runs"),
-                                error));
+    TRD_TRY(trd_decycle_network(&job, (trd_decycling_method)method,
+                                trd_option_int(options, TRD_OPTION_RUNS), error));
     int32_t trees = 0;
     TRD_TRY(check_answer(&job, &trees, error));
     TRD_TRY(trd_plan_new("decycle", plan, error));

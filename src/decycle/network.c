@@ -148,17 +148,19 @@ static toroid_status give_role(trd_network *network, const char *option, trd_spa
 static toroid_status read_role(trd_network *network, const toroid_options *options, trd_role role,
                                toroid_error *error)
 {
-    const char *by_number = role == TRD_PINNED ? "keep" : "failed";
-    const char *by_name = role == TRD_PINNED ? "keep-names" : "failed-names";
+    const trd_option_id by_number = role == TRD_PINNED ? TRD_OPTION_KEEP : TRD_OPTION_FAILED;
+    const trd_option_id by_name =
+        role == TRD_PINNED ? TRD_OPTION_KEEP_NAMES : TRD_OPTION_FAILED_NAMES;
     const trd_list list = trd_option_list(options, by_number);
     for (int64_t at = 0; at < list.count; at++) {
         const trd_digits name = trd_format_int((int64_t)list.values[at]);
-        TRD_TRY(give_role(network, by_number, trd_span_of(name.text), role, error));
+        TRD_TRY(give_role(network, trd_option_of(by_number)->name, trd_span_of(name.text), role,
+                          error));
     }
     for (const char *rest = trd_option_text(options, by_name); rest != NULL && *rest != 0;) {
         rest += strspn(rest, " ");
         const trd_span name = {rest, (int64_t)strcspn(rest, ",")};
-        TRD_TRY(give_role(network, by_name, name, role, error));
+        TRD_TRY(give_role(network, trd_option_of(by_name)->name, name, role, error));
         rest += name.length + (rest[name.length] == ',');
     }
     return TOROID_OK;
@@ -229,7 +231,7 @@ toroid_status trd_network_new(const toroid_graph *graph, const toroid_options *o
     }
     network->graph = graph;
     TRD_TRY(trd_pool_check(pool, "the graph", error));
-    const trd_list links = trd_option_list(options, "failed-links");
+    const trd_list links = trd_option_list(options, TRD_OPTION_FAILED_LINKS);
     if (links.count > 0) {
         TRD_TRY(mesh.axes > 0 ? TOROID_OK : list_neighbours(network, pool, error));
         TRD_TRY(read_links(network, links, pool, error));

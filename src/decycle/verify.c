@@ -9,7 +9,7 @@
 static toroid_status check_bound(trd_audit *audit, trd_saved_set *saved, toroid_error *error)
 {
     int choice = 0;
-    TRD_TRY(trd_option_choice(audit->options, "decycle", "method", &choice, error));
+    TRD_TRY(trd_option_choice(audit->options, "decycle", TRD_OPTION_METHOD, &choice, error));
     const trd_decycling_method method = (trd_decycling_method)TRD_MAX(choice, 0);
     TRD_TRY(trd_audit_search(audit, trd_decycle_can_prove(&saved->network, method, &audit->run),
                              error));

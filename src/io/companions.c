@@ -55,10 +55,11 @@ static toroid_status read_other_file(const search *s, const char *name, toroid_g
     trd_input input;
     toroid_status status = trd_input_open(path, &input, error);
     if (status == TOROID_OK) {
-        trd_note_reading(s->grid, s->options,
-                         trd_is_netcdf(&input)                      ? "time"
-                         : trd_is_npy(&input) || trd_is_npz(&input) ? ""
-                                                                    : "header|decimal|separator");
+        if (trd_is_netcdf(&input)) {
+            trd_note_reading(s->grid, s->options, TRD_OPTION_TIME);
+        } else if (!trd_is_npy(&input) && !trd_is_npz(&input)) {
+            trd_note_dialect(s->grid, s->options);
+        }
         status = trd_grid_file_read(&input, &request, found, error);
     }
     if (status == TOROID_OK) {
@@ -130,8 +131,8 @@ toroid_status trd_read_companions(toroid_grid *grid, trd_input *netcdf,
                                   const toroid_options *options, toroid_error *error)
 {
     const search s = {grid, netcdf, options};
-    const char *mask = trd_option_text(options, "mask");
-    const char *edges = trd_option_text(options, "edge-weights");
+    const char *mask = trd_option_text(options, TRD_OPTION_MASK);
+    const char *edges = trd_option_text(options, TRD_OPTION_EDGE_WEIGHTS);
     toroid_status status = mask != NULL ? read_mask(&s, mask, error) : TOROID_OK;
     if (status != TOROID_OK) {
         trd_prefix_message(error, "--mask");

@@ -64,7 +64,7 @@ toroid_status toroid_graph_from_edge_list(int64_t vertices, const char *const *n
     if (status != TOROID_OK) {
         toroid_graph_free(*graph);
         *graph = NULL;
-    } else if (trd_option_equals(options, "duplicates", "merge")) {
+    } else if (trd_option_equals(options, TRD_OPTION_DUPLICATES, "merge")) {
         trd_merge_repeats(*graph);
     }
     return status;

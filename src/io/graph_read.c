@@ -106,7 +106,7 @@ static bool states_sizes(const toroid_graph *graph)
 static toroid_status read_edge_list(trd_tokenizer *tokenizer, const toroid_options *options,
                                     toroid_graph **graph, toroid_error *error)
 {
-    const bool stated = trd_option_equals(options, "format", "edges");
+    const bool stated = trd_option_equals(options, TRD_OPTION_FORMAT, "edges");
     int64_t columns = 0;
     trd_lines_hold(&tokenizer->lines);
     TRD_TRY(trd_edge_list_read(tokenizer, stated, false, *graph, &columns, error));
@@ -179,7 +179,7 @@ static toroid_status read_text(trd_tokenizer *tokenizer, const toroid_options *o
     int asked = AUTO;
     bool matrix = false;
     bool dimacs = false;
-    TRD_TRY(trd_option_choice(options, "decycle", "format", &asked, error));
+    TRD_TRY(trd_option_choice(options, "decycle", TRD_OPTION_FORMAT, &asked, error));
     TRD_TRY(trd_is_matrix_market(tokenizer, &matrix, error));
     TRD_TRY(trd_is_dimacs(tokenizer, &dimacs, error));
     switch (asked > AUTO ? asked : matrix ? MATRIX_MARKET : dimacs ? DIMACS : AUTO) {
@@ -203,7 +203,7 @@ static toroid_status read_file(const char *path, const toroid_options *options, 
     TRD_TRY(trd_input_open(path, input, error));
     trd_tokenizer tokenizer = trd_tokenizer_of(input, options);
     TRD_TRY(read_text(&tokenizer, options, graph, error));
-    if (trd_option_equals(options, "duplicates", "merge")) {
+    if (trd_option_equals(options, TRD_OPTION_DUPLICATES, "merge")) {
         trd_merge_repeats(*graph);
     }
     return TOROID_OK;

@@ -49,7 +49,7 @@ toroid_status trd_check_both_ways(toroid_graph *graph, const toroid_options *opt
     for (int64_t at = 0; at < graph->edge_count; at++) {
         links += graph->edges[at].a != graph->edges[at].b;
     }
-    if (links > 2 && trd_option_equals(options, "duplicates", "auto") &&
+    if (links > 2 && trd_option_equals(options, TRD_OPTION_DUPLICATES, "auto") &&
         !trd_find_one_way_edge(graph, &edge)) {
         return TRD_REFUSE(error,
                           "every edge is listed in both directions; say --duplicates merge if "

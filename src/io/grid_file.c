@@ -70,7 +70,7 @@ toroid_status trd_grid_file_read(trd_input *input, const trd_netcdf_request *req
     if (*grid != NULL) {
         return TOROID_OK;
     }
-    const int64_t axes = request->companion ? 0 : trd_option_list(options, "bins").count;
+    const int64_t axes = request->companion ? 0 : trd_option_list(options, TRD_OPTION_BINS).count;
     if (axes > 0) {
         return trd_table_positions_read(&tokenizer, options, (int)TRD_MIN(axes, TRD_AXES), grid,
                                         error);

@@ -33,7 +33,8 @@ static toroid_status complete(toroid_grid *grid, const char *source, trd_input *
     grid->source.path = trd_pool_text(&grid->pool, source);
     TRD_TRY(trd_pool_check(&grid->pool, "the grid", error));
     TRD_TRY(trd_read_companions(grid, netcdf, options, error));
-    trd_note_reading(grid, options, "mask|edge-weights");
+    trd_note_reading(grid, options, TRD_OPTION_MASK);
+    trd_note_reading(grid, options, TRD_OPTION_EDGE_WEIGHTS);
     return trd_pool_check(&grid->pool, "the grid", error);
 }
 
@@ -42,21 +43,28 @@ static toroid_status read_file(const char *path, const toroid_options *options, 
 {
     TRD_TRY(trd_input_open(path, input, error));
     trd_input *netcdf = trd_is_netcdf(input) ? input : NULL;
-    const char *applied = netcdf != NULL      ? "variable|time"
-                          : trd_is_npz(input) ? "variable"
-                          : trd_is_npy(input) ? ""
-                                              : "header|decimal|separator";
-    const trd_netcdf_request request = {trd_option_text(options, "variable"), .options = options};
+    const bool of_variables = netcdf != NULL || trd_is_npz(input);
+    const bool of_text = !of_variables && !trd_is_npy(input);
+    const trd_netcdf_request request = {trd_option_text(options, TRD_OPTION_VARIABLE),
+                                        .options = options};
     TRD_TRY(trd_grid_file_read(input, &request, grid, error));
     TRD_TRY(trd_pool_check(&(*grid)->pool, "the grid", error));
-    if (trd_option_is_set(options, "bins")) {
+    if (trd_option_is_set(options, TRD_OPTION_BINS)) {
         toroid_grid *positions = *grid;
         *grid = NULL;
         const toroid_status status = trd_count_points(positions, options, grid, error);
         toroid_grid_free(positions);
         TRD_TRY(status);
     }
-    trd_note_reading(*grid, options, applied);
+    if (of_variables) {
+        trd_note_reading(*grid, options, TRD_OPTION_VARIABLE);
+    }
+    if (netcdf != NULL) {
+        trd_note_reading(*grid, options, TRD_OPTION_TIME);
+    }
+    if (of_text) {
+        trd_note_dialect(*grid, options);
+    }
     return complete(*grid, path, netcdf, options, error);
 }
 

@@ -151,7 +151,7 @@ static void choose_columns(list *l)
 static toroid_status read_list(trd_input *input, toroid_options *options, const trd_option *option,
                                toroid_error *error)
 {
-    const bool pairs = trd_choice_index("failed-links|domain", option->name) >= 0;
+    const bool pairs = option->traits & TRD_TRAIT_PAIRS;
     const trd_table_form form = {
         .columns = LABELS "|" ITEMS "|nodes|busy|failed", .several_fields = pairs, .ragged = true};
     trd_tokenizer tokenizer = trd_tokenizer_of(input, options);
@@ -165,15 +165,15 @@ static toroid_status read_list(trd_input *input, toroid_options *options, const 
     }
     /* A scheduler that lists its busy or failed nodes may have none to list. */
     if (l.count == 0 && l.table.titles == 0 && l.table.header.line == 0 &&
-        trd_choice_index("busy|failed|failed-links", option->name) >= 0) {
-        return toroid_options_set(options, option->name, NULL, error);
+        option->traits & TRD_TRAIT_MAY_BE_EMPTY) {
+        return trd_option_set(options, option->id, NULL, error);
     }
     if (l.count == 0) {
         return TRD_REFUSE(error, "it holds no numbers");
     }
     TRD_TRY(check_width(&l, pairs, error));
     TRD_TRY(order_by_labels(&l, error));
-    return toroid_options_set_list(options, option->name, l.values, l.count, error);
+    return trd_option_set_list(options, option->id, l.values, l.count, error);
 }
 
 toroid_status toroid_options_read_list(toroid_options *options, const char *name, const char *path,
@@ -192,5 +192,5 @@ toroid_status toroid_options_read_list(toroid_options *options, const char *name
         status = read_list(&input, options, option, error);
     }
     trd_input_close(&input, status, error);
-    return status == TOROID_OK ? trd_option_set_file(options, name, path, error) : status;
+    return status == TOROID_OK ? trd_option_set_file(options, option->id, path, error) : status;
 }

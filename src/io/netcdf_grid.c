@@ -56,8 +56,8 @@ static toroid_status choose_step(const trd_nc_variable *variable, const trd_netc
 {
     const toroid_options *options = request->options;
     const int64_t steps = part->time_axis >= 0 ? variable->dimension[part->time_axis].length : 1;
-    const int64_t step = trd_option_int(options, "time");
-    if (steps > 1 && !trd_option_is_set(options, "time")) {
+    const int64_t step = trd_option_int(options, TRD_OPTION_TIME);
+    if (steps > 1 && !trd_option_is_set(options, TRD_OPTION_TIME)) {
         return TRD_REFUSE(error,
                           "it has %" PRId64
                           " time steps; choose one with --time, from 0 to %" PRId64
@@ -72,8 +72,9 @@ static toroid_status choose_step(const trd_nc_variable *variable, const trd_netc
     }
     /* A field that does not change goes with any step of one that does. */
     const bool meant_for_another =
-        request->companion || (part->time_axis < 0 && (trd_option_is_set(options, "mask") ||
-                                                       trd_option_is_set(options, "edge-weights")));
+        request->companion ||
+        (part->time_axis < 0 && (trd_option_is_set(options, TRD_OPTION_MASK) ||
+                                 trd_option_is_set(options, TRD_OPTION_EDGE_WEIGHTS)));
     if (steps == 1 && meant_for_another) {
         return TOROID_OK;
     }
@@ -91,7 +92,7 @@ static toroid_status choose_slice(const trd_nc_file *file, const trd_nc_variable
     *part = (slice){.start = TRD_NEW(file->pool, variable->rank, size_t),
                     .count = TRD_NEW(file->pool, variable->rank, size_t),
                     .time_axis = trd_nc_time_axis(file, variable)};
-    if (part->time_axis < 0 && trd_option_is_set(request->options, "time") &&
+    if (part->time_axis < 0 && trd_option_is_set(request->options, TRD_OPTION_TIME) &&
         trd_nc_has_records(file, variable)) {
         part->time_axis = 0;
     }

@@ -60,7 +60,7 @@ static toroid_status check_positions(const toroid_grid *positions, const toroid_
                                      toroid_error *error)
 {
     const trd_geometry *geometry = &positions->geometry;
-    const int64_t axes = trd_option_list(options, "bins").count;
+    const int64_t axes = trd_option_list(options, TRD_OPTION_BINS).count;
     if (axes == 0) {
         return TRD_REFUSE(error, "points need --bins, the shape of the grid to count them into");
     }
@@ -77,7 +77,8 @@ static toroid_status check_positions(const toroid_grid *positions, const toroid_
                           "more columns, a header can name x, y and z",
                           axes, axes, trd_sides_label(geometry->axes, geometry->side).text);
     }
-    return trd_option_is_set(options, "domain") ? TOROID_OK : ask_for_domain(positions, error);
+    return trd_option_is_set(options, TRD_OPTION_DOMAIN) ? TOROID_OK
+                                                         : ask_for_domain(positions, error);
 }
 
 toroid_status trd_count_points(const toroid_grid *positions, const toroid_options *options,
@@ -109,7 +110,8 @@ toroid_status trd_count_points(const toroid_grid *positions, const toroid_option
         counted++;
     }
     trd_grid_use_values(*grid, counts, TOROID_UINT32);
-    trd_note_reading(*grid, options, "bins|domain");
+    trd_note_reading(*grid, options, TRD_OPTION_BINS);
+    trd_note_reading(*grid, options, TRD_OPTION_DOMAIN);
     for (int axis = 0; axis < domain.axes; axis++) {
         (*grid)->source.ascends[axis] = true;
     }

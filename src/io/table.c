@@ -11,7 +11,7 @@ enum { ENOUGH_BYTES = 1 << 16, MOST_BYTES = 1 << 23 };
 trd_labels trd_labels_option(const toroid_options *options)
 {
     return (trd_labels)trd_choice_index("auto|none|row|column|both",
-                                        trd_option_text(options, "header"));
+                                        trd_option_text(options, TRD_OPTION_HEADER));
 }
 
 /* Counting the lines apart from the tokenizer lets it name the line of a sampled row. */

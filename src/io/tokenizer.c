@@ -4,10 +4,10 @@
 
 trd_tokenizer trd_tokenizer_of(trd_input *input, const toroid_options *options)
 {
-    const bool point = trd_option_equals(options, "decimal", "point");
-    const bool comma = trd_option_equals(options, "decimal", "comma");
-    const int stated =
-        trd_choice_index("comma|semicolon|tab|bar|space", trd_option_text(options, "separator"));
+    const bool point = trd_option_equals(options, TRD_OPTION_DECIMAL, "point");
+    const bool comma = trd_option_equals(options, TRD_OPTION_DECIMAL, "comma");
+    const int stated = trd_choice_index("comma|semicolon|tab|bar|space",
+                                        trd_option_text(options, TRD_OPTION_SEPARATOR));
     return (trd_tokenizer){.lines = trd_lines_of(input),
                            .separator = ' ',
                            .stated_separator = (char)(stated >= 0 ? ",;\t| "[stated] : 0),

@@ -144,14 +144,15 @@ toroid_status trd_make_hosts(toroid_machine *machine, const trd_host *host, trd_
     }
     machine->of_hosts = true;
     cluster c = {.host = host, .hosts = names.count};
-    c.count = trd_option_is_set(options, "slots") ? trd_slots_option(machine) : host->count;
+    c.count =
+        trd_option_is_set(options, TRD_OPTION_SLOTS) ? trd_slots_option(machine) : host->count;
     if (c.count > host->count) {
         return TRD_REFUSE(error, "--slots is %d, but a host has room for %d", c.count, host->count);
     }
     c.network_cost = fmax(1, 10 * dearest_below(&c, INFINITY));
     if (c.hosts > 1) {
-        if (trd_option_is_set(options, "network-cost")) {
-            c.network_cost = trd_option_real(options, "network-cost");
+        if (trd_option_is_set(options, TRD_OPTION_NETWORK_COST)) {
+            c.network_cost = trd_option_real(options, TRD_OPTION_NETWORK_COST);
         }
         trd_describe_machine(machine, "; %d such hosts, at cost %g from each other", c.hosts,
                              c.network_cost);

@@ -67,7 +67,7 @@ toroid_status trd_narrow_measured(const toroid_machine *machine, trd_measured *m
     trd_names hosts = {.pool = measured->matrix.labels.pool};
     TRD_TRY(trd_nodes_option(machine->options, &hosts, error));
     if (hosts.count == 0 || (kind != LABELS_HOST && kind != LABELS_SEAT) ||
-        !trd_option_equals(machine->options, "units", "auto")) {
+        !trd_option_equals(machine->options, TRD_OPTION_UNITS, "auto")) {
         return TOROID_OK;
     }
     int32_t *kept = TRD_NEW(hosts.pool, measured->matrix.size, int32_t);
@@ -135,7 +135,8 @@ toroid_status trd_make_labelled(toroid_machine *machine, const trd_measured *mea
                                 trd_pool *pool, toroid_error *error)
 {
     const label_kind kind = kind_of_labels(&measured->matrix.labels);
-    int unit_kind = trd_choice_index("core|cpu|gpu", trd_option_text(machine->options, "units"));
+    int unit_kind =
+        trd_choice_index("core|cpu|gpu", trd_option_text(machine->options, TRD_OPTION_UNITS));
     if (unit_kind < 0 && (measured->gpus || kind < LABELS_NUMBER)) {
         unit_kind = measured->gpus ? TRD_UNIT_GPU : (int)kind;
     }

@@ -42,7 +42,7 @@ void trd_describe_machine(toroid_machine *machine, const char *format, ...)
 
 int32_t trd_slots_option(const toroid_machine *machine)
 {
-    const int64_t slots = trd_option_int(machine->options, "slots");
+    const int64_t slots = trd_option_int(machine->options, TRD_OPTION_SLOTS);
     return slots > 0 ? (int32_t)slots : 1;
 }
 
@@ -56,14 +56,14 @@ toroid_status trd_set_sites(toroid_machine *machine, int64_t sites, int32_t slot
     machine->sites = (int32_t)sites;
     machine->slots = slots;
     machine->processors = machine->sites * slots;
-    machine->slot_cost = slots > 1 ? trd_option_real(machine->options, "slot-cost") : 0;
+    machine->slot_cost = slots > 1 ? trd_option_real(machine->options, TRD_OPTION_SLOT_COST) : 0;
     return TOROID_OK;
 }
 
 toroid_status trd_read_bandwidths(const toroid_machine *machine, int count, const char *what,
                                   double *bandwidth, toroid_error *error)
 {
-    const trd_list given = trd_option_list(machine->options, "bandwidths");
+    const trd_list given = trd_option_list(machine->options, TRD_OPTION_BANDWIDTHS);
     if (given.count > 1 && given.count != count) {
         return TRD_REFUSE(error, "--bandwidths has %" PRId64 " values; give 1, or %d: one per %s",
                           given.count, count, what);
@@ -77,7 +77,7 @@ toroid_status trd_read_bandwidths(const toroid_machine *machine, int count, cons
 toroid_status trd_read_class_costs(const toroid_machine *machine, int count, const char *classes,
                                    double *costs, toroid_error *error)
 {
-    const trd_list given = trd_option_list(machine->options, "link-costs");
+    const trd_list given = trd_option_list(machine->options, TRD_OPTION_LINK_COSTS);
     if (given.count > 0 && given.count != count) {
         return TRD_REFUSE(error, "--link-costs needs %d value%s (%s), and has %" PRId64, count,
                           count == 1 ? "" : "s", classes, given.count);

@@ -45,8 +45,8 @@ static toroid_status use_qaplib(toroid_machine *machine, const char *measure, to
 toroid_status trd_read_matrix(toroid_machine *machine, trd_table *table, trd_measured *measured,
                               toroid_error *error)
 {
-    const char *measure = trd_option_text(machine->options, "measure");
-    const int which = trd_option_equals(machine->options, "measure", "second");
+    const char *measure = trd_option_text(machine->options, TRD_OPTION_MEASURE);
+    const int which = trd_option_equals(machine->options, TRD_OPTION_MEASURE, "second");
     trd_matrix *matrix = &measured->matrix;
     trd_text titles = {.pool = table->pool};
     for (bool first = true; table->row.line > 0; first = false) {

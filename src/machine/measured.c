@@ -16,7 +16,7 @@ toroid_status trd_find_what_is_measured(const toroid_machine *machine, const trd
                                                                    : trd_span_of("");
         const bool bandwidth = trd_names_bandwidth(text) && !trd_mentions(text, "cost");
         if (bandwidth && trd_mentions(text, times) &&
-            trd_option_equals(machine->options, "values", "auto")) {
+            trd_option_equals(machine->options, TRD_OPTION_VALUES, "auto")) {
             return TRD_REFUSE(error,
                               "\"%s\" speaks of both bandwidth and time; say --values bandwidth "
                               "or --values cost",
@@ -95,15 +95,16 @@ static policy choose_policy(toroid_machine *machine, const trd_measured *measure
     const int64_t half = (int64_t)measured->matrix.size * (measured->matrix.size - 1) / 2;
     const int64_t zeros = found.zeros[0] + found.zeros[1];
     /* QAPLIB's values are made up and not measured, so a 0 is a cost. */
-    const bool trusted = measured->matrix.qaplib || trd_option_equals(options, "missing", "zero");
+    const bool trusted =
+        measured->matrix.qaplib || trd_option_equals(options, TRD_OPTION_MISSING, "zero");
     const bool zero_triangle =
         !trusted && half > 1 && zeros == half && (found.zeros[0] == 0 || found.zeros[1] == 0);
-    policy chosen = {.bandwidths =
-                         trd_option_equals(options, "values", "bandwidth") ||
-                         (measured->bandwidths && trd_option_equals(options, "values", "auto")),
+    policy chosen = {.bandwidths = trd_option_equals(options, TRD_OPTION_VALUES, "bandwidth") ||
+                                   (measured->bandwidths &&
+                                    trd_option_equals(options, TRD_OPTION_VALUES, "auto")),
                      .one_way = half > 0 && (found.two_way == 0 || zero_triangle),
                      .lower = found.filled[0] > found.filled[1],
-                     .estimate = trd_option_equals(options, "missing", "estimate")};
+                     .estimate = trd_option_equals(options, TRD_OPTION_MISSING, "estimate")};
     chosen.doubt_zeros =
         chosen.bandwidths || zero_triangle || (!trusted && (found.fractions || chosen.estimate));
     if (chosen.one_way) {
@@ -152,7 +153,7 @@ static toroid_status check_value(trd_measured *measured, const policy *rules, in
 static toroid_status turn_into_costs(toroid_machine *machine, trd_measured *measured,
                                      const policy *rules, toroid_error *error)
 {
-    const double given = trd_option_real(machine->options, "message-size");
+    const double given = trd_option_real(machine->options, TRD_OPTION_MESSAGE_SIZE);
     const double size = given > 0 ? given : 1;
     if (rules->bandwidths) {
         trd_describe_machine(machine, ", cost = %s / bandwidth", trd_format_real(size).text);

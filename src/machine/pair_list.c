@@ -116,7 +116,7 @@ static toroid_status read_pair(pair_list *list, trd_names *labels, toroid_error 
 static toroid_status fill_matrix(toroid_machine *machine, const pair_list *list, trd_matrix *matrix,
                                  toroid_error *error)
 {
-    const char *repeats = trd_option_text(machine->options, "repeats");
+    const char *repeats = trd_option_text(machine->options, TRD_OPTION_REPEATS);
     const int rule = trd_choice_index("mean|least|most", repeats);
     int32_t *times = TRD_NEW(matrix->labels.pool, (int64_t)matrix->size * matrix->size, int32_t);
     TRD_TRY(trd_pool_check(matrix->labels.pool, "the pairs", error));
@@ -154,8 +154,8 @@ static toroid_status check_enough_pairs(const toroid_machine *machine, int64_t p
                                         toroid_error *error)
 {
     if (names <= FEW_NAMES || pairs >= names * (names - 1) / 2 ||
-        !trd_option_equals(machine->options, "missing", "refuse") ||
-        trd_option_is_set(machine->options, "nodes")) {
+        !trd_option_equals(machine->options, TRD_OPTION_MISSING, "refuse") ||
+        trd_option_is_set(machine->options, TRD_OPTION_NODES)) {
         return trd_check_matrix_size(names, error);
     }
     return TRD_REFUSE(error,
@@ -170,8 +170,8 @@ toroid_status trd_read_pair_list(toroid_machine *machine, trd_table *table, trd_
     trd_matrix *matrix = &measured->matrix;
     pair_list list = {.columns = trd_pairs_of(table),
                       .bandwidth = -1,
-                      .message_size = trd_option_real(machine->options, "message-size")};
-    TRD_TRY(choose_columns(&list, trd_option_text(machine->options, "measure"), error));
+                      .message_size = trd_option_real(machine->options, TRD_OPTION_MESSAGE_SIZE)};
+    TRD_TRY(choose_columns(&list, trd_option_text(machine->options, TRD_OPTION_MEASURE), error));
     TRD_TRY(trd_table_end_ragged(table, error));
     while (table->row.line > 0) {
         TRD_TRY(read_pair(&list, &matrix->labels, error));

@@ -87,7 +87,7 @@ static toroid_status in_folder(const char *path, toroid_status status, toroid_er
 
 toroid_status trd_read_ping_folder(toroid_machine *machine, trd_pool *pool, toroid_error *error)
 {
-    const char *measure = trd_option_text(machine->options, "measure");
+    const char *measure = trd_option_text(machine->options, TRD_OPTION_MEASURE);
     measure = measure != NULL ? measure : "avg";
     const int figure = trd_choice_index("min|avg|max", measure);
     if (figure < 0) {

@@ -150,21 +150,23 @@ static toroid_status refuse_unused_costs(const toroid_machine *machine, toroid_e
     static const char tables[] = "a matrix or a list of pairs";
     const toroid_options *options = machine->options;
     const struct {
-        const char *name;
+        trd_option_id id;
         bool applies;
         const char *to;
     } rules[] = {
-        {"link-costs", !machine->measured && machine->kind != TRD_MACHINE_TORUS,
+        {TRD_OPTION_LINK_COSTS, !machine->measured && machine->kind != TRD_MACHINE_TORUS,
          "trees and classes of link, not to hops or measured costs"},
-        {"network-cost", machine->of_hosts,
+        {TRD_OPTION_NETWORK_COST, machine->of_hosts,
          "a file that describes one host; --units says that a matrix does"},
-        {"slot-cost", !machine->of_hosts && trd_option_is_set(options, "slots"),
+        {TRD_OPTION_SLOT_COST, !machine->of_hosts && trd_option_is_set(options, TRD_OPTION_SLOTS),
          "the --slots of nodes whose inside is not described"},
-        {"values", machine->measured || !trd_option_equals(options, "values", "bandwidth"), tables},
-        {"message-size", machine->measured, tables}};
+        {TRD_OPTION_VALUES,
+         machine->measured || !trd_option_equals(options, TRD_OPTION_VALUES, "bandwidth"), tables},
+        {TRD_OPTION_MESSAGE_SIZE, machine->measured, tables}};
     for (int at = 0; at < TRD_COUNT(rules); at++) {
-        if (!rules[at].applies && trd_option_is_set(options, rules[at].name)) {
-            return TRD_REFUSE(error, "--%s applies only to %s", rules[at].name, rules[at].to);
+        if (!rules[at].applies && trd_option_is_set(options, rules[at].id)) {
+            return TRD_REFUSE(error, "--%s applies only to %s", trd_option_of(rules[at].id)->name,
+                              rules[at].to);
         }
     }
     return TOROID_OK;

@@ -5,7 +5,7 @@
 
 toroid_status trd_nodes_option(const toroid_options *options, trd_names *hosts, toroid_error *error)
 {
-    const char *list = trd_option_text(options, "nodes");
+    const char *list = trd_option_text(options, TRD_OPTION_NODES);
     if (list == NULL || strcmp(list, "all") == 0) {
         return TOROID_OK;
     }

@@ -51,7 +51,7 @@ toroid_status trd_outline_override(trd_outline *outline, const toroid_machine *m
 
 void trd_outline_mark_slots(trd_outline *outline, const toroid_machine *machine)
 {
-    outline->cost[outline->levels - 1] = trd_option_real(machine->options, "slot-cost");
+    outline->cost[outline->levels - 1] = trd_option_real(machine->options, TRD_OPTION_SLOT_COST);
     outline->bandwidth[outline->levels - 1] = INFINITY;
 }
 

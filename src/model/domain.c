@@ -34,8 +34,8 @@ toroid_status trd_domain_make(const trd_geometry *geometry, trd_list ranges, trd
 toroid_status trd_domain_from_options(const toroid_options *options, int axes, trd_domain *domain,
                                       toroid_error *error)
 {
-    const trd_list bins = trd_option_list(options, "bins");
-    const trd_list periodic = trd_option_list(options, "periodic");
+    const trd_list bins = trd_option_list(options, TRD_OPTION_BINS);
+    const trd_list periodic = trd_option_list(options, TRD_OPTION_PERIODIC);
     if (axes < 1 || axes > TRD_AXES) {
         return TRD_REFUSE(error, "a point has 1 to %d coordinates, not %d", TRD_AXES, axes);
     }
@@ -56,7 +56,7 @@ toroid_status trd_domain_from_options(const toroid_options *options, int axes, t
     for (int axis = 0; axis < periodic.count; axis++) {
         geometry.periodic[axis] = periodic.values[axis] != 0;
     }
-    return trd_domain_make(&geometry, trd_option_list(options, "domain"), domain, error);
+    return trd_domain_make(&geometry, trd_option_list(options, TRD_OPTION_DOMAIN), domain, error);
 }
 
 int32_t trd_domain_bin(const trd_domain *domain, int axis, double coordinate)

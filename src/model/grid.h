@@ -3,6 +3,7 @@
 #define TRD_MODEL_GRID_H
 
 #include "base/memory.h"
+#include "base/option_table.h"
 #include "model/geometry.h"
 #include "toroid/grid.h"
 
@@ -19,8 +20,6 @@ typedef struct trd_entries {
     double *value; /* NULL unless the reader was asked for them, and the file has some */
 } trd_entries;
 
-enum { TRD_READING_OPTIONS = 9 };
-
 /* What the reader learnt, for the summary, the picture and the plan. Texts are NULL if unknown. */
 typedef struct trd_source {
     const char *path;        /* as the user wrote it, or the topology */
@@ -31,10 +30,10 @@ typedef struct trd_source {
     bool may_wrap[TRD_AXES];
     bool ascends[TRD_AXES];   /* the file's coordinate rises along the axis */
     char direction[TRD_AXES]; /* 'x', 'y' or 'z', where the axis is marked or named so; else 0 */
-    const double *coordinates[TRD_AXES];     /* of each index along the axis, or NULL */
-    bool longitudes[TRD_AXES];               /* the coordinates are degrees of longitude */
-    bool positive_down;                      /* the values are depths, which are above 0 at sea */
-    uint64_t read_with[TRD_READING_OPTIONS]; /* see reading.h */
+    const double *coordinates[TRD_AXES];  /* of each index along the axis, or NULL */
+    bool longitudes[TRD_AXES];            /* the coordinates are degrees of longitude */
+    bool positive_down;                   /* the values are depths, which are above 0 at sea */
+    uint64_t read_with[TRD_OPTION_COUNT]; /* see reading.h */
 } trd_source;
 
 struct toroid_grid {

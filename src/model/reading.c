@@ -6,29 +6,27 @@
 #include "base/options.h"
 #include "base/random.h"
 
-static const struct {
-    const char *name;
-    const char *use;
-} reading_options[TRD_READING_OPTIONS] = {
-    {"variable", "it is for a NetCDF file or an .npz archive"},
-    {"time", "it is for a NetCDF file"},
-    {"header", "it is for a text file"},
-    {"decimal", "it is for a text file"},
-    {"separator", "it is for a text file"},
-    {"bins", "it is for the positions of particles"},
-    {"domain", "the particles were counted in another one"},
-    {"mask", "give it to toroid_grid_read, or call toroid_grid_set_mask"},
-    {"edge-weights", "give it to toroid_grid_read, or call toroid_grid_set_edge_weights"},
+/* Why an option with TRD_TRAIT_READING may not have been applied. */
+static const char *const advice[TRD_OPTION_COUNT] = {
+    [TRD_OPTION_VARIABLE] = "it is for a NetCDF file or an .npz archive",
+    [TRD_OPTION_TIME] = "it is for a NetCDF file",
+    [TRD_OPTION_HEADER] = "it is for a text file",
+    [TRD_OPTION_DECIMAL] = "it is for a text file",
+    [TRD_OPTION_SEPARATOR] = "it is for a text file",
+    [TRD_OPTION_BINS] = "it is for the positions of particles",
+    [TRD_OPTION_DOMAIN] = "the particles were counted in another one",
+    [TRD_OPTION_MASK] = "give it to toroid_grid_read, or call toroid_grid_set_mask",
+    [TRD_OPTION_EDGE_WEIGHTS] = "give it to toroid_grid_read, or call toroid_grid_set_edge_weights",
 };
 
 /* 0 for an option that is not set. */
-static uint64_t hash_of_value(const toroid_options *options, const char *name)
+static uint64_t hash_of_value(const toroid_options *options, trd_option_id id)
 {
-    if (!trd_option_is_set(options, name)) {
+    if (!trd_option_is_set(options, id)) {
         return 0;
     }
-    const trd_list list = trd_option_list(options, name);
-    const char *text = list.count > 0 ? "" : trd_option_text(options, name);
+    const trd_list list = trd_option_list(options, id);
+    const char *text = list.count > 0 ? "" : trd_option_text(options, id);
     uint64_t hash = 1;
     for (; *text != '\0'; text++) {
         hash = trd_mix(hash + (unsigned char)*text);
@@ -41,28 +39,28 @@ static uint64_t hash_of_value(const toroid_options *options, const char *name)
     return hash | 1;
 }
 
-void trd_note_reading(toroid_grid *grid, const toroid_options *options, const char *names)
+void trd_note_reading(toroid_grid *grid, const toroid_options *options, trd_option_id id)
 {
-    for (int at = 0; at < TRD_READING_OPTIONS; at++) {
-        if (trd_choice_index(names, reading_options[at].name) >= 0) {
-            grid->source.read_with[at] = hash_of_value(options, reading_options[at].name);
+    grid->source.read_with[id] = hash_of_value(options, id);
+}
+
+void trd_note_dialect(toroid_grid *grid, const toroid_options *options)
+{
+    for (trd_option_id id = 0; id < TRD_OPTION_COUNT; id++) {
+        if (trd_option_of(id)->traits & TRD_TRAIT_DIALECT) {
+            trd_note_reading(grid, options, id);
         }
     }
 }
 
-bool trd_was_read_with(const toroid_grid *grid, const toroid_options *options, const char *name)
+bool trd_was_read_with(const toroid_grid *grid, const toroid_options *options, trd_option_id id)
 {
-    for (int at = 0; at < TRD_READING_OPTIONS; at++) {
-        if (strcmp(name, reading_options[at].name) == 0) {
-            return grid->source.read_with[at] == hash_of_value(options, name);
-        }
-    }
-    return false;
+    return grid->source.read_with[id] == hash_of_value(options, id);
 }
 
 static bool bins_are_sides(const toroid_options *options, const trd_geometry *geometry)
 {
-    const trd_list bins = trd_option_list(options, "bins");
+    const trd_list bins = trd_option_list(options, TRD_OPTION_BINS);
     bool same = bins.count == geometry->axes;
     for (int axis = 0; axis < geometry->axes && same; axis++) {
         same = bins.values[axis] == geometry->side[axis];
@@ -74,17 +72,17 @@ static bool bins_are_sides(const toroid_options *options, const trd_geometry *ge
  * domain, and the bins of an array in which the caller has counted the particles. The speeds may
  * have come from a text file. */
 static bool has_other_use(const toroid_grid *grid, const trd_geometry *whole,
-                          const toroid_options *options, const char *name)
+                          const toroid_options *options, trd_option_id id)
 {
-    if (strcmp(name, "domain") == 0) {
-        return trd_was_read_with(grid, NULL, name);
+    if (id == TRD_OPTION_DOMAIN) {
+        return trd_was_read_with(grid, NULL, id);
     }
-    if (strcmp(name, "bins") == 0) {
+    if (id == TRD_OPTION_BINS) {
         return grid->source.path == NULL && bins_are_sides(options, whole);
     }
-    if (trd_choice_index("header|decimal|separator", name) >= 0) {
-        return trd_option_equals(options, name, "auto") ||
-               (strcmp(name, "header") != 0 && trd_option_is_set(options, "speeds"));
+    if (trd_option_of(id)->traits & TRD_TRAIT_DIALECT) {
+        return trd_option_equals(options, id, "auto") ||
+               (id != TRD_OPTION_HEADER && trd_option_is_set(options, TRD_OPTION_SPEEDS));
     }
     return false;
 }
@@ -92,17 +90,17 @@ static bool has_other_use(const toroid_grid *grid, const trd_geometry *whole,
 toroid_status trd_check_reading(const toroid_grid *grid, const trd_geometry *whole,
                                 const toroid_options *options, toroid_error *error)
 {
-    for (int at = 0; at < TRD_READING_OPTIONS; at++) {
-        const char *name = reading_options[at].name;
-        if (!trd_option_is_set(options, name) || trd_was_read_with(grid, options, name) ||
-            has_other_use(grid, whole, options, name)) {
+    for (trd_option_id id = 0; id < TRD_OPTION_COUNT; id++) {
+        const char *name = trd_option_of(id)->name;
+        if (!(trd_option_of(id)->traits & TRD_TRAIT_READING) || !trd_option_is_set(options, id) ||
+            trd_was_read_with(grid, options, id) || has_other_use(grid, whole, options, id)) {
             continue;
         }
-        if (grid->source.read_with[at] != 0) {
+        if (grid->source.read_with[id] != 0) {
             return TRD_REFUSE(error, "the grid was read with another --%s", name);
         }
         return TRD_REFUSE(error, "--%s was not applied when this grid was made; %s", name,
-                          reading_options[at].use);
+                          advice[id] != NULL ? advice[id] : "give it to toroid_grid_read");
     }
     return TOROID_OK;
 }

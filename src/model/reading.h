@@ -5,11 +5,12 @@
 
 #include "model/grid.h"
 
-/* `names` is a list such as "variable|time". */
-void trd_note_reading(toroid_grid *grid, const toroid_options *options, const char *names);
+void trd_note_reading(toroid_grid *grid, const toroid_options *options, trd_option_id id);
+/* Notes every option that says how a text file is written. */
+void trd_note_dialect(toroid_grid *grid, const toroid_options *options);
 
-/* Whether the grid was read with the value that `options` give `name`. */
-bool trd_was_read_with(const toroid_grid *grid, const toroid_options *options, const char *name);
+/* Whether the grid was read with the value that `options` give `id`. */
+bool trd_was_read_with(const toroid_grid *grid, const toroid_options *options, trd_option_id id);
 
 /* `whole` is the grid's geometry, or that of the larger grid of which it is a block. */
 toroid_status trd_check_reading(const toroid_grid *grid, const trd_geometry *whole,

@@ -37,17 +37,17 @@ toroid_status toroid_partition(const toroid_grid *grid, int64_t parts,
 }
 
 /* A constraint of the earlier method that the new one does not know lapses. */
-static toroid_status drop_other_classes(const trd_method *method, toroid_options *options,
-                                        toroid_error *error)
+static void drop_other_classes(const trd_method *method, toroid_options *options)
 {
     for (int at = 0; trd_feature_at(at) != NULL; at++) {
         const trd_feature *feature = trd_feature_at(at);
         if (feature->of_class && !(method->supports & feature->bit)) {
-            TRD_TRY(toroid_options_set(options, feature->option, NULL, error));
+            trd_option_clear(options, feature->option);
         }
     }
-    return method->supports & TRD_DROP_LAND ? TOROID_OK
-                                            : toroid_options_set(options, "land-halo", NULL, error);
+    if (!(method->supports & TRD_DROP_LAND)) {
+        trd_option_clear(options, TRD_OPTION_LAND_HALO);
+    }
 }
 
 /* The cost and the constraints carry over. How the file was read, and how hard to search, do not.
@@ -55,16 +55,18 @@ static toroid_status drop_other_classes(const trd_method *method, toroid_options
 static toroid_status inherit_options(const toroid_plan *earlier, const toroid_options *options,
                                      toroid_options *merged, toroid_error *error)
 {
-    static const char *const dropped[] = {
-        "variable",     "time",   "mask",  "header", "decimal",    "separator", "bins",
-        "edge-weights", "effort", "exact", "seed",   "time-limit", "grid"};
-    for (int at = 0; at < TRD_COUNT(dropped); at++) {
-        TRD_TRY(toroid_options_set(merged, dropped[at], NULL, error));
+    for (trd_option_id id = 0; id < TRD_OPTION_COUNT; id++) {
+        if (!(trd_option_of(id)->traits & TRD_TRAIT_CARRIED)) {
+            trd_option_clear(merged, id);
+        }
     }
-    TRD_TRY(toroid_options_set(merged, "method", trd_text_at(&earlier->root, "method"), error));
+    TRD_TRY(
+        trd_option_set(merged, TRD_OPTION_METHOD, trd_text_at(&earlier->root, "method"), error));
     const trd_method *method = NULL;
     TRD_TRY(trd_method_of_options(options, &method, error));
-    TRD_TRY(method != NULL ? drop_other_classes(method, merged, error) : TOROID_OK);
+    if (method != NULL) {
+        drop_other_classes(method, merged);
+    }
     return trd_options_overlay(merged, options, error);
 }
 
@@ -79,7 +81,7 @@ toroid_status trd_rebalance_options(const toroid_plan *earlier, const toroid_opt
 static toroid_status keep_process_grid(const trd_layout *start, int axes, toroid_options *options,
                                        toroid_error *error)
 {
-    const trd_list given = trd_option_list(options, "grid");
+    const trd_list given = trd_option_list(options, TRD_OPTION_GRID);
     double slabs[TRD_AXES];
     for (int axis = 0; axis < axes; axis++) {
         slabs[axis] = start->cuts.slabs[axis];
@@ -88,7 +90,7 @@ static toroid_status keep_process_grid(const trd_layout *start, int axes, toroid
                               trd_sides_label(axes, start->cuts.slabs).text);
         }
     }
-    return toroid_options_set_list(options, "grid", slabs, axes, error);
+    return trd_option_set_list(options, TRD_OPTION_GRID, slabs, axes, error);
 }
 
 toroid_status trd_rebalance_recast(trd_layout *start, const trd_geometry *geometry,
@@ -119,9 +121,9 @@ static toroid_status drop_unused_variable(const toroid_grid *grid, const toroid_
                                           toroid_options *options, toroid_error *error)
 {
     const char *variable = trd_text_at(&earlier->root, "options.variable");
-    const bool unused = grid != NULL && trd_was_read_with(grid, NULL, "variable") &&
-                        trd_option_equals(options, "variable", variable);
-    return unused ? toroid_options_set(options, "variable", NULL, error) : TOROID_OK;
+    const bool unused = grid != NULL && trd_was_read_with(grid, NULL, TRD_OPTION_VARIABLE) &&
+                        trd_option_equals(options, TRD_OPTION_VARIABLE, variable);
+    return unused ? trd_option_set(options, TRD_OPTION_VARIABLE, NULL, error) : TOROID_OK;
 }
 
 /* On a square grid, a transposed array would otherwise pass. */
@@ -161,7 +163,7 @@ static toroid_status rebalance(const toroid_grid *grid, const toroid_plan *earli
                           trd_sides_label(grid->geometry.axes, grid->geometry.side).text);
     }
     TRD_TRY(check_axis_order(earlier, grid, error));
-    if (run.exact || trd_option_switch(options, "drop-land")) {
+    if (run.exact || trd_option_switch(options, TRD_OPTION_DROP_LAND)) {
         return TRD_REFUSE(
             error, "%s",
             run.exact ? "--exact cannot go with rebalancing, which gives up some cost to move less"

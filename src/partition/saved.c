@@ -69,10 +69,10 @@ static toroid_status start_run(const toroid_options *options, trd_saved *saved, 
     void *user = NULL;
     const toroid_progress_fn report = trd_options_progress(options, &user);
     toroid_options_set_progress(saved->options, report, user);
-    TRD_TRY(toroid_options_set(saved->options, "time-limit", NULL, error));
-    if (trd_option_is_set(options, "threads")) {
-        TRD_TRY(toroid_options_set_int(saved->options, "threads",
-                                       trd_option_int(options, "threads"), error));
+    trd_option_clear(saved->options, TRD_OPTION_TIME_LIMIT);
+    if (trd_option_is_set(options, TRD_OPTION_THREADS)) {
+        TRD_TRY(trd_option_set_int(saved->options, TRD_OPTION_THREADS,
+                                   trd_option_int(options, TRD_OPTION_THREADS), error));
     }
     trd_run_start(&saved->run, saved->options);
     return TOROID_OK;

@@ -123,43 +123,33 @@ static toroid_status read_cuts(const trd_geometry *geometry, const char *text, t
     return trd_pool_check(pool, "the cuts", error);
 }
 
-/* A name may have a row for each of several jobs. */
-static bool applies_to_score(const char *name)
-{
-    bool applies = false;
-    for (int row = 0; row < trd_option_count(); row++) {
-        const trd_option *option = trd_option_at(row);
-        applies |= strcmp(option->name, name) == 0 && trd_choice_index(option->jobs, "score") >= 0;
-    }
-    return applies;
-}
-
 /* Drops the options that do not apply to a score, and names the class that the bound is for. */
 static toroid_status name_class(const trd_layout *layout, int axes, toroid_options *options,
                                 toroid_error *error)
 {
-    for (int row = 0; row < trd_option_count(); row++) {
-        if (!applies_to_score(trd_option_at(row)->name)) {
-            TRD_TRY(toroid_options_set(options, trd_option_at(row)->name, NULL, error));
+    for (trd_option_id id = 0; id < TRD_OPTION_COUNT; id++) {
+        if (trd_option_of_job(id, "score") == NULL) {
+            trd_option_clear(options, id);
         }
     }
     if (layout->kind == TRD_BY_OWNERS) {
-        return toroid_options_set(options, "method", trd_widest_method(layout->kind)->name, error);
+        return trd_option_set(options, TRD_OPTION_METHOD, trd_widest_method(layout->kind)->name,
+                              error);
     }
     double slabs[TRD_AXES];
     for (int axis = 0; axis < axes; axis++) {
         slabs[axis] = layout->cuts.slabs[axis];
-        TRD_TRY(layout->cuts.at[axis][0] > 0 ? toroid_options_set(options, "wrap", "1", error)
+        TRD_TRY(layout->cuts.at[axis][0] > 0 ? trd_option_set(options, TRD_OPTION_WRAP, "1", error)
                                              : TOROID_OK);
     }
-    return toroid_options_set_list(options, "grid", slabs, axes, error);
+    return trd_option_set_list(options, TRD_OPTION_GRID, slabs, axes, error);
 }
 
 static toroid_status score(const toroid_grid *grid, const toroid_grid *owners,
                            toroid_options *options, trd_pool *pool, toroid_plan **plan,
                            toroid_error *error)
 {
-    const char *cuts = trd_option_text(options, "cuts");
+    const char *cuts = trd_option_text(options, TRD_OPTION_CUTS);
     if ((owners == NULL) == (cuts == NULL)) {
         return TRD_REFUSE(error, "give the decomposition to score either as owners or as --cuts");
     }

@@ -74,9 +74,9 @@ static toroid_status copy_options(toroid_options *copy, const toroid_options *op
                                   toroid_error *error)
 {
     TRD_TRY(trd_options_overlay(copy, options, error));
-    TRD_TRY(toroid_options_set(copy, "grid", NULL, error));
-    TRD_TRY(toroid_options_set(copy, "speeds", NULL, error));
-    return toroid_options_set(copy, "exact", NULL, error);
+    trd_option_clear(copy, TRD_OPTION_GRID);
+    trd_option_clear(copy, TRD_OPTION_SPEEDS);
+    return trd_option_set(copy, TRD_OPTION_EXACT, NULL, error);
 }
 
 toroid_status toroid_sweep(const toroid_grid *grid, const int64_t *parts, int64_t count,

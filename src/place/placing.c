@@ -26,7 +26,8 @@ bool trd_summa_fits(const trd_placing *placing, int32_t rows)
 static toroid_status check_request(const trd_placing *placing, const toroid_options *options,
                                    toroid_error *error)
 {
-    static const char *const summa_options[] = {"broadcast", "matrix-order", "compute-cost"};
+    static const trd_option_id summa_options[] = {TRD_OPTION_BROADCAST, TRD_OPTION_MATRIX_ORDER,
+                                                  TRD_OPTION_COMPUTE_COST};
     const bool summa = placing->pattern->kind == TRD_SUMMA;
     if (placing->ranks > placing->processors) {
         return TRD_REFUSE(error,
@@ -37,10 +38,11 @@ static toroid_status check_request(const trd_placing *placing, const toroid_opti
     for (int at = 0; at < TRD_COUNT(summa_options) && !summa; at++) {
         if (trd_option_is_set(options, summa_options[at])) {
             return TRD_REFUSE(error, "the option \"%s\" needs a pattern such as summa:8x8",
-                              summa_options[at]);
+                              trd_option_of(summa_options[at])->name);
         }
     }
-    if (trd_option_is_set(options, "compute-cost") && !trd_option_is_set(options, "matrix-order")) {
+    if (trd_option_is_set(options, TRD_OPTION_COMPUTE_COST) &&
+        !trd_option_is_set(options, TRD_OPTION_MATRIX_ORDER)) {
         return TRD_REFUSE(error, "the option \"compute-cost\" needs \"matrix-order\"");
     }
     if (placing->goal == TRD_BOTTLENECK && !summa) {
@@ -66,8 +68,8 @@ toroid_status trd_placing_open(const toroid_machine *machine, const toroid_patte
     }
     int goal = 0;
     int broadcast = 0;
-    TRD_TRY(trd_option_choice(options, "place", "objective", &goal, error));
-    TRD_TRY(trd_option_choice(options, "place", "broadcast", &broadcast, error));
+    TRD_TRY(trd_option_choice(options, "place", TRD_OPTION_OBJECTIVE, &goal, error));
+    TRD_TRY(trd_option_choice(options, "place", TRD_OPTION_BROADCAST, &broadcast, error));
     *placing = (trd_placing){.machine = machine,
                              .pattern = pattern,
                              .goal = (trd_goal)TRD_MAX(goal, 0),
@@ -90,8 +92,8 @@ toroid_status trd_placing_open(const toroid_machine *machine, const toroid_patte
                      most <= TRD_EXACT_LIMIT;
     TRD_TRY(check_request(placing, options, error));
     TRD_TRY(trd_classes_of_speeds(pattern->speeds, placing->ranks,
-                                  trd_option_list(options, "speeds"), placing->processors, pool,
-                                  &placing->classes, error));
+                                  trd_option_list(options, TRD_OPTION_SPEEDS), placing->processors,
+                                  pool, &placing->classes, error));
     /* The search of shapes leaves out the transposes, which classes would tell apart. */
     if (placing->classes.count > 0 && trd_shape_is_open(placing)) {
         return TRD_REFUSE(error, "with unequal \"speeds\", give the grid's shape, as in summa:8x8");

@@ -93,9 +93,9 @@ static void put_times(trd_field *parent, const char *key, double compute, double
 static void put_time(trd_field *root, const trd_placing *placing, int32_t rows,
                      const toroid_options *options, const cost_list *costs, const cost_list *usual)
 {
-    const double order = trd_option_real(options, "matrix-order");
+    const double order = trd_option_real(options, TRD_OPTION_MATRIX_ORDER);
     const double block = order * order / placing->ranks;
-    const double compute = trd_option_real(options, "compute-cost") * order * block;
+    const double compute = trd_option_real(options, TRD_OPTION_COMPUTE_COST) * order * block;
     const double link = mean_distance(placing);
     const int32_t columns = placing->ranks / rows;
     const double steps = (rows > 1 ? rows : 0) + (columns > 1 ? columns : 0);
@@ -186,7 +186,7 @@ static toroid_status put_placement(trd_field *root, const trd_placing *placing,
     trd_put_text(root, "objective", cost_names[placing->goal]);
     trd_put_bool(root, "default_order", kept && is_identity(order, placing->ranks));
     put_costs(root, &costs, &usual);
-    if (trd_option_is_set(options, "matrix-order") && placement->rows > 0) {
+    if (trd_option_is_set(options, TRD_OPTION_MATRIX_ORDER) && placement->rows > 0) {
         put_time(root, placing, placement->rows, options, &costs, &usual);
     }
     trd_put_options(root, options, "place");

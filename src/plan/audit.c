@@ -13,16 +13,16 @@ toroid_status trd_audit_open(trd_audit *audit, const toroid_plan *plan, const ch
                              const toroid_options *given, toroid_error *error)
 {
     *audit = (trd_audit){
-        .plan = plan, .strict = trd_option_switch(given, "strict"), .bound_checked = true};
+        .plan = plan, .strict = trd_option_switch(given, TRD_OPTION_STRICT), .bound_checked = true};
     TRD_TRY(trd_plan_expect(plan, job, error));
     TRD_TRY(trd_plan_options(plan, &audit->options, error));
-    TRD_TRY(toroid_options_set(audit->options, "time-limit", NULL, error));
-    if (trd_option_is_set(given, "threads")) {
-        TRD_TRY(toroid_options_set_int(audit->options, "threads", trd_option_int(given, "threads"),
-                                       error));
+    trd_option_clear(audit->options, TRD_OPTION_TIME_LIMIT);
+    if (trd_option_is_set(given, TRD_OPTION_THREADS)) {
+        TRD_TRY(trd_option_set_int(audit->options, TRD_OPTION_THREADS,
+                                   trd_option_int(given, TRD_OPTION_THREADS), error));
     }
     trd_run_start(&audit->run, audit->options);
-    TRD_TRY(toroid_options_set(audit->options, "exact", NULL, error));
+    trd_option_clear(audit->options, TRD_OPTION_EXACT);
     TRD_TRY(trd_plan_new("verify", &audit->report, error));
     return trd_pool_check(&audit->report->pool, "the report", error);
 }

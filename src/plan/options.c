@@ -2,7 +2,6 @@
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/options.h"
 #include "plan/plan.h"
@@ -10,21 +9,21 @@
 static void put_option(trd_field *record, const toroid_options *options, const trd_option *option)
 {
     const char *name = option->name;
-    const trd_list list = trd_option_list(options, name);
+    const trd_list list = trd_option_list(options, option->id);
     switch (option->kind) {
     case TRD_SWITCH:
-        trd_put_bool(record, name, trd_option_switch(options, name));
+        trd_put_bool(record, name, trd_option_switch(options, option->id));
         break;
     case TRD_INT:
     case TRD_REAL:
-        trd_put_real(record, name, trd_option_real(options, name));
+        trd_put_real(record, name, trd_option_real(options, option->id));
         break;
     case TRD_INTS:
     case TRD_REALS:
         trd_put_reals(record, name, list.values, list.count);
         break;
     default:
-        trd_put_text(record, name, trd_option_text(options, name));
+        trd_put_text(record, name, trd_option_text(options, option->id));
     }
 }
 
@@ -47,10 +46,10 @@ trd_field *trd_put_options(trd_field *parent, const toroid_options *options, con
     trd_field *record = trd_put_record(parent, "options");
     for (int row = 0; row < trd_option_count() && record != NULL; row++) {
         const trd_option *option = trd_option_at(row);
-        if (trd_choice_index(option->jobs, job) >= 0 && trd_option_is_set(options, option->name) &&
-            strcmp(option->name, "threads") != 0) {
+        if (trd_choice_index(option->jobs, job) >= 0 && trd_option_is_set(options, option->id) &&
+            !(option->traits & TRD_TRAIT_UNRECORDED)) {
             put_option(record, options, option);
-            trd_note_input(record->plan, trd_option_file(options, option->name));
+            trd_note_input(record->plan, trd_option_file(options, option->id));
         }
     }
     return record;

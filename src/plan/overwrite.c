@@ -118,8 +118,8 @@ toroid_status toroid_check_output(const char *path, const char *role, const char
         return TRD_REFUSE(error, "toroid_check_output: `path` or `role` is NULL");
     }
     return refuse_if(is_read_with(path, role, input) ||
-                         is_listed(path, trd_option_text(options, "mask"), input) ||
-                         is_listed(path, trd_option_text(options, "edge-weights"), input),
+                         is_listed(path, trd_option_text(options, TRD_OPTION_MASK), input) ||
+                         is_listed(path, trd_option_text(options, TRD_OPTION_EDGE_WEIGHTS), input),
                      path, error);
 }
 

@@ -47,7 +47,7 @@ static toroid_status make_profile(const trd_shape_request *request, const toroid
                                   trd_pool *pool, toroid_plan **profile, toroid_error *error)
 {
     const int64_t nodes = request->topology.nodes;
-    const int64_t step = trd_option_int(options, "step");
+    const int64_t step = trd_option_int(options, TRD_OPTION_STEP);
     trd_profile_columns table = {.rows = nodes / step + 1};
     if (request->method != TRD_BEST || request->box || request->busy_count > 0) {
         return TRD_REFUSE(error, "the profile is of the best shapes with every node free, so it "

@@ -3,7 +3,7 @@
 static toroid_status read_busy(const toroid_options *options, trd_pool *pool,
                                trd_shape_request *request, toroid_error *error)
 {
-    const trd_list list = trd_option_list(options, "busy");
+    const trd_list list = trd_option_list(options, TRD_OPTION_BUSY);
     const int64_t nodes = request->topology.nodes;
     if (list.count == 0) {
         return TOROID_OK;
@@ -60,14 +60,14 @@ toroid_status trd_read_shape_request(const char *topology, const toroid_options 
         return TRD_REFUSE(error, "no topology was given");
     }
     int method = 0;
-    TRD_TRY(trd_option_choice(options, "shape", "method", &method, error));
-    const bool internal = trd_option_switch(options, "most-internal");
+    TRD_TRY(trd_option_choice(options, "shape", TRD_OPTION_METHOD, &method, error));
+    const bool internal = trd_option_switch(options, TRD_OPTION_MOST_INTERNAL);
     *request = (trd_shape_request){.name = topology,
                                    .objective = internal ? TRD_MOST_INTERNAL : TRD_FEWEST_EXTERNAL,
                                    .method = method < 0 ? TRD_BEST : (trd_shape_method)method,
-                                   .complement = trd_option_switch(options, "complement"),
-                                   .box = trd_option_switch(options, "box"),
-                                   .count_only = trd_option_switch(options, "count-only")};
+                                   .complement = trd_option_switch(options, TRD_OPTION_COMPLEMENT),
+                                   .box = trd_option_switch(options, TRD_OPTION_BOX),
+                                   .count_only = trd_option_switch(options, TRD_OPTION_COUNT_ONLY)};
     TRD_TRY(trd_topology_parse(topology, &request->topology, error));
     TRD_TRY(read_busy(options, pool, request, error));
     return check_clashes(request, error);

@@ -46,7 +46,8 @@ static toroid_status make_plan(trd_shape_request *request, const toroid_options 
     TRD_TRY(trd_plan_new("shape", plan, error));
     trd_field *root = &(*plan)->root;
     trd_put_text(root, "method",
-                 request->method == TRD_BEST ? "best" : trd_option_text(options, "method"));
+                 request->method == TRD_BEST ? "best"
+                                             : trd_option_text(options, TRD_OPTION_METHOD));
     trd_put_shape(root, request, &shape, &widest);
     trd_field *search = trd_put_record(root, "search");
     trd_put_bool(search, "stopped", run.stopped);

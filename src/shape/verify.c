@@ -127,8 +127,8 @@ static toroid_status check_bound(trd_audit *audit, const saved_shape *check, tor
     bool not_repeated = false;
     TRD_TRY(check_search(audit, request, &not_repeated, error));
     TRD_TRY(request->box ? check_bisection(audit, check, error) : TOROID_OK);
-    TRD_TRY(toroid_options_set(audit->options, "method", NULL, error));
-    TRD_TRY(toroid_options_set(audit->options, "complement", NULL, error));
+    trd_option_clear(audit->options, TRD_OPTION_METHOD);
+    trd_option_clear(audit->options, TRD_OPTION_COMPLEMENT);
     TRD_TRY(toroid_shape(request->name, request->size, audit->options, &audit->fresh, error));
     TRD_TRY(trd_read_whole(&audit->fresh->root, check->bound_name, &claim.proven, error));
     TRD_TRY(trd_read_whole(&audit->fresh->root, check->value_name, &claim.reached, error));

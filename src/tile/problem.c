@@ -49,7 +49,7 @@ static toroid_status rank_speeds(trd_list speeds, trd_pool *pool, trd_tile_probl
         return TRD_REFUSE(error, "--speeds: %" PRId64 " processors are more than the limit of %d",
                           speeds.count, TRD_TILE_MOST_PROCESSORS);
     }
-    TRD_TRY(trd_option_check(trd_option_named("speeds"), speeds, error));
+    TRD_TRY(trd_option_check(trd_option_of(TRD_OPTION_SPEEDS), speeds, error));
     const int32_t count = problem->count = (int32_t)speeds.count;
     problem->speed = speeds.values;
     problem->processor = TRD_NEW(pool, count, int32_t);
@@ -150,14 +150,14 @@ toroid_status trd_tile_read_problem(trd_list speeds, const toroid_options *optio
 {
     int scheme = 0;
     int objective = 0;
-    TRD_TRY(trd_option_choice(options, "tile", "scheme", &scheme, error));
-    TRD_TRY(trd_option_choice(options, "tile", "objective", &objective, error));
+    TRD_TRY(trd_option_choice(options, "tile", TRD_OPTION_SCHEME, &scheme, error));
+    TRD_TRY(trd_option_choice(options, "tile", TRD_OPTION_OBJECTIVE, &objective, error));
     *problem = (trd_tile_problem){.scheme = (trd_tile_scheme)scheme,
                                   .objective = (trd_tile_objective)objective,
-                                  .straight = trd_option_switch(options, "straight"),
-                                  .lu = trd_option_switch(options, "lu")};
+                                  .straight = trd_option_switch(options, TRD_OPTION_STRAIGHT),
+                                  .lu = trd_option_switch(options, TRD_OPTION_LU)};
     TRD_TRY(rank_speeds(speeds, pool, problem, error));
-    TRD_TRY(read_blocks(trd_option_list(options, "blocks"), problem, error));
-    TRD_TRY(read_grid(trd_option_list(options, "grid"), problem, error));
+    TRD_TRY(read_blocks(trd_option_list(options, TRD_OPTION_BLOCKS), problem, error));
+    TRD_TRY(read_grid(trd_option_list(options, TRD_OPTION_GRID), problem, error));
     return check_clashes(problem, error);
 }

@@ -104,7 +104,7 @@ toroid_status toroid_tile(const double *speeds, int64_t count, const toroid_opti
         return TRD_REFUSE(error, "there is nowhere to put the plan");
     }
     *plan = NULL;
-    const trd_list list = speeds == NULL && count == 0 ? trd_option_list(options, "speeds")
+    const trd_list list = speeds == NULL && count == 0 ? trd_option_list(options, TRD_OPTION_SPEEDS)
                                                        : (trd_list){speeds, count};
     trd_pool pool = {0};
     const toroid_status status = make_plan(list, options, &pool, plan, error);

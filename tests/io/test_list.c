@@ -21,7 +21,7 @@ TEST(a_list_may_be_a_row_a_column_or_wrapped)
     for (int at = 0; at < TRD_COUNT(forms); at++) {
         toroid_options *options = options_of("seed=1");
         assert_ok(READ_LIST(options, "speeds", forms[at]));
-        const trd_list list = trd_option_list(options, "speeds");
+        const trd_list list = trd_option_list(options, TRD_OPTION_SPEEDS);
         assert_int_equal(list.count, 4);
         assert_memory_equal(list.values, expected, sizeof expected);
         toroid_options_free(options);
@@ -40,7 +40,7 @@ TEST(a_bad_list_leaves_the_option_as_it_was)
     assert_fails(READ_LIST(options, "speeds", ""), TOROID_BAD_INPUT, "no numbers");
     assert_fails(READ_LIST(options, "speeds", "1,5\n2,5\n"), TOROID_BAD_INPUT, "--decimal comma");
     assert_fails(READ_LIST(options, "seed", "1"), TOROID_BAD_INPUT, "takes a list");
-    assert_true(trd_option_real(options, "speeds") == 7);
+    assert_true(trd_option_real(options, TRD_OPTION_SPEEDS) == 7);
     toroid_options_free(options);
 }
 
@@ -48,7 +48,7 @@ TEST(the_decimal_mark_can_be_stated)
 {
     toroid_options *options = options_of("decimal=comma");
     assert_ok(READ_LIST(options, "speeds", "1,5\n2,5\n"));
-    const trd_list list = trd_option_list(options, "speeds");
+    const trd_list list = trd_option_list(options, TRD_OPTION_SPEEDS);
     assert_true(list.count == 2 && list.values[1] == 2.5);
     toroid_options_free(options);
 }
@@ -57,7 +57,7 @@ TEST(no_node_need_be_busy)
 {
     toroid_options *options = options_of("busy=1,2");
     assert_ok(READ_LIST(options, "busy", "# none\n"));
-    assert_false(trd_option_is_set(options, "busy"));
+    assert_false(trd_option_is_set(options, TRD_OPTION_BUSY));
     toroid_options_free(options);
 }
 
@@ -82,7 +82,7 @@ TEST(no_item_is_lost_or_added_in_silence)
                      cases[at][2]);
     }
     assert_ok(READ_LIST(options, "failed-links", "100,101\n"));
-    assert_int_equal(trd_option_list(options, "failed-links").count, 2);
+    assert_int_equal(trd_option_list(options, TRD_OPTION_FAILED_LINKS).count, 2);
     toroid_options_free(options);
 }
 

@@ -67,7 +67,7 @@ static void check_list(const char *name, const char *text, toroid_status status,
                  status == TOROID_OK ? "" : expected);
     trd_pool pool = {0};
     trd_text found = {.pool = &pool};
-    const trd_list list = trd_option_list(options, name);
+    const trd_list list = trd_option_list(options, trd_option_named(name)->id);
     for (int64_t at = 0; at < list.count; at++) {
         trd_text_printf(&found, "%s%g", at > 0 ? " " : "", list.values[at]);
     }

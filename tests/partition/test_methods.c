@@ -5,7 +5,7 @@
 
 TEST(the_option_lists_the_methods_in_the_order_of_their_table)
 {
-    const char *choices = trd_option_named("method")->value;
+    const char *choices = trd_option_of(TRD_OPTION_METHOD)->value;
     int offered = 1;
     for (const char *at = choices; *at != '\0'; at++) {
         offered += *at == '|';

@@ -98,10 +98,12 @@ TEST(recorded_options_come_back_but_for_threads_and_other_jobs)
     trd_put_options(&plan->root, options, "partition");
     toroid_options_free(options);
     assert_ok(trd_plan_options(plan, &options, &error));
-    assert_true(trd_option_switch(options, "holes") && trd_option_int(options, "seed") == 3);
-    assert_true(trd_option_list(options, "halo").values[0] == 0.1);
-    assert_string_equal(trd_option_text(options, "cells"), "below:0");
-    assert_false(trd_option_is_set(options, "threads") || trd_option_is_set(options, "box"));
+    assert_true(trd_option_switch(options, TRD_OPTION_HOLES) &&
+                trd_option_int(options, TRD_OPTION_SEED) == 3);
+    assert_true(trd_option_list(options, TRD_OPTION_HALO).values[0] == 0.1);
+    assert_string_equal(trd_option_text(options, TRD_OPTION_CELLS), "below:0");
+    assert_false(trd_option_is_set(options, TRD_OPTION_THREADS) ||
+                 trd_option_is_set(options, TRD_OPTION_BOX));
     toroid_options_free(options);
     toroid_plan_free(plan);
 

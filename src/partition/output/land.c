@@ -59,7 +59,7 @@ toroid_status trd_check_land(trd_export *job, int32_t halo, const int32_t **owne
         periodic[axis] = job->geometry.periodic[axis];
     }
     toroid_status status =
-        toroid_options_set_list(options, "periodic", periodic, job->geometry.axes, error);
+        trd_option_set_list(options, TRD_OPTION_PERIODIC, periodic, job->geometry.axes, error);
     if (status == TOROID_OK) {
         status = trd_problem_of_plan(job->plan, job->grid, options, &run, &request.problem, error);
     }

@@ -17,7 +17,7 @@ static toroid_status find_domain(const toroid_plan *plan, const toroid_options *
                                  toroid_locator *locator, toroid_error *error)
 {
     const trd_geometry *geometry = &locator->geometry;
-    trd_list ranges = trd_option_list(options, "domain");
+    trd_list ranges = trd_option_list(options, TRD_OPTION_DOMAIN);
     double ends[2 * TRD_AXES] = {0};
     if (ranges.count == 0 && toroid_plan_has(plan, "options.domain")) {
         ranges.values = ends;

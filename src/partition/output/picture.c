@@ -341,8 +341,8 @@ toroid_status toroid_partition_draw(const toroid_plan *plan, const toroid_grid *
     }
     toroid_options *recorded = NULL;
     TRD_TRY(trd_plan_options(plan, &recorded, error));
-    const char *origin =
-        trd_option_text(trd_option_is_set(options, "origin") ? options : recorded, "origin");
+    const char *origin = trd_option_text(
+        trd_option_is_set(options, TRD_OPTION_ORIGIN) ? options : recorded, TRD_OPTION_ORIGIN);
     trd_pool pool = {0};
     const toroid_status status = draw(plan, grid, recorded, origin, path, &pool, error);
     trd_pool_free(&pool);

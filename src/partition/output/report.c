@@ -54,7 +54,7 @@ static void put_options(trd_field *root, const trd_request *request, const char 
         periodic[axis] = problem->geometry.periodic[axis];
         from_file |= problem->grid->source.may_wrap[axis];
     }
-    if (from_file && !trd_option_is_set(request->options, "periodic")) {
+    if (from_file && !trd_option_is_set(request->options, TRD_OPTION_PERIODIC)) {
         trd_put_reals(record, "periodic", periodic, problem->geometry.axes);
     }
 }
@@ -69,7 +69,7 @@ void trd_put_request(trd_field *root, const trd_request *request, const char *jo
     trd_note_input(root->plan, problem->grid->source.mask_path);
     trd_put_input(inputs, "grid", problem->hash, problem->grid->source.path,
                   problem->grid->source.description);
-    if (problem->grid->source.masked && !trd_option_is_set(request->options, "mask") &&
+    if (problem->grid->source.masked && !trd_option_is_set(request->options, TRD_OPTION_MASK) &&
         inputs != NULL && inputs->count > 0) {
         trd_put_bool(inputs->items[0], "masked", true);
     }

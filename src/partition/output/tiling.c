@@ -15,7 +15,7 @@ enum { NO_AXIS = -1 };
 static int marked_direction(const trd_export *job, int axis)
 {
     const trd_field *root = &job->plan->root;
-    if (!trd_option_equals(job->options, "axis-order", "auto")) {
+    if (!trd_option_equals(job->options, TRD_OPTION_AXIS_ORDER, "auto")) {
         return -1;
     }
     if (!toroid_plan_has(job->plan, "problem.axis_directions")) {
@@ -32,8 +32,8 @@ static int marked_direction(const trd_export *job, int axis)
  * does an array whose marks fit only that order. */
 static bool x_is_first(const trd_export *job)
 {
-    if (!trd_option_equals(job->options, "axis-order", "auto")) {
-        return trd_option_equals(job->options, "axis-order", "xyz");
+    if (!trd_option_equals(job->options, TRD_OPTION_AXIS_ORDER, "auto")) {
+        return trd_option_equals(job->options, TRD_OPTION_AXIS_ORDER, "xyz");
     }
     const int axes = job->geometry.axes;
     bool fits_xyz = true;

@@ -5,23 +5,23 @@
 #include "base/arithmetic.h"
 
 static const trd_feature features[] = {
-    {TRD_PROCESS_GRID, "grid", "--grid", true},
-    {TRD_SYMMETRIC, "symmetric", "--symmetric", true},
-    {TRD_DROP_LAND, "drop-land", "--drop-land", true},
-    {TRD_EQUAL_TILES, "tiles", "--tiles", true},
-    {TRD_CONNECTED, "connected", "--connected", true},
-    {TRD_MIN_WIDTH, "min-width", "--min-width", true},
-    {TRD_WRAP, "wrap", "--wrap", true},
-    {TRD_BLOCKS, "block", "--block", true},
-    {TRD_BLOCKS, "no-cut", "--no-cut", true},
-    {TRD_MAX_CELLS, "max-cells", "--max-cells", true},
+    {TRD_PROCESS_GRID, TRD_OPTION_GRID, "--grid", true},
+    {TRD_SYMMETRIC, TRD_OPTION_SYMMETRIC, "--symmetric", true},
+    {TRD_DROP_LAND, TRD_OPTION_DROP_LAND, "--drop-land", true},
+    {TRD_EQUAL_TILES, TRD_OPTION_TILES, "--tiles", true},
+    {TRD_CONNECTED, TRD_OPTION_CONNECTED, "--connected", true},
+    {TRD_MIN_WIDTH, TRD_OPTION_MIN_WIDTH, "--min-width", true},
+    {TRD_WRAP, TRD_OPTION_WRAP, "--wrap", true},
+    {TRD_BLOCKS, TRD_OPTION_BLOCK, "--block", true},
+    {TRD_BLOCKS, TRD_OPTION_NO_CUT, "--no-cut", true},
+    {TRD_MAX_CELLS, TRD_OPTION_MAX_CELLS, "--max-cells", true},
 
-    {TRD_SPARSE, NULL, "a sparse matrix", false},
-    {TRD_HOLES, NULL, "a grid with holes", false},
-    {TRD_PERIODIC_AXES, NULL, "a periodic axis", false},
-    {TRD_EDGE_WEIGHTS, NULL, "--edge-weights", false},
-    {TRD_SPEEDS, NULL, "--speeds", false},
-    {TRD_NEIGHBOUR_COST, "neighbour-cost", "--neighbour-cost", false},
+    {TRD_SPARSE, TRD_NO_OPTION, "a sparse matrix", false},
+    {TRD_HOLES, TRD_NO_OPTION, "a grid with holes", false},
+    {TRD_PERIODIC_AXES, TRD_NO_OPTION, "a periodic axis", false},
+    {TRD_EDGE_WEIGHTS, TRD_NO_OPTION, "--edge-weights", false},
+    {TRD_SPEEDS, TRD_NO_OPTION, "--speeds", false},
+    {TRD_NEIGHBOUR_COST, TRD_OPTION_NEIGHBOUR_COST, "--neighbour-cost", false},
 };
 
 const trd_feature *trd_feature_at(int index)
@@ -30,22 +30,21 @@ const trd_feature *trd_feature_at(int index)
 }
 
 /* An option that is set to its default asks for nothing. */
-static bool asks_for(const toroid_options *options, const char *name)
+static bool asks_for(const toroid_options *options, trd_option_id id)
 {
-    const trd_option *option = trd_option_named(name);
-    if (!trd_option_is_set(options, name) || *option->fallback == '\0') {
-        return trd_option_is_set(options, name);
+    const trd_option *option = trd_option_of(id);
+    if (!trd_option_is_set(options, id) || *option->fallback == '\0') {
+        return trd_option_is_set(options, id);
     }
-    return option->kind == TRD_CHOICE
-               ? !trd_option_equals(options, name, option->fallback)
-               : trd_option_real(options, name) != trd_option_real(NULL, name);
+    return option->kind == TRD_CHOICE ? !trd_option_equals(options, id, option->fallback)
+                                      : trd_option_real(options, id) != trd_option_real(NULL, id);
 }
 
 trd_features trd_features_of_options(const toroid_options *options)
 {
     trd_features present = 0;
     for (int at = 0; at < TRD_COUNT(features); at++) {
-        if (features[at].option != NULL && asks_for(options, features[at].option)) {
+        if (features[at].option != TRD_NO_OPTION && asks_for(options, features[at].option)) {
             present |= features[at].bit;
         }
     }

@@ -39,9 +39,9 @@ enum {
 
 typedef struct trd_feature {
     trd_features bit;
-    const char *option; /* which asks for it; NULL if the problem tells */
-    const char *words;  /* for messages */
-    bool of_class;      /* it leaves the cost of a given plan as it is */
+    trd_option_id option; /* which asks for it; TRD_NO_OPTION if the problem tells */
+    const char *words;    /* for messages */
+    bool of_class;        /* it leaves the cost of a given plan as it is */
 } trd_feature;
 
 /* NULL beyond the last. A bit may have several rows. */

@@ -8,9 +8,9 @@ toroid_status trd_method_of_options(const toroid_options *options, const trd_met
                                     toroid_error *error)
 {
     int index = 0;
-    TRD_TRY(trd_option_choice(options, "partition", "method", &index, error));
+    TRD_TRY(trd_option_choice(options, "partition", TRD_OPTION_METHOD, &index, error));
     *method = index >= 0 ? trd_method_at(index) : NULL;
-    assert(index < 0 || trd_option_equals(options, "method", (*method)->name));
+    assert(index < 0 || trd_option_equals(options, TRD_OPTION_METHOD, (*method)->name));
     return TOROID_OK;
 }
 

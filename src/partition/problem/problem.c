@@ -8,13 +8,13 @@
 #include "model/reading.h"
 #include "partition/problem/statistics.h"
 
-toroid_status trd_option_per_axis(const toroid_options *options, const char *name, int axes,
+toroid_status trd_option_per_axis(const toroid_options *options, trd_option_id id, int axes,
                                   double *values, toroid_error *error)
 {
-    const trd_list list = trd_option_list(options, name);
+    const trd_list list = trd_option_list(options, id);
     if (list.count > 1 && list.count != axes) {
         return TRD_REFUSE(error, "--%s has %" PRId64 " numbers; give 1, or %d for this grid's axes",
-                          name, list.count, axes);
+                          trd_option_of(id)->name, list.count, axes);
     }
     for (int axis = 0; axis < axes && list.count > 0; axis++) {
         values[axis] = list.values[list.count > 1 ? axis : 0];
@@ -25,7 +25,7 @@ toroid_status trd_option_per_axis(const toroid_options *options, const char *nam
 static toroid_status read_periodic(const toroid_options *options, const trd_source *source,
                                    trd_geometry *geometry, toroid_error *error)
 {
-    const trd_list list = trd_option_list(options, "periodic");
+    const trd_list list = trd_option_list(options, TRD_OPTION_PERIODIC);
     if (list.count > 0 && list.count != geometry->axes) {
         return TRD_REFUSE(error,
                           "--periodic needs one 0 or 1 for each axis of the %s grid, not %" PRId64,
@@ -61,15 +61,15 @@ static toroid_status read_cell_test(const char *text, trd_weighting *rule, toroi
 static toroid_status read_weighting(const toroid_grid *grid, const toroid_options *options,
                                     trd_weighting *rule, toroid_error *error)
 {
-    const trd_list formula = trd_option_list(options, "weight");
-    const char *test = trd_option_text(options, "cells");
+    const trd_list formula = trd_option_list(options, TRD_OPTION_WEIGHT);
+    const char *test = trd_option_text(options, TRD_OPTION_CELLS);
     if (formula.count > 2) {
         return TRD_REFUSE(error, "--weight is A or A,B, for A + B x |value|");
     }
     *rule = (trd_weighting){.formula = formula.count > 0,
                             .base = formula.count > 0 ? formula.values[0] : 0,
                             .slope = formula.count > 1 ? formula.values[1] : 0,
-                            .zero_is_hole = trd_option_switch(options, "holes")};
+                            .zero_is_hole = trd_option_switch(options, TRD_OPTION_HOLES)};
     if (grid->sparse && (test != NULL || rule->formula || rule->zero_is_hole)) {
         return TRD_REFUSE(error, "--cells, --weight and --holes do not apply to a sparse matrix, "
                                  "in which each stored entry weighs 1");
@@ -91,7 +91,7 @@ static toroid_status read_edges(const toroid_options *options, trd_problem *prob
     for (int axis = 0; axis < axes; axis++) {
         problem->halo[axis] = all->whole && round(mean) > 0 ? round(mean) : mean;
     }
-    TRD_TRY(trd_option_per_axis(options, "halo", axes, problem->halo, error));
+    TRD_TRY(trd_option_per_axis(options, TRD_OPTION_HALO, axes, problem->halo, error));
     for (int axis = 0; axis < axes; axis++) {
         if (problem->grid->edges[axis] == NULL) {
             problem->mean_edge[axis] = problem->halo[axis];
@@ -134,7 +134,7 @@ static toroid_status choose_units(trd_problem *problem, trd_statistics *all, tor
 
 static void read_speeds(const toroid_options *options, trd_problem *problem)
 {
-    const trd_list speeds = trd_option_list(options, "speeds");
+    const trd_list speeds = trd_option_list(options, TRD_OPTION_SPEEDS);
     problem->speed_count = (int32_t)TRD_MIN(speeds.count, INT32_MAX);
     for (int64_t at = 0; at < speeds.count; at++) {
         if (speeds.values[at] != 1) {
@@ -151,7 +151,7 @@ toroid_status trd_problem_open(const toroid_grid *grid, const toroid_options *op
     }
     *problem = (trd_problem){.grid = grid,
                              .geometry = grid->geometry,
-                             .neighbour_cost = trd_option_real(options, "neighbour-cost")};
+                             .neighbour_cost = trd_option_real(options, TRD_OPTION_NEIGHBOUR_COST)};
     TRD_TRY(read_periodic(options, &grid->source, &problem->geometry, error));
     problem->stencil = trd_stencil_of(&problem->geometry);
     TRD_TRY(read_weighting(grid, options, &problem->weighting, error));
@@ -201,7 +201,8 @@ static toroid_status check_depths(const toroid_grid *grid, const toroid_options 
                           "the values are depths, marked positive = \"down\", so --cells %.40s "
                           "selects land; the sea is --cells above:%s, and if land is meant, give a "
                           "limit above 0, such as below:1e-9",
-                          trd_option_text(options, "cells"), trd_format_real(-rule.threshold).text);
+                          trd_option_text(options, TRD_OPTION_CELLS),
+                          trd_format_real(-rule.threshold).text);
     }
     return TOROID_OK;
 }

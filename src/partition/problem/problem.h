@@ -82,7 +82,7 @@ toroid_status trd_ignore_file_wrap(const toroid_grid *grid, toroid_options *opti
 
 /* Reads an option that gives one number for all axes or one for each. If it is not set, `values`
  * stay as they are. */
-toroid_status trd_option_per_axis(const toroid_options *options, const char *name, int axes,
+toroid_status trd_option_per_axis(const toroid_options *options, trd_option_id id, int axes,
                                   double *values, toroid_error *error);
 
 /* The weights of one row of a dense grid, or of one cell; TRD_HOLE where there is none. */

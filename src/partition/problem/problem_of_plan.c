@@ -8,7 +8,7 @@
 toroid_status trd_ignore_file_wrap(const toroid_grid *grid, toroid_options *options,
                                    toroid_error *error)
 {
-    if (grid == NULL || trd_option_is_set(options, "periodic")) {
+    if (grid == NULL || trd_option_is_set(options, TRD_OPTION_PERIODIC)) {
         return TOROID_OK;
     }
     double periodic[TRD_AXES];
@@ -17,9 +17,9 @@ toroid_status trd_ignore_file_wrap(const toroid_grid *grid, toroid_options *opti
         periodic[axis] = grid->geometry.periodic[axis];
         wraps |= grid->source.may_wrap[axis];
     }
-    return wraps
-               ? toroid_options_set_list(options, "periodic", periodic, grid->geometry.axes, error)
-               : TOROID_OK;
+    return wraps ? trd_option_set_list(options, TRD_OPTION_PERIODIC, periodic, grid->geometry.axes,
+                                       error)
+                 : TOROID_OK;
 }
 
 /* "holes" once had no effect beside a "weight" that gives the value 0 a weight. */
@@ -27,14 +27,15 @@ static toroid_status make_with_recorded_holes(const toroid_plan *plan, const tor
                                               toroid_options *options, trd_run *run,
                                               trd_problem *problem, toroid_error *error)
 {
-    const trd_list formula = trd_option_list(options, "weight");
-    if (trd_option_switch(options, "holes") && formula.count > 0 && formula.values[0] > 0) {
-        TRD_TRY(toroid_options_set(options, "holes", NULL, error));
+    const trd_list formula = trd_option_list(options, TRD_OPTION_WEIGHT);
+    if (trd_option_switch(options, TRD_OPTION_HOLES) && formula.count > 0 &&
+        formula.values[0] > 0) {
+        trd_option_clear(options, TRD_OPTION_HOLES);
         TRD_TRY(trd_problem_make(grid, options, run, problem, error));
         if ((double)problem->existing == trd_number_at(&plan->root, "problem.cells")) {
             return TOROID_OK;
         }
-        TRD_TRY(toroid_options_set(options, "holes", "1", error));
+        TRD_TRY(trd_option_set(options, TRD_OPTION_HOLES, "1", error));
     }
     return trd_problem_make(grid, options, run, problem, error);
 }
@@ -58,9 +59,9 @@ toroid_status trd_problem_of_plan(const toroid_plan *plan, const toroid_grid *gr
 {
     TRD_TRY(trd_ignore_file_wrap(grid, options, error));
     TRD_TRY(make_with_recorded_holes(plan, grid, options, run, problem, error));
-    if (trd_option_is_set(options, "halo") || !halo_was_rounded_to_0(plan, problem)) {
+    if (trd_option_is_set(options, TRD_OPTION_HALO) || !halo_was_rounded_to_0(plan, problem)) {
         return TOROID_OK;
     }
-    TRD_TRY(toroid_options_set(options, "halo", "0", error));
+    TRD_TRY(trd_option_set(options, TRD_OPTION_HALO, "0", error));
     return trd_problem_make(grid, options, run, problem, error);
 }

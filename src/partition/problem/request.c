@@ -8,13 +8,14 @@
 
 trd_label trd_limits_label(const trd_request *request, bool with_cap)
 {
-    static const char *const names[] = {"min-width", "block", "no-cut", "max-cells"};
+    static const trd_option_id names[] = {TRD_OPTION_MIN_WIDTH, TRD_OPTION_BLOCK, TRD_OPTION_NO_CUT,
+                                          TRD_OPTION_MAX_CELLS};
     trd_label label = {""};
     for (int at = 0; at < TRD_COUNT(names) - !with_cap; at++) {
         if (trd_option_is_set(request->options, names[at])) {
             const trd_label before = label;
             trd_format(label.text, sizeof label.text, "%s%s--%s", before.text,
-                       before.text[0] != '\0' ? " and " : "", names[at]);
+                       before.text[0] != '\0' ? " and " : "", trd_option_of(names[at])->name);
         }
     }
     return label;
@@ -23,7 +24,7 @@ trd_label trd_limits_label(const trd_request *request, bool with_cap)
 static toroid_status read_grid(trd_request *request, int64_t *parts, toroid_error *error)
 {
     const trd_geometry *geometry = &request->problem.geometry;
-    const trd_list grid = trd_option_list(request->options, "grid");
+    const trd_list grid = trd_option_list(request->options, TRD_OPTION_GRID);
     if (grid.count != geometry->axes) {
         return TRD_REFUSE(error, "--grid needs a number for each axis of the %s grid, not %" PRId64,
                           trd_sides_label(geometry->axes, geometry->side).text, grid.count);
@@ -74,11 +75,11 @@ static toroid_status read_limits(trd_request *request, toroid_error *error)
 {
     const toroid_options *options = request->options;
     const trd_geometry *geometry = &request->problem.geometry;
-    const trd_list uncut = trd_option_list(options, "no-cut");
+    const trd_list uncut = trd_option_list(options, TRD_OPTION_NO_CUT);
     double widths[TRD_AXES] = {1, 1, 1, 1, 1, 1};
     double blocks[TRD_AXES] = {1, 1, 1, 1, 1, 1};
-    TRD_TRY(trd_option_per_axis(options, "min-width", geometry->axes, widths, error));
-    TRD_TRY(trd_option_per_axis(options, "block", geometry->axes, blocks, error));
+    TRD_TRY(trd_option_per_axis(options, TRD_OPTION_MIN_WIDTH, geometry->axes, widths, error));
+    TRD_TRY(trd_option_per_axis(options, TRD_OPTION_BLOCK, geometry->axes, blocks, error));
     for (int64_t at = 0; at < uncut.count; at++) {
         if (uncut.values[at] >= geometry->axes) {
             return TRD_REFUSE(error,
@@ -92,10 +93,10 @@ static toroid_status read_limits(trd_request *request, toroid_error *error)
         request->min_width[axis] = (int32_t)fmin(widths[axis], geometry->side[axis]);
         request->block[axis] = (int32_t)fmin(blocks[axis], geometry->side[axis]);
     }
-    const bool capped = trd_option_is_set(options, "max-cells");
-    request->max_cells = capped ? trd_option_real(options, "max-cells") : HUGE_VAL;
-    request->land_halo = trd_option_is_set(options, "land-halo")
-                             ? (int32_t)trd_option_int(options, "land-halo")
+    const bool capped = trd_option_is_set(options, TRD_OPTION_MAX_CELLS);
+    request->max_cells = capped ? trd_option_real(options, TRD_OPTION_MAX_CELLS) : HUGE_VAL;
+    request->land_halo = trd_option_is_set(options, TRD_OPTION_LAND_HALO)
+                             ? (int32_t)trd_option_int(options, TRD_OPTION_LAND_HALO)
                              : trd_default_land_halo(request->tiles);
     return TOROID_OK;
 }
@@ -162,7 +163,7 @@ static toroid_status check_meaning(const trd_request *request, toroid_error *err
         {request->drop_land && request->problem.speed != NULL,
          "--speeds cannot go with --drop-land, since the tiles that get a rank are not known "
          "beforehand"},
-        {trd_option_is_set(options, "land-halo") && !request->drop_land,
+        {trd_option_is_set(options, TRD_OPTION_LAND_HALO) && !request->drop_land,
          "--land-halo has no meaning without --drop-land"},
         {equal_tiles && request->wrap, "--wrap cannot go with equal --tiles, which start at 0"},
     };
@@ -178,11 +179,11 @@ toroid_status trd_check_sums_memory(const toroid_grid *grid, const toroid_option
                                     toroid_error *error)
 {
     /* These options make the table smaller; the allocation itself is checked in any case. */
-    if (grid == NULL || trd_option_is_set(options, "block") ||
-        trd_option_is_set(options, "no-cut")) {
+    if (grid == NULL || trd_option_is_set(options, TRD_OPTION_BLOCK) ||
+        trd_option_is_set(options, TRD_OPTION_NO_CUT)) {
         return TOROID_OK;
     }
-    const trd_list slabs = trd_option_list(options, "grid");
+    const trd_list slabs = trd_option_list(options, TRD_OPTION_GRID);
     double sums = grid->sparse ? 0 : 1;
     for (int axis = 0; axis < grid->geometry.axes; axis++) {
         const double side = grid->geometry.side[axis];
@@ -196,14 +197,14 @@ toroid_status trd_request_complete(trd_request *request, int64_t parts,
                                    const toroid_options *options, toroid_error *error)
 {
     int tiles = 0;
-    TRD_TRY(trd_option_choice(options, "partition", "tiles", &tiles, error));
+    TRD_TRY(trd_option_choice(options, "partition", TRD_OPTION_TILES, &tiles, error));
     *request = (trd_request){.problem = request->problem,
                              .options = options,
-                             .has_grid = trd_option_is_set(options, "grid"),
-                             .wrap = trd_option_switch(options, "wrap"),
-                             .connected = trd_option_switch(options, "connected"),
-                             .symmetric = trd_option_switch(options, "symmetric"),
-                             .drop_land = trd_option_switch(options, "drop-land"),
+                             .has_grid = trd_option_is_set(options, TRD_OPTION_GRID),
+                             .wrap = trd_option_switch(options, TRD_OPTION_WRAP),
+                             .connected = trd_option_switch(options, TRD_OPTION_CONNECTED),
+                             .symmetric = trd_option_switch(options, TRD_OPTION_SYMMETRIC),
+                             .drop_land = trd_option_switch(options, TRD_OPTION_DROP_LAND),
                              .tiles = (trd_tile_rule)tiles};
     request->features =
         trd_features_of_options(options) | trd_features_of_problem(&request->problem);

@@ -87,8 +87,8 @@ static toroid_status read_command(trd_launch *launch, const toroid_options *opti
 {
     static const char plain[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_+./@-";
-    launch->command = trd_option_switch(options, "command");
-    const char *file = launch->file = trd_option_text(options, "form-file");
+    launch->command = trd_option_switch(options, TRD_OPTION_COMMAND);
+    const char *file = launch->file = trd_option_text(options, TRD_OPTION_FORM_FILE);
     if (file != NULL && !launch->command) {
         return TRD_REFUSE(error, "--form-file is for --command");
     }

@@ -65,7 +65,7 @@ static toroid_status read_matrix(trd_table *table, const toroid_options *options
                                  toroid_pattern *pattern, toroid_error *error)
 {
     trd_matrix matrix = {.labels.pool = table->pool};
-    const int which = !trd_option_equals(options, "measure", "second");
+    const int which = !trd_option_equals(options, TRD_OPTION_MEASURE, "second");
     TRD_TRY(trd_matrix_read(table, which, TRD_MOST_PROCESSORS, &matrix, error));
     if (table->row.line > 0) {
         return TRD_REFUSE_AT(table->row.line, error, "\"%s\" is not a row of the matrix",

@@ -74,7 +74,7 @@ static toroid_status polish(selection *work)
 
 static toroid_status try_goals(selection *work, const toroid_options *options)
 {
-    if (trd_option_is_set(options, "objective")) {
+    if (trd_option_is_set(options, TRD_OPTION_OBJECTIVE)) {
         return try_goal(work, work->placing.goal);
     }
     trd_goal goals[3] = {TRD_SUM};
@@ -86,9 +86,9 @@ static toroid_status try_goals(selection *work, const toroid_options *options)
         goals[count++] = TRD_CONGESTION;
     }
     const bool polishes = can_polish(work);
-    if (trd_option_is_set(options, "time-limit")) {
-        const double share = trd_option_real(options, "time-limit") / (count + polishes);
-        TRD_TRY(toroid_options_set_real(work->options, "time-limit", share, work->error));
+    if (trd_option_is_set(options, TRD_OPTION_TIME_LIMIT)) {
+        const double share = trd_option_real(options, TRD_OPTION_TIME_LIMIT) / (count + polishes);
+        TRD_TRY(trd_option_set_real(work->options, TRD_OPTION_TIME_LIMIT, share, work->error));
     }
     for (int at = 0; at < count; at++) {
         TRD_TRY(try_goal(work, goals[at]));
@@ -110,7 +110,8 @@ static toroid_status recommend(selection *work, const toroid_options *options, t
         work->best.where = order;
     }
     work->placing.goal = work->goal;
-    TRD_TRY(toroid_options_set(work->options, "objective", trd_goal_name(work->goal), work->error));
+    TRD_TRY(trd_option_set(work->options, TRD_OPTION_OBJECTIVE, trd_goal_name(work->goal),
+                           work->error));
     TRD_TRY(trd_plan_of_placement(&work->placing, &work->best, work->options, plan, work->error));
     trd_put_real(&(*plan)->root, "predicted_time", gains ? work->time / usual : 1);
     return trd_plan_finish(plan, TOROID_OK, work->error);

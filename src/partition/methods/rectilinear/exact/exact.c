@@ -230,7 +230,8 @@ static toroid_status branch_and_bound(proof *work, toroid_error *error)
     const double allowed = allowed_work(run);
     const int64_t most = run->exact ? INT64_MAX : (int64_t)(allowed / 1e4);
     int pruning = 0;
-    TRD_TRY(trd_option_choice(search->request->options, "partition", "prune", &pruning, error));
+    TRD_TRY(trd_option_choice(search->request->options, "partition", TRD_OPTION_PRUNE, &pruning,
+                              error));
     if (!can_branch(search) ||
         !trd_list_candidate_grids(search, most, work->pool, &work->candidates)) {
         return trd_pool_check(work->pool, "the process grids", error);
