@@ -262,7 +262,8 @@ static trd_words title_of(const picture *page)
         noun = one ? "part" : "parts";
     }
     const char *method = trd_text_at(root, "method");
-    const bool narrower = strcmp(method, trd_widest_method(layout->kind)->name) != 0;
+    const bool narrower =
+        *method != '\0' && strcmp(method, trd_widest_method(layout->kind)->name) != 0;
     trd_words title;
     trd_format(title.text, sizeof title.text, "%.60s: %s cells in %" PRId32 " %.20s%s%s%s%s",
                trd_input_name(page->plan, "Grid"),

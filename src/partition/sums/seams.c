@@ -1,64 +1,63 @@
 #include "partition/sums/seams.h"
 
-#include <stdlib.h>
-
-typedef struct seam_sums {
+typedef struct gathering {
     const trd_prefix_sums *sums;
-    trd_tally along[TRD_AXES];
-} seam_sums;
+    trd_pool *pool;
+    trd_seams seams;
+    uint32_t last; /* link 0 is not used */
+    int64_t room;
+} gathering;
+
+static void add_link(gathering *work, int32_t block, trd_seam_link link)
+{
+    trd_seams *seams = &work->seams;
+    for (uint32_t at = trd_first_seam_link(seams, block); at != 0; at = seams->links[at].next) {
+        if (seams->links[at].other == link.other && seams->links[at].way == link.way) {
+            seams->links[at].weight += link.weight;
+            return;
+        }
+    }
+    if (seams->first == NULL) {
+        seams->first = TRD_NEW(work->pool, work->sums->lattice.cells, uint32_t);
+    }
+    /* Asking for the impossible marks the pool as failed. */
+    trd_seam_link *links = work->last < UINT32_MAX
+                               ? trd_pool_grow(work->pool, seams->links, &work->room,
+                                               (int64_t)work->last + 2, sizeof link)
+                               : TRD_NEW(work->pool, INT64_MAX, trd_seam_link);
+    if (seams->first != NULL && links != NULL) {
+        seams->links = links;
+        link.next = seams->first[block];
+        seams->first[block] = ++work->last;
+        links[work->last] = link;
+    }
+}
 
 static void add_span(void *context, const trd_edge_span *span)
 {
-    seam_sums *totals = context;
-    const trd_problem *problem = &totals->sums->request->problem;
-    for (int64_t at = 0; span->seam && at < span->count; at++) {
+    gathering *work = context;
+    const trd_problem *problem = &work->sums->request->problem;
+    for (int64_t at = 0; span->seam && at < span->count && !work->pool->failed; at++) {
         const int64_t from = span->first + at;
         const int64_t to = span->other + at;
-        const int32_t block = (int32_t)trd_block_of_cell(totals->sums, from);
-        const int32_t other = (int32_t)trd_block_of_cell(totals->sums, to);
+        const int32_t block = (int32_t)trd_block_of_cell(work->sums, from);
+        const int32_t other = (int32_t)trd_block_of_cell(work->sums, to);
         if (block != other && (!problem->has_holes || (trd_problem_weight(problem, from) >= 0 &&
                                                        trd_problem_weight(problem, to) >= 0))) {
-            trd_tally_add(&totals->along[span->axis], block, other, 1,
-                          trd_in_units(problem, trd_problem_edge(problem, span->axis, from)));
+            const double weight =
+                trd_in_units(problem, trd_problem_edge(problem, span->axis, from));
+            add_link(work, block, (trd_seam_link){other, 2 * span->axis + 1, weight, 0});
+            add_link(work, other, (trd_seam_link){block, 2 * span->axis, weight, 0});
         }
     }
 }
 
-static int compare_links(const void *left, const void *right)
-{
-    const trd_seam_link *a = left;
-    const trd_seam_link *b = right;
-    return a->block != b->block ? TRD_COMPARE(a->block, b->block)
-           : a->way != b->way   ? TRD_COMPARE(a->way, b->way)
-                                : TRD_COMPARE(a->other, b->other);
-}
-
-const trd_seam_link *trd_seam_links(const trd_prefix_sums *sums, trd_pool *pool)
+trd_seams trd_seams_of_lattice(const trd_prefix_sums *sums, trd_pool *pool)
 {
     const trd_stencil *stencil = &sums->request->problem.stencil;
-    seam_sums totals = {.sums = sums};
-    int64_t count = 0;
+    gathering work = {.sums = sums, .pool = pool};
     for (int axis = 0; axis < stencil->geometry.axes; axis++) {
-        totals.along[axis].pool = pool;
-        trd_visit_edges(stencil, axis, add_span, &totals);
-        count += 2 * totals.along[axis].used;
+        trd_visit_edges(stencil, axis, add_span, &work);
     }
-    trd_seam_link *links = TRD_NEW(pool, count + 1, trd_seam_link);
-    if (pool->failed) {
-        return NULL;
-    }
-    trd_seam_link *next = links;
-    for (int axis = 0; axis < stencil->geometry.axes; axis++) {
-        for (int64_t at = 0; at < totals.along[axis].slots; at++) {
-            const trd_pair *pair = &totals.along[axis].pairs[at];
-            if (pair->count > 0) {
-                *next++ = (trd_seam_link){pair->first, pair->second, 2 * axis + 1, pair->sum};
-                *next++ = (trd_seam_link){pair->second, pair->first, 2 * axis, pair->sum};
-            }
-        }
-        trd_pool_release(pool, totals.along[axis].pairs);
-    }
-    qsort(links, (size_t)count, sizeof *links, compare_links);
-    next->block = -1;
-    return links;
+    return work.seams;
 }

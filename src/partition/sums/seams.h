@@ -5,14 +5,24 @@
 #include "partition/sums/prefix_sums.h"
 
 typedef struct trd_seam_link {
-    int32_t block;
-    int32_t other;
-    int way;       /* twice the grid's axis, plus 1 if the edges lead on from `block` */
+    int32_t other; /* the block that it leads to */
+    int way;       /* twice the grid's axis, plus 1 if the edges lead on to `other` */
     double weight; /* in units */
+    uint32_t next; /* the block's next link, or 0 */
 } trd_seam_link;
 
-/* Each link in both directions, ascending by block and way, and then one whose block is -1. The
- * lattice must have fewer than 2^31 blocks. NULL without memory, which is noted in the pool. */
-const trd_seam_link *trd_seam_links(const trd_prefix_sums *sums, trd_pool *pool);
+/* A list of links per block. Each link is listed from both its ends. */
+typedef struct trd_seams {
+    uint32_t *first; /* per block, its first link or 0; NULL if no block has one */
+    trd_seam_link *links;
+} trd_seams;
+
+/* The lattice must have fewer than 2^31 blocks. Running out of memory is noted in the pool. */
+trd_seams trd_seams_of_lattice(const trd_prefix_sums *sums, trd_pool *pool);
+
+static inline uint32_t trd_first_seam_link(const trd_seams *seams, int32_t block)
+{
+    return seams->first != NULL ? seams->first[block] : 0;
+}
 
 #endif

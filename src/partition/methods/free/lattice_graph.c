@@ -12,7 +12,7 @@ typedef struct reader {
     trd_cell_graph *graph;
     /* The face from each block to the next, or -1; NULL where every face weighs the axis's halo. */
     double *face[TRD_AXES];
-    const trd_seam_link *seam; /* the first of a node that is still to be linked */
+    trd_seams seams;
     double *weights;
     double *next;
     double *edges;
@@ -90,20 +90,27 @@ static void read_grid(reader *read, trd_pool *scratch)
     }
 }
 
-/* Adds the node's links across a seam, up to those of one way. */
-static int32_t add_seam_links(reader *read, int32_t node, int way, trd_link *links, int32_t degree)
+/* Adds the node's links across a seam whose way is from `first` to `last`. */
+static int32_t add_seam_links(const trd_seams *seams, int32_t node, int first, int last,
+                              trd_link *links, int32_t degree)
 {
-    for (; read->seam->block == node && read->seam->way <= way; read->seam++) {
-        assert(degree < TRD_MOST_NEIGHBOURS);
-        links[degree++] = (trd_link){read->seam->other - node, read->seam->weight};
+    for (uint32_t at = trd_first_seam_link(seams, node); at != 0; at = seams->links[at].next) {
+        const trd_seam_link *link = &seams->links[at];
+        if (link->way >= first && link->way <= last) {
+            assert(degree < TRD_MOST_NEIGHBOURS);
+            links[degree++] = (trd_link){link->other - node, link->weight};
+        }
     }
     return degree;
 }
 
-static int32_t find_links(reader *read, int32_t node, const int32_t *place, trd_link *links)
+/* In the order of their ways, so that nodes at a seam list their links as the others do. */
+static int32_t find_links(const reader *read, int32_t node, const int32_t *place, trd_link *links)
 {
     const trd_prefix_sums *sums = read->sums;
+    const bool at_seam = trd_first_seam_link(&read->seams, node) != 0;
     int32_t degree = 0;
+    int next_way = 0;
     for (int axis = 0; axis < sums->lattice.axes; axis++) {
         const int32_t stride = (int32_t)sums->lattice.stride[axis];
         const int32_t offsets[] = {place[axis] > 0 ? -stride : 0,
@@ -117,14 +124,18 @@ static int32_t find_links(reader *read, int32_t node, const int32_t *place, trd_
                 assert(degree < TRD_MOST_NEIGHBOURS);
                 links[degree++] = (trd_link){offset, weight};
             }
-            degree =
-                add_seam_links(read, node, 2 * sums->axis[axis].source + forward, links, degree);
+            if (at_seam) {
+                const int way = 2 * sums->axis[axis].source + forward;
+                degree = add_seam_links(&read->seams, node, next_way, way, links, degree);
+                next_way = way + 1;
+            }
         }
     }
-    return add_seam_links(read, node, 2 * TRD_AXES, links, degree);
+    return at_seam ? add_seam_links(&read->seams, node, next_way, 2 * TRD_AXES, links, degree)
+                   : degree;
 }
 
-static void link_lattice(reader *read, trd_pool *pool)
+static void link_lattice(const reader *read, trd_pool *pool)
 {
     trd_cell_graph *graph = read->graph;
     const trd_geometry *lattice = graph->lattice;
@@ -151,7 +162,7 @@ void trd_graph_of_lattice(const trd_prefix_sums *sums, trd_pool *pool, trd_cell_
         return;
     }
     trd_pool scratch = {0};
-    reader read = {.sums = sums, .graph = graph, .seam = trd_seam_links(sums, &scratch)};
+    reader read = {.sums = sums, .graph = graph, .seams = trd_seams_of_lattice(sums, &scratch)};
     read_grid(&read, &scratch);
     if (!scratch.failed) {
         link_lattice(&read, pool);
