@@ -40,6 +40,10 @@ static void print_grid(const cli_call *call)
     if (from_file && cli_option(call, "periodic") == NULL && call->input_plan == NULL) {
         cli_append(&wrapping, ", as the file says");
     }
+    const char *fold = cli_text(plan, "problem.fold");
+    if (strlen(fold) == 1) {
+        cli_append(&wrapping, "; north fold with pivot %s", fold);
+    }
     const double cells = cli_real(plan, "problem.cells");
     const double total = cli_real(plan, "problem.total_weight");
     cli_words content = {""};
@@ -101,6 +105,10 @@ void cli_print_hints(const cli_call *call)
     }
     if (is_set(plan, "options.drop-land") && !is_set(plan, "problem.holes")) {
         cli_line("Hint", "--drop-land found no land; mark it with --holes, --cells or --mask");
+    }
+    if (strcmp(cli_text(plan, "problem.fold"), "either") == 0 && is_set(plan, "problem.holes") &&
+        cli_real(plan, "problem.land_halo") > 0) {
+        cli_line("Hint", "tiles that a north fold would need are kept; say --fold F, T or none");
     }
     if (axes == 2 && cli_real(plan, "problem.sides.0") >= 100 &&
         cli_real(plan, "problem.sides.1") <= 3 && !toroid_plan_has(plan, "options.bins") &&

@@ -116,7 +116,7 @@ static toroid_status open_local_block(call *work, const toroid_grid *grid, const
     const trd_problem *problem = &work->request.problem;
     if (!trd_same_as_root(collective, hash_of_problem(problem))) {
         return TRD_REFUSE(&collective->error,
-                          "the sides of the whole grid, or the options \"periodic\", "
+                          "the sides of the whole grid, or the options \"periodic\", \"fold\", "
                           "\"cells\", \"weight\" and \"holes\", are not those of rank 0");
     }
     if (grid != NULL) {

@@ -94,6 +94,9 @@ static toroid_status make_options(const trd_distributed_search *search,
     for (int at = 0; at < TRD_COUNT(spent); at++) {
         trd_option_clear(made->options, spent[at]);
     }
+    if (!made->is_real) {
+        TRD_TRY(trd_option_set(made->options, TRD_OPTION_FOLD, "none", error));
+    }
     toroid_options_set_progress(made->options, poll_real_run, search->run);
     if (start != NULL && start->kind == TRD_BY_CUTS) {
         TRD_TRY(set_per_axis(made->options, TRD_OPTION_GRID, axes, start->cuts.slabs, error));

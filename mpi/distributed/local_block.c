@@ -107,7 +107,7 @@ toroid_status trd_local_block_open(trd_local_block *local_block, const toroid_gr
         return trd_pool_check(pool, "the ranks' boxes", error);
     }
     TRD_TRY(find_box(local_block, grid, start, error));
-    TRD_TRY(trd_problem_open(grid, options, &local_block->local, error));
+    TRD_TRY(trd_problem_open_block(grid, options, &local_block->local, error));
     TRD_TRY(trd_block_statistics(&local_block->local, &local_block->whole, local_block->box.low,
                                  run, &local_block->stats, error));
     local_block->marks = TRD_NEW(pool, grid->geometry.cells, uint8_t);
@@ -153,6 +153,7 @@ static bool contact(const trd_local_block *local_block, int from, int to, int ax
                        &shared->outer)) {
         return false;
     }
+    shared->mirrored = faces[index].mirrored;
     shared->inner = trd_face_source(&local_block->stencil, &faces[index], &shared->outer);
     return true;
 }
@@ -200,8 +201,10 @@ static void mark_outer_edges(const trd_local_block *local_block, int axis, int i
              trd_next_row(&rows)) {
             uint8_t *marks = local_block->marks + rows.cell;
             for (int32_t at = 0; at < rows.length; at++) {
-                marks[at] |= (uint8_t)((marks[at] & *beyond++) >> TRD_EXISTS_BIT << axis);
+                const uint8_t other_end = beyond[shared.mirrored ? rows.length - 1 - at : at];
+                marks[at] |= (uint8_t)((marks[at] & other_end) >> TRD_EXISTS_BIT << axis);
             }
+            beyond += rows.length;
         }
     }
 }
@@ -214,7 +217,8 @@ static toroid_status join(trd_local_block *local_block, trd_pool *scratch)
     for (int axis = 0; axis < local->axes; axis++) {
         face = TRD_MAX(face, local->cells / local->side[axis]);
     }
-    const face_buffers room = {TRD_NEW(scratch, face, uint8_t), TRD_NEW(scratch, face, uint8_t),
+    /* Edges may lead into the block from below and across a fold. */
+    const face_buffers room = {TRD_NEW(scratch, 2 * face, uint8_t), TRD_NEW(scratch, face, uint8_t),
                                TRD_NEW(scratch, 2 * (int64_t)collective->size, MPI_Request)};
     trd_statistics *all_stats =
         TRD_NEW(scratch, collective->rank == TRD_ROOT ? collective->size : 0, trd_statistics);

@@ -78,6 +78,9 @@ OPTION(SEPARATOR, "separator", TEXT_JOBS, TEXT, TRD_CHOICE, "auto|comma|semicolo
 OPTION(HALO, "halo", GRID_JOBS, COST, TRD_REALS, "H[,H...]", "", 0, DBL_MAX, PER_AXIS | CARRIED,
        "the weight of an edge, for all axes or for each: the time to exchange a cell face over "
        "the time of a unit of weight; by default the mean cell weight, or 0 for a sparse matrix")
+OPTION(FOLD, "fold", GRID_JOBS, COST, TRD_CHOICE, "F|T|none", "", 0, 0, CARRIED,
+       "the north fold of a tripolar grid (y, x), by its pivot; where this is not given and x is "
+       "periodic, land is dropped only where either fold allows it")
 OPTION(EDGE_WEIGHTS, "edge-weights", GRID_JOBS, COST, TRD_TEXT, "FILE,...", "", 0, 0,
        PER_AXIS | NAMES_FILE | READING | REREAD,
        "per axis, a file or NetCDF variable with the weight of each cell's edge to the next; an "

@@ -27,25 +27,25 @@ static void try_method(const tiny *problem, tiny_input input, double optimum, bo
     tiny_close(&in.input);
 }
 
-void try_boxes(trd_random *random)
+static void boxes_with(trd_random *random, unsigned features)
 {
-    const tiny problem = tiny_random(random, 10, 4, TINY_ALL);
+    const tiny problem = tiny_random(random, 10, 4, features);
     try_method(&problem, tiny_open(&problem, "method=boxes"), best_boxes(&problem, false), true,
                random);
 }
 
-void try_jagged(trd_random *random)
+static void jagged_with(trd_random *random, unsigned features)
 {
-    const tiny problem = tiny_random(random, 10, 4, TINY_ALL);
+    const tiny problem = tiny_random(random, 10, 4, features);
     try_method(&problem, tiny_open(&problem, "method=jagged"), best_boxes(&problem, true), true,
                random);
 }
 
-void try_free(trd_random *random)
+static void free_parts_with(trd_random *random, unsigned features)
 {
     const bool halves = one_in(random, 2);
     const bool connected = one_in(random, 3);
-    tiny problem = tiny_random(random, halves ? 12 : 8, halves ? 2 : 4, TINY_ALL);
+    tiny problem = tiny_random(random, halves ? 12 : 8, halves ? 2 : 4, features);
     for (int axis = 0; axis < problem.axes; axis++) {
         problem.min_width[axis] = 1;
     }
@@ -59,11 +59,14 @@ static bool can_be_symmetric(const tiny *problem)
            problem->block[0] == problem->block[1] && problem->min_width[0] == problem->min_width[1];
 }
 
-/* The two cases in which docs/rectilinear.md and docs/proofs.md promise no proof. */
+/* The cases in which docs/rectilinear.md and docs/proofs.md promise no proof. */
 static bool is_provable(const tiny *problem, const ask *asked)
 {
     if (asked->tiles == TRD_TILES_UNEQUAL) {
-        return !asked->drop_land;
+        return !asked->drop_land && problem->fold == 0;
+    }
+    if (problem->neighbour_cost > 0 && problem->fold != 0) {
+        return false;
     }
     bool has_free_axis = false;
     for (int axis = 0; axis < problem->axes; axis++) {
@@ -72,10 +75,11 @@ static bool is_provable(const tiny *problem, const ask *asked)
     return !(asked->drop_land && problem->neighbour_cost > 0 && has_free_axis);
 }
 
-void try_rectilinear(trd_random *random)
+static void rectilinear_with(trd_random *random, unsigned features)
 {
     ask asked = {.drop_land = one_in(random, 4)};
-    tiny problem = asked.drop_land ? coast(random) : short_sided(random, 36, 9, TINY_ALL);
+    tiny problem =
+        asked.drop_land ? coast_with(random, features) : short_sided(random, 36, 9, features);
     if (one_in(random, 5)) {
         asked.tiles = one_in(random, 2) ? TRD_TILES_NEMO : TRD_TILES_FMS;
         problem.wrap = false;
@@ -89,4 +93,36 @@ void try_rectilinear(trd_random *random)
     asked.land_halo = asked.drop_land ? trd_random_below(random, 3) : 0;
     try_method(&problem, open_with(&problem, &asked), best_cuts(&problem, &asked),
                is_provable(&problem, &asked), random);
+}
+
+void try_boxes(trd_random *random)
+{
+    boxes_with(random, TINY_ALL);
+}
+
+void try_jagged(trd_random *random)
+{
+    jagged_with(random, TINY_ALL);
+}
+
+void try_free(trd_random *random)
+{
+    free_parts_with(random, TINY_ALL);
+}
+
+void try_rectilinear(trd_random *random)
+{
+    rectilinear_with(random, TINY_ALL);
+}
+
+static void any_method_with(trd_random *random, unsigned features)
+{
+    static void (*const methods[])(trd_random *, unsigned) = {boxes_with, jagged_with,
+                                                              rectilinear_with, free_parts_with};
+    methods[trd_random_below(random, TRD_COUNT(methods))](random, features);
+}
+
+void try_fold(trd_random *random)
+{
+    any_method_with(random, TINY_ALL | TINY_FOLD);
 }

@@ -105,7 +105,8 @@ TEST(random_plans_are_what_they_claim)
     trd_random random = trd_random_new((uint64_t)ranks, 0);
     int planned = 0;
     for (int trial = 0; trial < TRIALS; trial++) {
-        tiny problem = tiny_random(&random, trial % 4 ? TINY_CELLS : 12, 6, TINY_ALL & ~TINY_EDGES);
+        tiny problem = tiny_random(&random, trial % 4 ? TINY_CELLS : 12, 6,
+                                   (TINY_ALL & ~TINY_EDGES) | (trial % 5 < 2 ? TINY_FOLD : 0));
         problem.wrap = false;
         problem.max_cells = 0;
         tiny_input input = tiny_open(&problem, "effort=fast gather=1");

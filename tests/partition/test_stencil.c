@@ -144,6 +144,19 @@ TEST(cells_spans_and_faces_each_give_every_edge_once)
     }
 }
 
+typedef struct coverage {
+    const trd_geometry *geometry;
+    int times[MOST_CELLS];
+} coverage;
+
+static void cover(void *context, const trd_box_image *image)
+{
+    coverage *all = context;
+    for (int64_t cell = 0; cell < all->geometry->cells; cell++) {
+        all->times[cell] += holds(all->geometry, &image->source, cell);
+    }
+}
+
 TEST(a_halo_holds_the_cells_within_its_width)
 {
     trd_random random = trd_random_new(2, 0);
@@ -152,8 +165,8 @@ TEST(a_halo_holds_the_cells_within_its_width)
         const trd_geometry *geometry = &stencil.geometry;
         const trd_box box = random_box(geometry, &random);
         const int32_t width = trd_random_below(&random, round % 8 == 0 ? 12 : 3);
-        trd_box halo[TRD_MOST_HALO_BOXES];
-        const int count = trd_halo_boxes(&stencil, &box, width, halo);
+        coverage halo = {geometry, {0}};
+        trd_visit_near(&stencil, &box, width, cover, &halo);
         uint8_t marks[MOST_CELLS];
         trd_pool pool = {0};
         for (int64_t cell = 0; cell < geometry->cells; cell++) {
@@ -167,11 +180,7 @@ TEST(a_halo_holds_the_cells_within_its_width)
                 near |=
                     holds(geometry, &box, other) && distance(geometry, cell, other, false) <= width;
             }
-            int found = 0;
-            for (int at = 0; at < count; at++) {
-                found += holds(geometry, &halo[at], cell);
-            }
-            assert_int_equal(found, near);
+            assert_int_equal(halo.times[cell], near);
             assert_int_equal(marks[cell], near);
         }
     }

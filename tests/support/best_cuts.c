@@ -26,6 +26,32 @@ static bool within_halo(const tiny *problem, int a, int b, int halo)
     return within;
 }
 
+/* Whether a fold brings cell `b` within the halo of cell `a`. Where none is said, either may. */
+static bool across_fold(const tiny *problem, int a, int b, int halo)
+{
+    const int y = problem->axes - 2;
+    if (y < 0 || problem->periodic[y] || !problem->periodic[y + 1] ||
+        problem->side[y + 1] % 2 != 0) {
+        return false;
+    }
+    int place[TINY_AXES];
+    bool found = false;
+    for (int axis = 0; axis < y; axis++) {
+        place[axis] = tiny_coordinate(problem, b, axis);
+    }
+    const int plane = (int)(problem->side[y] * problem->side[y + 1]);
+    const bool near = within_halo(problem, a / plane * plane, b / plane * plane, halo);
+    const int x = tiny_coordinate(problem, a, y + 1);
+    for (place[y] = (int)problem->side[y]; place[y] <= tiny_coordinate(problem, a, y) + halo;
+         place[y]++) {
+        for (place[y + 1] = x - halo; place[y + 1] <= x + halo; place[y + 1]++) {
+            found |= (problem->fold != 'T' && tiny_cell_at(problem, 'F', place) == b) ||
+                     (problem->fold != 'F' && tiny_cell_at(problem, 'T', place) == b);
+        }
+    }
+    return near && found;
+}
+
 static int tile_of(const oracle *all, int cell)
 {
     int tile = 0;
@@ -75,8 +101,13 @@ static bool allowed(const oracle *all, int axis)
     const int slabs = all->slabs[axis];
     const int32_t *at = all->at[axis];
     int32_t ruled[MOST_CUTS] = {0};
-    trd_equal_cuts(asked->tiles, (int32_t)problem->side[axis], slabs, ruled);
-    bool good = (at[0] == 0 || (problem->wrap && problem->periodic[axis])) &&
+    trd_stencil stencil = {.geometry = {.axes = problem->axes}};
+    stencil.geometry.side[axis] = (int32_t)problem->side[axis];
+    stencil.boundary[0] = problem->fold == 'F'   ? TRD_FOLD_F
+                          : problem->fold == 'T' ? TRD_FOLD_T
+                                                 : TRD_OPEN;
+    bool good = trd_rule_cuts(asked->tiles, &stencil, axis, slabs, ruled) &&
+                (at[0] == 0 || (problem->wrap && problem->periodic[axis])) &&
                 (!asked->has_grid || slabs == asked->slabs[axis]) &&
                 (!asked->symmetric || slabs == all->slabs[0]);
     for (int cut = 0; cut < slabs; cut++) {
@@ -121,8 +152,9 @@ double best_cuts(const tiny *problem, const ask *asked)
     oracle all = {.problem = problem, .asked = asked, .optimum = HUGE_VAL};
     for (int cell = 0; cell < problem->cells; cell++) {
         for (int other = 0; other < problem->cells; other++) {
-            all.wet[cell] |=
-                tiny_exists(problem, other) && within_halo(problem, cell, other, asked->land_halo);
+            all.wet[cell] |= tiny_exists(problem, other) &&
+                             (within_halo(problem, cell, other, asked->land_halo) ||
+                              across_fold(problem, cell, other, asked->land_halo));
         }
     }
     try_cuts(&all, 0, 1);
@@ -179,7 +211,12 @@ void choose_grid(trd_random *random, tiny *problem, ask *asked)
 
 tiny coast(trd_random *random)
 {
-    tiny problem = short_sided(random, 30, 8, TINY_ALL & ~TINY_SPEEDS);
+    return coast_with(random, TINY_ALL);
+}
+
+tiny coast_with(trd_random *random, unsigned features)
+{
+    tiny problem = short_sided(random, 30, 8, features & ~(unsigned)TINY_SPEEDS);
     const int shore = trd_random_below(random, problem.cells);
     problem.holes = true;
     problem.existing = 0;

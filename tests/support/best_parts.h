@@ -30,6 +30,7 @@ tiny_input open_with(const tiny *problem, const ask *asked);
 /* Problems with few enough ways to cut them; the second has a stretch of land. */
 tiny short_sided(trd_random *random, int most_cells, int most_parts, unsigned features);
 tiny coast(trd_random *random);
+tiny coast_with(trd_random *random, unsigned features);
 /* Asks for a random process grid, and sets the parts to match. */
 void choose_grid(trd_random *random, tiny *problem, ask *asked);
 

@@ -24,6 +24,18 @@ static void choose_sides(trd_random *random, int most_cells, tiny *problem)
              (3 * problem->cells < most_cells && !one_in(random, 8)));
 }
 
+static void choose_fold(trd_random *random, int most_cells, tiny *problem)
+{
+    problem->axes = 2;
+    problem->fold = one_in(random, 2) ? 'F' : 'T';
+    do {
+        problem->side[0] = trd_random_between(random, problem->fold == 'T' ? 2 : 1, 16);
+        problem->side[1] = 2 * (int64_t)trd_random_between(random, 1, 8);
+        problem->cells = (int)(problem->side[0] * problem->side[1]);
+    } while (problem->cells > most_cells);
+    problem->periodic[1] = true;
+}
+
 static double random_weight(trd_random *random, int kind)
 {
     switch (kind) {
@@ -71,7 +83,7 @@ tiny tiny_random(trd_random *random, int most_cells, int most_parts, unsigned fe
     tiny problem = {.has_edges = (features & TINY_EDGES) && one_in(random, 3),
                     .has_speeds = (features & TINY_SPEEDS) && one_in(random, 3),
                     .wrap = one_in(random, 3)};
-    choose_sides(random, most_cells, &problem);
+    (features & TINY_FOLD ? choose_fold : choose_sides)(random, most_cells, &problem);
     choose_weights(random, &problem);
     problem.parts = trd_random_between(random, 1, TRD_MIN(most_parts, problem.existing));
     for (int part = 0; part < TINY_PARTS; part++) {
@@ -112,15 +124,50 @@ int tiny_coordinate(const tiny *problem, int cell, int axis)
     return cell / stride_of(problem, axis) % (int)problem->side[axis];
 }
 
-int tiny_next(const tiny *problem, int cell, int axis)
+int tiny_cell_at(const tiny *problem, char fold, const int *position)
+{
+    int place[TINY_AXES] = {0};
+    memcpy(place, position, (size_t)problem->axes * sizeof *place);
+    const int y = problem->axes - 2;
+    if (fold != 0 && place[y] >= problem->side[y]) {
+        const int rows = (int)problem->side[y];
+        const int columns = (int)problem->side[y + 1];
+        const int k = place[y] - (rows - 1);
+        place[y] = fold == 'F' ? rows - k : rows - 1 - k;
+        place[y + 1] = fold == 'F' ? columns - 1 - place[y + 1] : columns - place[y + 1];
+    }
+    int cell = 0;
+    for (int axis = 0; axis < problem->axes; axis++) {
+        const int side = (int)problem->side[axis];
+        if (!problem->periodic[axis] && (place[axis] < 0 || place[axis] >= side)) {
+            return -1;
+        }
+        cell = cell * side + (place[axis] % side + side) % side;
+    }
+    return cell;
+}
+
+/* As tiny_next, but either end may be a hole. An F fold pairs the cells of the last row, and the
+ * edge of a pair leads on from its first. */
+static int next_place(const tiny *problem, int cell, int axis)
 {
     const int side = (int)problem->side[axis];
     const bool last = tiny_coordinate(problem, cell, axis) == side - 1;
+    if (last && axis == 0 && problem->fold != 0) {
+        const int above = tiny_cell_at(problem, problem->fold,
+                                       (int[TINY_AXES]){side, tiny_coordinate(problem, cell, 1)});
+        return problem->fold == 'T' || above > cell ? above : -1;
+    }
     if (last && !(problem->periodic[axis] && side > 2)) {
         return -1;
     }
-    const int next = cell + stride_of(problem, axis) * (last ? 1 - side : 1);
-    return tiny_exists(problem, cell) && tiny_exists(problem, next) ? next : -1;
+    return cell + stride_of(problem, axis) * (last ? 1 - side : 1);
+}
+
+int tiny_next(const tiny *problem, int cell, int axis)
+{
+    const int next = next_place(problem, cell, axis);
+    return next >= 0 && tiny_exists(problem, cell) && tiny_exists(problem, next) ? next : -1;
 }
 
 double tiny_cost(const tiny *problem, const int32_t *owner, int parts, bool may_be_empty)
@@ -191,6 +238,9 @@ tiny_input tiny_open(const tiny *problem, const char *more)
         assert_ok(toroid_grid_set_edge_weights(input.grid, axis, input.edges[axis], &error));
     }
     set_axis_options(problem, input.options);
+    if (problem->fold != 0) {
+        assert_ok(toroid_options_set(input.options, "fold", (char[]){problem->fold, '\0'}, &error));
+    }
     if (problem->has_speeds) {
         assert_ok(toroid_options_set_list(input.options, "speeds", problem->speed, problem->parts,
                                           &error));

@@ -10,6 +10,9 @@ enum { TINY_AXES = 4, TINY_CELLS = 256, TINY_PARTS = 64 };
 /* What a problem may have beyond holes, wrap-around, sides of 1 and 2, and zero or real weights. */
 enum { TINY_EDGES = 1, TINY_SPEEDS = 2, TINY_NEIGHBOURS = 4, TINY_LIMITS = 8, TINY_ALL = 15 };
 
+/* Every problem has this one. */
+enum { TINY_FOLD = 16 };
+
 typedef struct tiny {
     int axes;
     int cells;
@@ -17,6 +20,7 @@ typedef struct tiny {
     int parts;
     int64_t side[TINY_AXES];
     bool periodic[TINY_AXES];
+    char fold; /* 'F' or 'T'; 0 where it is not said */
     bool holes;
     bool wrap;
     double weight[TINY_CELLS];
@@ -39,6 +43,9 @@ bool tiny_exists(const tiny *problem, int cell);
 int tiny_coordinate(const tiny *problem, int cell, int axis);
 /* The cell at the other end of the edge that leads on along an axis, or -1. */
 int tiny_next(const tiny *problem, int cell, int axis);
+
+/* The cell that a position stands for, or -1. It may be a hole. */
+int tiny_cell_at(const tiny *problem, char fold, const int *position);
 
 /* The largest load; infinite if a part is over the cap, or is empty and may not be. */
 double tiny_cost(const tiny *problem, const int32_t *owner, int parts, bool may_be_empty);

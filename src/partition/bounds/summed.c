@@ -21,8 +21,8 @@
 
 #include "partition/bounds/bounds.h"
 
-/* The features under which these bounds are proven. */
-static const trd_features holds_with = TRD_EDGE_MODEL | TRD_CLASSES;
+/* The features under which these bounds are proven. A fold only adds edges. */
+static const trd_features holds_with = TRD_EDGE_MODEL | TRD_FOLD | TRD_CLASSES;
 
 typedef struct entropy {
     int degree;

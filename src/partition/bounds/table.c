@@ -25,16 +25,20 @@ typedef struct bound_row {
     trd_features holds_with;
 } bound_row;
 
+/* A fold only adds edges, and so lowers no load: a bound that sees the edges of the lines alone
+ * holds with it. The bound on neighbours follows the fold where it looks for bodies of cells. */
+enum { EDGES = TRD_EDGE_MODEL | TRD_FOLD };
+
 /* The rows before add_neighbour must leave out the cost per neighbour. */
 static const bound_row bounds[] = {
-    {trd_entropy_bound, TRD_BEFORE_SUMS, false, TRD_EDGE_MODEL | TRD_CLASSES},
-    {trd_speed_class_bound, TRD_BEFORE_SUMS, true, TRD_EDGE_MODEL | TRD_CLASSES},
-    {trd_scan_bound, TRD_WITH_SUMS, false, TRD_EDGE_MODEL | TRD_CLASSES | TRD_SPARSE},
-    {trd_heavy_cell_bound, TRD_WITH_SUMS, false, TRD_EDGE_MODEL | TRD_CLASSES | TRD_SPARSE},
+    {trd_entropy_bound, TRD_BEFORE_SUMS, false, EDGES | TRD_CLASSES},
+    {trd_speed_class_bound, TRD_BEFORE_SUMS, true, EDGES | TRD_CLASSES},
+    {trd_scan_bound, TRD_WITH_SUMS, false, EDGES | TRD_CLASSES | TRD_SPARSE},
+    {trd_heavy_cell_bound, TRD_WITH_SUMS, false, EDGES | TRD_CLASSES | TRD_SPARSE},
     {add_neighbour, TRD_WITH_SUMS, false,
-     (TRD_EDGE_MODEL & ~TRD_HOLES) | (TRD_CLASSES & ~TRD_DROP_LAND) | TRD_SPARSE},
-    {trd_neighbour_bound, TRD_WITH_SUMS, true, TRD_EDGE_MODEL | TRD_CLASSES},
-    {trd_rectilinear_bound, TRD_WITH_SUMS, false, TRD_EDGE_MODEL | TRD_CLASSES | TRD_SPARSE},
+     (EDGES & ~TRD_HOLES) | (TRD_CLASSES & ~TRD_DROP_LAND) | TRD_SPARSE},
+    {trd_neighbour_bound, TRD_WITH_SUMS, true, EDGES | TRD_CLASSES},
+    {trd_rectilinear_bound, TRD_WITH_SUMS, false, EDGES | TRD_CLASSES | TRD_SPARSE},
 };
 
 static bool applies(const bound_row *row, const trd_search *search)

@@ -25,10 +25,14 @@ static trd_label axis_name(const trd_problem *problem, int axis)
 static void draw_name(trd_canvas *canvas, trd_point at, trd_font font, const trd_problem *problem,
                       int axis)
 {
+    static const char *const ends[] = {[TRD_OPEN] = "",
+                                       [TRD_PERIODIC] = " (periodic)",
+                                       [TRD_FOLD_F] = " (ends in an F fold)",
+                                       [TRD_FOLD_T] = " (ends in a T fold)"};
     const trd_label name = axis_name(problem, axis);
     trd_draw_text(canvas, at, font, "%s%s%s", name.text,
                   problem->grid->source.axis_name[axis] != NULL ? " index" : "",
-                  problem->geometry.periodic[axis] ? " (periodic)" : "");
+                  ends[problem->stencil.boundary[axis]]);
 }
 
 static trd_ticks ticks_of(const trd_ruler *ruler, double length)

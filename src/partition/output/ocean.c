@@ -6,13 +6,18 @@
 #include "partition/problem/tile_rule.h"
 
 static toroid_status check_cuts(const trd_export *job, const trd_target *target, trd_tile_rule rule,
-                                const trd_direction *along, toroid_error *error)
+                                const trd_stencil *stencil, const trd_direction *along,
+                                toroid_error *error)
 {
+    if (along->axis < 0) {
+        return TOROID_OK;
+    }
     int32_t *at = TRD_NEW(job->pool, along->slabs + 1, int32_t);
     TRD_TRY(trd_pool_check(job->pool, "the cuts", error));
-    if (!trd_equal_cuts(rule, along->side, along->slabs, at)) {
-        return TRD_REFUSE(error, "%s cannot cut %d cells into %d tiles", target->name, along->side,
-                          along->slabs);
+    if (!trd_rule_cuts(rule, stencil, along->axis, along->slabs, at)) {
+        return TRD_REFUSE(error, "%s cannot cut %d cells into %d tiles%s", target->name,
+                          along->side, along->slabs,
+                          trd_has_fold(stencil) ? " on a grid with a fold" : "");
     }
     for (int32_t slab = 1; slab < along->slabs; slab++) {
         if (at[slab] != along->at[slab]) {
@@ -39,8 +44,10 @@ static toroid_status make_ocean_tiling(trd_export *job, const char *code, trd_ti
 {
     const trd_target target = {code, .directions = 2, .drops_tiles = true};
     TRD_TRY(trd_code_tiling_make(job, &target, tiling, error));
+    trd_stencil stencil;
+    TRD_TRY(trd_stencil_of_plan(job->plan, &job->geometry, &stencil, error));
     for (int direction = 0; direction < tiling->directions; direction++) {
-        TRD_TRY(check_cuts(job, &target, rule, &tiling->along[direction], error));
+        TRD_TRY(check_cuts(job, &target, rule, &stencil, &tiling->along[direction], error));
     }
     return tiling->dropped > 0 ? trd_check_land(job, halo_of(job, rule), NULL, error) : TOROID_OK;
 }

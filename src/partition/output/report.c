@@ -22,6 +22,11 @@ static void put_problem(trd_field *root, const trd_request *request, bool with_p
     }
     trd_put_int32s(record, "sides", geometry->side, geometry->axes);
     trd_put_int32s(record, "periodic", periodic, geometry->axes);
+    if (trd_has_fold(&problem->stencil)) {
+        trd_put_text(record, "fold", trd_option_text(request->options, TRD_OPTION_FOLD));
+    } else if (request->drop_land && problem->stencil.may_fold) {
+        trd_put_text(record, "fold", "either");
+    }
     trd_put_reals(record, "halo", problem->halo, geometry->axes);
     if (with_parts) {
         trd_put_int(record, "parts", request->parts);

@@ -19,6 +19,7 @@ static const trd_feature features[] = {
     {TRD_SPARSE, TRD_NO_OPTION, "a sparse matrix", false},
     {TRD_HOLES, TRD_NO_OPTION, "a grid with holes", false},
     {TRD_PERIODIC_AXES, TRD_NO_OPTION, "a periodic axis", false},
+    {TRD_FOLD, TRD_NO_OPTION, "--fold", false},
     {TRD_EDGE_WEIGHTS, TRD_NO_OPTION, "--edge-weights", false},
     {TRD_SPEEDS, TRD_NO_OPTION, "--speeds", false},
     {TRD_NEIGHBOUR_COST, TRD_OPTION_NEIGHBOUR_COST, "--neighbour-cost", false},
@@ -57,6 +58,7 @@ trd_features trd_features_of_problem(const trd_problem *problem)
     for (int axis = 0; axis < problem->geometry.axes; axis++) {
         present |= problem->geometry.periodic[axis] ? TRD_PERIODIC_AXES : 0;
     }
+    present |= trd_has_fold(&problem->stencil) ? TRD_FOLD : 0;
     present |= problem->grid->sparse ? TRD_SPARSE : 0;
     present |= problem->has_holes ? TRD_HOLES : 0;
     present |= problem->has_edge_weights ? TRD_EDGE_WEIGHTS : 0;

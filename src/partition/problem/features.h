@@ -29,6 +29,9 @@ enum {
     TRD_EQUAL_TILES = 1 << 13,
     TRD_DROP_LAND = 1 << 14,
 
+    /* Of the cost that a real code pays. */
+    TRD_FOLD = 1 << 20,
+
     /* Short names for the rows. Never add to these, or a feature would go unproven. */
     TRD_EDGE_MODEL =
         TRD_HOLES | TRD_PERIODIC_AXES | TRD_EDGE_WEIGHTS | TRD_SPEEDS | TRD_NEIGHBOUR_COST,

@@ -143,8 +143,8 @@ static void read_speeds(const toroid_options *options, trd_problem *problem)
     }
 }
 
-toroid_status trd_problem_open(const toroid_grid *grid, const toroid_options *options,
-                               trd_problem *problem, toroid_error *error)
+toroid_status trd_problem_open_block(const toroid_grid *grid, const toroid_options *options,
+                                     trd_problem *problem, toroid_error *error)
 {
     if (grid == NULL) {
         return TRD_REFUSE(error, "the grid is NULL");
@@ -153,9 +153,19 @@ toroid_status trd_problem_open(const toroid_grid *grid, const toroid_options *op
                              .geometry = grid->geometry,
                              .neighbour_cost = trd_option_real(options, TRD_OPTION_NEIGHBOUR_COST)};
     TRD_TRY(read_periodic(options, &grid->source, &problem->geometry, error));
-    problem->stencil = trd_stencil_of(&problem->geometry);
     TRD_TRY(read_weighting(grid, options, &problem->weighting, error));
     read_speeds(options, problem);
+    return TOROID_OK;
+}
+
+toroid_status trd_problem_open(const toroid_grid *grid, const toroid_options *options,
+                               trd_problem *problem, toroid_error *error)
+{
+    TRD_TRY(trd_problem_open_block(grid, options, problem, error));
+    TRD_TRY(trd_stencil_of_options(&problem->geometry, options, &problem->stencil, error));
+    if (grid->sparse && trd_has_fold(&problem->stencil)) {
+        return TRD_REFUSE(error, "--fold has no meaning for a sparse matrix");
+    }
     return TOROID_OK;
 }
 

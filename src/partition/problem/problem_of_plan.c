@@ -1,4 +1,4 @@
-/* The problem of a saved plan. A plan records only the options that were set, and three defaults
+/* The problem of a saved plan. A plan records only the options that were set, and four defaults
  * have changed since the first release; what the plan says of its problem tells which it had. */
 #include <math.h>
 
@@ -58,6 +58,10 @@ toroid_status trd_problem_of_plan(const toroid_plan *plan, const toroid_grid *gr
                                   toroid_error *error)
 {
     TRD_TRY(trd_ignore_file_wrap(grid, options, error));
+    /* A plan that allowed for either fold says so. */
+    if (!trd_option_is_set(options, TRD_OPTION_FOLD) && !toroid_plan_has(plan, "problem.fold")) {
+        TRD_TRY(trd_option_set(options, TRD_OPTION_FOLD, "none", error));
+    }
     TRD_TRY(make_with_recorded_holes(plan, grid, options, run, problem, error));
     if (trd_option_is_set(options, TRD_OPTION_HALO) || !halo_was_rounded_to_0(plan, problem)) {
         return TOROID_OK;

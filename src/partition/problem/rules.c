@@ -136,8 +136,7 @@ static toroid_status check_axis_cuts(const trd_request *request, const trd_cuts 
     }
     const bool ruled = request->tiles != TRD_TILES_UNEQUAL;
     const bool allowed =
-        !ruled ||
-        trd_equal_cuts(request->tiles, request->problem.geometry.side[axis], slabs, equal);
+        !ruled || trd_rule_cuts(request->tiles, &request->problem.stencil, axis, slabs, equal);
     for (int32_t slab = 0; slab < slabs; slab++) {
         const char *fault = fault_of_range(request, axis, at[slab], at[slab + 1]);
         if (ruled && (!allowed || at[slab] != equal[slab])) {

@@ -32,16 +32,26 @@ static int64_t cell_in(const trd_geometry *geometry, const bool *exists, const t
     return found;
 }
 
+typedef struct cell_search {
+    const trd_geometry *geometry;
+    const bool *exists;
+    int64_t found;
+} cell_search;
+
+static void look_in_image(void *context, const trd_box_image *image)
+{
+    cell_search *search = context;
+    if (search->found < 0) {
+        search->found = cell_in(search->geometry, search->exists, &image->source, 0, 0);
+    }
+}
+
 /* A cell that lies in the box or within the land halo of it, or -1. */
 static int64_t cell_near(const trd_request *request, const bool *exists, const trd_box *box)
 {
-    trd_box halo[TRD_MOST_HALO_BOXES];
-    const int count = trd_halo_boxes(&request->problem.stencil, box, request->land_halo, halo);
-    int64_t found = -1;
-    for (int at = 0; at < count && found < 0; at++) {
-        found = cell_in(&request->problem.geometry, exists, &halo[at], 0, 0);
-    }
-    return found;
+    cell_search search = {&request->problem.geometry, exists, -1};
+    trd_visit_near(&request->problem.stencil, box, request->land_halo, look_in_image, &search);
+    return search.found;
 }
 
 toroid_status trd_check_dropped_tiles(const trd_request *request, const trd_layout *layout,

@@ -224,6 +224,17 @@ toroid_status trd_cell_statistics(const trd_problem *problem, trd_run *run, trd_
     return TOROID_OK;
 }
 
+/* As trd_problem_next_row, for the last row of a fold. */
+static void row_above(const trd_problem *problem, int64_t row, double *next)
+{
+    const int32_t length = problem->geometry.row_length;
+    for (int32_t x = 0; x < length; x++) {
+        const int64_t above = trd_cell_above(&problem->stencil, row * length + x, 1);
+        next[x] =
+            x < trd_fold_edges(&problem->stencil) ? trd_problem_weight(problem, above) : TRD_HOLE;
+    }
+}
+
 /* `room` holds three rows. */
 static toroid_status take_edge_row(const trd_problem *problem, int axis, int64_t row, double *room,
                                    trd_statistics *stats, toroid_error *error)
@@ -236,7 +247,9 @@ static toroid_status take_edge_row(const trd_problem *problem, int axis, int64_t
     trd_grid_row(grid, row, edges);
     stats->hash += hash_of_row(grid, row, row * length, edges);
     trd_problem_row(problem, row, weights);
-    if (!trd_problem_next_row(problem, axis, row, weights, next)) {
+    if (trd_folds(&problem->stencil, axis) && row == problem->geometry.rows - 1) {
+        row_above(problem, row, next);
+    } else if (!trd_problem_next_row(problem, axis, row, weights, next)) {
         return TOROID_OK;
     }
     for (int64_t at = 0; at < length; at++) {

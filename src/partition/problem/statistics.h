@@ -35,6 +35,10 @@ toroid_status trd_problem_open(const toroid_grid *grid, const toroid_options *op
 toroid_status trd_problem_settle(trd_problem *problem, trd_statistics stats,
                                  const toroid_options *options, toroid_error *error);
 
+/* As trd_problem_open, for one block of a grid, which has no stencil of its own. */
+toroid_status trd_problem_open_block(const toroid_grid *grid, const toroid_options *options,
+                                     trd_problem *problem, toroid_error *error);
+
 /* Takes one more weight into `whole` and `divisor`. */
 void trd_statistics_divide(trd_statistics *stats, double weight);
 

@@ -13,6 +13,34 @@ trd_stencil trd_stencil_of(const trd_geometry *geometry)
     return stencil;
 }
 
+int64_t trd_cell_above(const trd_stencil *stencil, int64_t cell, int64_t rows)
+{
+    const trd_geometry *geometry = &stencil->geometry;
+    const int y = geometry->axes - 2;
+    const int64_t length = geometry->row_length;
+    const int64_t last = geometry->side[y] - 1;
+    const int64_t row = trd_mirror_sum(stencil, y) - (last + rows);
+    const int64_t x = cell % length;
+    return row < 0
+               ? -1
+               : cell - x + (row - last) * length + (trd_mirror_sum(stencil, y + 1) - x) % length;
+}
+
+/* Mirroring twice gives the column back, so the edge that ends in a column starts in its mirror. */
+static int fold_neighbours(const trd_stencil *stencil, int64_t cell, int64_t *neighbours)
+{
+    const int64_t length = stencil->geometry.row_length;
+    const int64_t top = stencil->geometry.cells - length;
+    if (cell >= top) {
+        neighbours[0] = trd_cell_above(stencil, cell, 1);
+    } else if (cell >= top - length && stencil->boundary[0] == TRD_FOLD_T) {
+        neighbours[0] = trd_cell_above(stencil, cell + length, 1) + length;
+    } else {
+        return 0;
+    }
+    return 1;
+}
+
 int trd_cell_neighbours(const trd_stencil *stencil, int64_t cell, int64_t *neighbours)
 {
     const trd_geometry *geometry = &stencil->geometry;
@@ -30,7 +58,7 @@ int trd_cell_neighbours(const trd_stencil *stencil, int64_t cell, int64_t *neigh
             neighbours[count++] = at < last ? cell + stride : cell - last * stride;
         }
     }
-    return count;
+    return count + (trd_has_fold(stencil) ? fold_neighbours(stencil, cell, neighbours + count) : 0);
 }
 
 void trd_visit_edges(const trd_stencil *stencil, int axis, trd_edge_fn visit, void *context)
@@ -46,16 +74,48 @@ void trd_visit_edges(const trd_stencil *stencil, int axis, trd_edge_fn visit, vo
             visit(context, &(trd_edge_span){axis, true, first + inner, first, stride});
         }
     }
+    for (int32_t x = 0; trd_folds(stencil, axis) && x < trd_fold_edges(stencil); x++) {
+        visit(context,
+              &(trd_edge_span){axis, true, inner + x, trd_cell_above(stencil, inner + x, 1), 1});
+    }
+}
+
+typedef struct face_list {
+    trd_face *faces;
+    int count;
+} face_list;
+
+static void add_fold_face(void *context, const trd_box_image *image)
+{
+    face_list *list = context;
+    trd_face face = {image->positions, image->source, true};
+    face.inner.low[0]--;
+    face.inner.high[0]--;
+    assert(list->count < TRD_MOST_FACES);
+    list->faces[list->count++] = face;
+}
+
+static int fold_faces(const trd_stencil *stencil, const trd_box *box, trd_face *faces)
+{
+    const int32_t top = box->high[0];
+    const trd_box above = {{top, box->low[1]},
+                           {top + 1, TRD_MIN(box->high[1], trd_fold_edges(stencil))}};
+    face_list list = {faces, 0};
+    trd_visit_images(stencil, &above, add_fold_face, &list);
+    return list.count;
 }
 
 int trd_box_faces(const trd_stencil *stencil, const trd_box *box, int axis, trd_face *faces)
 {
     const int32_t side = stencil->geometry.side[axis];
     const int32_t high = box->high[axis];
-    if (box->low[axis] == high || (high == side && !trd_is_ring(stencil, axis))) {
+    if (box->low[axis] == high) {
         return 0;
     }
-    faces[0] = (trd_face){*box, *box};
+    if (high == side && !trd_is_ring(stencil, axis)) {
+        return trd_folds(stencil, axis) ? fold_faces(stencil, box, faces) : 0;
+    }
+    faces[0] = (trd_face){*box, *box, false};
     faces[0].inner.low[axis] = high - 1;
     faces[0].outer.low[axis] = high % side;
     faces[0].outer.high[axis] = high % side + 1;
@@ -66,46 +126,104 @@ trd_box trd_face_source(const trd_stencil *stencil, const trd_face *face, const 
 {
     trd_box source = *reached;
     for (int axis = 0; axis < stencil->geometry.axes; axis++) {
-        assert(reached->low[axis] >= face->outer.low[axis] &&
-               reached->high[axis] <= face->outer.high[axis]);
-        source.low[axis] += face->inner.low[axis] - face->outer.low[axis];
-        source.high[axis] += face->inner.low[axis] - face->outer.low[axis];
+        const int32_t before = reached->low[axis] - face->outer.low[axis];
+        const int32_t after = face->outer.high[axis] - reached->high[axis];
+        assert(before >= 0 && after >= 0);
+        source.low[axis] = face->inner.low[axis] + (face->mirrored ? after : before);
+        source.high[axis] = source.low[axis] + (reached->high[axis] - reached->low[axis]);
     }
     return source;
 }
 
-int trd_halo_boxes(const trd_stencil *stencil, const trd_box *box, int32_t width, trd_box *halo)
+typedef struct image_walk {
+    const trd_stencil *stencil;
+    const trd_box *positions;
+    trd_image_fn visit;
+    void *context;
+} image_walk;
+
+static void walk_images(const image_walk *walk, int axis, trd_box_image image);
+
+/* Goes on to the next axis with the positions from `low` to `high`, unless there are none. */
+static void take_range(const image_walk *walk, int axis, trd_box_image image, int64_t low,
+                       int64_t high, int64_t source)
 {
-    int count = 1;
-    halo[0] = *box;
-    for (int axis = 0; axis < stencil->geometry.axes; axis++) {
-        const int64_t side = stencil->geometry.side[axis];
-        int64_t low = (int64_t)box->low[axis] - width;
-        int64_t high = (int64_t)box->high[axis] + width;
-        if (stencil->boundary[axis] == TRD_PERIODIC) {
-            const int64_t length = TRD_MIN(high - low, side);
-            low = (low % side + side) % side;
-            high = low + length;
-        } else {
-            low = TRD_MAX(low, 0);
-            high = TRD_MIN(high, side);
-        }
-        for (int at = 0, before = count; at < before; at++) {
-            halo[at].low[axis] = (int32_t)low;
-            halo[at].high[axis] = (int32_t)TRD_MIN(high, side);
-            if (high > side) {
-                halo[count] = halo[at];
-                halo[count].low[axis] = 0;
-                halo[count++].high[axis] = (int32_t)(high - side);
-            }
-        }
+    if (low < high) {
+        image.positions.low[axis] = (int32_t)low;
+        image.positions.high[axis] = (int32_t)high;
+        image.source.low[axis] = (int32_t)source;
+        image.source.high[axis] = (int32_t)(source + high - low);
+        walk_images(walk, axis + 1, image);
     }
-    return count;
 }
 
-/* Marks every place of a line that lies within `reach` of a marked one. `gap` is working room. */
+static void walk_images(const image_walk *walk, int axis, trd_box_image image)
+{
+    const trd_stencil *stencil = walk->stencil;
+    if (axis >= TRD_AXES || axis == stencil->geometry.axes) {
+        walk->visit(walk->context, &image);
+        return;
+    }
+    const int64_t side = stencil->geometry.side[axis];
+    const int64_t low = walk->positions->low[axis];
+    const int64_t high = walk->positions->high[axis];
+    if (stencil->boundary[axis] == TRD_PERIODIC) {
+        for (int64_t at = low, end = low; at < high; at = end) {
+            const int64_t unwrapped = image.mirrored ? trd_mirror_sum(stencil, axis) - at : at;
+            const int64_t cell = (unwrapped % side + side) % side;
+            end = TRD_MIN(high, at + (image.mirrored ? cell + 1 : side - cell));
+            take_range(walk, axis, image, at, end, image.mirrored ? cell + 1 - (end - at) : cell);
+        }
+        return;
+    }
+    take_range(walk, axis, image, TRD_MAX(low, 0), TRD_MIN(high, side), TRD_MAX(low, 0));
+    if (trd_folds(stencil, axis)) {
+        const int64_t last = trd_mirror_sum(stencil, axis);
+        const int64_t end = TRD_MIN(high, last + 1);
+        image.mirrored = true;
+        take_range(walk, axis, image, TRD_MAX(low, side), end, last + 1 - end);
+    }
+}
+
+void trd_visit_images(const trd_stencil *stencil, const trd_box *positions, trd_image_fn visit,
+                      void *context)
+{
+    walk_images(&(image_walk){stencil, positions, visit, context}, 0, (trd_box_image){0});
+}
+
+/* The stencils under which a tile must be far from every cell. Returns their number. */
+static int land_stencils(const trd_stencil *stencil, trd_stencil *list)
+{
+    list[0] = list[1] = *stencil;
+    if (!stencil->may_fold) {
+        return 1;
+    }
+    list[0].boundary[stencil->geometry.axes - 2] = TRD_FOLD_F;
+    list[1].boundary[stencil->geometry.axes - 2] = TRD_FOLD_T;
+    return 2;
+}
+
+void trd_visit_near(const trd_stencil *stencil, const trd_box *box, int32_t width,
+                    trd_image_fn visit, void *context)
+{
+    trd_box grown = *box;
+    for (int axis = 0; axis < stencil->geometry.axes; axis++) {
+        const int64_t side = stencil->geometry.side[axis];
+        const int64_t lap = stencil->boundary[axis] == TRD_PERIODIC ? side : INT32_MAX;
+        grown.low[axis] -= width;
+        grown.high[axis] = (int32_t)TRD_MIN(
+            TRD_MIN((int64_t)box->high[axis] + width, grown.low[axis] + lap), INT32_MAX);
+    }
+    trd_stencil list[2];
+    for (int at = land_stencils(stencil, list) - 1; at >= 0; at--) {
+        trd_visit_images(&list[at], &grown, visit, context);
+    }
+}
+
+/* Marks every place of a line that lies within `reach` of a marked one. The nearest mark past its
+ * far end is `beyond` places on. `gap` is working room. */
 static void widen_line(uint8_t *line, int64_t stride, int32_t side, bool periodic, int64_t reach,
-                       int64_t *gap)
+                       int64_t beyond, int64_t *gap)
 {
     int64_t since = reach + 1;
     for (int lap = 0; lap <= periodic; lap++) {
@@ -114,7 +232,7 @@ static void widen_line(uint8_t *line, int64_t stride, int32_t side, bool periodi
             gap[at] = since;
         }
     }
-    since = reach + 1;
+    since = beyond - 1;
     for (int lap = 0; lap <= periodic; lap++) {
         for (int32_t at = side - 1; at >= 0; at--) {
             since = gap[at] == 0 ? 0 : since + 1;
@@ -123,21 +241,52 @@ static void widen_line(uint8_t *line, int64_t stride, int32_t side, bool periodi
     }
 }
 
+/* How many rows above a cell of the last row the nearest mark is; over `reach` if none is near. */
+static int64_t rows_to_mark(const trd_stencil *stencil, const uint8_t *marks, int64_t cell,
+                            int64_t reach)
+{
+    trd_stencil list[2];
+    const int count = land_stencils(stencil, list);
+    const int64_t most = TRD_MIN(reach, stencil->geometry.side[stencil->geometry.axes - 2]);
+    for (int64_t rows = 1; rows <= most; rows++) {
+        for (int at = 0; at < count; at++) {
+            const int64_t above = trd_cell_above(&list[at], cell, rows);
+            if (above >= 0 && marks[above]) {
+                return rows;
+            }
+        }
+    }
+    return reach + 1;
+}
+
+static void widen_along(const trd_stencil *stencil, int axis, int32_t width, uint8_t *marks,
+                        trd_pool *pool)
+{
+    const trd_geometry *geometry = &stencil->geometry;
+    const int32_t side = geometry->side[axis];
+    const int64_t stride = geometry->stride[axis];
+    const bool folded = axis == geometry->axes - 2 && (trd_has_fold(stencil) || stencil->may_fold);
+    int64_t *gap = TRD_NEW(pool, side, int64_t);
+    int64_t *beyond = TRD_NEW(pool, folded ? stride : 1, int64_t);
+    for (int64_t first = 0; first < geometry->cells && !pool->failed; first += side * stride) {
+        for (int64_t x = 0; x < stride && folded; x++) {
+            beyond[x] = rows_to_mark(stencil, marks, first + (side - 1) * stride + x, width);
+        }
+        for (int64_t offset = 0; offset < stride; offset++) {
+            widen_line(marks + first + offset, stride, side,
+                       stencil->boundary[axis] == TRD_PERIODIC, width,
+                       folded ? beyond[offset] : width + 1, gap);
+        }
+    }
+    trd_pool_release(pool, beyond);
+    trd_pool_release(pool, gap);
+}
+
 /* A halo has corners, so widening along each axis in turn gives it. */
 void trd_widen_marks(const trd_stencil *stencil, int32_t width, uint8_t *marks, trd_pool *pool)
 {
-    const trd_geometry *geometry = &stencil->geometry;
-    for (int axis = 0; axis < geometry->axes && width > 0; axis++) {
-        const int32_t side = geometry->side[axis];
-        const int64_t stride = geometry->stride[axis];
-        const bool periodic = stencil->boundary[axis] == TRD_PERIODIC;
-        int64_t *gap = TRD_NEW(pool, side, int64_t);
-        for (int64_t first = 0; first < geometry->cells && gap != NULL; first += side * stride) {
-            for (int64_t offset = 0; offset < stride; offset++) {
-                widen_line(marks + first + offset, stride, side, periodic, width, gap);
-            }
-        }
-        trd_pool_release(pool, gap);
+    for (int axis = 0; axis < stencil->geometry.axes && width > 0; axis++) {
+        widen_along(stencil, axis, width, marks, pool);
     }
 }
 

@@ -51,3 +51,39 @@ bool trd_equal_cuts(trd_tile_rule rule, int32_t side, int32_t slabs, int32_t *at
     }
     return true;
 }
+
+/* The last slab keeps at least `least` rows, and those before it give up the rest. */
+static bool narrow_last(int32_t side, int32_t slabs, int32_t least, int32_t *at)
+{
+    const int32_t wide = (int32_t)trd_divide_up(side, slabs);
+    const int32_t last = TRD_MAX(least, side - (slabs - 1) * wide);
+    at[0] = 0;
+    if (slabs > 1) {
+        wider_first(side - last, slabs - 1, at);
+    }
+    at[slabs] = side;
+    return wide >= least;
+}
+
+static bool is_mirrored(int32_t slabs, const int32_t *at)
+{
+    bool same = true;
+    for (int32_t cut = 0; cut <= slabs; cut++) {
+        same &= at[cut] == at[slabs] - at[slabs - cut];
+    }
+    return same;
+}
+
+bool trd_rule_cuts(trd_tile_rule rule, const trd_stencil *stencil, int axis, int32_t slabs,
+                   int32_t *at)
+{
+    const int32_t side = stencil->geometry.side[axis];
+    if (!trd_equal_cuts(rule, side, slabs, at)) {
+        return false;
+    }
+    if (rule == TRD_TILES_NEMO && trd_folds(stencil, axis)) {
+        return narrow_last(side, slabs, stencil->boundary[axis] == TRD_FOLD_T ? 2 : 1, at);
+    }
+    return rule != TRD_TILES_FMS || !trd_has_fold(stencil) || trd_folds(stencil, axis) ||
+           is_mirrored(slabs, at);
+}

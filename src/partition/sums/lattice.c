@@ -47,7 +47,7 @@ static int32_t block_at(const trd_prefix_sums *sums, int axis, int32_t position)
                : sums->lattice.side[axis] + (position - along->length) / along->block;
 }
 
-static trd_box box_on_grid(const trd_prefix_sums *sums, const trd_box *box)
+trd_box trd_box_on_grid(const trd_prefix_sums *sums, const trd_box *box)
 {
     trd_box real = trd_whole_box(&sums->request->problem.geometry);
     for (int axis = 0; axis < sums->lattice.axes; axis++) {
@@ -79,7 +79,7 @@ static trd_layout carry_boxes(const trd_prefix_sums *sums, const trd_layout *lay
     trd_box *boxes = TRD_NEW(pool, layout->parts, trd_box);
     for (int32_t part = 0; part < layout->parts && boxes != NULL; part++) {
         const trd_box *box = &layout->boxes[part];
-        boxes[part] = to_grid ? box_on_grid(sums, box) : box_on_lattice(sums, box);
+        boxes[part] = to_grid ? trd_box_on_grid(sums, box) : box_on_lattice(sums, box);
     }
     return (trd_layout){.kind = TRD_BY_BOXES, .parts = layout->parts, .boxes = boxes};
 }

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "partition/sums/fold.h"
+
 enum { MOST_SHARES = 64, SUMS_PER_SHARE = 1 << 17 };
 
 static void lay_out_lattice(trd_prefix_sums *sums)
@@ -292,6 +294,9 @@ toroid_status trd_prefix_sums_make(const trd_request *request, trd_run *run, trd
     if (request->problem.grid->sparse) {
         sums->sparse = trd_sparse_sums_new(request->problem.grid, request->problem.scale, pool);
         return trd_pool_check(pool, "the index of the matrix", error);
+    }
+    if (trd_has_fold(&request->problem.stencil)) {
+        sums->fold = trd_fold_sums(&request->problem, pool);
     }
     return fill_sums(sums, run, pool, error);
 }

@@ -37,6 +37,9 @@ typedef struct trd_prefix_sums {
     int channels;
     void *values;
     trd_sparse_sums *sparse; /* in place of the sums, for a matrix */
+
+    /* The weight of the fold's edges that lead on from the cells before each column; or NULL. */
+    double *fold;
 } trd_prefix_sums;
 
 toroid_status trd_prefix_sums_make(const trd_request *request, trd_run *run, trd_pool *pool,
@@ -74,6 +77,8 @@ static inline int trd_most_slab_faces(const trd_lattice_axis *along, int32_t sla
 }
 
 int64_t trd_block_of_cell(const trd_prefix_sums *sums, int64_t cell);
+
+trd_box trd_box_on_grid(const trd_prefix_sums *sums, const trd_box *box);
 
 /* From the lattice to the grid. Running out of memory is noted in the pool. */
 trd_layout trd_layout_on_grid(const trd_prefix_sums *sums, const trd_layout *layout,

@@ -1,6 +1,7 @@
 #include "partition/sums/scan.h"
 
 #include "partition/problem/objective.h"
+#include "partition/sums/fold.h"
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
@@ -218,11 +219,22 @@ void trd_scan_open(trd_axis_scan *scan, const trd_prefix_sums *sums, const trd_b
         scan->box.low[other] -= turn;
         scan->box.high[other] -= turn;
     }
+    scan->folded = sums->fold != NULL && (axis == 0 || box->high[0] + 1 >= sums->lattice.side[0]);
     if (!sums->detailed) {
         measure_cross_section(scan);
     }
     const bool is_quick = (axes == 2 || axes == 3) && sums->sparse == NULL && find_corners(scan);
     scan->prefix = is_quick ? quick[axes - 2][sums->wide][sums->detailed] : any_prefix;
+}
+
+double trd_scan_fold_halo(const trd_axis_scan *scan, int32_t low, int32_t high)
+{
+    trd_box box = scan->box;
+    box.low[scan->axis] = low;
+    box.high[scan->axis] = high;
+    const bool far_below =
+        scan->sums->axis[0].source == 0 && box.high[0] + 1 < scan->sums->lattice.side[0];
+    return far_below ? 0 : trd_fold_halo(scan->sums, &box);
 }
 
 trd_content trd_box_content(const trd_prefix_sums *sums, const trd_box *box)

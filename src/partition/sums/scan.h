@@ -28,6 +28,7 @@ struct trd_axis_scan {
     int axis;
     int32_t side;
     trd_box box;
+    bool folded; /* its boxes may have edges across a fold */
 
     /* What the quick ways of finding a prefix work out beforehand. */
     int64_t step;
@@ -47,14 +48,18 @@ static inline trd_prefix trd_prefix_at(const trd_axis_scan *scan, int32_t at)
     return scan->prefix(scan, at);
 }
 
+/* The part of a box's halo that the prefixes leave out. */
+double trd_scan_fold_halo(const trd_axis_scan *scan, int32_t low, int32_t high);
+
 /* Every box's content comes from here. One that spans the whole axis has no faces across it, even
  * on a ring. */
 static inline trd_content trd_between(const trd_axis_scan *scan, const trd_prefix *low,
                                       const trd_prefix *high)
 {
     const double faces = high->at - low->at < scan->side ? low->face + high->face : 0;
-    return (trd_content){high->weight - low->weight, high->side_halo - low->side_halo + faces,
-                         high->cells - low->cells};
+    const double fold = scan->folded ? trd_scan_fold_halo(scan, low->at, high->at) : 0;
+    return (trd_content){high->weight - low->weight,
+                         high->side_halo - low->side_halo + faces + fold, high->cells - low->cells};
 }
 
 trd_content trd_box_content(const trd_prefix_sums *sums, const trd_box *box);
@@ -66,7 +71,8 @@ double trd_cost_of_boxes(const trd_prefix_sums *sums, const trd_box *boxes, int3
 double trd_shared_weight(const trd_prefix_sums *sums, const trd_box *a, const trd_box *b);
 
 /* A fast path for loops over many pairs of prefixes: the load of the box between two prefixes,
- * unless it spans the whole axis, is the high one's end term less the low one's start term. */
+ * unless it spans the whole axis, is the high one's end term less the low one's start term.
+ * This leaves out the edges across a fold. */
 static inline double trd_end_term(const trd_prefix *prefix, double slowness)
 {
     return prefix->weight * slowness + prefix->side_halo + prefix->face;

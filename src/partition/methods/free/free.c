@@ -234,8 +234,8 @@ static toroid_status search_free(trd_search *search, toroid_error *error)
 const trd_method trd_free_method = {
     .name = "free",
     .kind = TRD_BY_OWNERS,
-    .supports = TRD_EDGE_MODEL | TRD_COMMON_CLASSES | TRD_CONNECTED,
-    .proves = TRD_EDGE_MODEL | TRD_COMMON_CLASSES | TRD_CONNECTED,
+    .supports = TRD_EDGE_MODEL | TRD_FOLD | TRD_COMMON_CLASSES | TRD_CONNECTED,
+    .proves = TRD_EDGE_MODEL | TRD_FOLD | TRD_COMMON_CLASSES | TRD_CONNECTED,
     .search = search_free,
     .can_prove = trd_free_can_prove,
     .check = trd_check_owners,

@@ -29,8 +29,9 @@ static int64_t cut_axis(scan *work, int axis, int32_t slabs)
     work->cuts.at[axis] = at;
     work->cuts.slabs[axis] = slabs;
     trd_spend(&work->budget, 3 * (int64_t)slabs);
-    if (!trd_equal_cuts(work->rule, on_lattice ? sums->lattice.side[axis] : along->length, slabs,
-                        at)) {
+    if (!(on_lattice ? trd_equal_cuts(work->rule, sums->lattice.side[axis], slabs, at)
+                     : trd_rule_cuts(work->rule, &sums->request->problem.stencil, along->source,
+                                     slabs, at))) {
         return 0;
     }
     at[slabs] = sums->lattice.side[axis];
@@ -126,8 +127,8 @@ static bool try_grid(void *data, const int32_t *slabs)
     return !work->pool->failed && work->trials != 0;
 }
 
-/* The widths of a rule differ by at most 2, so no slab is over 3 times the mean. Hence t tiles hold
- * at most 3^axes x cells / t cells each, and P of them must hold all that exist. */
+/* No slab of a rule is over 2 cells wider than the mean, and so over 3 times as wide. Hence t tiles
+ * hold at most 3^axes x cells / t cells each, and P of them must hold all that exist. */
 static int64_t most_tiles(const trd_tiling_context *context)
 {
     const trd_request *request = context->request;

@@ -33,7 +33,7 @@ toroid_status trd_make_wet_sums(const trd_search *search, int32_t reach,
     *request = *search->request;
     request->problem = (trd_problem){.grid = grid,
                                      .geometry = *geometry,
-                                     .stencil = search->request->problem.stencil,
+                                     .stencil = trd_stencil_of(geometry),
                                      .existing = geometry->cells,
                                      .total = (double)geometry->cells,
                                      .scale = 1};

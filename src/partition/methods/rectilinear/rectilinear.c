@@ -25,6 +25,7 @@ static toroid_status set_context(const trd_search *search, trd_tiling_context *c
         context->guesses_neighbours |=
             problem->neighbour_cost > 0 && problem->has_holes && sums->axis[axis].halo == 0;
     }
+    context->guesses_neighbours |= problem->neighbour_cost > 0 && (request->features & TRD_FOLD);
     const bool drops = request->drop_land && problem->has_holes;
     return drops ? trd_make_wet_sums(search, request->land_halo, &context->wet, error) : TOROID_OK;
 }
@@ -206,8 +207,10 @@ const trd_method trd_rectilinear_method = {
     .kind = TRD_BY_CUTS,
     .covers_grid = true,
     .distributed = true,
-    .supports = TRD_EDGE_MODEL | TRD_SPARSE | TRD_COMMON_CLASSES | TRD_TILE_CLASSES | TRD_MIN_WIDTH,
-    .proves = TRD_EDGE_MODEL | TRD_SPARSE | TRD_COMMON_CLASSES | TRD_TILE_CLASSES | TRD_MIN_WIDTH,
+    .supports = TRD_EDGE_MODEL | TRD_FOLD | TRD_SPARSE | TRD_COMMON_CLASSES | TRD_TILE_CLASSES |
+                TRD_MIN_WIDTH,
+    .proves = TRD_EDGE_MODEL | TRD_FOLD | TRD_SPARSE | TRD_COMMON_CLASSES | TRD_TILE_CLASSES |
+              TRD_MIN_WIDTH,
     .search = trd_search_and_prove_rectilinear,
     .can_prove = trd_rectilinear_can_prove,
     .check = trd_check_cuts,

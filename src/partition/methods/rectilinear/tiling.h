@@ -20,7 +20,7 @@ typedef struct trd_tiling_context {
     double total;
     double neighbour_cost;
     /* The table cannot see edges that weigh 0, so tiles that only might touch count as neighbours,
-     * and a cost may be too high. */
+     * and a cost may be too high. Or it may be too low: only tiles side by side count. */
     bool guesses_neighbours;
 } trd_tiling_context;
 

@@ -87,7 +87,7 @@ static bool has_slabs_only(const trd_search *search)
             request->problem.speed == NULL);
 }
 
-toroid_status trd_rectilinear_bound(trd_search *search, trd_pool *scratch, toroid_error *error)
+static toroid_status shave_grids(trd_search *search, trd_pool *scratch, toroid_error *error)
 {
     const trd_request *request = search->request;
     attempt work = {.pool = scratch};
@@ -105,4 +105,16 @@ toroid_status trd_rectilinear_bound(trd_search *search, trd_pool *scratch, toroi
     trd_bound_raise(&search->bound, &request->problem, climb(&work, 1e-4),
                     "the slabs of an axis, each cut on its own", false);
     return trd_pool_check(scratch, "the rectilinear bound", error);
+}
+
+/* Without the edges across a fold, every plan costs as much or less. */
+toroid_status trd_rectilinear_bound(trd_search *search, trd_pool *scratch, toroid_error *error)
+{
+    trd_prefix_sums sums = *search->sums;
+    trd_search relaxed = *search;
+    sums.fold = NULL;
+    relaxed.sums = &sums;
+    const toroid_status status = shave_grids(&relaxed, scratch, error);
+    search->bound = relaxed.bound;
+    return status;
 }

@@ -205,6 +205,12 @@ static double allowed_work(const trd_run *run)
     return run->exact ? HUGE_VAL : trd_by_effort(run, 0, 1.6e8, 3e9);
 }
 
+/* The first feature under which branch and bound is not proven, or NULL. */
+static const trd_feature *beyond_branching(const trd_request *request)
+{
+    return trd_feature_beyond(request->features, TRD_EDGE_MODEL | TRD_SPARSE | TRD_CLASSES);
+}
+
 static bool can_branch(const trd_search *search)
 {
     const trd_request *request = search->request;
@@ -214,7 +220,8 @@ static bool can_branch(const trd_search *search)
     const bool land_allows =
         !request->drop_land ||
         (request->has_grid && !(search->run->exact && request->tiles == TRD_TILES_UNEQUAL));
-    return search->earlier == NULL && land_allows && 1e3 * tiles <= allowed_work(search->run);
+    return search->earlier == NULL && land_allows && beyond_branching(request) == NULL &&
+           1e3 * tiles <= allowed_work(search->run);
 }
 
 /* Equal tiles have so few layouts that the local search goes through them all. */
@@ -298,11 +305,16 @@ toroid_status trd_search_and_prove_rectilinear(trd_search *search, toroid_error 
         return TRD_REFUSE(error, "--exact goes with --drop-land only for equal --tiles; without "
                                  "--exact, the plan still comes with a proven bound");
     }
+    if (search->run->exact && unequal && beyond_branching(request) != NULL) {
+        return TRD_REFUSE(
+            error, "--exact has no proof for --method rectilinear with %s, but for equal --tiles",
+            beyond_branching(request)->words);
+    }
     const toroid_status first = search_locally(search, error);
     const bool may_have_missed =
         first == TOROID_BAD_INPUT && unequal && !request->drop_land && isfinite(request->max_cells);
     if (search->earlier != NULL || !trd_search_proves(request) ||
-        (first != TOROID_OK && !may_have_missed)) {
+        beyond_branching(request) != NULL || (first != TOROID_OK && !may_have_missed)) {
         return first;
     }
     trd_pool pool = {0};

@@ -130,7 +130,9 @@ static bool follow_tile_rule(trd_search_node *node, int axis, trd_pool *pool)
     const trd_lattice_axis *along = &sums->axis[axis];
     const int32_t slabs = node->subproblem->slabs[axis];
     int32_t *at = TRD_NEW(pool, (int64_t)slabs + 1, int32_t);
-    bool allowed = at != NULL && trd_equal_cuts(sums->request->tiles, along->length, slabs, at);
+    bool allowed =
+        at != NULL && trd_rule_cuts(sums->request->tiles, &sums->request->problem.stencil,
+                                    along->source, slabs, at);
     for (int32_t cut = 1; cut < slabs && allowed; cut++) {
         const int32_t place = at[cut] / along->block;
         allowed =
