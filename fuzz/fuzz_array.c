@@ -1,7 +1,7 @@
 /* .npy and .npz files, and our check of a classic NetCDF header. */
-#include "io/netcdf_classic.h"
-#include "io/npy.h"
-#include "io/npz.h"
+#include "io/grid/npy.h"
+#include "io/grid/npz.h"
+#include "io/netcdf/netcdf_classic.h"
 #include "support.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

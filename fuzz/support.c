@@ -8,8 +8,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "io/netcdf_grid.h"
-#include "io/tokenizer.h"
+#include "io/netcdf/netcdf_grid.h"
+#include "io/text/tokenizer.h"
 #include "model/graph.h"
 
 enum { MOST_CELLS = 4096, MOST_PROCESSORS = 16 };

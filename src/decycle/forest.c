@@ -5,7 +5,7 @@
 
 #include "base/arithmetic.h"
 #include "base/compare.h"
-#include "io/words.h"
+#include "io/text/words.h"
 
 enum { KEPT = 255, FEW_TREES = 2 * TRD_TOPOLOGY_AXES };
 

@@ -7,7 +7,7 @@
 #include "base/compare.h"
 #include "base/headroom.h"
 #include "base/options.h"
-#include "io/words.h"
+#include "io/text/words.h"
 
 static void enter_row(trd_walker *walker, int32_t cell)
 {

@@ -5,7 +5,7 @@
 
 #include "draw/legend.h"
 #include "draw/ticks.h"
-#include "io/words.h"
+#include "io/text/words.h"
 #include "toroid/decycle.h"
 
 enum { PAGE_WIDTH = 1000, PAGE_HEIGHT = 800, FOOT = 2 * TRD_LEGEND_ROW + 8 };

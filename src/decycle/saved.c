@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "decycle/methods.h"
-#include "io/words.h"
+#include "io/text/words.h"
 #include "plan/inputs.h"
 #include "toroid/decycle.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 #include "base/text.h"
-#include "io/words.h"
+#include "io/text/words.h"
 
 void trd_describe(toroid_grid *grid, const char *format, ...)
 {

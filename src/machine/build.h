@@ -4,7 +4,7 @@
 #define TRD_MACHINE_BUILD_H
 
 #include "base/options.h"
-#include "io/names.h"
+#include "io/text/names.h"
 #include "machine/machine.h"
 
 /* The caller ends with trd_machine_finish, even after a failure. */

@@ -2,8 +2,8 @@
 #ifndef TRD_MACHINE_MEASURED_H
 #define TRD_MACHINE_MEASURED_H
 
-#include "io/table_matrix.h"
-#include "io/table_pairs.h"
+#include "io/text/table_matrix.h"
+#include "io/text/table_pairs.h"
 #include "machine/build.h"
 
 /* Starts as {.matrix.labels.pool = pool}. */

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "machine/formats.h"
+#include "machine/read/formats.h"
 #include "plan/compare.h"
 #include "plan/inputs.h"
 

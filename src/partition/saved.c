@@ -6,7 +6,7 @@
 
 #include "base/arithmetic.h"
 #include "base/number.h"
-#include "io/array_write.h"
+#include "io/grid/array_write.h"
 #include "plan/inputs.h"
 #include "plan/overwrite.h"
 #include "toroid/partition.h"

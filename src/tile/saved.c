@@ -1,7 +1,7 @@
 /* Reads a tile plan back, and hands out the owners of its blocks. */
 #include <string.h>
 
-#include "io/array_write.h"
+#include "io/grid/array_write.h"
 #include "tile/blocks.h"
 #include "tile/tile_plan.h"
 #include "toroid/tile.h"

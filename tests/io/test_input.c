@@ -2,7 +2,7 @@
 #include <sys/stat.h>
 
 #include "base/random.h"
-#include "io/npy.h"
+#include "io/grid/npy.h"
 #include "support/reading.h"
 
 TEST(a_topology_weighs_one_and_takes_no_memory)

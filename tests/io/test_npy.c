@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/arithmetic.h"
-#include "io/npy.h"
+#include "io/grid/npy.h"
 #include "support/reading.h"
 
 static const char *save_with_header(int version, const char *header, const void *data, int length)

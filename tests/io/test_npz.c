@@ -1,7 +1,7 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "io/npy.h"
+#include "io/grid/npy.h"
 #include "support/reading.h"
 
 enum { DEFLATED = 1, ZIP64 = 2, FORMS = 4 };

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "io/numeral.h"
+#include "io/text/numeral.h"
 #include "support/check.h"
 
 static trd_numeral numeral(const char *text, char mark)

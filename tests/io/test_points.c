@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "io/npy.h"
+#include "io/grid/npy.h"
 #include "model/domain.h"
 #include "support/reading.h"
 

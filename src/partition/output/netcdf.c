@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "io/netcdf_library.h"
+#include "io/netcdf/netcdf_library.h"
 #include "partition/output/land.h"
 #include "partition/output/part_list.h"
 

@@ -8,7 +8,7 @@
 
 #include "base/arithmetic.h"
 #include "base/number.h"
-#include "io/tokenizer.h"
+#include "io/text/tokenizer.h"
 
 #define ENDING ".prof"
 

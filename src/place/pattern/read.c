@@ -4,7 +4,7 @@
 #include "base/arithmetic.h"
 #include "base/headroom.h"
 #include "base/number.h"
-#include "io/grid_file.h"
+#include "io/grid/grid_file.h"
 #include "place/pattern/monitoring.h"
 #include "place/pattern/table.h"
 #include "plan/read.h"

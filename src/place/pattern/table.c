@@ -1,8 +1,8 @@
 #include "place/pattern/table.h"
 
 #include "base/arithmetic.h"
-#include "io/table_matrix.h"
-#include "io/table_pairs.h"
+#include "io/text/table_matrix.h"
+#include "io/text/table_pairs.h"
 #include "machine/machine.h"
 
 static toroid_status read_message(const trd_pairs *pairs, trd_messages *messages, int64_t *ranks,

@@ -2,7 +2,7 @@
 #ifndef TRD_PLACE_PATTERN_TABLE_H
 #define TRD_PLACE_PATTERN_TABLE_H
 
-#include "io/tokenizer.h"
+#include "io/text/tokenizer.h"
 #include "place/pattern/pattern.h"
 
 toroid_status trd_traffic_table_read(trd_tokenizer *tokenizer, const toroid_options *options,

@@ -1,0 +1,146 @@
+#include "io/grid/companions.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "io/grid/grid_file.h"
+#include "io/grid/npy.h"
+#include "io/grid/npz.h"
+#include "io/source.h"
+#include "model/reading.h"
+
+typedef struct search {
+    toroid_grid *grid;
+    trd_input *netcdf;
+    const toroid_options *options;
+} search;
+
+/* NULL if there is no such file. Looking beside the grid's file too lets a plan be checked from
+ * any folder. */
+static const char *find_file(const search *s, const char *name)
+{
+    if (strcmp(name, "-") == 0 || access(name, F_OK) == 0) {
+        return name;
+    }
+    const char *source = s->grid->source.path;
+    const char *slash = strrchr(source, '/');
+    if (slash == NULL || name[0] == '/') {
+        return NULL;
+    }
+    trd_text beside = {.pool = &s->grid->pool};
+    trd_text_printf(&beside, "%.*s/%s", (int)(slash - source), source, name);
+    return beside.bytes != NULL && access(beside.bytes, F_OK) == 0 ? beside.bytes : NULL;
+}
+
+/* `name` is a file, or FILE:VARIABLE. */
+static toroid_status read_other_file(const search *s, const char *name, toroid_grid **found,
+                                     toroid_error *error)
+{
+    trd_netcdf_request request = {NULL, s->options, .companion = true};
+    char *file = trd_pool_text(&s->grid->pool, name);
+    TRD_TRY(trd_pool_check(&s->grid->pool, "a name", error));
+    const char *path = find_file(s, file);
+    char *colon = strrchr(file, ':');
+    if (path == NULL && colon != NULL) {
+        *colon = '\0';
+        request.variable = colon + 1;
+        path = find_file(s, file);
+    }
+    TRD_TRY(trd_pool_check(&s->grid->pool, "a name", error));
+    if (path == NULL) {
+        return TRD_REFUSE(error, "there is no %s \"%.200s\"",
+                          s->netcdf != NULL ? "variable or file" : "file", name);
+    }
+    trd_input input;
+    toroid_status status = trd_input_open(path, &input, error);
+    if (status == TOROID_OK) {
+        if (trd_is_netcdf(&input)) {
+            trd_note_reading(s->grid, s->options, TRD_OPTION_TIME);
+        } else if (!trd_is_npy(&input) && !trd_is_npz(&input)) {
+            trd_note_dialect(s->grid, s->options);
+        }
+        status = trd_grid_file_read(&input, &request, found, error);
+    }
+    if (status == TOROID_OK) {
+        (*found)->source.path = path;
+    }
+    trd_input_close(&input, status, error);
+    return status;
+}
+
+static toroid_status read_companion(const search *s, const char *name, const char *role,
+                                    toroid_grid **found, toroid_error *error)
+{
+    if (s->netcdf != NULL) {
+        const trd_netcdf_request request = {name, s->options, .companion = true, .optional = true};
+        TRD_TRY(trd_netcdf_read(s->netcdf, &request, found, error));
+    }
+    if (*found == NULL) {
+        TRD_TRY(read_other_file(s, name, found, error));
+    }
+    TRD_TRY(trd_pool_check(&(*found)->pool, "the grid", error));
+    const trd_source *source = &(*found)->source;
+    trd_describe(s->grid, "; %s from %s%s%s", role, source->path != NULL ? source->path : "",
+                 source->path != NULL ? ", " : "", source->description);
+    return TOROID_OK;
+}
+
+static toroid_status read_mask(const search *s, const char *name, toroid_error *error)
+{
+    toroid_grid *mask = NULL;
+    toroid_status status = read_companion(s, name, "mask", &mask, error);
+    if (status == TOROID_OK) {
+        status = toroid_grid_set_mask(s->grid, mask, error);
+    }
+    toroid_grid_free(mask);
+    return status;
+}
+
+static toroid_status read_edge_weights(const search *s, const char *list, toroid_error *error)
+{
+    toroid_grid *grid = s->grid;
+    int count = 1;
+    for (const char *at = list; *at != '\0'; at++) {
+        count += *at == ',';
+    }
+    if (count != grid->geometry.axes) {
+        return TRD_REFUSE(
+            error,
+            "give a name for each of the grid's %d axes, not %d, separated by commas; "
+            "an empty name leaves that axis to the halo",
+            grid->geometry.axes, count);
+    }
+    char *name = trd_pool_text(&grid->pool, list);
+    TRD_TRY(trd_pool_check(&grid->pool, "a name", error));
+    for (int axis = 0; axis < count; axis++) {
+        const size_t length = strcspn(name, ",");
+        name[length] = '\0';
+        if (length > 0) {
+            char role[] = "edges along axis 0";
+            role[sizeof role - 2] = (char)('0' + axis);
+            TRD_TRY(read_companion(s, name, role, &grid->owned_edges[axis], error));
+            TRD_TRY(toroid_grid_set_edge_weights(grid, axis, grid->owned_edges[axis], error));
+        }
+        name += length + 1;
+    }
+    return TOROID_OK;
+}
+
+toroid_status trd_read_companions(toroid_grid *grid, trd_input *netcdf,
+                                  const toroid_options *options, toroid_error *error)
+{
+    const search s = {grid, netcdf, options};
+    const char *mask = trd_option_text(options, TRD_OPTION_MASK);
+    const char *edges = trd_option_text(options, TRD_OPTION_EDGE_WEIGHTS);
+    toroid_status status = mask != NULL ? read_mask(&s, mask, error) : TOROID_OK;
+    if (status != TOROID_OK) {
+        trd_prefix_message(error, "--mask");
+        return status;
+    }
+    status = edges != NULL ? read_edge_weights(&s, edges, error) : TOROID_OK;
+    if (status != TOROID_OK) {
+        trd_prefix_message(error, "--edge-weights");
+    }
+    return status;
+}

@@ -1,0 +1,109 @@
+/* A grid from a file or a topology, with its mask and edge weights. */
+#include <string.h>
+
+#include "io/grid/companions.h"
+#include "io/grid/grid_file.h"
+#include "io/grid/npy.h"
+#include "io/grid/npz.h"
+#include "io/grid/points.h"
+#include "io/source.h"
+#include "io/text/words.h"
+#include "model/reading.h"
+#include "model/topology.h"
+
+static toroid_status read_topology(const char *text, toroid_grid **grid, toroid_error *error)
+{
+    static const uint8_t one = 1;
+    trd_topology topology;
+    TRD_TRY(trd_topology_parse(text, &topology, error));
+    const toroid_status status = trd_grid_new(topology.axes, topology.side, grid, error);
+    if (status != TOROID_OK) {
+        trd_prefix_message(error, "topology \"%.80s\"", text);
+        return status;
+    }
+    (*grid)->values = (trd_array){.data = (const char *)&one, .type = TOROID_UINT8};
+    memcpy((*grid)->geometry.periodic, topology.periodic, sizeof(*grid)->geometry.periodic);
+    trd_describe(*grid, "topology, every cell weighs 1");
+    return TOROID_OK;
+}
+
+static toroid_status complete(toroid_grid *grid, const char *source, trd_input *netcdf,
+                              const toroid_options *options, toroid_error *error)
+{
+    grid->source.path = trd_pool_text(&grid->pool, source);
+    TRD_TRY(trd_pool_check(&grid->pool, "the grid", error));
+    TRD_TRY(trd_read_companions(grid, netcdf, options, error));
+    trd_note_reading(grid, options, TRD_OPTION_MASK);
+    trd_note_reading(grid, options, TRD_OPTION_EDGE_WEIGHTS);
+    return trd_pool_check(&grid->pool, "the grid", error);
+}
+
+static toroid_status read_file(const char *path, const toroid_options *options, trd_input *input,
+                               toroid_grid **grid, toroid_error *error)
+{
+    TRD_TRY(trd_input_open(path, input, error));
+    trd_input *netcdf = trd_is_netcdf(input) ? input : NULL;
+    const bool of_variables = netcdf != NULL || trd_is_npz(input);
+    const bool of_text = !of_variables && !trd_is_npy(input);
+    const trd_netcdf_request request = {trd_option_text(options, TRD_OPTION_VARIABLE),
+                                        .options = options};
+    TRD_TRY(trd_grid_file_read(input, &request, grid, error));
+    TRD_TRY(trd_pool_check(&(*grid)->pool, "the grid", error));
+    if (trd_option_is_set(options, TRD_OPTION_BINS)) {
+        toroid_grid *positions = *grid;
+        *grid = NULL;
+        const toroid_status status = trd_count_points(positions, options, grid, error);
+        toroid_grid_free(positions);
+        TRD_TRY(status);
+    }
+    if (of_variables) {
+        trd_note_reading(*grid, options, TRD_OPTION_VARIABLE);
+    }
+    if (netcdf != NULL) {
+        trd_note_reading(*grid, options, TRD_OPTION_TIME);
+    }
+    if (of_text) {
+        trd_note_dialect(*grid, options);
+    }
+    return complete(*grid, path, netcdf, options, error);
+}
+
+toroid_status toroid_grid_read(const char *source, const toroid_options *options,
+                               toroid_grid **grid, toroid_error *error)
+{
+    if (grid != NULL) {
+        *grid = NULL;
+    }
+    if (source == NULL || grid == NULL) {
+        return TRD_REFUSE(error, "toroid_grid_read: `source` or `grid` is NULL");
+    }
+    toroid_status status = TOROID_OK;
+    if (trd_names_topology(source)) {
+        status = read_topology(source, grid, error);
+        status = status == TOROID_OK ? complete(*grid, source, NULL, options, error) : status;
+    } else {
+        trd_input input;
+        status = read_file(source, options, &input, grid, error);
+        trd_input_close(&input, status, error);
+    }
+    if (status != TOROID_OK) {
+        toroid_grid_free(*grid);
+        *grid = NULL;
+    }
+    return status;
+}
+
+toroid_status toroid_grid_set_axis(toroid_grid *grid, int32_t axis, const char *name,
+                                   int32_t ascends, toroid_error *error)
+{
+    if (grid == NULL || name == NULL) {
+        return TRD_REFUSE(error, "toroid_grid_set_axis: `grid` or `name` is NULL");
+    }
+    if (axis < 0 || axis >= grid->geometry.axes) {
+        return TRD_REFUSE(error, "toroid_grid_set_axis: the grid has no axis %" PRId32, axis);
+    }
+    grid->source.axis_name[axis] = trd_pool_text(&grid->pool, trd_quote(trd_span_of(name)).text);
+    grid->source.direction[axis] = trd_direction_of_name(name);
+    grid->source.ascends[axis] = ascends != 0;
+    return trd_pool_check(&grid->pool, "the name of an axis", error);
+}

@@ -1,0 +1,196 @@
+/* Options that take many numbers, read from a file. */
+#include <string.h>
+
+#include "base/arithmetic.h"
+#include "base/option_value.h"
+#include "io/text/names.h"
+#include "io/text/table.h"
+
+#define LABELS "rank|id|index|host|hostname|node|name|processor|proc|device|gpu|cpu|core"
+#define ITEMS "speed|speeds"
+
+typedef struct list {
+    trd_table table;
+    const trd_option *option;
+    int64_t first; /* column with an item */
+    int64_t end;   /* the column after the last, or 0 for all that a row has */
+
+    double *values;
+    int64_t count;
+    int64_t capacity;
+    trd_names labels; /* of the rows, while each has one item and a label of its own */
+    int64_t widest;   /* the most fields with items in a row */
+} list;
+
+static toroid_status add_item(list *l, trd_item item, toroid_error *error)
+{
+    if (item.count > TRD_LONGEST_LIST - l->count) {
+        return TRD_REFUSE(error, "it passes the limit of %d numbers", TRD_LONGEST_LIST);
+    }
+    l->values = trd_pool_grow(l->table.pool, l->values, &l->capacity, l->count + item.count,
+                              sizeof *l->values);
+    TRD_TRY(trd_pool_check(l->table.pool, "the list", error));
+    for (int64_t at = 0; at < item.count; at++) {
+        l->values[l->count++] = item.first + (double)at * item.step;
+    }
+    return TOROID_OK;
+}
+
+/* A number; or as in the command, a range of nodes or a value with its repeats. */
+static toroid_status read_item(list *l, trd_span field, trd_item *item, toroid_error *error)
+{
+    trd_numeral token;
+    TRD_TRY(trd_read_token(l->table.tokenizer, field, &token, error));
+    *item = (trd_item){1, token.value, 0};
+    return token.kind == TRD_TOKEN_NUMBER ||
+                   (token.kind == TRD_TOKEN_WORD &&
+                    trd_option_item(l->option, field.start, (size_t)field.length, item))
+               ? TOROID_OK
+               : TRD_REFUSE_LINE(l->table.tokenizer, error, "\"%s\" is not a number",
+                                 trd_quote(field).text);
+}
+
+/* A label such as "n[01-04]" stands for several hosts, each with the row's value. */
+static toroid_status read_label(list *l, int64_t *hosts, toroid_error *error)
+{
+    const trd_span label = l->table.row.field[0];
+    TRD_TRY(trd_table_refuse_total(&l->table, &l->table.row, 0, error));
+    if (l->option->kind == TRD_REALS && trd_has_any(label, "[")) {
+        trd_pool scratch = {0};
+        trd_names names = {.pool = &scratch};
+        const toroid_status status = trd_names_expand(&names, label, false, error);
+        *hosts = names.count;
+        trd_pool_free(&scratch);
+        return trd_in_line(l->table.row.line, status, error);
+    }
+    int32_t number = 0;
+    const bool of_rank = trd_is_digit(label.start[0]) || trd_starts_with(label, "rank") ||
+                         trd_table_column(&l->table, "rank") == 0;
+    return label.length > 0 && of_rank && l->labels.count == l->count
+               ? trd_names_add(&l->labels, label, &number, error)
+               : TOROID_OK;
+}
+
+static toroid_status read_row(list *l, toroid_error *error)
+{
+    const trd_fields *row = &l->table.row;
+    /* Where labels are words, a row that starts with a number continues the one above. */
+    const int64_t first =
+        l->table.named_rows && l->end == 0 && trd_kind_of_field(row->field[0]) == TRD_NUMBER
+            ? 0
+            : l->first;
+    int64_t hosts = 1;
+    TRD_TRY(first > 0 ? read_label(l, &hosts, error) : TOROID_OK);
+    int64_t items = 0;
+    for (int64_t column = first; column < (l->end > 0 ? l->end : row->filled); column++) {
+        const trd_span field = trd_column_text(row, column);
+        if (field.length > 0) {
+            trd_item item;
+            TRD_TRY(read_item(l, field, &item, error));
+            item.count = TRD_MIN(item.count, TRD_LONGEST_LIST + 1) * hosts;
+            TRD_TRY(add_item(l, item, error));
+            items++;
+        } else if (items > 0 && l->table.tokenizer->separator != '\t') {
+            return TRD_REFUSE_AT(row->line, error, "field %" PRId64 " is empty", column + 1);
+        }
+    }
+    l->widest = TRD_MAX(l->widest, items);
+    return items > 0 ? TOROID_OK : TRD_REFUSE_AT(row->line, error, "its number is missing");
+}
+
+/* A list may wrap over several rows, but a table of several measures is no list. */
+static toroid_status check_width(const list *l, bool pairs, toroid_error *error)
+{
+    const trd_table *table = &l->table;
+    const bool measures = l->option->kind == TRD_REALS && (table->labelled || l->widest == 2);
+    if (table->rows < 2 || l->widest <= 1 + pairs || !(table->header.line > 0 || measures)) {
+        return TOROID_OK;
+    }
+    const bool may_be_marks = table->tokenizer->separator == ',' && l->widest == 2 && measures;
+    return TRD_REFUSE(error, "it has %" PRId64 " columns of numbers, but --%s takes %s; keep %s%s",
+                      l->widest, l->option->name, pairs ? "pairs" : "one list",
+                      pairs ? "two columns" : "one column",
+                      may_be_marks ? ", or say --decimal comma if those are decimal marks" : "");
+}
+
+/* Rows that are labelled with the numbers of the processors go by those. */
+static toroid_status order_by_labels(list *l, toroid_error *error)
+{
+    int32_t *order = NULL;
+    bool gaps = false;
+    if (l->option->kind == TRD_REALS && l->labels.count == l->count) {
+        TRD_TRY(trd_order_by_number(&l->labels, &order, &gaps, error));
+    }
+    if (order == NULL || gaps) {
+        return trd_table_column(&l->table, "rank") == 0 && l->first > 0
+                   ? TRD_REFUSE(error, "the column \"rank\" must hold each rank once, without gaps")
+                   : TOROID_OK;
+    }
+    double *ordered = TRD_NEW(l->table.pool, l->count, double);
+    TRD_TRY(trd_pool_check(l->table.pool, "the list", error));
+    for (int64_t at = 0; at < l->count; at++) {
+        ordered[at] = l->values[order[at]];
+    }
+    l->values = ordered;
+    return TOROID_OK;
+}
+
+static void choose_columns(list *l)
+{
+    const trd_table *table = &l->table;
+    const bool of_processors = l->option->kind == TRD_REALS && table->width > 1;
+    const int64_t named = of_processors ? trd_table_column(table, ITEMS) : -1;
+    l->first = table->labelled || (of_processors && trd_table_column(table, LABELS) == 0);
+    if (named >= 0 && trd_word_index(table->header.field[named], ITEMS) >= 0 &&
+        (named == 0 || l->first > 0)) {
+        l->first = named;
+        l->end = named + 1;
+    }
+}
+
+static toroid_status read_list(trd_input *input, toroid_options *options, const trd_option *option,
+                               toroid_error *error)
+{
+    const bool pairs = option->traits & TRD_TRAIT_PAIRS;
+    const trd_table_form form = {
+        .columns = LABELS "|" ITEMS "|nodes|busy|failed", .several_fields = pairs, .ragged = true};
+    trd_tokenizer tokenizer = trd_tokenizer_of(input, options);
+    list l = {.option = option, .labels.pool = &input->pool};
+    TRD_TRY(trd_table_open(&tokenizer, &form, &l.table, error));
+    choose_columns(&l);
+    TRD_TRY(l.end > 0 ? trd_table_end_ragged(&l.table, error) : TOROID_OK);
+    while (l.table.row.line > 0) {
+        TRD_TRY(read_row(&l, error));
+        TRD_TRY(trd_table_next(&l.table, error));
+    }
+    /* A scheduler that lists its busy or failed nodes may have none to list. */
+    if (l.count == 0 && l.table.titles == 0 && l.table.header.line == 0 &&
+        option->traits & TRD_TRAIT_MAY_BE_EMPTY) {
+        return trd_option_set(options, option->id, NULL, error);
+    }
+    if (l.count == 0) {
+        return TRD_REFUSE(error, "it holds no numbers");
+    }
+    TRD_TRY(check_width(&l, pairs, error));
+    TRD_TRY(order_by_labels(&l, error));
+    return trd_option_set_list(options, option->id, l.values, l.count, error);
+}
+
+toroid_status toroid_options_read_list(toroid_options *options, const char *name, const char *path,
+                                       toroid_error *error)
+{
+    if (options == NULL || name == NULL || path == NULL) {
+        return TRD_REFUSE(error, "toroid_options_read_list: `options`, `name` or `path` is NULL");
+    }
+    const trd_option *option = trd_option_named(name);
+    if (option == NULL || (option->kind != TRD_INTS && option->kind != TRD_REALS)) {
+        return TRD_REFUSE(error, "there is no option \"%.80s\" that takes a list", name);
+    }
+    trd_input input;
+    toroid_status status = trd_input_open(path, &input, error);
+    if (status == TOROID_OK) {
+        status = read_list(&input, options, option, error);
+    }
+    trd_input_close(&input, status, error);
+    return status == TOROID_OK ? trd_option_set_file(options, option->id, path, error) : status;
+}
