@@ -67,6 +67,8 @@ TEST(no_item_is_lost_or_added_in_silence)
         {"speeds", "host,speed\nn1,\nn2,2\nn3,3\n", "line 2: its number is missing"},
         {"speeds", "host,speed\nfast,#DIV/0!\nslow,2\n", "line 2"},
         {"speeds", "host,speed\nfast,about 3\nslow,2\n", "line 2"},
+        {"speeds", "speed,host\n,n1\n2,n2\n3,n3\n", "line 2: its number is missing"},
+        {"speeds", "speed,count\n35,4\n9,2\n", "line 1: a column of counts"},
         {"speeds", "O.5\n2\n1\n", "line 1: \"O.5\" could be a title"},
         {"speeds", "about 3\n2\n1\n", "line 1: \"about 3\" could be a title"},
         {"speeds", "\"\"\n2\n1\n", "line 1: its number is missing"},

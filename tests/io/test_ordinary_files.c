@@ -116,6 +116,7 @@ TEST(traffic_goes_by_its_labels)
         ",10,11,9\n10,0,0,6\n11,0,0,8\n9,5,7,0\n",
         ",r10,r11,r9\nr10,0,0,6\nr11,0,0,8\nr9,5,7,0\n",
         ",a,b,c\n0,0,5,7\n1,6,0,0\n2,8,0,0\n",
+        "i,j,bytes\n2,0,8\n0,1,5\n0,2,7\n1,0,6\n",
         "src,dst,bytes\n2,0,8\n0,1,2\n0,2,7\n1,0,6\n0,1,3\n",
         ",to,from,messages,bytes\n0,0,2,1,8\n1,1,0,1,5\n2,2,0,1,7\n3,0,1,1,6\n"};
     const uint64_t plain = traffic_of("0,5,7\n6,0,0\n8,0,0\n", TOROID_OK, "");

@@ -49,6 +49,11 @@ TEST(files_of_positions_are_counted)
     assert_reads(POINTS("0 3\n1 3\n2 0\n"), bins, "2x2: 0 2 1 0");
     assert_reads(POINTS("id,X,kind,Y\n1,0,O,3\n2,1,H,3\n3,2,H,0\n"), bins, "2x2: 0 2 1 0");
     assert_reads(POINTS("O 0 3\nH 1 3\nH 2 0\n"), bins, "2x2: 0 2 1 0");
+    assert_reads(POINTS("# y, x\n3 0\n3 1\n0 2\n"), bins, "2x2: 0 2 1 0");
+    assert_reads(POINTS("# y x\n3,0\n3,1\n0,2\n"), bins, "2x2: 0 2 1 0");
+    assert_refused(POINTS("atom,x\n0,3\n1,3\n"), bins, "\"atom\" is no coordinate");
+    assert_refused(POINTS("0,1\n0.5,3.0\n2.5,0.5\n"), bins, "line 1: it could number the columns");
+    assert_reads("points.csv", "bins=2x2 domain=0:4 header=row", "2x2: 0 1 1 0");
     trd_geometry geometry = {.axes = 2, .side = {3, 2}, .cells = 6};
     assert_ok(trd_npy_write_int32("p.npy", &geometry, (const int32_t[]){0, 3, 1, 3, 2, 0}, &error));
     assert_reads("p.npy", bins, "2x2: 0 2 1 0");

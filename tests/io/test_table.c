@@ -32,6 +32,9 @@ TEST(tables_as_people_save_them_give_the_same_grid)
         ",10,20,30\nnorth,1.5,2,3000\nsouth,4,5.25,6\n",
         ",0,1,2\n0,1.5,2,3000\n1,4,5.25,6\n",
         "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",1.5,2,3000\n\"2\",4,5.25,6\n",
+        "V1 V2 V3\n1 1.5 2 3000\n2 4 5.25 6\n",
+        ",0,1,2\n7,1.5,2,3000\n3,4,5.25,6\n",
+        "a b c\n--- --- ---\n1.5 2 3000\n4 5.25 6\n",
         ",1.5,2,3000\n,4,5.25,6\n",
         "\n1.5,2,3000\n\n  \n,,\n4,5.25,6\n,,\n",
         "1.5,2,3000,\n4,5.25,6,,\n",
@@ -72,6 +75,8 @@ TEST(missing_values_keep_their_place)
     assert_reads(TABLE(",1,,3,\n,4,5,6,\n"), "", "2x5: nan 1 nan 3 nan nan 4 5 6 nan");
     assert_reads(TABLE("a,b,c\n1,2,\n4,5,\n"), "", "2x3: 1 2 nan 4 5 nan");
     assert_reads(TABLE("\"\"\n1\n\"\"\n2\n"), "", "4x1: nan 1 nan 2");
+    assert_reads(TABLE(",1\n1,1\n1,1\n"), "", "3x2: nan 1 1 1 1 1");
+    assert_reads(TABLE(",1,\n1,1,1\n"), "", "2x3: nan 1 nan 1 1 1");
     assert_refused(TABLE("1,,3\n,,\n4,5,6\n"), "", "line 2 has only separators");
 }
 
@@ -88,6 +93,8 @@ TEST(doubtful_labels_are_refused_until_the_option_settles_them)
     assert_reads("table.csv", "header=both", "2x2: 1 2 3 4");
     assert_refused(TABLE(",10,20\n-5,1,2\n5,3,4\n"), "", "--header both");
     assert_reads(TABLE("10,1,2\n20,3,4\n"), "header=column", "2x2: 1 2 3 4");
+    assert_refused(TABLE(",,a,b\nn,0,5,3\ns,0,1,4\n"), "", "line 1: it seems to head several");
+    assert_refused(TABLE(",,0,1,2\n0,0,5,3,1\n0,1,1,4,1\n"), "", "several columns of labels");
     assert_refused(TABLE("a,1,2\nb,3,4\nTotal,4,6\n"), "", "line 3: the row \"Total\"");
     assert_reads(TABLE("0,1,2\n3,4,5\n"), "", "2x3: 0 1 2 3 4 5");
     assert_reads(TABLE("1,2,3\n3,2,1\n"), "", "2x3: 1 2 3 3 2 1");
@@ -115,6 +122,11 @@ TEST(a_mistake_is_never_taken_for_a_title_or_a_comment)
     assert_refused(TABLE("1,2,3\n4,5,6\n7,8"), "", "line 3 has 2 fields");
     assert_refused(TABLE("a,1\nb,5,6\nc,8,9\n"), "", "line 1: \"a,1\" could be a title");
     assert_refused(TABLE("1 2 3\n4,5,6\n7,8,9\n"), "", "line 1, field 1: \"1 2 3\"");
+    assert_refused(TABLE("x,y,3\n4,5,6\n"), "", "line 1, field 1");
+    assert_refused(TABLE("a,b,c\nx,7\n4,5,6\n7,1,2\n"), "", "line 2");
+    assert_refused(TABLE("--- --- ---\n4 5 6\n"), "", "line 1, field 1");
+    assert_refused(TABLE("land,land\n4,5\n"), "", "line 1, field 1");
+    assert_reads("table.csv", "header=row", "1x2: 4 5");
     assert_refused(TABLE("1O\n2\n3\n"), "", "line 1");
     assert_refused(TABLE("#DIV/0!\n2\n3\n"), "", "line 1");
     assert_refused(TABLE("1,2\n#REF!,4\n"), "", "line 2");

@@ -101,6 +101,8 @@ TEST(a_list_of_pairs_is_a_matrix)
 {
     assert_machine("a b 5\na c 7\nb c 9\n", "", BOTH_WAYS HOSTS);
     assert_machine("0 1 5\n0 2 7\n1 2 9\n", "", BOTH_WAYS);
+    assert_machine("i,j,latency\n1,0,5\n2,0,7\n2,1,9\n", "", BOTH_WAYS);
+    assert_no_machine("a b 900 nanoseconds\nb a 2 microseconds\n", "", "line 2: its unit");
     assert_machine("10,2,8\n1,2,6\n1,10,3\n2,1,1\n2,10,4\n10,1,7\n", "", "0 6 3 / 1 0 4 / 7 8 0");
     assert_machine("Measured today\none;other;us\na;b;1,5\nb;a;2,5\n", "",
                    "0 1.5 / 2.5 0 @ a:0 b:0");

@@ -30,14 +30,18 @@ static bool is_printable(trd_span name)
     return true;
 }
 
+static toroid_status refuse_lone_name(trd_span name, int64_t line, toroid_error *error)
+{
+    return TRD_REFUSE_AT(line, error, "an edge needs the names of two vertices%s",
+                         trd_has_any(name, "([") ? ", without parentheses round both" : "");
+}
+
 static toroid_status read_vertex(edge_list *list, const trd_fields *row, int64_t column,
                                  int32_t *vertex, toroid_error *error)
 {
     trd_span name = trd_column_text(row, column);
     if (name.length == 0) {
-        return TRD_REFUSE_AT(row->line, error, "an edge needs the names of two vertices%s",
-                             trd_has_any(row->field[0], "([") ? ", without parentheses round both"
-                                                              : "");
+        return refuse_lone_name(row->field[0], row->line, error);
     }
     if (trd_word_index(name, "-|--|->|<->") >= 0 && row->filled > 2) {
         return TRD_REFUSE_AT(row->line, error, "write the two names without \"%s\" between",
@@ -111,16 +115,19 @@ static toroid_status find_ends(edge_list *list, toroid_error *error)
 }
 
 /* A comment among the edges, with as many fields, could be an edge from a vertex such as "#c". So
- * could one above them that starts with a vertex. */
+ * could one above them that names a vertex. */
 static toroid_status check_comments(const edge_list *list, toroid_error *error)
 {
     const trd_table *table = &list->table;
     int64_t doubtful = list->graph->words > 0 ? table->comment_line : 0;
     for (const trd_line *line = table->sample; line < table->sample + table->first_row; line++) {
         const bool below_header = table->header.line > 0 && line->number > table->header.line;
+        const char separator = table->tokenizer->separator;
+        const bool among_edges =
+            below_header || is_vertex(list, trd_field_of(line->text, separator, 1));
         if (line->comment &&
-            (is_vertex(list, trd_field_of(line->text, table->tokenizer->separator, 0)) ||
-             (below_header && list->graph->words > 0 && trd_table_is_like_row(table, line)))) {
+            (is_vertex(list, trd_field_of(line->text, separator, 0)) ||
+             (among_edges && list->graph->words > 0 && trd_table_is_like_row(table, line)))) {
             doubtful = line->number;
         }
     }
@@ -134,11 +141,15 @@ static toroid_status check_titles(const edge_list *list, toroid_error *error)
 {
     const trd_table *table = &list->table;
     for (const trd_line *line = table->sample; line < table->sample + table->first_row; line++) {
+        const bool as_wide =
+            trd_shape_of_line(line->text, table->tokenizer->separator).filled == table->width;
+        const char separator = (char)(as_wide ? table->tokenizer->separator : ' ');
         if (!line->comment && line->number != table->header.line &&
-            trd_shape_of_line(line->text, ' ').filled <= table->width &&
-            is_vertex(list, trd_field_of(line->text, ' ', 0))) {
+            trd_shape_of_line(line->text, separator).filled <= table->width &&
+            is_vertex(list, trd_field_of(line->text, separator, 0))) {
             return TRD_REFUSE_AT(line->number, error,
-                                 "it starts with a vertex, but has not the columns of an edge");
+                                 "it starts with a vertex, but stands as a title; mend it, or "
+                                 "put a header with source and target above it");
         }
     }
     return TOROID_OK;
@@ -165,28 +176,34 @@ static toroid_status check_further_columns(const edge_list *list, toroid_error *
 static toroid_status check_header(edge_list *list, toroid_error *error)
 {
     trd_fields *header = &list->table.header;
-    if (list->columns.end[0] + list->columns.end[1] == 1 &&
-        (is_vertex(list, trd_column_text(header, 0)) ||
-         is_vertex(list, trd_column_text(header, 1)))) {
+    const int64_t *end = list->columns.end;
+    if (!is_vertex(list, trd_column_text(header, end[0])) &&
+        !is_vertex(list, trd_column_text(header, end[1]))) {
+        return TOROID_OK;
+    }
+    if (end[0] + end[1] == 1) {
         TRD_TRY(read_edge(list, header, 0, 1, error));
         header->line = 0;
+    } else if (!list->columns.named && header->field[0].length > 0) {
+        return TRD_REFUSE_AT(header->line, error,
+                             "it could be a header or an edge; call the ends source and target "
+                             "in a header");
     }
     return TOROID_OK;
 }
 
-/* NetworkX's write_adjlist starts with three comments, of which the second has the date. */
-static bool is_adjacency_list(const trd_table *table)
+toroid_status trd_adjacency_list_read(trd_tokenizer *tokenizer, toroid_graph *graph,
+                                      toroid_error *error)
 {
-    return table->sampled > 3 && trd_starts_with(table->sample[1].text, "# GMT ");
-}
-
-static toroid_status read_adjacency_list(edge_list *list, toroid_error *error)
-{
-    trd_table *table = &list->table;
-    table->next = 0;
-    table->form.ragged = true;
-    table->tokenizer->separator = ' ';
-    list->graph->description = "NetworkX adjacency list";
+    edge_list list = {.graph = graph,
+                      .table = {.tokenizer = tokenizer,
+                                .pool = &tokenizer->lines.input->pool,
+                                .form.ragged = true}};
+    trd_table *table = &list.table;
+    if (tokenizer->stated_separator != 0) {
+        tokenizer->separator = tokenizer->stated_separator;
+    }
+    graph->description = "NetworkX adjacency list";
     for (const trd_fields *row = &table->row;;) {
         TRD_TRY(trd_table_next(table, error));
         int32_t vertex = 0;
@@ -196,9 +213,9 @@ static toroid_status read_adjacency_list(edge_list *list, toroid_error *error)
                                                   "NetworkX's multiline format is not read; save "
                                                   "the graph with write_edgelist");
         }
-        TRD_TRY(read_vertex(list, row, 0, &vertex, error));
+        TRD_TRY(read_vertex(&list, row, 0, &vertex, error));
         for (int64_t column = 1; column < row->filled; column++) {
-            TRD_TRY(read_edge(list, row, 0, column, error));
+            TRD_TRY(read_edge(&list, row, 0, column, error));
         }
     }
 }
@@ -232,8 +249,9 @@ toroid_status trd_edge_list_read(trd_tokenizer *tokenizer, bool stated, bool ski
     edge_list list = {.graph = graph, .stated = stated};
     trd_table *table = &list.table;
     TRD_TRY(trd_table_open(tokenizer, &form, table, error));
-    if (is_adjacency_list(table)) {
-        return read_adjacency_list(&list, error);
+    if (table->row.line == 0 && table->titles > 0) {
+        const trd_line *last = &table->sample[table->sampled - 1];
+        return refuse_lone_name(last->text, last->number, error);
     }
     TRD_TRY(find_ends(&list, error));
     TRD_TRY(trd_table_end_ragged(table, error));

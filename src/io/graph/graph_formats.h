@@ -9,6 +9,10 @@
 toroid_status trd_edge_list_read(trd_tokenizer *tokenizer, bool stated, bool skip_first,
                                  toroid_graph *graph, int64_t *columns, toroid_error *error);
 
+/* A vertex and its neighbours on each line. */
+toroid_status trd_adjacency_list_read(trd_tokenizer *tokenizer, toroid_graph *graph,
+                                      toroid_error *error);
+
 typedef enum trd_metis_likeness {
     TRD_NOT_METIS,
     TRD_RAGGED_METIS, /* it starts as one, and its lines differ in length, but it has a fault */

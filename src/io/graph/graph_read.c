@@ -160,10 +160,31 @@ static toroid_status refuse_other_formats(trd_tokenizer *tokenizer, toroid_error
     return TOROID_OK;
 }
 
-static toroid_status read_metis_or_edges(trd_tokenizer *tokenizer, const toroid_options *options,
-                                         toroid_graph **graph, toroid_error *error)
+/* NetworkX's write_adjlist starts with three comments, of which the second has the date. */
+static toroid_status is_adjacency_list(trd_lines *lines, bool *found, toroid_error *error)
+{
+    trd_span line;
+    trd_lines_hold(lines);
+    TRD_TRY(trd_lines_next(lines, &line, error));
+    TRD_TRY(trd_lines_next(lines, &line, error));
+    *found = trd_starts_with(line, "# GMT ");
+    trd_lines_rewind(lines);
+    return TOROID_OK;
+}
+
+static toroid_status read_undeclared(trd_tokenizer *tokenizer, const toroid_options *options,
+                                     toroid_graph **graph, toroid_error *error)
 {
     trd_metis_likeness likeness = TRD_NOT_METIS;
+    bool adjacency = false;
+    TRD_TRY(is_adjacency_list(&tokenizer->lines, &adjacency, error));
+    if (adjacency) {
+        TRD_TRY(trd_adjacency_list_read(tokenizer, *graph, error));
+        return (*graph)->edge_count > 0
+                   ? trd_check_both_ways(*graph, options, error)
+                   : TRD_REFUSE(error, "it holds no edges; if blanks do not separate the "
+                                       "neighbours, give --separator");
+    }
     TRD_TRY(refuse_other_formats(tokenizer, error));
     TRD_TRY(trd_metis_try(tokenizer, *graph, &likeness, error));
     if (likeness != TRD_NOT_METIS) {
@@ -193,7 +214,7 @@ static toroid_status read_text(trd_tokenizer *tokenizer, const toroid_options *o
         return matrix ? read_matrix(tokenizer, *graph, error)
                       : TRD_REFUSE(error, "it has no Matrix Market banner");
     default:
-        return read_metis_or_edges(tokenizer, options, graph, error);
+        return read_undeclared(tokenizer, options, graph, error);
     }
 }
 

@@ -69,6 +69,12 @@ static toroid_status use_cells(const trd_table *table, const cells *c, int64_t f
 
 static toroid_status check_header(const trd_table *table, toroid_error *error)
 {
+    if (table->header.filled > 2 && table->header.field[0].length == 0 &&
+        table->header.field[1].length == 0 && table->form.labels == TRD_LABELS_AUTO) {
+        return TRD_REFUSE_AT(table->header.line, error,
+                             "it seems to head several columns of labels; keep one, or say "
+                             "--header none if the line is data");
+    }
     int coordinates = 0;
     for (int64_t column = 0; column < table->header.filled; column++) {
         TRD_TRY(column > 0 ? trd_table_refuse_total(table, &table->header, column, error)
@@ -270,7 +276,10 @@ static toroid_status find_coordinates(const trd_table *table, int axes, int64_t 
     *named = found == axes;
     const int64_t first =
         table->labelled || (table->typical.first == TRD_EMPTY && table->width > axes);
-    const int64_t other = trd_table_column(table, NO_COORDINATES);
+    const int64_t other =
+        trd_table_column(table, "x") > first && trd_table_column(table, "y|z") != first
+            ? first
+            : trd_table_column(table, NO_COORDINATES);
     if (!*named && other >= first) {
         return TRD_REFUSE_AT(table->header.line, error,
                              "--bins has %d axes, but the column \"%s\" is no coordinate; call the "
@@ -289,6 +298,19 @@ static toroid_status find_coordinates(const trd_table *table, int axes, int64_t 
     return TOROID_OK;
 }
 
+/* pandas numbers columns that have no names, so "0,1,2" above fractions is hardly a particle. */
+static toroid_status check_numbered_columns(const trd_table *table, toroid_error *error)
+{
+    return table->form.labels == TRD_LABELS_AUTO && table->header.line == 0 && table->width > 1 &&
+                   trd_word_index(table->row.field[0], "0") == 0 &&
+                   trd_table_counts_across(table, table->next - 1) &&
+                   trd_has_any(table->sample[table->sampled - 1].text, ".")
+               ? TRD_REFUSE_AT(table->row.line, error,
+                               "it could number the columns; say --header row if it does, or "
+                               "--header none if it is a particle")
+               : TOROID_OK;
+}
+
 toroid_status trd_table_positions_read(trd_tokenizer *tokenizer, const toroid_options *options,
                                        int axes, toroid_grid **grid, toroid_error *error)
 {
@@ -297,6 +319,7 @@ toroid_status trd_table_positions_read(trd_tokenizer *tokenizer, const toroid_op
                                  .columns = "x|y|z|" NO_COORDINATES,
                                  .several_fields = axes > 1};
     TRD_TRY(open_table(tokenizer, &form, &table, grid, error));
+    TRD_TRY(check_numbered_columns(&table, error));
     int64_t columns[TRD_AXES];
     bool named = false;
     TRD_TRY(find_coordinates(&table, axes, columns, &named, error));

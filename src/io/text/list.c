@@ -135,7 +135,7 @@ static toroid_status order_by_labels(list *l, toroid_error *error)
     return TOROID_OK;
 }
 
-static void choose_columns(list *l)
+static toroid_status choose_columns(list *l, toroid_error *error)
 {
     const trd_table *table = &l->table;
     const bool of_processors = l->option->kind == TRD_REALS && table->width > 1;
@@ -145,7 +145,13 @@ static void choose_columns(list *l)
         (named == 0 || l->first > 0)) {
         l->first = named;
         l->end = named + 1;
+        if (trd_table_column(table, "count|counts|quantity") >= 0) {
+            return TRD_REFUSE_AT(table->header.line, error,
+                                 "a column of counts is not read; write repeats as in 4x35");
+        }
+        return trd_table_end_ragged(&l->table, error);
     }
+    return TOROID_OK;
 }
 
 static toroid_status read_list(trd_input *input, toroid_options *options, const trd_option *option,
@@ -157,8 +163,7 @@ static toroid_status read_list(trd_input *input, toroid_options *options, const 
     trd_tokenizer tokenizer = trd_tokenizer_of(input, options);
     list l = {.option = option, .labels.pool = &input->pool};
     TRD_TRY(trd_table_open(&tokenizer, &form, &l.table, error));
-    choose_columns(&l);
-    TRD_TRY(l.end > 0 ? trd_table_end_ragged(&l.table, error) : TOROID_OK);
+    TRD_TRY(choose_columns(&l, error));
     while (l.table.row.line > 0) {
         TRD_TRY(read_row(&l, error));
         TRD_TRY(trd_table_next(&l.table, error));

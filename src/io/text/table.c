@@ -155,7 +155,10 @@ static toroid_status check_width(trd_table *table, toroid_error *error)
     return TRD_REFUSE(
         error, "line %" PRId64 " has %" PRId64 " field%s, but line %" PRId64 " has %" PRId64 "%s",
         lines[odd], counts[odd], counts[odd] == 1 ? "" : "s", lines[!odd], counts[!odd],
-        may_be_marks ? "; if the commas are decimal marks, say --decimal comma" : "");
+        table->fewest_line == table->remark_line
+            ? "; a # after a blank starts a comment, unless it is in quotes"
+        : may_be_marks ? "; if the commas are decimal marks, say --decimal comma"
+                       : "");
 }
 
 toroid_status trd_table_end_ragged(trd_table *table, toroid_error *error)
@@ -191,6 +194,7 @@ toroid_status trd_table_next(trd_table *table, toroid_error *error)
             continue;
         }
         table->text = line.text;
+        table->remark_line = line.remark ? line.number : table->remark_line;
         table->tokenizer->lines.number = line.number;
         TRD_TRY(trd_table_split(table, &line, row, error));
         /* In a single column, "" is a missing value. */
@@ -213,10 +217,9 @@ toroid_status trd_table_number(trd_table *table, int64_t column, double *value, 
         return TOROID_OK;
     }
     const bool top = table->rows == 1 && table->header.line == 0;
-    const char *advice = top && column == 0
-                             ? "; if the first row and column are labels, say --header both"
-                         : top ? "; if this line is labels, say --header row"
-                               : "";
+    const char *advice = top ? "; say --header row if this line is labels, or --header both if the "
+                               "first column is too, or start a title with #"
+                             : "";
     return TRD_REFUSE(error, "line %" PRId64 ", field %" PRId64 ": \"%s\" is not a number%s",
                       table->row.line, column + 1, trd_quote(field).text, advice);
 }

@@ -63,6 +63,7 @@ typedef struct trd_table {
     int64_t fewest; /* fields in any row */
     int64_t fewest_line;
     int64_t bare_line;    /* the first row of separators alone */
+    int64_t remark_line;  /* the last row that ends in a comment */
     int64_t comment_line; /* the first comment among the rows that is like one */
 } trd_table;
 
@@ -95,6 +96,9 @@ int64_t trd_table_column(const trd_table *table, const char *words);
 
 /* Whether a comment could be a row that starts with a name such as "#c". */
 bool trd_table_is_like_row(const trd_table *table, const trd_line *comment);
+
+/* Whether the fields of a line of the sample, after any empty ones, count up from 0 or 1. */
+bool trd_table_counts_across(const trd_table *table, int64_t at);
 
 /* Refuses the label of the sums which people add to a sheet. */
 toroid_status trd_table_refuse_total(const trd_table *table, const trd_fields *fields,

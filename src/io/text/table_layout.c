@@ -63,6 +63,19 @@ static int64_t count_known(const trd_table *table, trd_span line)
     return known;
 }
 
+/* Where rows need hold no number, a line of words is a header only if no row below is all words. */
+static bool has_words_below(const trd_table *table, int64_t at)
+{
+    while (++at < table->sampled) {
+        const trd_line_shape shape = shape_at(table, at);
+        if (shape.filled == table->typical.filled && shape.numbers == 0 &&
+            count_known(table, table->sample[at].text) < 2) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Rows begin at the first line that has mostly values, or that is much like the typical row. */
 static bool begins_rows(const trd_table *table, int64_t at)
 {
@@ -71,13 +84,15 @@ static bool begins_rows(const trd_table *table, int64_t at)
     if (shape.filled == 0) {
         return shape.count == 1 && typical->count == 1; /* "" is a missing value */
     }
-    if (table->form.only_names && typical->numbers == 0) {
+    if (table->form.only_names &&
+        (typical->numbers == 0 || (shape.numbers == 0 && has_words_below(table, at)))) {
         return shape.filled == typical->filled && count_known(table, table->sample[at].text) < 2 &&
                (shape.filled == 2 || count_known(table, field_at(table, at, 0)) == 0);
     }
     const bool as_long = shape.filled == typical->filled && shape.numbers > 0;
-    return as_long ? shape.names <= typical->names + shape.values
-                   : shape.names == 0 || (shape.values > shape.names && shape.numbers > 0);
+    return as_long
+               ? shape.names <= typical->names + shape.values || table->tokenizer->separator != ' '
+               : shape.names == 0 || (shape.values > shape.names && shape.numbers > 0);
 }
 
 /* As "O.5" or "l0", with a letter typed for the digit that it looks like. */
@@ -87,11 +102,12 @@ static bool is_mistyped_number(trd_span text)
     return (int64_t)length >= text.length && trd_has_any(text, "0123456789");
 }
 
-/* R names no column of labels. */
+/* R names no column of labels. It quotes its names, or calls the columns V1, V2 and so on. */
 static bool lacks_corner(const trd_table *table, trd_span line, const trd_line_shape *shape)
 {
     const trd_line_shape *typical = &table->typical;
     const bool labelled = line.start[0] == '"' || table->form.labels == TRD_LABELS_BOTH ||
+                          (typical->first == TRD_NUMBER && strncmp(line.start, "V1", 2) == 0) ||
                           (typical->first == TRD_NAME && typical->names == 1 && shape->filled > 1);
     return labelled && shape->first != TRD_EMPTY && shape->count == typical->filled - 1;
 }
@@ -111,12 +127,13 @@ static bool may_be_header(const trd_table *table, trd_span line)
 }
 
 /* The line with the most known names, or -1. Among equals it is the first, since units may follow;
- * but between blanks the last, since any title may have the right number of words. */
+ * but between blanks the last, since any title may have the right number of words. Where rows are
+ * names, those below a header may have known ones too. */
 static int64_t find_header(const trd_table *table)
 {
     int64_t header = -1;
     int64_t most = -1;
-    for (int64_t at = 0; at < table->first_row; at++) {
+    for (int64_t at = 0; at < table->first_row && !(table->form.only_names && most > 1); at++) {
         const trd_line *line = &table->sample[at];
         if (!line->comment && may_be_header(table, line->text)) {
             const int64_t known = count_known(table, line->text);
@@ -130,12 +147,32 @@ static int64_t find_header(const trd_table *table)
     return header;
 }
 
+/* As "land,land,land" or "--- --- ---", which name no column. */
+static bool repeats_one_word(const trd_table *table, int64_t at)
+{
+    const trd_span first = field_at(table, at, 0);
+    trd_span rest = table->sample[at].text;
+    int64_t same = 0;
+    for (trd_span field; trd_next_field(&rest, table->tokenizer->separator, &field);) {
+        same += trd_same_text(field, first);
+    }
+    return same > 1 && same == shape_at(table, at).filled;
+}
+
 /* Whether a line above the rows could be one that has lost or spoilt its values. */
 static bool may_be_faulty_row(const trd_table *table, int64_t at, bool below_header)
 {
     const trd_line *line = &table->sample[at];
     const trd_line_shape shape = shape_at(table, at);
     const trd_line_shape *typical = &table->typical;
+    if (below_header && table->form.only_names && shape.filled == typical->filled) {
+        return true;
+    }
+    if (below_header && table->tokenizer->separator != ' ' &&
+        (shape.numbers > 0 || (typical->first == TRD_NUMBER && shape.filled > 1 &&
+                               shape.names > 0 && shape.names <= typical->names))) {
+        return true;
+    }
     if (shape.first != TRD_NAME || line->text.start[line->text.length - 1] == ':') {
         return false;
     }
@@ -189,18 +226,33 @@ static toroid_status include_faulty_rows(trd_table *table, int64_t header, toroi
     return TOROID_OK;
 }
 
-static bool counts_up(const trd_table *table, int64_t at)
+static bool continues_count(trd_span field, int32_t *last)
+{
+    const int32_t number = trd_number_after(field, "");
+    const bool continues = number == *last + 1 || (*last < 0 && number == 1);
+    *last = number;
+    return continues;
+}
+
+bool trd_table_counts_across(const trd_table *table, int64_t at)
 {
     trd_span rest = table->sample[at].text;
-    trd_span field;
-    trd_next_field(&rest, table->tokenizer->separator, &field);
-    const int32_t base = trd_number_after(field_at(table, at, 1), "");
-    bool counts = base == 0 || base == 1;
-    for (int32_t next = base;
-         counts && trd_next_field(&rest, table->tokenizer->separator, &field);) {
-        counts = field.length == 0 ? rest.length == 0 : trd_number_after(field, "") == next++;
+    int32_t last = -1;
+    bool counts = true;
+    for (trd_span field; counts && trd_next_field(&rest, table->tokenizer->separator, &field);) {
+        counts = field.length == 0 ? last < 0 || rest.length == 0 : continues_count(field, &last);
     }
     return counts;
+}
+
+static bool counts_down(const trd_table *table, int64_t from)
+{
+    int32_t last = -1;
+    int64_t at = skip_blank(table, from);
+    while (at < table->sampled && continues_count(field_at(table, at, 0), &last)) {
+        at = skip_blank(table, at + 1);
+    }
+    return at == table->sampled;
 }
 
 /* How many rows from `from` on start with each kind of field. Returns their number. */
@@ -219,7 +271,8 @@ static int64_t count_first_fields(const trd_table *table, int64_t from, int64_t 
     return rows;
 }
 
-/* pandas, R and spreadsheets leave the corner between the labels empty. */
+/* pandas, R and spreadsheets leave the corner between the labels empty, and pandas numbers columns
+ * that have no names. In a grid, a short run such as ",1" is as likely a coast. */
 static bool first_row_is_header(const trd_table *table)
 {
     const int64_t at = table->first_row;
@@ -228,8 +281,16 @@ static bool first_row_is_header(const trd_table *table)
     if (rows == 0 || table->form.labels != TRD_LABELS_AUTO) {
         return table->form.labels == TRD_LABELS_ROW || table->form.labels == TRD_LABELS_BOTH;
     }
-    return shape_at(table, at).first == TRD_EMPTY && kinds[TRD_EMPTY] == 0 &&
-           (kinds[TRD_NUMBER] == 0 || (!table->form.square && counts_up(table, at)));
+    const trd_line_shape shape = shape_at(table, at);
+    const bool numbered = !table->form.square && shape.filled >= table->typical.filled &&
+                          trd_table_counts_across(table, at);
+    if (shape.first != TRD_EMPTY) {
+        return numbered && table->form.only_names && table->tokenizer->separator == ',' &&
+               kinds[TRD_NAME] == rows;
+    }
+    const bool sure =
+        table->form.columns != NULL || shape.numbers > 2 || counts_down(table, at + 1);
+    return kinds[TRD_EMPTY] == 0 && (kinds[TRD_NUMBER] == 0 || (numbered && sure));
 }
 
 static toroid_status use_header(trd_table *table, trd_line line, toroid_error *error)
@@ -245,18 +306,23 @@ static toroid_status use_header(trd_table *table, trd_line line, toroid_error *e
     return trd_table_split(table, &line, header, error);
 }
 
-/* NumPy's savetxt writes its header as a comment. */
+/* NumPy's savetxt writes its header as a comment, with whatever separator it was given in. */
 static toroid_status use_commented_header(trd_table *table, toroid_error *error)
 {
     trd_line line = table->sample[table->first_row - 1];
     const int64_t marks = (int64_t)strspn(line.text.start, "#%!/ \t");
     line.text = (trd_span){line.text.start + marks, line.text.length - marks};
+    const char of_rows = table->tokenizer->separator;
+    const char *separator = strpbrk(line.text.start, ",;|\t");
+    table->tokenizer->separator = *(separator != NULL ? separator : " ");
     const trd_line_shape shape = trd_shape_of_line(line.text, table->tokenizer->separator);
     const int64_t known = count_known(table, line.text);
-    return line.comment && shape.names == table->typical.filled && shape.filled == shape.names &&
-                   known >= 2 && 2 * known > shape.names
-               ? trd_table_split(table, &line, &table->header, error)
-               : TOROID_OK;
+    const bool names_columns = line.comment && shape.names == table->typical.filled &&
+                               shape.filled == shape.names && known >= 2 && 2 * known > shape.names;
+    const toroid_status status =
+        names_columns ? trd_table_split(table, &line, &table->header, error) : TOROID_OK;
+    table->tokenizer->separator = of_rows;
+    return status;
 }
 
 static void find_labels(trd_table *table)
@@ -301,7 +367,8 @@ toroid_status trd_table_lay_out(trd_table *table, toroid_error *error)
     }
     int64_t header = find_header(table);
     const trd_labels stated = table->form.labels;
-    if (header >= 0 && (stated == TRD_LABELS_NONE || stated == TRD_LABELS_COLUMN)) {
+    if (header >= 0 && (stated == TRD_LABELS_NONE || stated == TRD_LABELS_COLUMN ||
+                        (header == skip_blank(table, 0) && repeats_one_word(table, header)))) {
         table->first_row = header;
         header = -1;
     }

@@ -10,6 +10,8 @@
     "s|"                                                                                           \
     "gb/s|kib/s|mib/s|gib/s|mbit/s|gbit/s|mbps|gbps"
 
+#define MEASURES "bytes|traffic|volume|messages|count|weight|cost|latency|distance|bandwidth"
+
 enum { MOST_COLUMNS = 256 };
 
 trd_table_form trd_square_form(const toroid_options *options)
@@ -45,6 +47,14 @@ trd_pairs trd_pairs_of(trd_table *table)
                        .named = named,
                        .value = -1,
                        .unit = {"", 0}};
+}
+
+bool trd_header_names_pairs(trd_table *table)
+{
+    const trd_pairs pairs = trd_pairs_of(table);
+    /* Between blanks, "Traffic in bytes" is a title. */
+    return pairs.named || (table->tokenizer->separator != ' ' &&
+                           trd_table_column(table, MEASURES) == pairs.end[1] + 1);
 }
 
 bool trd_pairs_measure(const trd_pairs *pairs, int64_t column)
@@ -100,7 +110,8 @@ toroid_status trd_pairs_choose(trd_pairs *pairs, const char *measure, const char
         }
     }
     const trd_span unit = trd_column_text(&table->row, column_of_units(pairs));
-    if (trd_table_column(table, "unit|units") >= 0 || trd_word_index(unit, UNITS) >= 0) {
+    if (trd_table_column(table, "unit|units") >= 0 || trd_word_index(unit, UNITS) >= 0 ||
+        trd_mentions(unit, "seconds")) {
         pairs->unit = trd_copy_span(table->pool, unit);
     }
     TRD_TRY(trd_pool_check(table->pool, "the names of the columns", error));

@@ -4,9 +4,12 @@
 
 #include "io/text/table.h"
 
-#define TRD_SENDERS "src|source|from|sender|origin|tail|start|u|node1|vertex1|id1|fromnodeid"
+#define TRD_SENDERS                                                                                \
+    "src|source|from|sender|origin|tail|start|u|node1|vertex1|id1|fromnode|fromnodeid|parent|"     \
+    "node_a"
 #define TRD_RECEIVERS                                                                              \
-    "dst|dest|destination|to|receiver|target|head|end|v|node2|vertex2|id2|tonodeid"
+    "dst|dest|destination|to|receiver|target|head|end|v|node2|vertex2|id2|tonode|tonodeid|child|"  \
+    "node_b"
 
 typedef struct trd_pairs {
     trd_table *table;
@@ -24,6 +27,9 @@ bool trd_names_bandwidth(trd_span text);
 
 /* Unless the header names the ends, they are the first two columns. */
 trd_pairs trd_pairs_of(trd_table *table);
+
+/* Whether the header names the ends, or a measure after them, as "i,j,bytes" does. */
+bool trd_header_names_pairs(trd_table *table);
 
 /* Whether the first row has a number in a column that is no end. */
 bool trd_pairs_measure(const trd_pairs *pairs, int64_t column);

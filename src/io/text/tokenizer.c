@@ -88,7 +88,7 @@ toroid_status trd_next_line_or_comment(trd_tokenizer *tokenizer, trd_line *line,
     for (trd_span *text = &line->text;;) {
         TRD_TRY(trd_lines_next(&tokenizer->lines, text, error));
         line->number = tokenizer->lines.number;
-        line->comment = false;
+        line->comment = line->remark = false;
         if (text->start == NULL) {
             return TOROID_OK;
         }
@@ -100,6 +100,7 @@ toroid_status trd_next_line_or_comment(trd_tokenizer *tokenizer, trd_line *line,
         }
         if (first < end || trd_has_any(*text, "\t")) {
             text->length = length_before_comment(*text);
+            line->remark = text->start + text->length < end;
             return TOROID_OK;
         }
     }

@@ -34,6 +34,7 @@ typedef struct trd_line {
     trd_span text; /* its start is NULL after the last line */
     int64_t number;
     bool comment;
+    bool remark; /* a comment followed the text */
 } trd_line;
 
 /* The same, but it gives the lines that are comments too, and those of tabs alone. */

@@ -50,7 +50,8 @@ trd_span trd_stem(trd_span name)
     while (length < name.length && strchr("_ -.([", name.start[length]) == NULL) {
         length++;
     }
-    return (trd_span){name.start, length};
+    const bool numbered = length + 1 < name.length && trd_is_digit(name.start[length + 1]);
+    return numbered ? name : (trd_span){name.start, length};
 }
 
 static bool has_at(trd_span text, int64_t at, const char *word, int64_t length)

@@ -17,7 +17,7 @@ bool trd_has_any(trd_span text, const char *characters);
 bool trd_starts_with(trd_span text, const char *word);
 bool trd_mentions(trd_span text, const char *words);
 
-/* The first word of a name such as "src_host" or "x (m)". */
+/* The first word of a name such as "src_host" or "x (m)", but all of a numbered one: "u_1". */
 trd_span trd_stem(trd_span name);
 
 /* The number in a text that is `prefix`, in either case, and then only digits; else -1. */

@@ -55,7 +55,7 @@ static bool is_numbered_pairs(const trd_table *table)
 /* A matrix with labels has a single name in each row. */
 bool trd_is_pair_list(trd_table *table)
 {
-    return trd_pairs_of(table).named || is_numbered_pairs(table) ||
+    return trd_header_names_pairs(table) || is_numbered_pairs(table) ||
            (table->typical.numbers > 0 && table->typical.filled - table->typical.numbers > 1 &&
             starts_with_two_names(table->text, table->tokenizer->separator));
 }

@@ -95,6 +95,6 @@ toroid_status trd_traffic_table_read(trd_tokenizer *tokenizer, const toroid_opti
         return TRD_REFUSE(error, "it holds no rows of numbers");
     }
     trd_pairs pairs = trd_pairs_of(&table);
-    return pairs.named ? read_pairs(&pairs, pattern, error)
-                       : read_matrix(&table, options, pattern, error);
+    return trd_header_names_pairs(&table) ? read_pairs(&pairs, pattern, error)
+                                          : read_matrix(&table, options, pattern, error);
 }
