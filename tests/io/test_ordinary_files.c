@@ -26,6 +26,9 @@ TEST(what_is_no_grid_is_refused_by_its_name)
     assert_refused(FILE_OF("lon,lat,depth\n0,0,10\n0,1,20\n1,0,35\n1,1,15\n"), "",
                    "line 1: its columns, such as \"lon\", are coordinates");
     assert_reads("file", "header=row", "4x3: 0 0 10 0 1 20 1 0 35 1 1 15");
+    assert_refused(FILE_OF("# lon lat depth\n0 0 10\n0 1 20\n"), "",
+                   "--header none if it is a grid");
+    assert_reads("file", "header=none", "2x3: 0 0 10 0 1 20");
     assert_reads(FILE_OF("x_1,x_2\n5,3\n1,4\n"), "", "2x2: 5 3 1 4");
     assert_refused(FILE_OF("4 4\n2 4\n1 3\n2 4\n1 3\n"), "", "a graph in METIS's format");
     assert_reads("file", "header=none", "5x2: 4 4 2 4 1 3 2 4 1 3");
@@ -53,6 +56,7 @@ TEST(particles_are_taken_by_the_names_of_their_columns)
     assert_reads(FILE_OF("# mass y x\n9 3 0\n9 3 1\n9 0 2\n"), bins, "2x2: 0 2 1 0");
     assert_reads(FILE_OF(",x (nm),y (nm)\n0,0,3\n1,1,3\n2,2,0\n"), bins, "2x2: 0 2 1 0");
     assert_reads(FILE_OF(",0,1\n0,0,3\n1,1,3\n2,2,0\n"), bins, "2x2: 0 2 1 0");
+    assert_reads(FILE_OF("pos_y,pos_x\n3,0\n3,1\n0,2\n"), bins, "2x2: 0 2 1 0");
     assert_refused(FILE_OF("id,x\n1,0\n2,1\n"), bins, "the column \"id\" is no coordinate");
     assert_refused(FILE_OF("x,mass\n1,0\n2,1\n"), bins, "the column \"mass\" is no coordinate");
     assert_refused(FILE_OF("id,x,y\n1,0,3\n2,1,1,3\n"), bins, "line 3 has 4 fields");
@@ -92,6 +96,7 @@ TEST(a_list_takes_ranges_repeats_and_labels)
     check_list("speeds", "rank,speed\n0,2\n2,4\n", TOROID_BAD_INPUT, "each rank once");
     check_list("speeds", "host,speed\nalpha,\nbeta,3\n", TOROID_BAD_INPUT, "line 2");
     check_list("speeds", "host,speed\nalpha,fast\nbeta,3\n", TOROID_BAD_INPUT, "line 2");
+    check_list("speeds", "n1,1 GHz\nn2,3\n", TOROID_BAD_INPUT, "line 1: \"1 GHz\"");
     check_list("speeds", "alpha\nbeta 3\n", TOROID_BAD_INPUT, "line 1");
     check_list("speeds", "speed\nfast\n3\n", TOROID_BAD_INPUT, "line 2");
     check_list("speeds", "n1 1,250\nn2 2,400\n", TOROID_BAD_INPUT, "--separator");

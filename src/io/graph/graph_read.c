@@ -138,7 +138,7 @@ static toroid_status read_edge_list(trd_tokenizer *tokenizer, const toroid_optio
 /* Formats of graphs that would otherwise pass for edge lists, or get a puzzling message. */
 static toroid_status refuse_other_formats(trd_tokenizer *tokenizer, toroid_error *error)
 {
-    static const char *const formats[][2] = {{"<", "XML, such as GraphML or GEXF"},
+    static const char *const formats[][2] = {{"<?xml", "XML, such as GraphML or GEXF"},
                                              {"{\"", "JSON"},
                                              {"graph [", "GML"},
                                              {"*vertices", "a Pajek file"},

@@ -86,12 +86,12 @@ static toroid_status check_header(const trd_table *table, toroid_error *error)
         coordinates > 1 && !trd_same_text(trd_stem(table->header.field[first]),
                                           trd_stem(trd_column_text(&table->header, first + 1)));
     if (two_names && table->width <= 16 && table->form.labels == TRD_LABELS_AUTO) {
-        return TRD_REFUSE_AT(
-            table->header.line, error,
-            "its columns, such as \"%s\", are coordinates, but a grid has a "
-            "column for each position along its last axis; pivot the table, give "
-            "--bins if the rows are particles, or say --header row if it is a grid",
-            trd_quote(table->header.field[first]).text);
+        return TRD_REFUSE_AT(table->header.line, error,
+                             "its columns, such as \"%s\", are coordinates, but a grid has a "
+                             "column for each position along its last axis; pivot the table, give "
+                             "--bins if the rows are particles, or say --header %s if it is a grid",
+                             trd_quote(table->header.field[first]).text,
+                             table->sample[table->first_row - 1].comment ? "none" : "row");
     }
     return TOROID_OK;
 }
@@ -106,7 +106,7 @@ static toroid_status check_digit_runs(const trd_table *table, toroid_error *erro
     bool several_ones = false;
     for (int64_t at = table->first_row; at < table->sampled && alike; at++) {
         const char *text = trd_field_of(table->sample[at].text, ' ', 0).start;
-        if (!table->sample[at].comment) {
+        if (!table->sample[at].comment && text[0] != '\0') {
             alike = (int64_t)strspn(text, "0123456789") == length && strchr(" \t", text[length]);
             padded |= text[0] == '0';
             binary &= (int64_t)strspn(text, "01") == length;
@@ -236,7 +236,8 @@ toroid_status trd_table_grid_read(trd_tokenizer *tokenizer, const toroid_options
                                   toroid_grid **grid, toroid_error *error)
 {
     trd_table table;
-    const trd_table_form form = {.labels = trd_labels_option(options)};
+    const trd_table_form form = {
+        .labels = trd_labels_option(options), .columns = COORDINATES, .of_cells = true};
     TRD_TRY(open_table(tokenizer, &form, &table, grid, error));
     TRD_TRY(check_header(&table, error));
     TRD_TRY(check_digit_runs(&table, error));
@@ -263,6 +264,23 @@ toroid_status trd_table_grid_read(trd_tokenizer *tokenizer, const toroid_options
     return TOROID_OK;
 }
 
+/* Whether just one column has a name that ends as "pos_x" does, for each axis. */
+static bool end_in_coordinates(const trd_table *table, int axes, int64_t *columns)
+{
+    int found[3] = {0};
+    for (int64_t column = 0; column < table->header.filled; column++) {
+        const trd_span name = table->header.field[column];
+        const bool suffixed = name.length > 2 && strchr("_. ", name.start[name.length - 2]) != NULL;
+        const int axis =
+            suffixed ? trd_word_index((trd_span){name.start + name.length - 1, 1}, "x|y|z") : -1;
+        if (axis >= 0) {
+            columns[axis] = column;
+            found[axis]++;
+        }
+    }
+    return axes <= 3 && found[0] == 1 && (axes < 2 || found[1] == 1) && (axes < 3 || found[2] == 1);
+}
+
 /* Without enough columns called x, y or z, every column but the labels must be a coordinate. */
 static toroid_status find_coordinates(const trd_table *table, int axes, int64_t *columns,
                                       bool *named, toroid_error *error)
@@ -273,7 +291,7 @@ static toroid_status find_coordinates(const trd_table *table, int axes, int64_t 
         columns[found] = trd_table_column(table, names[axis]);
         found += columns[found] >= 0;
     }
-    *named = found == axes;
+    *named = found == axes || end_in_coordinates(table, axes, columns);
     const int64_t first =
         table->labelled || (table->typical.first == TRD_EMPTY && table->width > axes);
     const int64_t other =

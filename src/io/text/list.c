@@ -140,6 +140,11 @@ static toroid_status choose_columns(list *l, toroid_error *error)
     const trd_table *table = &l->table;
     const bool of_processors = l->option->kind == TRD_REALS && table->width > 1;
     const int64_t named = of_processors ? trd_table_column(table, ITEMS) : -1;
+    if (table->named_rows &&
+        trd_is_numeral(trd_field_of(trd_column_text(&table->header, 1), ' ', 0))) {
+        return TRD_REFUSE_AT(table->header.line, error, "\"%s\" is not a number",
+                             trd_quote(table->header.field[1]).text);
+    }
     l->first = table->labelled || (of_processors && trd_table_column(table, LABELS) == 0);
     if (named >= 0 && trd_word_index(table->header.field[named], ITEMS) >= 0 &&
         (named == 0 || l->first > 0)) {

@@ -75,6 +75,10 @@ static toroid_status take_sample(trd_table *table, toroid_error *error)
 static toroid_status begin(trd_table *table, toroid_error *error)
 {
     TRD_TRY(take_sample(table, error));
+    if (table->sampled == 0) {
+        table->sample = TRD_NEW(table->pool, 1, trd_line);
+        return trd_pool_check(table->pool, "the first lines", error);
+    }
     TRD_TRY(trd_find_separator(table->tokenizer, table->sample, table->sampled,
                                !table->form.several_fields, error));
     TRD_TRY(trd_table_lay_out(table, error));
@@ -248,5 +252,5 @@ toroid_status trd_table_refuse_total(const trd_table *table, const trd_fields *f
     return TRD_REFUSE_AT(fields->line, error,
                          "the %s \"%s\" seems to sum up the others; remove it%s",
                          fields == &table->header ? "column" : "row", trd_quote(label).text,
-                         table->form.columns != NULL ? "" : ", or keep it by giving --header");
+                         !table->form.of_cells ? "" : ", or keep it by giving --header");
 }

@@ -22,9 +22,10 @@ trd_labels trd_labels_option(const toroid_options *options);
 /* What a reader expects of its table. */
 typedef struct trd_table_form {
     trd_labels labels;
-    const char *columns; /* the names that it knows, as for trd_word_index; or NULL */
+    const char *columns; /* the names that it knows, as for trd_word_index */
     bool several_fields; /* a row is never a single number */
     bool only_names;     /* a row need hold no number */
+    bool of_cells;       /* its columns are positions in a grid, which numbers may label */
     bool ragged;         /* rows may differ in length */
     bool square;         /* it may be a triangle, and numbers in the first row are left to it */
 } trd_table_form;

@@ -55,8 +55,7 @@ static trd_line_shape find_typical(const trd_table *table)
 static int64_t count_known(const trd_table *table, trd_span line)
 {
     int64_t known = 0;
-    for (trd_span field; table->form.columns != NULL &&
-                         trd_next_field(&line, table->tokenizer->separator, &field);) {
+    for (trd_span field; trd_next_field(&line, table->tokenizer->separator, &field);) {
         known += trd_word_index(field, table->form.columns) >= 0 ||
                  trd_word_index(trd_stem(field), table->form.columns) >= 0;
     }
@@ -288,8 +287,7 @@ static bool first_row_is_header(const trd_table *table)
         return numbered && table->form.only_names && table->tokenizer->separator == ',' &&
                kinds[TRD_NAME] == rows;
     }
-    const bool sure =
-        table->form.columns != NULL || shape.numbers > 2 || counts_down(table, at + 1);
+    const bool sure = !table->form.of_cells || shape.numbers > 2 || counts_down(table, at + 1);
     return kinds[TRD_EMPTY] == 0 && (kinds[TRD_NUMBER] == 0 || (numbered && sure));
 }
 
@@ -372,9 +370,8 @@ toroid_status trd_table_lay_out(trd_table *table, toroid_error *error)
         table->first_row = header;
         header = -1;
     }
-    const bool may_head =
-        table->first_row < table->sampled &&
-        (header < 0 || (stated == TRD_LABELS_AUTO && table->form.columns == NULL));
+    const bool may_head = table->first_row < table->sampled &&
+                          (header < 0 || (stated == TRD_LABELS_AUTO && table->form.of_cells));
     if (may_head && first_row_is_header(table)) {
         header = table->first_row++;
     }
