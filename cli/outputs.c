@@ -12,9 +12,9 @@
 #include "frame.h"
 #include "summary.h"
 
-typedef struct path_text {
+typedef struct cli_path {
     char text[PATH_MAX];
-} path_text;
+} cli_path;
 
 /* The path that flag `at` is to write, or NULL. */
 static const char *output_at(const cli_call *call, int at)
@@ -22,10 +22,10 @@ static const char *output_at(const cli_call *call, int at)
     return call->flags[at]->role == CLI_OUTPUT ? call->values[at] : NULL;
 }
 
-static path_text folder_of(const char *path)
+static cli_path folder_of(const char *path)
 {
-    path_text copy;
-    path_text folder;
+    cli_path copy;
+    cli_path folder;
     snprintf(copy.text, sizeof copy.text, "%s", path);
     snprintf(folder.text, sizeof folder.text, "%s", dirname(copy.text));
     return folder;
@@ -90,7 +90,7 @@ static int obstacle_to_writing(const char *path)
     if (access(path, W_OK) != 0) {
         return errno;
     }
-    path_text target;
+    cli_path target;
     const bool regular = S_ISREG(found.st_mode) && realpath(path, target.text) != NULL;
     return regular ? obstacle_in_folder(target.text) : 0;
 }

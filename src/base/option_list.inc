@@ -39,7 +39,7 @@ OPTION(SLOT_COST, "slot-cost", MACHINE_JOBS, MACHINE, TRD_REAL, "COST", "0", 0, 
 OPTION(LINK_COSTS, "link-costs", MACHINE_JOBS, MACHINE, TRD_REALS, "LIST", "", 0, 1e15, 0,
        "where the file gives no costs: one per level of a tree from the top, or per class of link")
 OPTION(NETWORK_COST, "network-cost", MACHINE_JOBS, MACHINE, TRD_REAL, "COST", "", 0, 1e15, 0,
-       "between hosts, where the file describes one host; by default 10 times its dearest cost")
+       "between hosts, where the file describes one host; by default 10 times its highest cost")
 OPTION(BANDWIDTHS, "bandwidths", MACHINE_JOBS, MACHINE, TRD_REALS, "LIST", "", 1e-12, 1e15, 0,
        "of the links, for congestion: one per level of a tree from the top, or per axis; 1 by "
        "default")
@@ -53,7 +53,7 @@ OPTION(REPEATS, "repeats", MACHINE_JOBS, MACHINE, TRD_CHOICE, "mean|least|most",
        "which value to take for a pair that is listed several times")
 OPTION(MISSING, "missing", MACHINE_JOBS, MACHINE, TRD_CHOICE, "refuse|estimate|zero", "refuse", 0,
        0, 0,
-       "for a cost that is absent: estimate takes the way back, or else the dearest cost; zero "
+       "for a cost that is absent: estimate takes the way back, or else the highest cost; zero "
        "accepts that a written 0 is a cost")
 OPTION(UNITS, "units", MACHINE_JOBS, MACHINE, TRD_CHOICE, "auto|core|cpu|gpu", "auto", 0, 0, 0,
        "what the rows of a matrix are within a host: logical cores, the system's CPUs, or GPUs")

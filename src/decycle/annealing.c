@@ -18,11 +18,11 @@ typedef struct tree {
 } tree;
 
 /* A breadth-first relabelling. Its vertices are linked by `next`. */
-typedef struct flood {
+typedef struct tree_flood {
     int32_t first;
     int32_t head;
     int32_t tail;
-} flood;
+} tree_flood;
 
 typedef struct annealer {
     const trd_network *network;
@@ -32,9 +32,9 @@ typedef struct annealer {
     int32_t *label; /* of each vertex's tree */
     int32_t *next;
     tree *trees;
-    flood *floods;
-    trd_stack spare; /* labels */
-    trd_stack removed;
+    tree_flood *floods;
+    trd_vertex_stack spare; /* labels */
+    trd_vertex_stack removed;
     int32_t turn; /* the place in `removed` that was tried last */
     int64_t look;
     int64_t work;
@@ -66,15 +66,15 @@ bool trd_freeze(const trd_multigraph *graph, trd_pool *pool, trd_frozen *frozen)
     return !pool->failed;
 }
 
-static flood start_flood(annealer *a, int32_t vertex, int32_t label)
+static tree_flood start_flood(annealer *a, int32_t vertex, int32_t label)
 {
     a->label[vertex] = label;
     a->next[vertex] = NOBODY;
     a->trees[label].size++;
-    return (flood){vertex, vertex, vertex};
+    return (tree_flood){vertex, vertex, vertex};
 }
 
-static inline void spread(annealer *a, flood *f, int32_t old)
+static inline void spread(annealer *a, tree_flood *f, int32_t old)
 {
     const int32_t *first = &a->network->first[f->head];
     const int32_t label = a->label[f->head];
@@ -95,7 +95,7 @@ static inline void spread(annealer *a, flood *f, int32_t old)
 static void relabel(annealer *a, int32_t vertex, int32_t label)
 {
     const int32_t old = a->label[vertex];
-    for (flood f = start_flood(a, vertex, label); f.head != NOBODY;) {
+    for (tree_flood f = start_flood(a, vertex, label); f.head != NOBODY;) {
         spread(a, &f, old);
     }
 }
@@ -122,7 +122,7 @@ static void remove_vertex(annealer *a, int32_t vertex)
     }
     a->work += 12 + a->pairs[vertex] - a->network->first[vertex];
     for (int32_t turn = 0; open > 1; turn = turn > 0 ? turn - 1 : open - 1) {
-        flood *f = &a->floods[turn];
+        tree_flood *f = &a->floods[turn];
         spread(a, f, old);
         if (f->head == NOBODY) {
             a->trees[old].size -= a->trees[a->label[f->first]].size;
@@ -280,7 +280,7 @@ static void make_attempt(void *context, int64_t task, trd_pool *scratch)
                   .label = TRD_NEW(scratch, count, int32_t),
                   .next = TRD_NEW(scratch, count, int32_t),
                   .trees = TRD_NEW(scratch, count + 2, tree),
-                  .floods = TRD_NEW(scratch, count, flood),
+                  .floods = TRD_NEW(scratch, count, tree_flood),
                   .spare.items = TRD_NEW(scratch, count + 1, int32_t),
                   .removed.items = TRD_NEW(scratch, count, int32_t)};
     if (scratch->failed) {

@@ -5,28 +5,28 @@
 
 #include "base/arithmetic.h"
 
-typedef struct trd_descent {
+typedef struct trd_dfs_state {
     int32_t time; /* of discovery, from 1 */
     int32_t low;  /* the earliest time that its subtree has an edge to */
     int32_t next; /* of its arcs to try */
     int32_t up;   /* the place of its arc to its parent, or -1 */
-} trd_descent;
+} trd_dfs_state;
 
 bool trd_components_new(int32_t vertices, trd_pool *pool, trd_components *components)
 {
     *components = (trd_components){.members = TRD_NEW(pool, vertices, int32_t),
                                    .end = TRD_NEW(pool, vertices, int32_t),
                                    .place = TRD_NEW(pool, vertices, int32_t),
-                                   .descent = TRD_NEW(pool, vertices, trd_descent)};
+                                   .descent = TRD_NEW(pool, vertices, trd_dfs_state)};
     return !pool->failed;
 }
 
 /* A finished subtree without an edge to anything earlier is a component. Cutting its bridge moves
  * the parent's last arc, which is yet to be tried, into the bridge's place. */
-static int32_t leave(trd_components *c, trd_multigraph *graph, int32_t vertex, trd_stack *open,
-                     bool *cut)
+static int32_t leave(trd_components *c, trd_multigraph *graph, int32_t vertex,
+                     trd_vertex_stack *open, bool *cut)
 {
-    const trd_descent *own = &c->descent[vertex];
+    const trd_dfs_state *own = &c->descent[vertex];
     const int32_t parent = own->up >= 0 ? trd_arcs_of(graph, vertex)[own->up].to : -1;
     if (own->low < own->time) {
         c->descent[parent].low = TRD_MIN(c->descent[parent].low, own->low);
@@ -38,7 +38,7 @@ static int32_t leave(trd_components *c, trd_multigraph *graph, int32_t vertex, t
     } while (c->members[end - 1] != vertex);
     c->end[c->count++] = end;
     if (parent >= 0) {
-        trd_descent *above = &c->descent[parent];
+        trd_dfs_state *above = &c->descent[parent];
         above->next--;
         above->up = above->up == graph->vertex[parent].degree - 1 ? above->next : above->up;
         trd_cut_edge(graph, vertex, own->up);
@@ -49,8 +49,8 @@ static int32_t leave(trd_components *c, trd_multigraph *graph, int32_t vertex, t
 
 bool trd_find_components(trd_components *components, trd_multigraph *graph)
 {
-    trd_descent *descent = components->descent;
-    trd_stack open = {components->place, 0};
+    trd_dfs_state *descent = components->descent;
+    trd_vertex_stack open = {components->place, 0};
     int32_t time = 0;
     bool cut = false;
     components->count = 0;
@@ -63,10 +63,10 @@ bool trd_find_components(trd_components *components, trd_multigraph *graph)
             continue;
         }
         time++;
-        descent[start] = (trd_descent){time, time, 0, -1};
+        descent[start] = (trd_dfs_state){time, time, 0, -1};
         trd_push(&open, start);
         for (int32_t vertex = start; vertex >= 0;) {
-            trd_descent *own = &descent[vertex];
+            trd_dfs_state *own = &descent[vertex];
             if (own->next == graph->vertex[vertex].degree) {
                 vertex = leave(components, graph, vertex, &open, &cut);
                 continue;
@@ -76,7 +76,7 @@ bool trd_find_components(trd_components *components, trd_multigraph *graph)
             if (descent[arc.to].time == 0) {
                 time++;
                 vertex = arc.to;
-                descent[vertex] = (trd_descent){time, time, 0, arc.back};
+                descent[vertex] = (trd_dfs_state){time, time, 0, arc.back};
                 trd_push(&open, vertex);
             } else if (place != own->up) {
                 own->low = TRD_MIN(own->low, descent[arc.to].time);
@@ -98,7 +98,7 @@ trd_multigraph *trd_split(trd_components *components, const trd_multigraph *grap
 {
     trd_multigraph *parts = TRD_NEW(pool, components->count, trd_multigraph);
     for (int32_t at = 0, start = 0; at < components->count && parts != NULL; at++) {
-        const trd_stack members = {components->members + start, components->end[at] - start};
+        const trd_vertex_stack members = {components->members + start, components->end[at] - start};
         if (!trd_multigraph_part(graph, members, components->place, pool, &parts[at])) {
             return NULL;
         }

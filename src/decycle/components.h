@@ -9,7 +9,7 @@ typedef struct trd_components {
     int32_t *members; /* the vertices, a component after another */
     int32_t *end;     /* of each component among them */
     int32_t *place;   /* room for each vertex, free for the caller's use */
-    struct trd_descent *descent;
+    struct trd_dfs_state *descent;
 } trd_components;
 
 /* For graphs of up to `vertices`. False without memory. */

@@ -14,13 +14,13 @@ enum { ATTEMPTS = 4, ROUNDS = 4, GROWTH = 6, WORK_OF_GREED = 100 /* for each arc
 /* Across a wider gap, the search would take much time to raise the bound by a few. */
 enum { WIDEST_GAP_SEARCHED = 200 };
 
-typedef struct piece {
+typedef struct kernel_piece {
     trd_multigraph *graph;
     trd_frozen frozen;
     uint8_t *set;
     int32_t size;
     int32_t bound;
-} piece;
+} kernel_piece;
 
 typedef struct kernel {
     trd_decycling *job;
@@ -28,16 +28,16 @@ typedef struct kernel {
     bool improves; /* the job's set, and not just its bound */
     trd_multigraph graph;
     trd_searcher searcher;
-    piece *pieces;
+    kernel_piece *pieces;
     int32_t count;
     uint8_t *set;   /* for the whole network */
     int32_t *names; /* of a set that the search found */
     int32_t *place; /* of each name in its piece */
 } kernel;
 
-static void start_piece(kernel *k, trd_multigraph *graph, piece *p)
+static void start_piece(kernel *k, trd_multigraph *graph, kernel_piece *p)
 {
-    *p = (piece){graph, .set = TRD_NEW(k->pool, graph->count, uint8_t)};
+    *p = (kernel_piece){graph, .set = TRD_NEW(k->pool, graph->count, uint8_t)};
     if (!trd_freeze(graph, k->pool, &p->frozen)) {
         return;
     }
@@ -50,7 +50,7 @@ static void start_piece(kernel *k, trd_multigraph *graph, piece *p)
     graph->work = 0;
 }
 
-static void mark_names(const kernel *k, const piece *p, trd_stack names, uint8_t *set)
+static void mark_names(const kernel *k, const kernel_piece *p, trd_vertex_stack names, uint8_t *set)
 {
     memset(set, 0, (size_t)p->graph->count);
     for (int32_t at = 0; at < names.count; at++) {
@@ -59,7 +59,7 @@ static void mark_names(const kernel *k, const piece *p, trd_stack names, uint8_t
 }
 
 /* On a large graph of low degree, this beats what annealing can afford. */
-static void try_greed(kernel *k, piece *p, double work, uint64_t stream)
+static void try_greed(kernel *k, kernel_piece *p, double work, uint64_t stream)
 {
     trd_random random = trd_random_new(k->job->run->seed, stream);
     trd_budget budget = trd_budget_new(k->job->run, work);
@@ -80,7 +80,7 @@ static void try_greed(kernel *k, piece *p, double work, uint64_t stream)
     } while (p->bound < p->size && trd_spend(&budget, WORK_OF_GREED * p->graph->arcs_used));
 }
 
-static void anneal_piece(kernel *k, piece *p, double work, uint64_t stream)
+static void anneal_piece(kernel *k, kernel_piece *p, double work, uint64_t stream)
 {
     static const double hot[ATTEMPTS] = {0.45, 0.3, 0.25, 0.16};
     const int32_t count = p->graph->count;
@@ -102,19 +102,19 @@ static void anneal_piece(kernel *k, piece *p, double work, uint64_t stream)
     trd_pool_close(&scratch, k->pool);
 }
 
-static void search_below(kernel *k, piece *p, int32_t limit)
+static void search_below(kernel *k, kernel_piece *p, int32_t limit)
 {
     const trd_finding found = trd_search(&k->searcher, p->graph, limit, k->names);
     p->bound = TRD_MAX(p->bound, found.bound);
     if (found.size < limit && !k->pool->failed) {
-        mark_names(k, p, (trd_stack){k->names, found.size}, p->set);
+        mark_names(k, p, (trd_vertex_stack){k->names, found.size}, p->set);
         p->size = found.size;
     }
 }
 
 /* One step at a time, so that a search that cannot finish still raises the bound. Each step costs
  * several times the one before, so little is lost. */
-static void raise_bound(kernel *k, piece *p, double work)
+static void raise_bound(kernel *k, kernel_piece *p, double work)
 {
     k->searcher.budget = trd_budget_new(k->job->run, work);
     while (p->bound < p->size && trd_spend(&k->searcher.budget, 1) && !k->pool->failed) {
@@ -133,7 +133,7 @@ static void report(kernel *k, bool searched)
     for (int32_t at = 0; at < k->graph.taken.count; at++) {
         k->set[k->graph.taken.items[at]] = 1;
     }
-    for (const piece *p = k->pieces; p < k->pieces + k->count; p++) {
+    for (const kernel_piece *p = k->pieces; p < k->pieces + k->count; p++) {
         for (int32_t vertex = 0; vertex < p->graph->count; vertex++) {
             k->set[p->graph->vertex[vertex].name] = p->set[vertex];
         }
@@ -159,11 +159,11 @@ static bool goes_on(const kernel *k)
 static void play_round(kernel *k, double annealing, double searching, int round)
 {
     double open = 0;
-    for (const piece *p = k->pieces; p < k->pieces + k->count; p++) {
+    for (const kernel_piece *p = k->pieces; p < k->pieces + k->count; p++) {
         open += p->bound < p->size ? p->graph->count : 0;
     }
     for (int32_t at = 0; at < k->count && goes_on(k); at++) {
-        piece *p = &k->pieces[at];
+        kernel_piece *p = &k->pieces[at];
         const double share = p->graph->count / open;
         const uint64_t stream = (uint64_t)at * ROUNDS + (uint64_t)round;
         if (p->bound < p->size && annealing > 0) {
@@ -182,7 +182,7 @@ static void play_round(kernel *k, double annealing, double searching, int round)
 static void search_to_the_end(kernel *k)
 {
     k->searcher.too_deep = false;
-    for (piece *p = k->pieces; p < k->pieces + k->count && goes_on(k); p++) {
+    for (kernel_piece *p = k->pieces; p < k->pieces + k->count && goes_on(k); p++) {
         if (p->bound < p->size) {
             k->searcher.budget = trd_budget_new(k->job->run, HUGE_VAL);
             search_below(k, p, p->size);
@@ -208,7 +208,7 @@ static bool make_kernel(kernel *k, double work)
     k->job->reduced = k->graph.alive < alive;
     k->count = k->searcher.components.count;
     trd_multigraph *parts = trd_split(&k->searcher.components, &k->graph, k->pool);
-    k->pieces = TRD_NEW(k->pool, k->count, piece);
+    k->pieces = TRD_NEW(k->pool, k->count, kernel_piece);
     for (int32_t at = 0; at < k->count && !k->pool->failed; at++) {
         start_piece(k, &parts[at], &k->pieces[at]);
     }

@@ -8,7 +8,7 @@
 static bool allocate(int32_t count, int64_t arcs, trd_pool *pool, trd_multigraph *graph)
 {
     *graph = (trd_multigraph){.pool = pool, .count = count, .alive = count, .arcs_room = arcs + 64};
-    graph->vertex = TRD_NEW(pool, count, trd_vertex);
+    graph->vertex = TRD_NEW(pool, count, trd_multigraph_vertex);
     graph->arcs = trd_pool_resize(pool, NULL, graph->arcs_room, sizeof *graph->arcs);
     int32_t *lists = trd_pool_resize(pool, NULL, 3 * (int64_t)count + 1, sizeof *lists);
     if (graph->vertex == NULL || graph->arcs == NULL || lists == NULL) {
@@ -63,7 +63,7 @@ int trd_edges_between(trd_multigraph *graph, int32_t a, int32_t b)
 /* A full list moves to the end of the arcs. */
 static bool make_room(trd_multigraph *graph, int32_t vertex)
 {
-    trd_vertex *own = &graph->vertex[vertex];
+    trd_multigraph_vertex *own = &graph->vertex[vertex];
     if (own->degree < own->room) {
         return true;
     }
@@ -138,7 +138,7 @@ void trd_cut_edge(trd_multigraph *graph, int32_t vertex, int32_t place)
 
 void trd_drop_vertex(trd_multigraph *graph, int32_t vertex)
 {
-    trd_vertex *own = &graph->vertex[vertex];
+    trd_multigraph_vertex *own = &graph->vertex[vertex];
     own->role = TRD_ABSENT;
     graph->alive--;
     graph->work += 4 + 4 * (int64_t)own->degree;
@@ -197,7 +197,7 @@ int32_t trd_root_of(const trd_multigraph *graph)
     return root;
 }
 
-bool trd_multigraph_part(const trd_multigraph *whole, trd_stack members, int32_t *place,
+bool trd_multigraph_part(const trd_multigraph *whole, trd_vertex_stack members, int32_t *place,
                          trd_pool *pool, trd_multigraph *part)
 {
     int64_t arcs = 0;
@@ -209,9 +209,9 @@ bool trd_multigraph_part(const trd_multigraph *whole, trd_stack members, int32_t
         return false;
     }
     for (int32_t at = 0; at < members.count; at++) {
-        const trd_vertex *old = &whole->vertex[members.items[at]];
-        part->vertex[at] = (trd_vertex){(int32_t)part->arcs_used, old->degree, old->degree,
-                                        old->name, .role = old->role};
+        const trd_multigraph_vertex *old = &whole->vertex[members.items[at]];
+        part->vertex[at] = (trd_multigraph_vertex){(int32_t)part->arcs_used, old->degree,
+                                                   old->degree, old->name, .role = old->role};
         for (int32_t next = 0; next < old->degree; next++) {
             trd_arc arc = whole->arcs[old->first + next];
             arc.to = place[arc.to];
@@ -236,16 +236,16 @@ bool trd_multigraph_copy(const trd_multigraph *graph, trd_pool *pool, trd_multig
     return true;
 }
 
-typedef struct builder {
+typedef struct multigraph_builder {
     trd_walker walker;
     const uint8_t *role;
     int32_t *link;  /* the trees of pinned vertices */
     int32_t *place; /* of each leader in the multigraph, + 1 */
     int32_t count;
     int64_t arcs;
-} builder;
+} multigraph_builder;
 
-static void join_pinned(builder *b, int32_t vertex)
+static void join_pinned(multigraph_builder *b, int32_t vertex)
 {
     const trd_around around = trd_neighbours_of(&b->walker, vertex);
     for (int32_t at = 0, own = vertex; at < around.count; at++) {
@@ -256,7 +256,7 @@ static void join_pinned(builder *b, int32_t vertex)
 }
 
 /* A tree of pinned vertices gets a place only if it has a loose neighbour. */
-static void give_places(builder *b, int32_t vertex)
+static void give_places(multigraph_builder *b, int32_t vertex)
 {
     const trd_around around = trd_neighbours_of(&b->walker, vertex);
     b->place[vertex] = ++b->count;
@@ -272,7 +272,7 @@ static void give_places(builder *b, int32_t vertex)
 
 /* First to count each vertex's room, then to fill it. `edges` is zero for every vertex, before and
  * after. Returns whether the vertex has a loop. */
-static bool visit_edges(builder *b, int32_t vertex, bool fill, uint8_t *edges,
+static bool visit_edges(multigraph_builder *b, int32_t vertex, bool fill, uint8_t *edges,
                         trd_multigraph *graph)
 {
     const trd_around around = trd_neighbours_of(&b->walker, vertex);
@@ -301,7 +301,7 @@ static bool visit_edges(builder *b, int32_t vertex, bool fill, uint8_t *edges,
     return loop;
 }
 
-static void fill_graph(builder *b, uint8_t *edges, trd_multigraph *graph)
+static void fill_graph(multigraph_builder *b, uint8_t *edges, trd_multigraph *graph)
 {
     const int32_t vertices = b->walker.network->vertices;
     for (int32_t vertex = 0; vertex < vertices; vertex++) {
@@ -332,10 +332,10 @@ bool trd_multigraph_of(const trd_network *network, const uint8_t *role, trd_pool
                        trd_multigraph *graph)
 {
     trd_pool scratch = {0};
-    builder b = {{.network = network},
-                 role,
-                 TRD_NEW(&scratch, network->vertices, int32_t),
-                 .place = TRD_NEW(&scratch, network->vertices, int32_t)};
+    multigraph_builder b = {{.network = network},
+                            role,
+                            TRD_NEW(&scratch, network->vertices, int32_t),
+                            .place = TRD_NEW(&scratch, network->vertices, int32_t)};
     for (int32_t vertex = 0; vertex < network->vertices && !scratch.failed; vertex++) {
         if (role[vertex] == TRD_PINNED) {
             join_pinned(&b, vertex);

@@ -18,7 +18,7 @@ typedef struct trd_arc {
 /* Vertices that have changed, for the rules to look at. */
 enum { TRD_CHEAP_RULES, TRD_LOCAL_RULES, TRD_RULE_LISTS };
 
-typedef struct trd_vertex {
+typedef struct trd_multigraph_vertex {
     int32_t first; /* of its arcs */
     int32_t degree;
     int32_t room;
@@ -26,27 +26,27 @@ typedef struct trd_vertex {
     uint8_t role;
     bool may_be_forced; /* it may have gained a second edge to a pinned vertex */
     bool listed[TRD_RULE_LISTS];
-} trd_vertex;
+} trd_multigraph_vertex;
 
-typedef struct trd_stack {
+typedef struct trd_vertex_stack {
     int32_t *items;
     int32_t count;
-} trd_stack;
+} trd_vertex_stack;
 
 typedef struct trd_multigraph {
     trd_pool *pool;
     int32_t count; /* absent vertices too */
     int32_t alive;
-    trd_vertex *vertex;
+    trd_multigraph_vertex *vertex;
     trd_arc *arcs;
     int64_t arcs_used;
     int64_t arcs_room;
-    trd_stack taken; /* names */
-    trd_stack changed[TRD_RULE_LISTS];
+    trd_vertex_stack taken; /* names */
+    trd_vertex_stack changed[TRD_RULE_LISTS];
     int64_t work; /* steps that no budget has been charged for yet */
 } trd_multigraph;
 
-static inline void trd_push(trd_stack *stack, int32_t item)
+static inline void trd_push(trd_vertex_stack *stack, int32_t item)
 {
     stack->items[stack->count++] = item;
 }
@@ -69,7 +69,7 @@ bool trd_multigraph_of(const trd_network *network, const uint8_t *role, trd_pool
 
 /* The subgraph on some whole components, with nothing taken or changed. `place` has room for each
  * vertex of `whole`. */
-bool trd_multigraph_part(const trd_multigraph *whole, trd_stack members, int32_t *place,
+bool trd_multigraph_part(const trd_multigraph *whole, trd_vertex_stack members, int32_t *place,
                          trd_pool *pool, trd_multigraph *part);
 
 /* A copy with the same numbering, and with nothing taken or changed. */

@@ -8,7 +8,7 @@ typedef struct trd_packing {
     struct trd_member *member; /* for each vertex */
     struct trd_group *group;
     int32_t groups;
-    trd_stack order; /* the loose vertices, by rising degree */
+    trd_vertex_stack order; /* the loose vertices, by rising degree */
     int32_t *queue;
     int32_t *optional; /* how many removals of each worth are left to choose from */
     int32_t most_degree;

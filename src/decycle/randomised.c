@@ -25,7 +25,7 @@ typedef struct lottery {
 
 static void note_run(const lottery *l, const trd_multigraph *graph, lane *own)
 {
-    const trd_stack *taken[] = {&l->reduced.taken, &graph->taken};
+    const trd_vertex_stack *taken[] = {&l->reduced.taken, &graph->taken};
     const int32_t size = taken[0]->count + taken[1]->count;
     own->total += size;
     if (own->runs++ == 0 || size < own->size) {

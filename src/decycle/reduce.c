@@ -37,7 +37,7 @@ static bool has_pair_to_pinned(trd_multigraph *graph, int32_t vertex)
 
 static int32_t next_changed(trd_multigraph *graph, int list)
 {
-    trd_stack *changed = &graph->changed[list];
+    trd_vertex_stack *changed = &graph->changed[list];
     while (changed->count > 0) {
         const int32_t vertex = changed->items[--changed->count];
         graph->vertex[vertex].listed[list] = false;
@@ -51,7 +51,7 @@ static int32_t next_changed(trd_multigraph *graph, int list)
 void trd_apply_cheap_rules(trd_multigraph *graph)
 {
     for (int32_t vertex; (vertex = next_changed(graph, TRD_CHEAP_RULES)) >= 0;) {
-        trd_vertex *own = &graph->vertex[vertex];
+        trd_multigraph_vertex *own = &graph->vertex[vertex];
         const bool suspect = own->may_be_forced;
         own->may_be_forced = false;
         graph->work += 4;

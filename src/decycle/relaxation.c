@@ -159,7 +159,7 @@ static bool augment(const packer *p)
     trd_push(&r->queue, p->source);
     for (int32_t head = 0; head < r->queue.count; head++) {
         const int32_t from = r->queue.items[head];
-        const trd_vertex *own = &p->graph->vertex[from];
+        const trd_multigraph_vertex *own = &p->graph->vertex[from];
         const bool gate = is_gate(p, from);
         p->graph->work += 4 + 2 * (int64_t)own->degree;
         for (int32_t arc = own->first; arc < own->first + own->degree; arc++) {
@@ -178,7 +178,7 @@ static void clear_flow(const packer *p)
     trd_relaxation *r = p->r;
     while (r->used.count > 0) {
         const int32_t vertex = r->used.items[--r->used.count];
-        const trd_vertex *own = &p->graph->vertex[vertex];
+        const trd_multigraph_vertex *own = &p->graph->vertex[vertex];
         memset(r->flow + own->first, 0, (size_t)own->degree);
         r->visit[vertex].halves = r->visit[vertex].wholes = 0;
         r->visit[vertex].used = false;

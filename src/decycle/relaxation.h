@@ -8,9 +8,9 @@
 typedef struct trd_relaxation {
     trd_pool *pool;
     struct trd_visit *visit; /* for each vertex */
-    trd_stack queue;
-    trd_stack used; /* vertices that have had flow */
-    uint8_t *flow;  /* in halves, on each arc; zero between calls */
+    trd_vertex_stack queue;
+    trd_vertex_stack used; /* vertices that have had flow */
+    uint8_t *flow;         /* in halves, on each arc; zero between calls */
     int64_t flow_room;
     int64_t search; /* the number of the current one */
 } trd_relaxation;

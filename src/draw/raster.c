@@ -8,16 +8,16 @@
 /* Two pixels to a unit stay sharp on dense screens. */
 enum { SCALE = 2, SCANS_PER_PIXEL = 8 };
 
-typedef struct span {
+typedef struct pixel_span {
     int32_t low;
     int32_t high;
-} span;
+} pixel_span;
 
 typedef struct trd_raster {
     trd_image image;
-    uint8_t *mask; /* all zero between shapes */
-    span columns;  /* the part of the mask in use */
-    span rows;
+    uint8_t *mask;      /* all zero between shapes */
+    pixel_span columns; /* the part of the mask in use */
+    pixel_span rows;
     double *change; /* along one row, the change in coverage at each pixel */
 } trd_raster;
 
@@ -41,15 +41,15 @@ static void start(trd_canvas *canvas)
 }
 
 /* The pixels that lie between two positions, or within `reach` of them. */
-static span pixels_between(double a, double b, double reach, int32_t limit)
+static pixel_span pixels_between(double a, double b, double reach, int32_t limit)
 {
-    return (span){(int32_t)TRD_CLAMP(floor(TRD_MIN(a, b) - reach), 0, limit),
-                  (int32_t)TRD_CLAMP(ceil(TRD_MAX(a, b) + reach), 0, limit)};
+    return (pixel_span){(int32_t)TRD_CLAMP(floor(TRD_MIN(a, b) - reach), 0, limit),
+                        (int32_t)TRD_CLAMP(ceil(TRD_MAX(a, b) + reach), 0, limit)};
 }
 
-static span join(span a, span b)
+static pixel_span join(pixel_span a, pixel_span b)
 {
-    return (span){TRD_MIN(a.low, b.low), TRD_MAX(a.high, b.high)};
+    return (pixel_span){TRD_MIN(a.low, b.low), TRD_MAX(a.high, b.high)};
 }
 
 static void cover(trd_raster *raster, int32_t x, int32_t y, double share)
@@ -72,8 +72,8 @@ static void paint_mask(trd_raster *raster, trd_colour colour)
             }
         }
     }
-    raster->columns = (span){raster->image.width, 0};
-    raster->rows = (span){raster->image.height, 0};
+    raster->columns = (pixel_span){raster->image.width, 0};
+    raster->rows = (pixel_span){raster->image.height, 0};
 }
 
 static trd_point scaled(trd_point point)
@@ -137,14 +137,14 @@ static double distance_to_segment(trd_point p, trd_point a, trd_point b)
 static void cover_segment(trd_raster *raster, trd_point a, trd_point b, double width)
 {
     const double reach = width / 2 + 0.5;
-    const span rows = pixels_between(a.y, b.y, reach, raster->image.height);
+    const pixel_span rows = pixels_between(a.y, b.y, reach, raster->image.height);
     raster->rows = join(raster->rows, rows);
     for (int32_t y = rows.low; y < rows.high; y++) {
         /* Only the stretch of the segment within reach of this row matters. */
         const bool level = fabs(b.y - a.y) < 1e-6;
         const double first = level ? 0 : (y + 0.5 - reach - a.y) / (b.y - a.y);
         const double last = level ? 1 : (y + 0.5 + reach - a.y) / (b.y - a.y);
-        const span columns =
+        const pixel_span columns =
             pixels_between(between(a, b, TRD_CLAMP(first, 0, 1)).x,
                            between(a, b, TRD_CLAMP(last, 0, 1)).x, reach, raster->image.width);
         raster->columns = join(raster->columns, columns);
@@ -192,9 +192,9 @@ static void stroke(trd_canvas *canvas, const trd_point *points, int64_t count, t
 static void image(trd_canvas *canvas, trd_rect rect, const trd_image *source)
 {
     trd_image *target = &canvas->raster->image;
-    const span columns =
+    const pixel_span columns =
         pixels_between(SCALE * rect.x, SCALE * (rect.x + rect.width), 0, target->width);
-    const span rows =
+    const pixel_span rows =
         pixels_between(SCALE * rect.y, SCALE * (rect.y + rect.height), 0, target->height);
     for (int32_t y = rows.low; y < rows.high; y++) {
         const double down = ((y + 0.5) / SCALE - rect.y) / rect.height * source->height;

@@ -14,17 +14,17 @@ static const char lexicographic_method[] = "the lexicographic count of Harper an
 static const char box_method[] = "the surface of the best box with real sides";
 static const char cubish_method[] = "the cubish polyhedron's count";
 
-typedef struct census {
+typedef struct axis_counts {
     int degree; /* the least */
     int rings;
     int triangles;
     int pairs; /* sides of 2 */
     int squares;
-} census;
+} axis_counts;
 
-static census census_of(const trd_lattice *lattice)
+static axis_counts count_axes(const trd_lattice *lattice)
 {
-    census found = {0};
+    axis_counts found = {0};
     for (int axis = 0; axis < lattice->axes; axis++) {
         const bool ring = lattice->first[axis] == 2;
         found.degree += lattice->first[axis];
@@ -36,7 +36,7 @@ static census census_of(const trd_lattice *lattice)
     return found;
 }
 
-/* A down-set with no full line has s lines along the axis with the dearer cut and t along the
+/* A down-set with no full line has s lines along the axis with the costlier cut and t along the
  * other, with s t >= size. One cut is a multiple of the other, so the cost is a convex function of
  * s rounded up, and is least next to that function's real minimum. */
 static int64_t corner_block(const trd_lattice *lattice, int64_t size)
@@ -114,7 +114,7 @@ static int64_t box_surface(const trd_lattice *lattice, int64_t size)
 
 /* A ring of 4 is a square, the product of two edges. Without triangles, I(m) <= F(m) whatever the
  * sides: the induction of Mao and Nicol's Theorem 19 uses m <= 2^n only to attain the bound. */
-static bool lexicographic_holds(const trd_lattice *lattice, const census *found)
+static bool lexicographic_holds(const trd_lattice *lattice, const axis_counts *found)
 {
     return found->triangles == 0 ||
            found->pairs + found->triangles + found->squares == lattice->axes;
@@ -124,7 +124,7 @@ static bool lexicographic_holds(const trd_lattice *lattice, const census *found)
  * least cut for each of its lines, and has no fewer lines than the cubish polyhedron. One with a
  * full line has nodes in every layer across it. Either each of those layers is cut, which takes the
  * layer's least degree; or the first is full, and the last at most half full. */
-static int64_t cubish_surface(const trd_lattice *lattice, const census *found, int64_t size)
+static int64_t cubish_surface(const trd_lattice *lattice, const axis_counts *found, int64_t size)
 {
     int64_t best = (found->rings == lattice->axes ? 2 : 1) *
                    (lattice->axes * size - trd_cubish_edges(lattice, size));
@@ -152,7 +152,7 @@ static trd_edge_bound external_bound(const trd_lattice *lattice, int64_t size)
                                                    : plane_edges(lattice, size, size),
                                 plane_method};
     }
-    const census found = census_of(lattice);
+    const axis_counts found = count_axes(lattice);
     trd_edge_bound bound = {box_surface(lattice, size), box_method};
     /* The longest axis comes first, and this spares the count where it cannot help. */
     if (bound.edges < lattice->side[0] * found.degree) {
@@ -233,7 +233,7 @@ static int64_t cylinder_edges(const trd_lattice *lattice, int64_t size)
 trd_edge_bound trd_internal_edge_bound(const trd_topology *topology, int64_t size)
 {
     const trd_lattice lattice = trd_lattice_of(topology, TRD_FEWEST_EXTERNAL);
-    const census found = census_of(&lattice);
+    const axis_counts found = count_axes(&lattice);
     if (lattice.axes == 2 && found.rings == 1) {
         return (trd_edge_bound){cylinder_edges(&lattice, size), plane_method};
     }

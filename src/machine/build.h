@@ -1,5 +1,5 @@
 /* What the readers make a machine with. Each gives a new machine its shape once, and then its
- * seats. The options are the machine's own. */
+ * host map. The options are the machine's own. */
 #ifndef TRD_MACHINE_BUILD_H
 #define TRD_MACHINE_BUILD_H
 
@@ -76,22 +76,23 @@ toroid_status trd_nodes_option(const toroid_options *options, trd_names *hosts,
                                toroid_error *error);
 
 /* Gives each of `hosts` an equal run of the processors. The names are copied. */
-toroid_status trd_seat_evenly(toroid_machine *machine, const trd_names *hosts, toroid_error *error);
+toroid_status trd_map_hosts_evenly(toroid_machine *machine, const trd_names *hosts,
+                                   toroid_error *error);
 
 /* The same for the hosts of the option "nodes", which may each have several of the `nodes`. */
-toroid_status trd_seat_by_option(toroid_machine *machine, int32_t nodes, toroid_error *error);
+toroid_status trd_map_hosts_by_option(toroid_machine *machine, int32_t nodes, toroid_error *error);
 
 /* The inside of one host. */
 typedef struct trd_host {
     int32_t count;
     double *cost;    /* count x count, with a diagonal of 0 */
     int32_t *number; /* of each unit; NULL for 0, 1, 2... */
-    int32_t *cpu;    /* as in trd_seats */
+    int32_t *cpu;    /* as in trd_host_map */
     trd_unit_kind unit_kind;
 } trd_host;
 
-/* Makes and seats a machine of one such host, or of one for each name of the option "nodes". It is
- * a tree if the costs are those of a tree. */
+/* Makes a machine, with its host map, of one such host, or of one for each name of the option
+ * "nodes". It is a tree if the costs are those of a tree. */
 toroid_status trd_make_hosts(toroid_machine *machine, const trd_host *host, trd_pool *pool,
                              toroid_error *error);
 

@@ -23,7 +23,7 @@ static toroid_status copy_costs(toroid_machine *machine, const double *costs, in
     }
     trd_describe_machine(machine, "matrix of costs");
     TRD_TRY(trd_make_matrix(machine, copy, (int32_t)count, trd_slots_option(machine), error));
-    return trd_seat_by_option(machine, machine->sites, error);
+    return trd_map_hosts_by_option(machine, machine->sites, error);
 }
 
 toroid_status toroid_machine_from_costs(const double *costs, int64_t count,
@@ -98,8 +98,8 @@ static toroid_status count_nodes(const int64_t *node_of, int64_t count, int32_t 
     return TOROID_OK;
 }
 
-static toroid_status seat_in_nodes(toroid_machine *machine, const int32_t *node_of, int32_t nodes,
-                                   trd_pool *pool, toroid_error *error)
+static toroid_status map_to_nodes(toroid_machine *machine, const int32_t *node_of, int32_t nodes,
+                                  trd_pool *pool, toroid_error *error)
 {
     trd_names hosts = {.pool = pool};
     TRD_TRY(trd_nodes_option(machine->options, &hosts, error));
@@ -112,10 +112,10 @@ static toroid_status seat_in_nodes(toroid_machine *machine, const int32_t *node_
     }
     int32_t *filled = TRD_NEW(pool, nodes, int32_t);
     TRD_TRY(trd_pool_check(pool, "the hosts", error));
-    TRD_TRY(trd_seat_evenly(machine, &hosts, error));
+    TRD_TRY(trd_map_hosts_evenly(machine, &hosts, error));
     for (int32_t processor = 0; processor < machine->processors; processor++) {
-        machine->seats.host[processor] = node_of[processor];
-        machine->seats.unit[processor] = filled[node_of[processor]]++;
+        machine->host_map.host[processor] = node_of[processor];
+        machine->host_map.unit[processor] = filled[node_of[processor]]++;
     }
     return TOROID_OK;
 }
@@ -136,7 +136,7 @@ static toroid_status group_slots(toroid_machine *machine, const int64_t *node_of
     }
     trd_describe_machine(machine, "%d node%s on one switch", nodes, nodes == 1 ? "" : "s");
     TRD_TRY(trd_make_tree(machine, &outline, error));
-    return seat_in_nodes(machine, outline.parent[2], nodes, pool, error);
+    return map_to_nodes(machine, outline.parent[2], nodes, pool, error);
 }
 
 toroid_status toroid_machine_from_nodes(const int64_t *node_of, int64_t count,

@@ -27,16 +27,16 @@ static double cost_between(const cluster *c, int32_t from, int32_t to)
 }
 
 /* -1 if there is none. */
-static double dearest_below(const cluster *c, double limit)
+static double costliest_below(const cluster *c, double limit)
 {
-    double dearest = -1;
+    double costliest = -1;
     for (int32_t from = 0; from < c->count; from++) {
         for (int32_t to = 0; to < c->count; to++) {
             const double cost = cost_between(c, from, to);
-            dearest = from != to && cost < limit && cost > dearest ? cost : dearest;
+            costliest = from != to && cost < limit && cost > costliest ? cost : costliest;
         }
     }
-    return dearest;
+    return costliest;
 }
 
 /* False unless being nearer than `limit` splits the units into groups. */
@@ -60,7 +60,7 @@ static bool find_leaders(const cluster *c, double limit, int32_t *leader)
 /* False too if memory runs out, which the pool notes. */
 static bool find_levels(cluster *c, trd_pool *pool)
 {
-    double cost = dearest_below(c, INFINITY);
+    double cost = costliest_below(c, INFINITY);
     if (c->hosts > 1 && c->network_cost < cost) {
         return false;
     }
@@ -71,7 +71,7 @@ static bool find_levels(cluster *c, trd_pool *pool)
         }
         c->cost[c->levels] = cost;
         c->leader[c->levels++] = leader;
-        cost = dearest_below(c, cost);
+        cost = costliest_below(c, cost);
     }
     return cost < 0;
 }
@@ -114,20 +114,21 @@ static toroid_status make_matrix(toroid_machine *machine, const cluster *c, toro
     return trd_make_matrix(machine, costs, (int32_t)count, 1, error);
 }
 
-static toroid_status seat_units(toroid_machine *machine, const cluster *c, const trd_names *names,
-                                toroid_error *error)
+static toroid_status map_units(toroid_machine *machine, const cluster *c, const trd_names *names,
+                               toroid_error *error)
 {
-    trd_seats *seats = &machine->seats;
+    trd_host_map *host_map = &machine->host_map;
     const trd_host *host = c->host;
-    seats->unit_kind = host->unit_kind;
-    seats->units_differ = true;
-    seats->cpu = host->cpu != NULL ? TRD_NEW(&machine->pool, machine->processors, int32_t) : NULL;
-    TRD_TRY(trd_seat_evenly(machine, names, error));
+    host_map->unit_kind = host->unit_kind;
+    host_map->units_differ = true;
+    host_map->cpu =
+        host->cpu != NULL ? TRD_NEW(&machine->pool, machine->processors, int32_t) : NULL;
+    TRD_TRY(trd_map_hosts_evenly(machine, names, error));
     for (int32_t processor = 0; processor < machine->processors; processor++) {
         const int32_t unit = processor % c->count;
-        seats->unit[processor] = host->number != NULL ? host->number[unit] : unit;
-        if (host->cpu != NULL && seats->cpu != NULL) {
-            seats->cpu[processor] = host->cpu[unit];
+        host_map->unit[processor] = host->number != NULL ? host->number[unit] : unit;
+        if (host->cpu != NULL && host_map->cpu != NULL) {
+            host_map->cpu[processor] = host->cpu[unit];
         }
     }
     return TOROID_OK;
@@ -149,7 +150,7 @@ toroid_status trd_make_hosts(toroid_machine *machine, const trd_host *host, trd_
     if (c.count > host->count) {
         return TRD_REFUSE(error, "--slots is %d, but a host has room for %d", c.count, host->count);
     }
-    c.network_cost = fmax(1, 10 * dearest_below(&c, INFINITY));
+    c.network_cost = fmax(1, 10 * costliest_below(&c, INFINITY));
     if (c.hosts > 1) {
         if (trd_option_is_set(options, TRD_OPTION_NETWORK_COST)) {
             c.network_cost = trd_option_real(options, TRD_OPTION_NETWORK_COST);
@@ -160,5 +161,5 @@ toroid_status trd_make_hosts(toroid_machine *machine, const trd_host *host, trd_
     const bool is_tree = find_levels(&c, pool);
     TRD_TRY(trd_pool_check(pool, "the levels of a host", error));
     TRD_TRY(is_tree ? make_tree(machine, &c, pool, error) : make_matrix(machine, &c, error));
-    return seat_units(machine, &c, &names, error);
+    return map_units(machine, &c, &names, error);
 }

@@ -22,36 +22,37 @@ toroid_status trd_nodes_option(const toroid_options *options, trd_names *hosts, 
     return status;
 }
 
-toroid_status trd_seat_evenly(toroid_machine *machine, const trd_names *hosts, toroid_error *error)
+toroid_status trd_map_hosts_evenly(toroid_machine *machine, const trd_names *hosts,
+                                   toroid_error *error)
 {
-    trd_seats *seats = &machine->seats;
-    seats->hosts = hosts->count;
-    seats->host_name = TRD_NEW(&machine->pool, hosts->count, const char *);
-    seats->host = TRD_NEW(&machine->pool, machine->processors, int32_t);
-    seats->unit = TRD_NEW(&machine->pool, machine->processors, int32_t);
+    trd_host_map *host_map = &machine->host_map;
+    host_map->hosts = hosts->count;
+    host_map->host_name = TRD_NEW(&machine->pool, hosts->count, const char *);
+    host_map->host = TRD_NEW(&machine->pool, machine->processors, int32_t);
+    host_map->unit = TRD_NEW(&machine->pool, machine->processors, int32_t);
     TRD_TRY(trd_pool_check(&machine->pool, "the hosts", error));
     for (int32_t at = 0; at < hosts->count; at++) {
-        seats->host_name[at] = trd_pool_text(&machine->pool, hosts->name[at]);
+        host_map->host_name[at] = trd_pool_text(&machine->pool, hosts->name[at]);
     }
     const int32_t share = machine->processors / hosts->count;
     for (int32_t processor = 0; processor < machine->processors; processor++) {
-        seats->host[processor] = processor / share;
-        seats->unit[processor] = processor % share;
+        host_map->host[processor] = processor / share;
+        host_map->unit[processor] = processor % share;
     }
     return trd_pool_check(&machine->pool, "the hosts", error);
 }
 
-toroid_status trd_seat_by_option(toroid_machine *machine, int32_t nodes, toroid_error *error)
+toroid_status trd_map_hosts_by_option(toroid_machine *machine, int32_t nodes, toroid_error *error)
 {
     trd_pool pool = {0};
     trd_names hosts = {.pool = &pool};
     toroid_status status = trd_nodes_option(machine->options, &hosts, error);
     if (status == TOROID_OK && hosts.count > 0) {
         const bool measured = machine->kind == TRD_MACHINE_MATRIX && machine->slots == 1;
-        machine->seats.unit_kind = trd_guess_unit_kind(measured, hosts.count);
-        machine->seats.units_differ = nodes > hosts.count;
+        machine->host_map.unit_kind = trd_guess_unit_kind(measured, hosts.count);
+        machine->host_map.units_differ = nodes > hosts.count;
         status = nodes % hosts.count == 0
-                     ? trd_seat_evenly(machine, &hosts, error)
+                     ? trd_map_hosts_evenly(machine, &hosts, error)
                      : TRD_REFUSE(error,
                                   "--nodes names %d hosts, which cannot have equal shares of the "
                                   "machine's %d nodes or cores",

@@ -130,10 +130,10 @@ static void note_cost(toroid_machine *machine, double cost)
 {
     hash_number(machine, cost);
     machine->whole &= cost == floor(cost);
-    machine->dearest = fmax(machine->dearest, cost);
+    machine->costliest = fmax(machine->costliest, cost);
 }
 
-static void survey_torus(toroid_machine *machine)
+static void summarise_torus(toroid_machine *machine)
 {
     const trd_torus *torus = &machine->torus;
     for (int axis = 0; axis < torus->topology.axes; axis++) {
@@ -144,7 +144,7 @@ static void survey_torus(toroid_machine *machine)
     note_cost(machine, machine->longest_route);
 }
 
-static void survey_tree(toroid_machine *machine)
+static void summarise_tree(toroid_machine *machine)
 {
     const trd_tree *tree = &machine->tree;
     for (int level = 0; level < tree->levels; level++) {
@@ -162,7 +162,7 @@ static void survey_tree(toroid_machine *machine)
     }
 }
 
-static void survey_matrix(toroid_machine *machine)
+static void summarise_matrix(toroid_machine *machine)
 {
     const int64_t sites = machine->sites;
     for (int64_t from = 0; from < sites; from++) {
@@ -182,11 +182,11 @@ static void survey(toroid_machine *machine)
     hash_number(machine, machine->slots);
     note_cost(machine, machine->slot_cost);
     if (machine->kind == TRD_MACHINE_TORUS) {
-        survey_torus(machine);
+        summarise_torus(machine);
     } else if (machine->kind == TRD_MACHINE_TREE) {
-        survey_tree(machine);
+        summarise_tree(machine);
     } else {
-        survey_matrix(machine);
+        summarise_matrix(machine);
     }
 }
 

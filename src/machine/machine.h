@@ -63,7 +63,7 @@ typedef enum trd_unit_kind {
 } trd_unit_kind;
 
 /* Where a launcher finds each processor. */
-typedef struct trd_seats {
+typedef struct trd_host_map {
     int32_t hosts; /* 0, and no lists, if nothing names them */
     const char **host_name;
     int32_t *host; /* per processor */
@@ -71,7 +71,7 @@ typedef struct trd_seats {
     int32_t *cpu;  /* per processor: the operating system's number for it; NULL if unknown */
     trd_unit_kind unit_kind;
     bool units_differ; /* it matters which unit of its host a rank gets */
-} trd_seats;
+} trd_host_map;
 
 struct toroid_machine {
     trd_pool pool; /* owns the machine too */
@@ -86,8 +86,8 @@ struct toroid_machine {
     double *matrix; /* sites x sites; row a, column b is the cost of a sending to b */
 
     bool symmetric;
-    bool whole;     /* every cost is a whole number */
-    double dearest; /* the largest cost */
+    bool whole;       /* every cost is a whole number */
+    double costliest; /* the largest cost */
 
     int64_t links;     /* one for each direction; 0 if the machine has none, as a matrix */
     int longest_route; /* in links */
@@ -95,7 +95,7 @@ struct toroid_machine {
     bool measured; /* its costs are the numbers of a table */
     bool of_hosts; /* it is made of copies of the inside of a host */
 
-    trd_seats seats;
+    trd_host_map host_map;
     const char *source;      /* as the user wrote it; NULL if it was made from memory */
     const char *description; /* such as "Slurm topology: 10 nodes under 5 switches" */
     toroid_options *options; /* those that it was made with */
@@ -184,7 +184,7 @@ void trd_put_machine(trd_field *root, const toroid_machine *machine,
 toroid_status trd_machine_of_plan(const toroid_plan *plan, toroid_machine **machine,
                                   toroid_error *error);
 
-/* Rejects a plan that was made for another machine, or that seats a rank elsewhere than on its
+/* Rejects a plan that was made for another machine, or that puts a rank elsewhere than on its
  * processor. The processors must be in range. */
 toroid_status trd_machine_check_plan(const toroid_machine *machine, const toroid_plan *plan,
                                      const int32_t *processor_of_rank, int32_t ranks,

@@ -54,16 +54,16 @@ static toroid_status refuse_pair(const trd_measured *measured, int32_t from, int
 }
 
 /* What there is off the diagonal. */
-typedef struct census {
+typedef struct value_counts {
     int64_t zeros[2]; /* below and above the diagonal */
     int64_t two_way;  /* values whose way back has one too */
     int64_t filled[2];
     bool fractions;
-} census;
+} value_counts;
 
-static census take_census(const trd_measured *measured)
+static value_counts count_values(const trd_measured *measured)
 {
-    census found = {0};
+    value_counts found = {0};
     for (int32_t from = 0; from < measured->matrix.size; from++) {
         for (int32_t to = 0; to < measured->matrix.size; to++) {
             const double value = *value_at(measured, from, to);
@@ -91,7 +91,7 @@ typedef struct policy {
 static policy choose_policy(toroid_machine *machine, const trd_measured *measured)
 {
     const toroid_options *options = machine->options;
-    const census found = take_census(measured);
+    const value_counts found = count_values(measured);
     const int64_t half = (int64_t)measured->matrix.size * (measured->matrix.size - 1) / 2;
     const int64_t zeros = found.zeros[0] + found.zeros[1];
     /* QAPLIB's values are made up and not measured, so a 0 is a cost. */
@@ -177,9 +177,9 @@ static toroid_status turn_into_costs(toroid_machine *machine, trd_measured *meas
 static toroid_status fill_gaps(toroid_machine *machine, trd_measured *measured, const policy *rules,
                                toroid_error *error)
 {
-    double dearest = 0;
+    double costliest = 0;
     for (int64_t at = 0; at < (int64_t)measured->matrix.size * measured->matrix.size; at++) {
-        dearest = measured->matrix.value[at] > dearest ? measured->matrix.value[at] : dearest;
+        costliest = measured->matrix.value[at] > costliest ? measured->matrix.value[at] : costliest;
     }
     int64_t estimates = 0;
     for (int32_t from = 0; from < measured->matrix.size; from++) {
@@ -188,12 +188,12 @@ static toroid_status fill_gaps(toroid_machine *machine, trd_measured *measured, 
             double *back = value_at(measured, to, from);
             const int gaps = (isnan(*there) != 0) + (isnan(*back) != 0);
             if (gaps > 0) {
-                *there = *back = gaps == 2 ? dearest : fmax(*there, *back);
+                *there = *back = gaps == 2 ? costliest : fmax(*there, *back);
                 estimates += gaps - rules->one_way;
             }
         }
     }
-    if (estimates > 0 && dearest == 0) {
+    if (estimates > 0 && costliest == 0) {
         return TRD_REFUSE(error, "it has no value to estimate the missing ones from");
     }
     if (estimates > 0) {

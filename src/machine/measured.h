@@ -26,7 +26,7 @@ toroid_status trd_order_measured(trd_measured *measured, toroid_error *error);
 toroid_status trd_narrow_measured(const toroid_machine *machine, trd_measured *measured,
                                   toroid_error *error);
 
-/* Makes and seats the machine from values that are all costs. */
+/* Makes the machine and its host map from values that are all costs. */
 toroid_status trd_make_labelled(toroid_machine *machine, const trd_measured *measured,
                                 trd_pool *pool, toroid_error *error);
 

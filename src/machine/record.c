@@ -15,23 +15,23 @@ static void put_per_rank(trd_field *record, const char *key, const int32_t *of_p
     }
 }
 
-static void put_seats(trd_field *record, const trd_seats *seats, const int32_t *processor_of_rank,
-                      int32_t ranks)
+static void put_host_map(trd_field *record, const trd_host_map *host_map,
+                         const int32_t *processor_of_rank, int32_t ranks)
 {
     static const char *const unit_names[] = {"core", "cpu", "gpu"};
-    if (seats->hosts == 0) {
+    if (host_map->hosts == 0) {
         return;
     }
-    trd_put_text(record, "unit", unit_names[seats->unit_kind]);
-    trd_put_bool(record, "units_differ", seats->units_differ);
+    trd_put_text(record, "unit", unit_names[host_map->unit_kind]);
+    trd_put_bool(record, "units_differ", host_map->units_differ);
     trd_field *names = trd_put_list(record, "hosts");
-    for (int32_t host = 0; host < seats->hosts; host++) {
-        trd_put_text(names, NULL, seats->host_name[host]);
+    for (int32_t host = 0; host < host_map->hosts; host++) {
+        trd_put_text(names, NULL, host_map->host_name[host]);
     }
-    put_per_rank(record, "host_of_rank", seats->host, processor_of_rank, ranks);
-    put_per_rank(record, "unit_of_rank", seats->unit, processor_of_rank, ranks);
-    if (seats->cpu != NULL) {
-        put_per_rank(record, "cpu_of_rank", seats->cpu, processor_of_rank, ranks);
+    put_per_rank(record, "host_of_rank", host_map->host, processor_of_rank, ranks);
+    put_per_rank(record, "unit_of_rank", host_map->unit, processor_of_rank, ranks);
+    if (host_map->cpu != NULL) {
+        put_per_rank(record, "cpu_of_rank", host_map->cpu, processor_of_rank, ranks);
     }
 }
 
@@ -60,7 +60,7 @@ void trd_put_machine(trd_field *root, const toroid_machine *machine,
     trd_put_text(record, "kind", kind_names[machine->kind]);
     trd_put_text(record, "hash", hash_text(machine).text);
     trd_put_options(record, machine->options, "machine");
-    put_seats(record, &machine->seats, processor_of_rank, ranks);
+    put_host_map(record, &machine->host_map, processor_of_rank, ranks);
 }
 
 toroid_status trd_machine_of_plan(const toroid_plan *plan, toroid_machine **machine,
@@ -87,8 +87,8 @@ toroid_status trd_machine_of_plan(const toroid_plan *plan, toroid_machine **mach
     return status;
 }
 
-static toroid_status compare_seats(const toroid_plan *plan, const toroid_plan *truth,
-                                   toroid_error *error)
+static toroid_status compare_host_units(const toroid_plan *plan, const toroid_plan *truth,
+                                        toroid_error *error)
 {
     static const char *const claims[] = {"processors",           "machine.unit",
                                          "machine.kind",         "machine.hosts",
@@ -115,7 +115,7 @@ toroid_status trd_machine_check_plan(const toroid_machine *machine, const toroid
     TRD_TRY(trd_plan_new(NULL, &truth, error));
     trd_put_machine(&truth->root, machine, processor_of_rank, ranks);
     TRD_TRY(trd_plan_finish(&truth, TOROID_OK, error));
-    const toroid_status status = compare_seats(plan, truth, error);
+    const toroid_status status = compare_host_units(plan, truth, error);
     toroid_plan_free(truth);
     return status;
 }

@@ -84,7 +84,7 @@ toroid_status trd_placing_open(const toroid_machine *machine, const toroid_patte
         placing->columns = pattern->ranks / placing->rows;
         total = (double)pattern->ranks * (open ? pattern->ranks : placing->rows + placing->columns);
     }
-    const double most = total * machine->dearest;
+    const double most = total * machine->costliest;
     if (!(most < 1e250)) {
         return TRD_REFUSE(error, "traffic x cost overflows; give either in a larger unit");
     }

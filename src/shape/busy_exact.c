@@ -12,7 +12,7 @@ enum { UNIT = 1 << 12, SWEEPS_A_NODE = 3 };
 
 typedef enum fate { OPEN, TAKEN, LEFT } fate;
 
-typedef struct search {
+typedef struct busy_search {
     const trd_machine *machine;
     trd_budget *budget;
     trd_pick *pick;
@@ -24,9 +24,9 @@ typedef struct search {
     int32_t open_count;
     int parity; /* of every cost, or -1 */
     int64_t visited;
-} search;
+} busy_search;
 
-static bool start_search(const trd_machine *machine, trd_pool *pool, search *state)
+static bool start_search(const trd_machine *machine, trd_pool *pool, busy_search *state)
 {
     const int32_t links = machine->start[machine->count];
     state->machine = machine;
@@ -50,7 +50,7 @@ static bool start_search(const trd_machine *machine, trd_pool *pool, search *sta
     return true;
 }
 
-static void set_prices(search *state)
+static void set_prices(busy_search *state)
 {
     const trd_machine *machine = state->machine;
     for (int32_t node = 0; node < machine->count; node++) {
@@ -68,7 +68,7 @@ static void set_prices(search *state)
     }
 }
 
-static void even_prices(search *state)
+static void even_prices(busy_search *state)
 {
     const trd_machine *machine = state->machine;
     for (int32_t node = 0; node < machine->count; node++) {
@@ -117,7 +117,7 @@ static int64_t sum_of_lowest(int32_t *values, int32_t count, int32_t wanted)
     return sum;
 }
 
-static int64_t priced_bound(search *state, int64_t cost, int32_t wanted)
+static int64_t priced_bound(busy_search *state, int64_t cost, int32_t wanted)
 {
     int32_t count = 0;
     for (int32_t node = 0; node < state->machine->count; node++) {
@@ -133,7 +133,7 @@ static int64_t priced_bound(search *state, int64_t cost, int32_t wanted)
 void trd_bound_pick(const trd_machine *machine, trd_run *run, trd_pool *pool, trd_pick *pick)
 {
     trd_budget budget = trd_budget_new(run, trd_shape_work(run));
-    search state = {.budget = &budget, .pick = pick};
+    busy_search state = {.budget = &budget, .pick = pick};
     if (start_search(machine, pool, &state)) {
         set_prices(&state);
         for (int sweep = 0; sweep < 1000 && trd_budget_left(&budget); sweep++) {
@@ -145,7 +145,7 @@ void trd_bound_pick(const trd_machine *machine, trd_run *run, trd_pool *pool, tr
 }
 
 /* Deciding a node next to those taken either grows the set or pays for its edge. */
-static int32_t node_to_decide(const search *state)
+static int32_t node_to_decide(const busy_search *state)
 {
     int32_t best = -1;
     int64_t best_key = INT64_MAX;
@@ -160,7 +160,7 @@ static int32_t node_to_decide(const search *state)
     return best;
 }
 
-static void tell_neighbours(search *state, int32_t node, int32_t change)
+static void tell_neighbours(busy_search *state, int32_t node, int32_t change)
 {
     const trd_machine *machine = state->machine;
     for (int32_t at = machine->start[node]; at < machine->start[node + 1]; at++) {
@@ -168,7 +168,7 @@ static void tell_neighbours(search *state, int32_t node, int32_t change)
     }
 }
 
-static bool may_improve(search *state, int64_t cost, int32_t wanted)
+static bool may_improve(busy_search *state, int64_t cost, int32_t wanted)
 {
     set_prices(state);
     for (int sweep = 0; sweep < SWEEPS_A_NODE; sweep++) {
@@ -177,7 +177,7 @@ static bool may_improve(search *state, int64_t cost, int32_t wanted)
     return priced_bound(state, cost, wanted) < state->pick->cost;
 }
 
-static void branch(search *state, int64_t cost, int32_t wanted)
+static void branch(busy_search *state, int64_t cost, int32_t wanted)
 {
     trd_pick *pick = state->pick;
     if (++state->visited % 1024 == 0) {
@@ -211,7 +211,7 @@ static void branch(search *state, int64_t cost, int32_t wanted)
 void trd_search_picks(const trd_machine *machine, trd_budget *budget, trd_pool *pool,
                       trd_pick *pick)
 {
-    search state = {.budget = budget, .pick = pick};
+    busy_search state = {.budget = budget, .pick = pick};
     if (start_search(machine, pool, &state)) {
         branch(&state, 0, pick->size);
         budget->run->nodes += state.visited % 1024;

@@ -11,7 +11,7 @@
 
 enum { STEP_WORK = 4 };
 
-typedef struct piece {
+typedef struct down_set_piece {
     int32_t parent;
     int32_t axis;  /* the one across which the parent is cut; -1 for the whole set */
     int32_t layer; /* its place along that axis */
@@ -21,32 +21,32 @@ typedef struct piece {
     int32_t bound;                   /* with this size */
     int32_t children;                /* the first; they are consecutive, and none is empty */
     int32_t back[TRD_TOPOLOGY_AXES]; /* the piece one step back along each axis, or 0 */
-} piece;
+} down_set_piece;
 
-typedef struct search {
+typedef struct down_set_search {
     const trd_layers *layers;
-    piece *pieces;
+    down_set_piece *pieces;
     int32_t count;
     int32_t allowed;
     int32_t least_refused;
     int64_t steps;
-} search;
+} down_set_search;
 
 /* The child of `parent` in this layer, or 0 if that is empty. */
-static int32_t child_of(const search *tree, int32_t parent, int32_t layer)
+static int32_t child_of(const down_set_search *tree, int32_t parent, int32_t layer)
 {
     const int32_t child = tree->pieces[parent].children + layer;
     return child < tree->count && tree->pieces[child].parent == parent ? child : 0;
 }
 
 /* Starts the piece after the last, one above its largest size. False if the tree is complete. */
-static bool open_piece(search *tree)
+static bool open_piece(down_set_search *tree)
 {
-    piece *next = &tree->pieces[tree->count];
-    const piece *last = next - 1;
+    down_set_piece *next = &tree->pieces[tree->count];
+    const down_set_piece *last = next - 1;
     const bool sibling = last->left > last->size;
     next->parent = last->parent + !sibling;
-    piece *parent = &tree->pieces[next->parent];
+    down_set_piece *parent = &tree->pieces[next->parent];
     next->axis = parent->axis + 1;
     if (next->axis == tree->layers->lattice.axes - 1) {
         return false;
@@ -72,10 +72,10 @@ static bool open_piece(search *tree)
 }
 
 /* Moves the last piece on to its next smaller size that keeps the bound within what is allowed. */
-static bool shrink_piece(search *tree, trd_budget *budget)
+static bool shrink_piece(down_set_search *tree, trd_budget *budget)
 {
     const trd_layers *layers = tree->layers;
-    piece *last = &tree->pieces[tree->count - 1];
+    down_set_piece *last = &tree->pieces[tree->count - 1];
     while (--last->size > 0) {
         trd_spend(budget, STEP_WORK);
         const int32_t any_smaller =
@@ -95,7 +95,7 @@ static bool shrink_piece(search *tree, trd_budget *budget)
     return false;
 }
 
-static bool find_tree(search *tree, trd_budget *budget)
+static bool find_tree(down_set_search *tree, trd_budget *budget)
 {
     tree->count = 1;
     tree->least_refused = INT32_MAX;
@@ -112,7 +112,8 @@ static bool find_tree(search *tree, trd_budget *budget)
 }
 
 /* A complement is turned round, so that it too starts at the origin. */
-static void add_piece(const search *tree, int32_t at, trd_cuboid space, const trd_descent *descent)
+static void add_piece(const down_set_search *tree, int32_t at, trd_cuboid space,
+                      const trd_descent *descent)
 {
     const trd_lattice *lattice = &tree->layers->lattice;
     const int axis = tree->pieces[at].axis + 1;
@@ -132,15 +133,16 @@ void trd_search_down_sets(const trd_layers *layers, int64_t size, trd_budget *bu
                           trd_descent *descent)
 {
     trd_pool *pool = descent->better->pool;
-    search tree = {layers, TRD_NEW(pool, size * layers->lattice.axes + 2, piece), 0, 0, 0, 0};
+    down_set_search tree = {
+        layers, TRD_NEW(pool, size * layers->lattice.axes + 2, down_set_piece), 0, 0, 0, 0};
     if (tree.pieces == NULL) {
         return;
     }
-    tree.pieces[0] = (piece){.parent = -1,
-                             .axis = -1,
-                             .left = (int32_t)size,
-                             .size = (int32_t)size,
-                             .bound = layers->level[0].bound[size]};
+    tree.pieces[0] = (down_set_piece){.parent = -1,
+                                      .axis = -1,
+                                      .left = (int32_t)size,
+                                      .size = (int32_t)size,
+                                      .bound = layers->level[0].bound[size]};
     while (descent->bound < descent->cost && trd_budget_left(budget)) {
         tree.allowed = (int32_t)(descent->bound - descent->offset);
         if (find_tree(&tree, budget)) {

@@ -9,23 +9,23 @@
 
 enum { MOST_CANDIDATES = 1 << 17, GRACE = 100000000 };
 
-typedef struct candidate {
+typedef struct cuboid_candidate {
     int64_t size[TRD_TOPOLOGY_AXES];
     int64_t most; /* the edges of one way to halve it */
     int64_t external;
     int64_t number;
-} candidate;
+} cuboid_candidate;
 
-typedef struct listing {
+typedef struct cuboid_listing {
     const trd_shape_request *request;
     trd_pool *pool;
     trd_budget budget;
     int64_t *divisors; /* of the volume, up to the longest side */
     int64_t divisor_count;
-    candidate *items;
+    cuboid_candidate *items;
     int64_t count;
     int64_t capacity;
-} listing;
+} cuboid_listing;
 
 static trd_topology cuboid_topology(const trd_topology *topology, const int64_t *size)
 {
@@ -51,7 +51,7 @@ bool trd_can_search_bisection(const trd_topology *topology, const int64_t *size,
     return trd_can_search_down_sets(&inner, TRD_FEWEST_EXTERNAL, inner.nodes / 2, run);
 }
 
-static void add_divisor(listing *list, int64_t *capacity, int64_t divisor)
+static void add_divisor(cuboid_listing *list, int64_t *capacity, int64_t divisor)
 {
     int64_t *grown =
         trd_pool_grow(list->pool, list->divisors, capacity, list->divisor_count + 1, sizeof *grown);
@@ -61,7 +61,7 @@ static void add_divisor(listing *list, int64_t *capacity, int64_t divisor)
     }
 }
 
-static void list_divisors(listing *list)
+static void list_divisors(cuboid_listing *list)
 {
     const trd_topology *topology = &list->request->topology;
     const int64_t volume = list->request->size;
@@ -83,10 +83,10 @@ static void list_divisors(listing *list)
     }
 }
 
-static void add_candidate(listing *list, const int64_t *size)
+static void add_candidate(cuboid_listing *list, const int64_t *size)
 {
     const trd_topology *topology = &list->request->topology;
-    candidate *grown =
+    cuboid_candidate *grown =
         trd_pool_grow(list->pool, list->items, &list->capacity, list->count + 1, sizeof *grown);
     if (grown == NULL) {
         return;
@@ -99,7 +99,7 @@ static void add_candidate(listing *list, const int64_t *size)
     trd_cuboid cuboid = {{0}, {0}};
     memcpy(cuboid.size, size, sizeof cuboid.size);
     const trd_edges edges = trd_cuboid_edges(topology, &(trd_cuboids){NULL, &cuboid, 1, 1});
-    grown[list->count] = (candidate){{0}, half.cost, edges.external, list->count};
+    grown[list->count] = (cuboid_candidate){{0}, half.cost, edges.external, list->count};
     memcpy(grown[list->count++].size, size, sizeof cuboid.size);
 }
 
@@ -117,7 +117,8 @@ static int64_t longest_side(const trd_shape_request *request, const int64_t *siz
 }
 
 /* False if the list had to be cut short. `room` is the volume of the axes from `axis` on. */
-static bool list_cuboids(listing *list, int64_t *size, int axis, int64_t volume, int64_t room)
+static bool list_cuboids(cuboid_listing *list, int64_t *size, int axis, int64_t volume,
+                         int64_t room)
 {
     const trd_topology *topology = &list->request->topology;
     if (axis == topology->axes) {
@@ -142,8 +143,8 @@ static bool list_cuboids(listing *list, int64_t *size, int axis, int64_t volume,
 
 static int compare_candidates(const void *a, const void *b)
 {
-    const candidate *left = a;
-    const candidate *right = b;
+    const cuboid_candidate *left = a;
+    const cuboid_candidate *right = b;
     if (left->most != right->most) {
         return left->most > right->most ? -1 : 1;
     }
@@ -169,7 +170,7 @@ static bool find_place(const trd_machine *machine, int32_t *counts, trd_cuboid *
 }
 
 /* Goes down the candidates until none can beat the best, and returns a bound on all that fit. */
-static int64_t pick_widest(listing *list, trd_run *run, trd_widest *widest)
+static int64_t pick_widest(cuboid_listing *list, trd_run *run, trd_widest *widest)
 {
     const trd_shape_request *request = list->request;
     const trd_topology *topology = &request->topology;
@@ -181,7 +182,7 @@ static int64_t pick_widest(listing *list, trd_run *run, trd_widest *widest)
     int64_t bound = -1;
     trd_budget budget = trd_budget_new(run, run->exact ? HUGE_VAL : 4 * trd_shape_work(run));
     for (int64_t at = 0; at < list->count && !list->pool->failed; at++) {
-        const candidate *next = &list->items[at];
+        const cuboid_candidate *next = &list->items[at];
         if (next->most <= widest->bisection.least || (bound >= 0 && !trd_budget_left(&budget))) {
             return TRD_MAX(bound, next->most);
         }
@@ -203,7 +204,7 @@ static int64_t pick_widest(listing *list, trd_run *run, trd_widest *widest)
     return bound;
 }
 
-static toroid_status refuse_size(const listing *list, bool complete, toroid_error *error)
+static toroid_status refuse_size(const cuboid_listing *list, bool complete, toroid_error *error)
 {
     const trd_shape_request *request = list->request;
     if (!complete) {
@@ -221,8 +222,8 @@ toroid_status trd_widest_cuboid(const trd_shape_request *request, trd_run *run, 
                                 trd_shape *shape, trd_widest *widest, toroid_error *error)
 {
     const trd_topology *topology = &request->topology;
-    listing list = {request, pool, trd_budget_new(run, 4 * trd_shape_work(run)), NULL, 0, NULL,
-                    0,       0};
+    cuboid_listing list = {
+        request, pool, trd_budget_new(run, 4 * trd_shape_work(run)), NULL, 0, NULL, 0, 0};
     int64_t size[TRD_TOPOLOGY_AXES] = {0};
     list_divisors(&list);
     const bool complete = list_cuboids(&list, size, 0, request->size, topology->nodes);

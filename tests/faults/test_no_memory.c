@@ -4,12 +4,12 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "support/errands.h"
 #include "support/failing.h"
+#include "support/job_cases.h"
 #include "support/reading.h"
 
 /* A job may do without memory that would only have bettered its plan, which must then verify. */
-static void fail_in_turn(const errand *task)
+static void fail_in_turn(const job_case *task)
 {
     toroid_options *options = options_of("effort=fast %s", task->options);
     int failures = 0;
@@ -23,7 +23,7 @@ static void fail_in_turn(const errand *task)
         remove("plan.svg");
         remove("plan.out");
         calls_left = call;
-        const toroid_status status = run_errand(task, options, "plan", &json, &error);
+        const toroid_status status = run_job_case(task, options, "plan", &json, &error);
         reached = calls_left <= 0;
         calls_left = 0;
         const bool clean = status == TOROID_NO_MEMORY && strstr(error.message, "memory") != NULL;
@@ -40,7 +40,7 @@ static void fail_in_turn(const errand *task)
 
 TEST(every_job_and_reader_reports_that_memory_ran_out)
 {
-    for (const errand *task = errands; task->job != NULL; task++) {
+    for (const job_case *task = job_cases; task->job != NULL; task++) {
         fail_in_turn(task);
     }
 }
@@ -99,7 +99,7 @@ static const char *save_utf16(const char *path, const char *text)
     return save_bytes(path, bytes, 2 + 2 * (int64_t)length);
 }
 
-TEST(so_do_the_readers_that_no_errand_uses)
+TEST(so_do_the_readers_that_no_job_case_uses)
 {
     fail_while(read_traffic,
                save_text("traffic.asc", "ncols 2\nnrows 2\nxllcorner 0\ncellsize 1\n-9999 1 2 0"));
@@ -113,7 +113,7 @@ TEST(so_do_the_readers_that_no_errand_uses)
     toroid_options *options = options_of("effort=fast");
     toroid_plan *plan = NULL;
     assert_ok(
-        solve_errand(&(errand){"partition", "hill.csv", NULL, 3, ""}, options, &plan, &error));
+        solve_job_case(&(job_case){"partition", "hill.csv", NULL, 3, ""}, options, &plan, &error));
     assert_ok(toroid_plan_save(plan, "parts.json", &error));
     toroid_plan_free(plan);
     toroid_options_free(options);
@@ -129,7 +129,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_job_and_reader_reports_that_memory_ran_out),
-        cmocka_unit_test(so_do_the_readers_that_no_errand_uses),
+        cmocka_unit_test(so_do_the_readers_that_no_job_case_uses),
     };
-    return cmocka_run_group_tests(tests, prepare_errands, leave_scratch_folder);
+    return cmocka_run_group_tests(tests, prepare_job_cases, leave_scratch_folder);
 }

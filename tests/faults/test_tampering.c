@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "base/arithmetic.h"
-#include "support/errands.h"
+#include "support/job_cases.h"
 #include "support/reading.h"
 
 static const char *const no_claims[] = {
@@ -45,7 +45,7 @@ static const char *const no_claims[] = {
 };
 
 typedef struct victim {
-    const errand *task;
+    const job_case *task;
     json_t *root;
     int rejected;
     int passed;
@@ -147,11 +147,11 @@ static void tamper_within(victim *plan, json_t *parent, const char *path)
     }
 }
 
-static json_t *plan_of(const errand *task)
+static json_t *plan_of(const job_case *task)
 {
     toroid_options *options = options_of("effort=fast %s", task->options);
     char *json = NULL;
-    assert_ok(run_errand(task, options, "plan", &json, &error));
+    assert_ok(run_job_case(task, options, "plan", &json, &error));
     json_t *root = json_loads(json, 0, NULL);
     toroid_text_free(json);
     toroid_options_free(options);
@@ -161,7 +161,7 @@ static json_t *plan_of(const errand *task)
 TEST(no_false_claim_passes)
 {
     int passed = 0;
-    for (const errand *task = errands; task->job != NULL; task++) {
+    for (const job_case *task = job_cases; task->job != NULL; task++) {
         if (can_be_verified(task)) {
             victim plan = {task, plan_of(task), 0, 0};
             tamper_within(&plan, plan.root, "");
@@ -185,7 +185,7 @@ static void claim_optimal(json_t *root, bool by_search)
 
 TEST(a_raised_bound_passes_only_where_a_search_can_have_run)
 {
-    static const errand with_gaps[] = {
+    static const job_case with_gaps[] = {
         {"partition", "hill.csv", NULL, 5, "method=free"},
         {"partition", "torus:30x30", NULL, 7, ""},
         {"shape", "mesh:9x9", NULL, 20, "busy=10,13,16,28,31,34,46,49,52,64,67,70"},
@@ -208,7 +208,7 @@ TEST(a_raised_bound_passes_only_where_a_search_can_have_run)
     }
 }
 
-static void assert_change_is_noticed(const errand *task, const char *path, const char *text)
+static void assert_change_is_noticed(const job_case *task, const char *path, const char *text)
 {
     trd_pool pool = {0};
     json_t *root = plan_of(task);
@@ -225,15 +225,15 @@ static void assert_change_is_noticed(const errand *task, const char *path, const
 
 TEST(a_changed_input_is_noticed)
 {
-    assert_change_is_noticed(&(errand){"partition", "hill.csv", NULL, 1, ""}, "hill.csv",
+    assert_change_is_noticed(&(job_case){"partition", "hill.csv", NULL, 1, ""}, "hill.csv",
                              "0,0,0,5,3,1\n0,0,0,9,4,2\n1,3,7,8,2,2\n2,1,3,1,6,1\n");
-    assert_change_is_noticed(&(errand){"partition", "hill.csv", NULL, 1, "mask=mask.csv"},
+    assert_change_is_noticed(&(job_case){"partition", "hill.csv", NULL, 1, "mask=mask.csv"},
                              "mask.csv", "1,0,1,1,1,1\n0,0,1,1,1,1\n2,2,2,1,1,1\n2,2,2,2,1,1\n");
-    const errand placing = {"place", "costs.csv", "traffic.csv", 0, ""};
+    const job_case placing = {"place", "costs.csv", "traffic.csv", 0, ""};
     assert_change_is_noticed(&placing, "costs.csv",
                              "0,10,1,7,3\n8,0,6,2,9\n1,5,0,9,4\n7,2,8,0,1\n3,9,5,1,0\n");
     assert_change_is_noticed(&placing, "traffic.csv", "0,2,8,0\n1,0,0,7\n9,0,0,1\n0,6,3,0\n");
-    assert_change_is_noticed(&(errand){"decycle", "four.col", NULL, 0, ""}, "four.col",
+    assert_change_is_noticed(&(job_case){"decycle", "four.col", NULL, 0, ""}, "four.col",
                              "p edge 4 4\ne 1 2\ne 2 3\ne 3 4\ne 4 1\n");
 }
 
@@ -244,5 +244,5 @@ int main(void)
         cmocka_unit_test(a_raised_bound_passes_only_where_a_search_can_have_run),
         cmocka_unit_test(a_changed_input_is_noticed),
     };
-    return cmocka_run_group_tests(tests, prepare_errands, leave_scratch_folder);
+    return cmocka_run_group_tests(tests, prepare_job_cases, leave_scratch_folder);
 }

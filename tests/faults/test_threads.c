@@ -3,13 +3,13 @@
 #include <pthread.h>
 
 #include "base/arithmetic.h"
-#include "support/errands.h"
+#include "support/job_cases.h"
 #include "support/reading.h"
 
 enum { THREADS = 2 };
 
 typedef struct worker {
-    const errand *task;
+    const job_case *task;
     const toroid_options *options;
     const char *stem;
     char *json;
@@ -19,7 +19,7 @@ typedef struct worker {
 static void *work(void *context)
 {
     worker *own = context;
-    run_errand(own->task, own->options, own->stem, &own->json, &own->error);
+    run_job_case(own->task, own->options, own->stem, &own->json, &own->error);
     return NULL;
 }
 
@@ -42,7 +42,7 @@ static void assert_same_file(const char *a, const char *b)
 /* The threads come first, so that they are the first to meet any state that is set up lazily. */
 TEST(each_job_gives_what_it_would_alone)
 {
-    for (const errand *task = errands; task->job != NULL; task++) {
+    for (const job_case *task = job_cases; task->job != NULL; task++) {
         toroid_options *options = options_of("effort=fast %s", task->options);
         worker workers[] = {{task, options, "first", NULL, {""}},
                             {task, options, "second", NULL, {""}},
@@ -104,5 +104,5 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(each_job_gives_what_it_would_alone),
                                        cmocka_unit_test(threads_may_share_their_inputs)};
-    return cmocka_run_group_tests(tests, prepare_errands, leave_scratch_folder);
+    return cmocka_run_group_tests(tests, prepare_job_cases, leave_scratch_folder);
 }

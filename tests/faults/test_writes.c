@@ -7,11 +7,11 @@
 #include <unistd.h>
 
 #include "base/arithmetic.h"
-#include "support/errands.h"
+#include "support/job_cases.h"
 #include "support/reading.h"
 
 typedef struct output {
-    errand task;
+    job_case task;
     toroid_status (*write)(const toroid_plan *plan, const char *path, toroid_error *error);
     const char *path;
 } output;
@@ -69,7 +69,7 @@ static void assert_each_survives(int number)
         trd_pool pool = {0};
         toroid_options *options = options_of("effort=fast %s", file->task.options);
         toroid_plan *plan = NULL;
-        assert_ok(solve_errand(&file->task, options, &plan, &error));
+        assert_ok(solve_job_case(&file->task, options, &plan, &error));
         save_text(file->path, "the earlier file");
         const int status = write_with_fault(file, plan, number);
         assert_true(number == 0 ? WIFEXITED(status) && WEXITSTATUS(status) == TOROID_SYSTEM_ERROR
@@ -112,7 +112,7 @@ TEST(no_call_writes_over_an_input)
         const output *file = &over_input[at];
         toroid_options *options = options_of("%s", file->task.options);
         toroid_plan *plan = NULL;
-        assert_ok(solve_errand(&file->task, options, &plan, &error));
+        assert_ok(solve_job_case(&file->task, options, &plan, &error));
         const trd_text before = load_file(file->path, &pool);
         assert_fails(file->write(plan, file->path, &error), TOROID_BAD_INPUT, "overwritten");
         assert_string_equal(load_file(file->path, &pool).bytes, before.bytes);
@@ -129,5 +129,5 @@ int main(void)
         cmocka_unit_test(neither_does_an_interrupt_or_a_kill_lose_anything),
         cmocka_unit_test(no_call_writes_over_an_input),
     };
-    return cmocka_run_group_tests(tests, prepare_errands, leave_scratch_folder);
+    return cmocka_run_group_tests(tests, prepare_job_cases, leave_scratch_folder);
 }

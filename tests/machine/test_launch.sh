@@ -17,8 +17,8 @@ ordered() {
     jq ".processor_of_rank = $1" out >plan.json
 }
 
-# seated HOSTS UNITS ARGUMENT...: the same for a machine that names its hosts.
-seated() {
+# hosted HOSTS UNITS ARGUMENT...: the same for a machine that names its hosts.
+hosted() {
     succeeds place "${@:3}" --effort fast --json
     jq ".machine.host_of_rank = $1 | .machine.unit_of_rank = $2" out >plan.json
 }
@@ -68,7 +68,7 @@ gives 'SLURM_HOSTFILE=hostfile srun -n 3 --distribution=arbitrary --cpu-bind=map
 gives 'mpiexec -f machinefile -n 3 -bind-to user:2,0,1 PROGRAM' plan.json --as hydra --command --nodes h
 succeeds export plan.json --as rankfile --command --nodes h
 prints 'rmaps_rank_file_physical 1'
-seated '[0,1,0,1]' '[0,1,1,0]' --machine cpus.csv --units cpu --nodes a,b --pattern stencil:4
+hosted '[0,1,0,1]' '[0,1,1,0]' --machine cpus.csv --units cpu --nodes a,b --pattern stencil:4
 succeeds export plan.json --as slurm --command
 prints 'sets the hosts but not the cores'
 fails 2 'place again with --nodes' export plan.json --as slurm --nodes c,d
@@ -80,12 +80,12 @@ fails 2 'is no host name' export edited.json --as rankfile
 
 # GPUs, in the order of the local ranks.
 printf '\tGPU0\tGPU1\tGPU2\nGPU0\tX\tSYS\tNV2\nGPU1\tSYS\tX\tSYS\nGPU2\tNV2\tSYS\tX\n' >gpus.txt
-seated '[0,0]' '[2,0]' --machine gpus.txt --pattern stencil:2
+hosted '[0,0]' '[2,0]' --machine gpus.txt --pattern stencil:2
 gives 'export CUDA_DEVICE_ORDER=PCI_BUS_ID|export CUDA_VISIBLE_DEVICES=2,0' plan.json --as cuda
 SLURM_JOB_NODELIST=j1 gives 'j1|j1' plan.json --as slurm
 SLURM_JOB_NODELIST='j[1-2]' gives 'localhost|localhost' plan.json --as slurm
 fails 2 'use --as cuda' export plan.json --as rankfile
-seated '[0,1,0,1]' '[2,1,0,2]' --machine gpus.txt --nodes a,b --pattern stencil:4
+hosted '[0,1,0,1]' '[2,1,0,2]' --machine gpus.txt --nodes a,b --pattern stencil:4
 succeeds export plan.json --as cuda -o cuda.sh
 devices_on() { SLURMD_NODENAME=$1 sh -c '. ./cuda.sh && printenv CUDA_VISIBLE_DEVICES' 2>err; }
 [[ $(devices_on a) == 2,0 && $(devices_on b.cluster) == 1,2 ]] || fail "wrong GPUs"

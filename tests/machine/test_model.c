@@ -57,16 +57,16 @@ TEST(a_torus_counts_hops_and_routes_axis_by_axis)
                                           "torus:6x1x2x4:1,1,1,0"};
     for (int at = 0; at < TRD_COUNT(sources); at++) {
         toroid_machine *machine = machine_from(sources[at], "");
-        double dearest = 0;
+        double costliest = 0;
         for (int32_t from = 0; from < machine->processors; from++) {
             for (int32_t to = 0; to < machine->processors; to++) {
                 const double cost = trd_distance(machine, from, to);
                 assert_true(cost == (double)plain_hops(&machine->torus.topology, from, to));
                 check_torus_route(machine, from, to);
-                dearest = fmax(dearest, cost);
+                costliest = fmax(costliest, cost);
             }
         }
-        assert_true(machine->dearest == dearest && machine->whole && machine->symmetric);
+        assert_true(machine->costliest == costliest && machine->whole && machine->symmetric);
         toroid_machine_free(machine);
     }
 }
@@ -115,15 +115,15 @@ TEST(an_irregular_tree_costs_by_the_level_where_paths_part)
         toroid_machine *machine = NULL;
         assert_ok(trd_machine_new(NULL, &machine, &error));
         assert_ok(trd_machine_finish(&machine, trd_make_tree(machine, &outline, &error), &error));
-        double dearest = 0;
+        double costliest = 0;
         for (int32_t from = 0; from < machine->processors; from++) {
             assert_int_equal(machine->tree.order[machine->tree.position[from]], from);
             for (int32_t to = 0; to < machine->processors; to++) {
                 check_tree_pair(machine, &outline, from, to);
-                dearest = fmax(dearest, trd_distance(machine, from, to));
+                costliest = fmax(costliest, trd_distance(machine, from, to));
             }
         }
-        assert_true(machine->dearest == dearest);
+        assert_true(machine->costliest == costliest);
         toroid_machine_free(machine);
         trd_pool_free(&pool);
     }

@@ -62,7 +62,7 @@ TEST(numactl_gives_the_cpus_of_a_host)
     toroid_machine *machine =
         machine_from(save_text("machine", numactl_sample), "nodes=n[1-20000]");
     assert_int_equal(machine->kind, TRD_MACHINE_TREE);
-    assert_int_equal(machine->seats.unit_kind, TRD_UNIT_CPU);
+    assert_int_equal(machine->host_map.unit_kind, TRD_UNIT_CPU);
     assert_true(toroid_machine_cost(machine, 79999, 79997) == 10);
     toroid_machine_free(machine);
 }
@@ -124,7 +124,7 @@ TEST(hwloc_gives_logical_cores)
     assert_machine(two_packages(&pool, ""), "nodes=h link-costs=5,4,3,2,1",
                    "0 2 5 5 / 2 0 5 5 / 5 5 0 3 / 5 5 3 0 @ h:0 h:1 h:2 h:3");
     toroid_machine *machine = machine_from("machine", "");
-    assert_memory_equal(machine->seats.cpu, ((int32_t[]){0, 2, 1, 3}), 4 * sizeof(int32_t));
+    assert_memory_equal(machine->host_map.cpu, ((int32_t[]){0, 2, 1, 3}), 4 * sizeof(int32_t));
     toroid_machine_free(machine);
     assert_no_machine("<?xml version=\"1.0\"?>\n<platform/>\n", "", "it has no <topology>");
     assert_no_machine("<topology version=\"2.0\">\n<object type=", "", "hwloc cannot read it");
@@ -132,7 +132,7 @@ TEST(hwloc_gives_logical_cores)
 
     machine = machine_from("local", "");
     assert_in_range(machine->processors, 1, sysconf(_SC_NPROCESSORS_CONF));
-    assert_string_equal(machine->seats.host_name[0], "localhost");
+    assert_string_equal(machine->host_map.host_name[0], "localhost");
     toroid_machine_free(machine);
 }
 

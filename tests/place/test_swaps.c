@@ -64,7 +64,7 @@ static double unit_of(const walk *w)
     const trd_placing *placing = w->annealing.placing;
     const bool scaled =
         w->annealing.flow != NULL || (w->annealing.distance != NULL && w->annealing.layers == 1);
-    return (scaled ? placing->machine->dearest : 1) *
+    return (scaled ? placing->machine->costliest : 1) *
            (w->annealing.flow != NULL ? placing->traffic.total : 1);
 }
 
@@ -76,7 +76,7 @@ TEST(every_way_of_pricing_the_sum_gives_the_true_rise)
         open_sample(&s, number, number % 2 == 0 ? 12 : 64);
         s.small.goal = SMALL_SUM;
         s.placing.goal = TRD_SUM;
-        const double size = s.placing.traffic.total * s.placing.machine->dearest;
+        const double size = s.placing.traffic.total * s.placing.machine->costliest;
         walk w;
         start_walk(&s, &w, number % 3 != 0);
         for (int turn = 0; turn < SWAPS && size > 0; turn++) {

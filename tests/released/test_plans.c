@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "support/errands.h"
+#include "support/job_cases.h"
 #include "support/reading.h"
 
 /* A real number may come back whole. A later version may add fields. */

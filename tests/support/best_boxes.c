@@ -10,16 +10,16 @@ typedef struct shape {
     int width[TINY_AXES];
 } shape;
 
-typedef struct census {
+typedef struct enumeration {
     const tiny *problem;
     bool jagged;
     shape shapes[MOST_BOXES];
     int count;
     const shape *chosen[TINY_PARTS];
     double best;
-} census;
+} enumeration;
 
-static void add_shape(census *all, shape box)
+static void add_shape(enumeration *all, shape box)
 {
     const tiny *problem = all->problem;
     for (int cell = 0; cell < problem->cells; cell++) {
@@ -35,7 +35,7 @@ static void add_shape(census *all, shape box)
     all->shapes[all->count++] = box;
 }
 
-static void list_shapes(census *all, int axis, shape box)
+static void list_shapes(enumeration *all, int axis, shape box)
 {
     const tiny *problem = all->problem;
     if (axis == TINY_AXES || axis == problem->axes) {
@@ -59,7 +59,7 @@ static void list_shapes(census *all, int axis, shape box)
 
 /* Boxes that fill a strip are jagged if, along some axis, any two have the same range or share no
  * position, and those of each range are jagged along the other axes. */
-static bool in_strips(const census *all, unsigned parts, unsigned axes)
+static bool in_strips(const enumeration *all, unsigned parts, unsigned axes)
 {
     const tiny *problem = all->problem;
     for (int axis = 0; axis < problem->axes; axis++) {
@@ -85,7 +85,7 @@ static bool in_strips(const census *all, unsigned parts, unsigned axes)
     return axes == 0;
 }
 
-static void weigh_choice(census *all)
+static void weigh_choice(enumeration *all)
 {
     const tiny *problem = all->problem;
     int32_t owner[TINY_CELLS];
@@ -103,7 +103,7 @@ static void weigh_choice(census *all)
     }
 }
 
-static void choose(census *all, int part, int first, unsigned taken)
+static void choose(enumeration *all, int part, int first, unsigned taken)
 {
     if (part == all->problem->parts) {
         weigh_choice(all);
@@ -120,7 +120,7 @@ static void choose(census *all, int part, int first, unsigned taken)
 
 double best_boxes(const tiny *problem, bool jagged)
 {
-    census all = {.problem = problem, .jagged = jagged, .best = HUGE_VAL};
+    enumeration all = {.problem = problem, .jagged = jagged, .best = HUGE_VAL};
     list_shapes(&all, 0, (shape){0});
     choose(&all, 0, 0, 0);
     return all.best;

@@ -47,10 +47,10 @@ const char *machine_as_text(const toroid_machine *machine, trd_pool *pool)
                             toroid_machine_cost(machine, from, to));
         }
     }
-    const trd_seats *seats = &machine->seats;
-    for (int32_t at = 0; seats->hosts > 0 && at < machine->processors; at++) {
-        trd_text_printf(&text, "%s %s:%d", at == 0 ? " @" : "", seats->host_name[seats->host[at]],
-                        seats->unit[at]);
+    const trd_host_map *host_map = &machine->host_map;
+    for (int32_t at = 0; host_map->hosts > 0 && at < machine->processors; at++) {
+        trd_text_printf(&text, "%s %s:%d", at == 0 ? " @" : "",
+                        host_map->host_name[host_map->host[at]], host_map->unit[at]);
     }
     return text.bytes;
 }

@@ -8,7 +8,7 @@
 /* `options` is as for options_of. The caller frees the machine. */
 toroid_machine *machine_from(const char *source, const char *options);
 
-/* The costs as "0 5 / 7 0", and then any seats as " @ a:0 b:0". */
+/* The costs as "0 5 / 7 0", and then any host map as " @ a:0 b:0". */
 const char *machine_as_text(const toroid_machine *machine, trd_pool *pool);
 
 void check_machine(const char *source, const char *options, toroid_status status,

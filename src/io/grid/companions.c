@@ -10,15 +10,15 @@
 #include "io/source.h"
 #include "model/reading.h"
 
-typedef struct search {
+typedef struct companion_search {
     toroid_grid *grid;
     trd_input *netcdf;
     const toroid_options *options;
-} search;
+} companion_search;
 
 /* NULL if there is no such file. Looking beside the grid's file too lets a plan be checked from
  * any folder. */
-static const char *find_file(const search *s, const char *name)
+static const char *find_file(const companion_search *s, const char *name)
 {
     if (strcmp(name, "-") == 0 || access(name, F_OK) == 0) {
         return name;
@@ -34,8 +34,8 @@ static const char *find_file(const search *s, const char *name)
 }
 
 /* `name` is a file, or FILE:VARIABLE. */
-static toroid_status read_other_file(const search *s, const char *name, toroid_grid **found,
-                                     toroid_error *error)
+static toroid_status read_other_file(const companion_search *s, const char *name,
+                                     toroid_grid **found, toroid_error *error)
 {
     trd_netcdf_request request = {NULL, s->options, .companion = true};
     char *file = trd_pool_text(&s->grid->pool, name);
@@ -69,7 +69,7 @@ static toroid_status read_other_file(const search *s, const char *name, toroid_g
     return status;
 }
 
-static toroid_status read_companion(const search *s, const char *name, const char *role,
+static toroid_status read_companion(const companion_search *s, const char *name, const char *role,
                                     toroid_grid **found, toroid_error *error)
 {
     if (s->netcdf != NULL) {
@@ -86,7 +86,7 @@ static toroid_status read_companion(const search *s, const char *name, const cha
     return TOROID_OK;
 }
 
-static toroid_status read_mask(const search *s, const char *name, toroid_error *error)
+static toroid_status read_mask(const companion_search *s, const char *name, toroid_error *error)
 {
     toroid_grid *mask = NULL;
     toroid_status status = read_companion(s, name, "mask", &mask, error);
@@ -97,7 +97,8 @@ static toroid_status read_mask(const search *s, const char *name, toroid_error *
     return status;
 }
 
-static toroid_status read_edge_weights(const search *s, const char *list, toroid_error *error)
+static toroid_status read_edge_weights(const companion_search *s, const char *list,
+                                       toroid_error *error)
 {
     toroid_grid *grid = s->grid;
     int count = 1;
@@ -130,7 +131,7 @@ static toroid_status read_edge_weights(const search *s, const char *list, toroid
 toroid_status trd_read_companions(toroid_grid *grid, trd_input *netcdf,
                                   const toroid_options *options, toroid_error *error)
 {
-    const search s = {grid, netcdf, options};
+    const companion_search s = {grid, netcdf, options};
     const char *mask = trd_option_text(options, TRD_OPTION_MASK);
     const char *edges = trd_option_text(options, TRD_OPTION_EDGE_WEIGHTS);
     toroid_status status = mask != NULL ? read_mask(&s, mask, error) : TOROID_OK;

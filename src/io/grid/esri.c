@@ -15,12 +15,12 @@ enum { SIDE = 0, CORNER = 2, CENTRE = 4, STEP = 6, CELLSIZE = 8, NODATA, KEYWORD
 
 enum { SHORTEST_VALUE = 2, DEFAULT_NODATA = -9999 };
 
-typedef struct reader {
+typedef struct esri_reader {
     trd_lines *lines;
     trd_span rest;                /* of the current line */
     trd_span word;                /* the next one to use; empty after the last */
     double header[KEYWORD_COUNT]; /* NaN where a keyword is left out */
-} reader;
+} esri_reader;
 
 static trd_span take_word(trd_span *rest)
 {
@@ -36,7 +36,7 @@ static trd_span take_word(trd_span *rest)
 }
 
 /* Line ends count as blanks, since rows may be wrapped. */
-static toroid_status advance(reader *r, toroid_error *error)
+static toroid_status advance(esri_reader *r, toroid_error *error)
 {
     r->word = take_word(&r->rest);
     while (r->word.length == 0 && r->rest.start != NULL) {
@@ -58,7 +58,7 @@ static bool read_number(trd_span word, double *value)
     return numeral.kind == TRD_TOKEN_NUMBER || numeral.kind == TRD_TOKEN_MISSING;
 }
 
-static toroid_status take_number(reader *r, double *value, toroid_error *error)
+static toroid_status take_number(esri_reader *r, double *value, toroid_error *error)
 {
     if (!read_number(r->word, value)) {
         return TRD_REFUSE(error, "line %" PRId64 ": the ESRI grid has \"%s\" in place of a number",
@@ -80,7 +80,7 @@ toroid_status trd_is_esri(trd_lines *lines, bool *found, toroid_error *error)
     return TOROID_OK;
 }
 
-static toroid_status read_header(reader *r, int64_t side[2], toroid_error *error)
+static toroid_status read_header(esri_reader *r, int64_t side[2], toroid_error *error)
 {
     for (int keyword = 0; keyword < KEYWORD_COUNT; keyword++) {
         r->header[keyword] = keyword == NODATA ? DEFAULT_NODATA : NAN;
@@ -102,7 +102,7 @@ static toroid_status read_header(reader *r, int64_t side[2], toroid_error *error
     return TOROID_OK;
 }
 
-static toroid_status read_values(reader *r, toroid_grid *grid, toroid_error *error)
+static toroid_status read_values(esri_reader *r, toroid_grid *grid, toroid_error *error)
 {
     const int64_t cells = grid->geometry.cells;
     const trd_label shape = trd_sides_label(2, grid->geometry.side);
@@ -171,7 +171,7 @@ static void describe_axis(const double *header, toroid_grid *grid, int axis)
 
 toroid_status trd_esri_read(trd_lines *lines, toroid_grid **grid, toroid_error *error)
 {
-    reader r = {.lines = lines, .rest = {"", 0}};
+    esri_reader r = {.lines = lines, .rest = {"", 0}};
     int64_t side[2];
     TRD_TRY(read_header(&r, side, error));
     TRD_TRY(trd_grid_new(2, side, grid, error));

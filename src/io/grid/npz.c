@@ -21,7 +21,7 @@ typedef struct archive {
     bool damaged;
 } archive;
 
-typedef struct member {
+typedef struct zip_member {
     trd_span name; /* without ".npy"; empty for a file that is no array */
     bool readable; /* neither encrypted nor packed by another method */
     bool deflated;
@@ -29,7 +29,7 @@ typedef struct member {
     int64_t size;
     int64_t packed_size;
     int64_t offset; /* of its local header */
-} member;
+} zip_member;
 
 bool trd_is_npz(const trd_input *input)
 {
@@ -75,7 +75,7 @@ static int64_t find_directory(archive *zip, int64_t *count)
 }
 
 /* Each number that is too large for its own field stands among the extra fields instead. */
-static void read_zip64_field(archive *zip, int64_t at, int64_t end, member *entry)
+static void read_zip64_field(archive *zip, int64_t at, int64_t end, zip_member *entry)
 {
     while (at + 4 <= end && !zip->damaged && number_at(zip, at, 2) != ZIP64_FIELD) {
         at += 4 + number_at(zip, at + 2, 2);
@@ -90,14 +90,14 @@ static void read_zip64_field(archive *zip, int64_t at, int64_t end, member *entr
 }
 
 /* Reads the directory's entry at `*at`, and moves on to the next. */
-static member next_member(archive *zip, int64_t *at)
+static zip_member next_member(archive *zip, int64_t *at)
 {
     const int64_t start = *at;
     zip->damaged |= !has_signature(zip, start, "PK\1\2");
     const int64_t method = number_at(zip, start + 10, 2);
     const bool encrypted = number_at(zip, start + 8, 2) & 1;
-    member entry = {.readable = !encrypted && (method == STORED || method == Z_DEFLATED),
-                    .deflated = method == Z_DEFLATED};
+    zip_member entry = {.readable = !encrypted && (method == STORED || method == Z_DEFLATED),
+                        .deflated = method == Z_DEFLATED};
     entry.checksum = number_at(zip, start + 16, 4);
     entry.packed_size = number_at(zip, start + 20, 4);
     entry.size = number_at(zip, start + 24, 4);
@@ -118,20 +118,20 @@ static toroid_status check_sound(const archive *zip, toroid_error *error)
     return zip->damaged ? TRD_REFUSE(error, "the zip archive is cut short or damaged") : TOROID_OK;
 }
 
-static bool is_named(const member *entry, const char *name)
+static bool is_named(const zip_member *entry, const char *name)
 {
     return (int64_t)strlen(name) == entry->name.length &&
            memcmp(name, entry->name.start, strlen(name)) == 0;
 }
 
 static toroid_status choose_member(archive *zip, const trd_netcdf_request *request, trd_pool *pool,
-                                   member *chosen, toroid_error *error)
+                                   zip_member *chosen, toroid_error *error)
 {
     trd_text names = {.pool = pool};
     int64_t count = 0;
     int64_t matches = 0;
     for (int64_t at = find_directory(zip, &count); count > 0 && !zip->damaged; count--) {
-        const member entry = next_member(zip, &at);
+        const zip_member entry = next_member(zip, &at);
         if (entry.name.length == 0) {
             continue;
         }
@@ -162,7 +162,7 @@ static toroid_status choose_member(archive *zip, const trd_netcdf_request *reque
 }
 
 /* Returns zlib's code, which is Z_STREAM_END if the data unpacks to just the size stated. */
-static int inflate_member(const member *entry, char *packed, char *target)
+static int inflate_member(const zip_member *entry, char *packed, char *target)
 {
     z_stream stream = {.next_in = (Bytef *)packed, .next_out = (Bytef *)target};
     int result = inflateInit2(&stream, -MAX_WBITS);
@@ -178,7 +178,7 @@ static int inflate_member(const member *entry, char *packed, char *target)
 }
 
 /* Makes `array` an input that holds all of the member's bytes. */
-static toroid_status extract(archive *zip, const member *entry, trd_input *array,
+static toroid_status extract(archive *zip, const zip_member *entry, trd_input *array,
                              toroid_error *error)
 {
     if (!entry->readable) {
@@ -211,7 +211,7 @@ toroid_status trd_npz_read(trd_input *input, const trd_netcdf_request *request, 
                            toroid_error *error)
 {
     archive zip = {0};
-    member entry = {0};
+    zip_member entry = {0};
     TRD_TRY(trd_input_take(input, INT64_MAX / 2, &input->pool, &zip.bytes, &zip.size, error));
     TRD_TRY(choose_member(&zip, request, &input->pool, &entry, error));
     trd_input array = {.file = -1, .size = -1, .packed_size = -1, .ended = true};

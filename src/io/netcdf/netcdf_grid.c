@@ -42,17 +42,17 @@ bool trd_is_netcdf(const trd_input *input)
 enum { MOST_MARKS = 16 };
 
 /* The part of a variable that becomes the grid. */
-typedef struct slice {
+typedef struct hyperslab {
     size_t *start;
     size_t *count;
     int time_axis; /* -1 if there is none */
     int axes;
     int64_t side[TRD_AXES];
     int from_axis[TRD_AXES];
-} slice;
+} hyperslab;
 
 static toroid_status choose_step(const trd_nc_variable *variable, const trd_netcdf_request *request,
-                                 slice *part, toroid_error *error)
+                                 hyperslab *part, toroid_error *error)
 {
     const toroid_options *options = request->options;
     const int64_t steps = part->time_axis >= 0 ? variable->dimension[part->time_axis].length : 1;
@@ -86,12 +86,12 @@ static toroid_status choose_step(const trd_nc_variable *variable, const trd_netc
 }
 
 static toroid_status choose_slice(const trd_nc_file *file, const trd_nc_variable *variable,
-                                  const trd_netcdf_request *request, slice *part,
+                                  const trd_netcdf_request *request, hyperslab *part,
                                   toroid_error *error)
 {
-    *part = (slice){.start = TRD_NEW(file->pool, variable->rank, size_t),
-                    .count = TRD_NEW(file->pool, variable->rank, size_t),
-                    .time_axis = trd_nc_time_axis(file, variable)};
+    *part = (hyperslab){.start = TRD_NEW(file->pool, variable->rank, size_t),
+                        .count = TRD_NEW(file->pool, variable->rank, size_t),
+                        .time_axis = trd_nc_time_axis(file, variable)};
     if (part->time_axis < 0 && trd_option_is_set(request->options, TRD_OPTION_TIME) &&
         trd_nc_has_records(file, variable)) {
         part->time_axis = 0;
@@ -355,7 +355,7 @@ static toroid_status read_variable(const trd_nc_file *file, const trd_nc_variabl
                                    const trd_netcdf_request *request, toroid_grid **made,
                                    toroid_error *error)
 {
-    slice part;
+    hyperslab part;
     TRD_TRY(choose_slice(file, variable, request, &part, error));
     TRD_TRY(trd_grid_new(part.axes, part.side, made, error));
     toroid_grid *grid = *made;

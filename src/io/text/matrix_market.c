@@ -14,14 +14,14 @@ enum { MOST_LINES_ABOVE_BANNER = 64, SHORTEST_ENTRY = 4, SHORTEST_VALUE = 2 };
 
 typedef enum symmetry { GENERAL, SYMMETRIC, SKEW, HERMITIAN } symmetry;
 
-typedef struct header {
+typedef struct matrix_header {
     bool dense;
     int values; /* on each line, after any row and column */
     symmetry symmetry;
     int64_t side[2];
     int64_t count; /* of the lines of data */
     bool keep_values;
-} header;
+} matrix_header;
 
 /* Moves `line` past the banner's first word. That may stand anywhere, since a matrix whose banner
  * went unseen would pass for a table of three columns. */
@@ -74,7 +74,7 @@ static toroid_status read_keyword(const trd_tokenizer *tokenizer, trd_span *line
                                          trd_quote(word).text, choices);
 }
 
-static toroid_status read_banner(trd_tokenizer *tokenizer, header *h, toroid_error *error)
+static toroid_status read_banner(trd_tokenizer *tokenizer, matrix_header *h, toroid_error *error)
 {
     trd_span line;
     do {
@@ -94,7 +94,11 @@ static toroid_status read_banner(trd_tokenizer *tokenizer, header *h, toroid_err
                          &field, error));
     TRD_TRY(
         read_keyword(tokenizer, &line, "general|symmetric|skew-symmetric|hermitian", &kind, error));
-    *h = (header){format == 1, field == 0 ? 0 : field == 1 ? 2 : 1, .symmetry = (symmetry)kind};
+    *h = (matrix_header){format == 1,
+                         field == 0   ? 0
+                         : field == 1 ? 2
+                                      : 1,
+                         .symmetry = (symmetry)kind};
     if (h->dense && h->values != 1) {
         return TRD_REFUSE_LINE(tokenizer, error, "a dense array must be real or integer");
     }
@@ -112,7 +116,7 @@ static bool read_whole(trd_span field, int64_t *whole)
     return value == (double)*whole;
 }
 
-static toroid_status read_sizes(trd_tokenizer *tokenizer, header *h, toroid_error *error)
+static toroid_status read_sizes(trd_tokenizer *tokenizer, matrix_header *h, toroid_error *error)
 {
     trd_span line;
     TRD_TRY(trd_next_line(tokenizer, &line, error));
@@ -143,8 +147,8 @@ static toroid_status read_sizes(trd_tokenizer *tokenizer, header *h, toroid_erro
 }
 
 /* The room to start with: all that is promised, if the file is known to be long enough for it. */
-static toroid_status first_room(const trd_tokenizer *tokenizer, const header *h, int64_t *room,
-                                toroid_error *error)
+static toroid_status first_room(const trd_tokenizer *tokenizer, const matrix_header *h,
+                                int64_t *room, toroid_error *error)
 {
     const int64_t left = trd_input_left(tokenizer->lines.input);
     if (left >= 0 && h->count > left / (h->dense ? SHORTEST_VALUE : SHORTEST_ENTRY) + 1) {
@@ -161,7 +165,7 @@ static toroid_status first_room(const trd_tokenizer *tokenizer, const header *h,
 }
 
 /* Gives the line of entry number `at`, or checks that none follows the last. */
-static toroid_status next_entry(trd_tokenizer *tokenizer, const header *h, int64_t at,
+static toroid_status next_entry(trd_tokenizer *tokenizer, const matrix_header *h, int64_t at,
                                 trd_span *line, toroid_error *error)
 {
     TRD_TRY(trd_next_line(tokenizer, line, error));
@@ -177,7 +181,7 @@ static toroid_status next_entry(trd_tokenizer *tokenizer, const header *h, int64
     return TOROID_OK;
 }
 
-static toroid_status read_entry(trd_tokenizer *tokenizer, const header *h, trd_span line,
+static toroid_status read_entry(trd_tokenizer *tokenizer, const matrix_header *h, trd_span line,
                                 int64_t *place, double *value, toroid_error *error)
 {
     int found = 0;
@@ -208,7 +212,7 @@ static toroid_status read_entry(trd_tokenizer *tokenizer, const header *h, trd_s
     return TOROID_OK;
 }
 
-static toroid_status make_room(const header *h, toroid_grid *grid, int64_t room,
+static toroid_status make_room(const matrix_header *h, toroid_grid *grid, int64_t room,
                                toroid_error *error)
 {
     trd_entries *entries = &grid->entries;
@@ -220,7 +224,7 @@ static toroid_status make_room(const header *h, toroid_grid *grid, int64_t room,
     return trd_pool_check(&grid->pool, "the matrix", error);
 }
 
-static toroid_status mirror_entries(const header *h, toroid_grid *grid, toroid_error *error)
+static toroid_status mirror_entries(const matrix_header *h, toroid_grid *grid, toroid_error *error)
 {
     trd_entries *entries = &grid->entries;
     const int64_t stored = entries->count;
@@ -245,8 +249,8 @@ static toroid_status mirror_entries(const header *h, toroid_grid *grid, toroid_e
     return TOROID_OK;
 }
 
-static toroid_status read_sparse(trd_tokenizer *tokenizer, const header *h, toroid_grid *grid,
-                                 toroid_error *error)
+static toroid_status read_sparse(trd_tokenizer *tokenizer, const matrix_header *h,
+                                 toroid_grid *grid, toroid_error *error)
 {
     trd_entries *entries = &grid->entries;
     grid->sparse = true;
@@ -312,7 +316,7 @@ static toroid_status read_value(trd_tokenizer *tokenizer, trd_span line, double 
     return TOROID_OK;
 }
 
-static toroid_status read_dense(trd_tokenizer *tokenizer, header *h, toroid_grid *grid,
+static toroid_status read_dense(trd_tokenizer *tokenizer, matrix_header *h, toroid_grid *grid,
                                 toroid_error *error)
 {
     const int64_t cells = grid->geometry.cells;
@@ -342,7 +346,7 @@ static toroid_status read_dense(trd_tokenizer *tokenizer, header *h, toroid_grid
 toroid_status trd_matrix_market_read(trd_tokenizer *tokenizer, bool keep_values, toroid_grid **grid,
                                      toroid_error *error)
 {
-    header h;
+    matrix_header h;
     TRD_TRY(read_banner(tokenizer, &h, error));
     TRD_TRY(read_sizes(tokenizer, &h, error));
     h.keep_values = keep_values && h.values > 0;

@@ -61,11 +61,11 @@ typedef struct expansion {
     char name[LONGEST_NAME + MOST_DIGITS + 2];
 } expansion;
 
-typedef struct range {
+typedef struct name_range {
     int64_t first;
     int64_t last;
     int width; /* of the first number, as written */
-} range;
+} name_range;
 
 static int read_digits(trd_span item, int64_t *at, int64_t *value)
 {
@@ -78,7 +78,7 @@ static int read_digits(trd_span item, int64_t *at, int64_t *value)
 }
 
 /* Leaves `at` on the comma or bracket that follows. */
-static toroid_status read_range(trd_span item, int64_t *at, range *found, toroid_error *error)
+static toroid_status read_range(trd_span item, int64_t *at, name_range *found, toroid_error *error)
 {
     found->width = read_digits(item, at, &found->first);
     found->last = found->first;
@@ -128,7 +128,7 @@ static toroid_status expand_from(expansion *e, int64_t at, int length, toroid_er
         return TRD_REFUSE(error, "\"%s\" lacks a \"]\"", trd_quote(item).text);
     }
     while (item.start[at++] != ']') {
-        range numbers;
+        name_range numbers;
         TRD_TRY(read_range(item, &at, &numbers, error));
         for (int64_t number = numbers.first; number <= numbers.last; number++) {
             const int digits =
@@ -147,7 +147,7 @@ static double count_abbreviated(trd_span list)
     for (int64_t at = 0; at < list.length; at++) {
         if (list.start[at] == '[') {
             double in_brackets = 0;
-            for (range numbers; list.start[at] != ']';) {
+            for (name_range numbers; list.start[at] != ']';) {
                 at++;
                 if (read_range(list, &at, &numbers, NULL) != TOROID_OK) {
                     return total;

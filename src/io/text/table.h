@@ -101,7 +101,7 @@ bool trd_table_is_like_row(const trd_table *table, const trd_line *comment);
 /* Whether the fields of a line of the sample, after any empty ones, count up from 0 or 1. */
 bool trd_table_counts_across(const trd_table *table, int64_t at);
 
-/* Refuses the label of the sums which people add to a sheet. */
+/* Refuses the label of the sums which people add to a spreadsheet. */
 toroid_status trd_table_refuse_total(const trd_table *table, const trd_fields *fields,
                                      int64_t column, toroid_error *error);
 

@@ -14,7 +14,7 @@ typedef struct row {
 } row;
 
 /* The rows as they stand in the file. */
-typedef struct block {
+typedef struct matrix_block {
     trd_table *table;
     trd_fields header;
     bool labelled;
@@ -24,7 +24,7 @@ typedef struct block {
     double *value;
     int64_t values;
     int64_t value_capacity;
-} block;
+} matrix_block;
 
 toroid_status trd_matrix_start(trd_matrix *matrix, int64_t size, toroid_error *error)
 {
@@ -65,13 +65,13 @@ toroid_status trd_matrix_select(trd_matrix *matrix, const int32_t *kept, int32_t
     return TOROID_OK;
 }
 
-static double value_at(const block *b, int64_t at, int64_t column)
+static double value_at(const matrix_block *b, int64_t at, int64_t column)
 {
     return column < b->row[at].length ? b->value[b->row[at].start + column] : NAN;
 }
 
 /* "X" and "-" mark a diagonal. A word in the corner may yet turn out to head a column of labels. */
-static toroid_status read_value(block *b, int64_t column, double *value, toroid_error *error)
+static toroid_status read_value(matrix_block *b, int64_t column, double *value, toroid_error *error)
 {
     const trd_span field = b->table->row.field[column];
     const bool corner = column == 0 && b->rows == 0 && trd_kind_of_field(field) > TRD_NUMBER;
@@ -84,7 +84,7 @@ static toroid_status read_value(block *b, int64_t column, double *value, toroid_
                          : TOROID_OK;
 }
 
-static toroid_status add_row(block *b, toroid_error *error)
+static toroid_status add_row(matrix_block *b, toroid_error *error)
 {
     const trd_fields *fields = &b->table->row;
     trd_pool *pool = b->table->pool;
@@ -103,7 +103,7 @@ static toroid_status add_row(block *b, toroid_error *error)
 }
 
 /* A row with a stray word is still one, so that the word is refused and the row not skipped. */
-static bool ends_matrix(const block *b)
+static bool ends_matrix(const matrix_block *b)
 {
     const trd_fields *fields = &b->table->row;
     if (trd_kind_of_field(fields->field[0]) != TRD_NAME) {
@@ -118,7 +118,7 @@ static bool ends_matrix(const block *b)
     return shape.names > shape.values + b->labelled || (complete && !b->labelled);
 }
 
-static toroid_status read_rows(block *b, int32_t most_rows, toroid_error *error)
+static toroid_status read_rows(matrix_block *b, int32_t most_rows, toroid_error *error)
 {
     do {
         TRD_TRY(add_row(b, error));
@@ -130,7 +130,7 @@ static toroid_status read_rows(block *b, int32_t most_rows, toroid_error *error)
     return TOROID_OK;
 }
 
-static bool counts_up(const block *b, bool down)
+static bool counts_up(const matrix_block *b, bool down)
 {
     const int64_t count = down ? b->rows : b->row->length;
     const double base = value_at(b, 0, 0);
@@ -142,7 +142,7 @@ static bool counts_up(const block *b, bool down)
 }
 
 /* Whether the first row and column, but for the corner, hold the same whole numbers, once each. */
-static toroid_status edges_agree(const block *b, const trd_fields *top, bool *agree,
+static toroid_status edges_agree(const matrix_block *b, const trd_fields *top, bool *agree,
                                  toroid_error *error)
 {
     trd_names seen = {.pool = b->table->pool};
@@ -157,14 +157,14 @@ static toroid_status edges_agree(const block *b, const trd_fields *top, bool *ag
     return TOROID_OK;
 }
 
-static void take_header(block *b, const trd_fields *top)
+static void take_header(matrix_block *b, const trd_fields *top)
 {
     b->header = *top;
     b->row++;
     b->rows--;
 }
 
-static void take_labels(block *b)
+static void take_labels(matrix_block *b)
 {
     for (row *r = b->row; r < b->row + b->rows; r++) {
         *r = (row){r->label, r->start + 1, r->length - 1, r->room - 1, r->line};
@@ -173,7 +173,7 @@ static void take_labels(block *b)
 }
 
 /* Distances along a line count up in the first column, as labels do. */
-static bool lacks_last_row(const block *b)
+static bool lacks_last_row(const matrix_block *b)
 {
     int64_t at = 0;
     while (at < b->rows && value_at(b, at, at) == 0) {
@@ -183,7 +183,8 @@ static bool lacks_last_row(const block *b)
 }
 
 /* Numbers are labels only where they could not be the values of a square matrix. */
-static toroid_status find_numbered_labels(block *b, const trd_fields *top, toroid_error *error)
+static toroid_status find_numbered_labels(matrix_block *b, const trd_fields *top,
+                                          toroid_error *error)
 {
     const trd_text_kind corner = trd_kind_of_field(top->field[0]);
     const int64_t width = b->row[b->rows - 1].length;
@@ -217,14 +218,14 @@ static toroid_status find_numbered_labels(block *b, const trd_fields *top, toroi
 }
 
 /* Where the rows of a file go. */
-typedef struct form {
+typedef struct matrix_form {
     int64_t size;
     int64_t first_row; /* 1 if the empty first row of a triangle is left out */
     bool upper;        /* each row starts one column further right */
     int64_t first_column;
-} form;
+} matrix_form;
 
-static bool lengths_step_by(const block *b, int64_t step)
+static bool lengths_step_by(const matrix_block *b, int64_t step)
 {
     int64_t at = 1;
     while (at < b->rows && b->row[at].length == b->row[at - 1].length + step) {
@@ -234,7 +235,7 @@ static bool lengths_step_by(const block *b, int64_t step)
 }
 
 /* Labels, or empty fields that pad the rows, give the size. Else zeros show a diagonal. */
-static bool has_diagonal(const block *b, bool upper)
+static bool has_diagonal(const matrix_block *b, bool upper)
 {
     bool zeros = true;
     for (int64_t at = 0; at < b->rows && zeros; at++) {
@@ -246,7 +247,7 @@ static bool has_diagonal(const block *b, bool upper)
     return b->rows > 1 && (b->labelled || (!upper && b->rows > 2 && b->row->room == b->rows));
 }
 
-static toroid_status check_square(const block *b, int64_t size, toroid_error *error)
+static toroid_status check_square(const matrix_block *b, int64_t size, toroid_error *error)
 {
     for (const row *r = b->row; r < b->row + b->rows; r++) {
         if (r->length <= size && r->room >= size) {
@@ -266,11 +267,11 @@ static toroid_status check_square(const block *b, int64_t size, toroid_error *er
     return TOROID_OK;
 }
 
-static toroid_status find_form(const block *b, form *f, toroid_error *error)
+static toroid_status find_form(const matrix_block *b, matrix_form *f, toroid_error *error)
 {
     const int64_t first = b->row->length;
     const int64_t last = b->row[b->rows - 1].length;
-    *f = (form){.size = b->rows};
+    *f = (matrix_form){.size = b->rows};
     if (first <= 1 && lengths_step_by(b, 1)) {
         f->first_row = first == 1 && !has_diagonal(b, false);
         f->size += f->first_row;
@@ -298,7 +299,7 @@ static toroid_status add_label(trd_names *labels, trd_span label, int64_t line, 
 
 /* Takes the labels of the columns, or else those of the rows. `*matched` tells whether the rows
  * have the labels of the columns, and so go by them. */
-static toroid_status read_labels(const block *b, trd_matrix *matrix, bool *matched,
+static toroid_status read_labels(const matrix_block *b, trd_matrix *matrix, bool *matched,
                                  toroid_error *error)
 {
     const int64_t spare = b->header.filled - matrix->size;
@@ -324,7 +325,7 @@ static toroid_status read_labels(const block *b, trd_matrix *matrix, bool *match
     return TOROID_OK;
 }
 
-static toroid_status fill_matrix(const block *b, const form *f, trd_matrix *matrix,
+static toroid_status fill_matrix(const matrix_block *b, const matrix_form *f, trd_matrix *matrix,
                                  toroid_error *error)
 {
     bool matched = false;
@@ -346,7 +347,7 @@ static toroid_status fill_matrix(const block *b, const form *f, trd_matrix *matr
 
 /* QAPLIB: the size n, perhaps the best known cost, and two matrices whose rows may be broken
  * anywhere. A triangle starts with a short row too, but its next is only one longer. */
-static bool is_qaplib(const block *b)
+static bool is_qaplib(const matrix_block *b)
 {
     const double size = value_at(b, 0, 0);
     return b->rows >= 3 && !b->labelled && b->row->length <= 2 && size >= 2 &&
@@ -355,7 +356,8 @@ static bool is_qaplib(const block *b)
             (b->row[1].length > b->row->length + 1 && (double)b->rows > size + 1));
 }
 
-static toroid_status take_qaplib(const block *b, int which, trd_matrix *matrix, toroid_error *error)
+static toroid_status take_qaplib(const matrix_block *b, int which, trd_matrix *matrix,
+                                 toroid_error *error)
 {
     const int64_t size = (int64_t)value_at(b, 0, 0);
     if (b->values - b->row->length != 2 * size * size) {
@@ -371,7 +373,7 @@ static toroid_status take_qaplib(const block *b, int which, trd_matrix *matrix, 
     return TOROID_OK;
 }
 
-static toroid_status arrange(block *b, const trd_fields *top, toroid_error *error)
+static toroid_status arrange(matrix_block *b, const trd_fields *top, toroid_error *error)
 {
     const trd_table *table = b->table;
     if (b->rows > 2 && b->row->length == 1 && value_at(b, 0, 0) == (double)b->rows - 1 &&
@@ -399,14 +401,14 @@ static toroid_status arrange(block *b, const trd_fields *top, toroid_error *erro
 toroid_status trd_matrix_read(trd_table *table, int which, int32_t most_rows, trd_matrix *matrix,
                               toroid_error *error)
 {
-    block b = {.table = table, .header = table->header, .labelled = table->labelled};
+    matrix_block b = {.table = table, .header = table->header, .labelled = table->labelled};
     trd_fields top = {0};
     TRD_TRY(trd_table_split(table, &table->sample[table->next - 1], &top, error));
     TRD_TRY(read_rows(&b, most_rows, error));
     if (is_qaplib(&b)) {
         return take_qaplib(&b, which, matrix, error);
     }
-    form f;
+    matrix_form f;
     TRD_TRY(arrange(&b, &top, error));
     TRD_TRY(find_form(&b, &f, error));
     if (f.size > most_rows) {

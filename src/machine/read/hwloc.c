@@ -134,7 +134,7 @@ static toroid_status read_topology(toroid_machine *machine, node_reader *r, cons
     }
     if (r->hwloc_topology_load(r->topology) != 0) {
         return xml != NULL ? refuse_xml(xml, error)
-                           : TRD_FAIL(error, TOROID_SYSTEM_ERROR, "hwloc cannot survey this node");
+                           : TRD_FAIL(error, TOROID_SYSTEM_ERROR, "hwloc cannot examine this node");
     }
     unsigned count = 1;
     if (r->hwloc_distances_get_by_depth(r->topology, HWLOC_TYPE_DEPTH_NUMANODE, &count,

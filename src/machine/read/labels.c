@@ -9,7 +9,7 @@ typedef enum label_kind {
     LABELS_CPU = TRD_UNIT_CPU,
     LABELS_GPU = TRD_UNIT_GPU,
     LABELS_NUMBER,
-    LABELS_SEAT, /* "host:3" */
+    LABELS_HOST_UNIT, /* "host:3" */
     LABELS_HOST,
     LABELS_OTHER
 } label_kind;
@@ -17,7 +17,7 @@ typedef enum label_kind {
 static const char *const prefixes[] = {"core", "cpu", "gpu", ""};
 
 /* The core in "host:3", or -1. */
-static int32_t split_seat(const char *label, trd_span *host)
+static int32_t split_host_unit(const char *label, trd_span *host)
 {
     const char *colon = strchr(label, ':');
     *host = colon != NULL ? (trd_span){label, colon - label} : trd_span_of(label);
@@ -30,7 +30,7 @@ static bool fits(const char *label, label_kind kind)
     if (kind <= LABELS_NUMBER) {
         return trd_number_after(trd_span_of(label), prefixes[kind]) >= 0;
     }
-    return kind == LABELS_SEAT ? split_seat(label, &host) >= 0 : trd_is_host_name(label);
+    return kind == LABELS_HOST_UNIT ? split_host_unit(label, &host) >= 0 : trd_is_host_name(label);
 }
 
 /* Hosts are often called gpu1 or cpu01, but a list of one host's units starts at 0. */
@@ -66,7 +66,7 @@ toroid_status trd_narrow_measured(const toroid_machine *machine, trd_measured *m
     const label_kind kind = kind_of_labels(&measured->matrix.labels);
     trd_names hosts = {.pool = measured->matrix.labels.pool};
     TRD_TRY(trd_nodes_option(machine->options, &hosts, error));
-    if (hosts.count == 0 || (kind != LABELS_HOST && kind != LABELS_SEAT) ||
+    if (hosts.count == 0 || (kind != LABELS_HOST && kind != LABELS_HOST_UNIT) ||
         !trd_option_equals(machine->options, TRD_OPTION_UNITS, "auto")) {
         return TOROID_OK;
     }
@@ -77,7 +77,7 @@ toroid_status trd_narrow_measured(const toroid_machine *machine, trd_measured *m
         const int32_t before = count;
         for (int32_t row = 0; row < measured->matrix.size; row++) {
             trd_span host;
-            split_seat(measured->matrix.labels.name[row], &host);
+            split_host_unit(measured->matrix.labels.name[row], &host);
             if (trd_names_find(&hosts, host) == wanted) {
                 kept[count++] = row;
             }
@@ -90,8 +90,8 @@ toroid_status trd_narrow_measured(const toroid_machine *machine, trd_measured *m
     return trd_matrix_select(&measured->matrix, kept, count, error);
 }
 
-static toroid_status seat_by_labels(toroid_machine *machine, const trd_names *labels,
-                                    trd_pool *pool, toroid_error *error)
+static toroid_status map_by_labels(toroid_machine *machine, const trd_names *labels, trd_pool *pool,
+                                   toroid_error *error)
 {
     if (machine->slots > 1) {
         return TRD_REFUSE(error, "its labels name each core, so --slots does not apply");
@@ -99,15 +99,15 @@ static toroid_status seat_by_labels(toroid_machine *machine, const trd_names *la
     trd_names hosts = {.pool = pool};
     trd_span host;
     for (int32_t row = 0, number = 0; row < labels->count; row++) {
-        split_seat(labels->name[row], &host);
+        split_host_unit(labels->name[row], &host);
         TRD_TRY(trd_names_add(&hosts, host, &number, error));
         TRD_TRY(trd_check_host_name(hosts.name[number], error));
     }
-    TRD_TRY(trd_seat_evenly(machine, &hosts, error));
-    machine->seats.units_differ = true;
+    TRD_TRY(trd_map_hosts_evenly(machine, &hosts, error));
+    machine->host_map.units_differ = true;
     for (int32_t row = 0; row < labels->count; row++) {
-        machine->seats.unit[row] = split_seat(labels->name[row], &host);
-        machine->seats.host[row] = trd_names_find(&hosts, host);
+        machine->host_map.unit[row] = split_host_unit(labels->name[row], &host);
+        machine->host_map.host[row] = trd_names_find(&hosts, host);
     }
     return TOROID_OK;
 }
@@ -149,9 +149,9 @@ toroid_status trd_make_labelled(toroid_machine *machine, const trd_measured *mea
            sizeof *costs * (size_t)measured->matrix.size * (size_t)measured->matrix.size);
     TRD_TRY(
         trd_make_matrix(machine, costs, measured->matrix.size, trd_slots_option(machine), error));
-    if (kind == LABELS_SEAT) {
-        return seat_by_labels(machine, &measured->matrix.labels, pool, error);
+    if (kind == LABELS_HOST_UNIT) {
+        return map_by_labels(machine, &measured->matrix.labels, pool, error);
     }
-    return kind == LABELS_HOST ? trd_seat_evenly(machine, &measured->matrix.labels, error)
-                               : trd_seat_by_option(machine, machine->sites, error);
+    return kind == LABELS_HOST ? trd_map_hosts_evenly(machine, &measured->matrix.labels, error)
+                               : trd_map_hosts_by_option(machine, machine->sites, error);
 }

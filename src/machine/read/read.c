@@ -25,7 +25,7 @@ static toroid_status read_topology(toroid_machine *machine, toroid_error *error)
     TRD_TRY(trd_topology_parse(machine->source, &topology, error));
     TRD_TRY(trd_make_torus(machine, &topology, error));
     trd_describe_machine(machine, "%d nodes, costs in hops", machine->sites);
-    return trd_seat_by_option(machine, machine->sites, error);
+    return trd_map_hosts_by_option(machine, machine->sites, error);
 }
 
 static toroid_status read_nodes(toroid_machine *machine, trd_pool *pool, toroid_error *error)
@@ -41,7 +41,7 @@ static toroid_status read_nodes(toroid_machine *machine, trd_pool *pool, toroid_
     trd_describe_machine(machine, "%d node%s on one switch", hosts.count,
                          hosts.count == 1 ? "" : "s");
     TRD_TRY(trd_make_network(machine, &outline, pool, error));
-    return trd_seat_evenly(machine, &hosts, error);
+    return trd_map_hosts_evenly(machine, &hosts, error);
 }
 
 static toroid_status read_table(toroid_machine *machine, trd_tokenizer *tokenizer,

@@ -18,7 +18,7 @@ typedef struct network_switch {
     int32_t joined; /* a switch of the same set; itself for the one that stands for the set */
 } network_switch;
 
-typedef struct network {
+typedef struct switch_network {
     trd_pool *pool;
     trd_names names;
     network_switch *switches;
@@ -26,7 +26,7 @@ typedef struct network {
     bool blocks;
     trd_names hosts;  /* those of the machine */
     int32_t *leaf_of; /* per host */
-} network;
+} switch_network;
 
 bool trd_is_slurm(const trd_line_buffer *lines)
 {
@@ -58,7 +58,7 @@ static bool skip_over(trd_span *rest, const char *characters)
     return rest->length < length;
 }
 
-static toroid_status add_switch(network *net, const trd_line *row, trd_span name,
+static toroid_status add_switch(switch_network *net, const trd_line *row, trd_span name,
                                 toroid_error *error)
 {
     int32_t number = trd_names_find(&net->names, name);
@@ -71,8 +71,8 @@ static toroid_status add_switch(network *net, const trd_line *row, trd_span name
     return TOROID_OK;
 }
 
-static toroid_status read_setting(network *net, const trd_line *row, trd_span key, trd_span value,
-                                  toroid_error *error)
+static toroid_status read_setting(switch_network *net, const trd_line *row, trd_span key,
+                                  trd_span value, toroid_error *error)
 {
     const int which = trd_word_index(key, KEYS);
     if (which < 0) {
@@ -97,7 +97,7 @@ static toroid_status read_setting(network *net, const trd_line *row, trd_span ke
     return trd_names_expand(&last->below, value, true, error);
 }
 
-static toroid_status read_settings(network *net, const trd_line *row, trd_span rest,
+static toroid_status read_settings(switch_network *net, const trd_line *row, trd_span rest,
                                    toroid_error *error)
 {
     for (skip_over(&rest, " \t"); rest.length > 0; skip_over(&rest, " \t\"")) {
@@ -114,7 +114,8 @@ static toroid_status read_settings(network *net, const trd_line *row, trd_span r
 }
 
 /* A backslash at the end of a line joins the next to it. */
-static toroid_status read_lines(network *net, const trd_line_buffer *lines, toroid_error *error)
+static toroid_status read_lines(switch_network *net, const trd_line_buffer *lines,
+                                toroid_error *error)
 {
     trd_text joined = {.pool = net->pool};
     const trd_line *first = lines->line;
@@ -137,12 +138,13 @@ static toroid_status read_lines(network *net, const trd_line_buffer *lines, toro
     return TOROID_OK;
 }
 
-static int32_t child_of(const network *net, const network_switch *above, int32_t at)
+static int32_t child_of(const switch_network *net, const network_switch *above, int32_t at)
 {
     return trd_names_find(&net->names, trd_span_of(above->below.name[at]));
 }
 
-static toroid_status measure_height(network *net, int32_t number, int depth, toroid_error *error)
+static toroid_status measure_height(switch_network *net, int32_t number, int depth,
+                                    toroid_error *error)
 {
     network_switch *self = &net->switches[number];
     const trd_quotation name = trd_quote(trd_span_of(net->names.name[number]));
@@ -171,7 +173,7 @@ static toroid_status measure_height(network *net, int32_t number, int depth, tor
     return TOROID_OK;
 }
 
-static int32_t set_of(network *net, int32_t number)
+static int32_t set_of(switch_network *net, int32_t number)
 {
     while (net->switches[number].joined != number) {
         network_switch *self = &net->switches[number];
@@ -181,7 +183,7 @@ static int32_t set_of(network *net, int32_t number)
     return number;
 }
 
-static void join(network *net, int32_t one, int32_t other)
+static void join(switch_network *net, int32_t one, int32_t other)
 {
     const int32_t sets[] = {set_of(net, one), set_of(net, other)};
     net->switches[TRD_MAX(sets[0], sets[1])].joined = TRD_MIN(sets[0], sets[1]);
@@ -197,7 +199,7 @@ static bool have_same_nodes(const network_switch *one, const network_switch *oth
 }
 
 /* Two switches may serve the same nodes, as two rails do. */
-static toroid_status attach_hosts(network *net, int32_t number, toroid_error *error)
+static toroid_status attach_hosts(switch_network *net, int32_t number, toroid_error *error)
 {
     const network_switch *leaf = &net->switches[number];
     for (int32_t at = 0; leaf->has_nodes && at < leaf->below.count; at++) {
@@ -218,7 +220,7 @@ static toroid_status attach_hosts(network *net, int32_t number, toroid_error *er
     return TOROID_OK;
 }
 
-static toroid_status take_all_hosts(network *net, toroid_error *error)
+static toroid_status take_all_hosts(switch_network *net, toroid_error *error)
 {
     for (const network_switch *leaf = net->switches; leaf < net->switches + net->names.count;
          leaf++) {
@@ -231,7 +233,8 @@ static toroid_status take_all_hosts(network *net, toroid_error *error)
     return net->hosts.count > 0 ? TOROID_OK : TRD_REFUSE(error, "it names no nodes");
 }
 
-static toroid_status choose_hosts(network *net, const toroid_options *options, toroid_error *error)
+static toroid_status choose_hosts(switch_network *net, const toroid_options *options,
+                                  toroid_error *error)
 {
     TRD_TRY(trd_nodes_option(options, &net->hosts, error));
     if (net->hosts.count == 0) {
@@ -255,7 +258,7 @@ static toroid_status choose_hosts(network *net, const toroid_options *options, t
 }
 
 /* Blocks are joined by a network that the file does not describe. */
-static void join_at_height(network *net, int height)
+static void join_at_height(switch_network *net, int height)
 {
     for (int32_t number = 0; number < net->names.count; number++) {
         const network_switch *self = &net->switches[number];
@@ -270,7 +273,7 @@ static void join_at_height(network *net, int height)
 
 /* Each level between the root and the hosts lists a vertex per switch; those that stand for a set
  * are used. */
-static toroid_status outline_network(network *net, trd_outline *outline, toroid_error *error)
+static toroid_status outline_network(switch_network *net, trd_outline *outline, toroid_error *error)
 {
     const int levels = net->height + net->blocks;
     for (int level = 1; level <= levels; level++) {
@@ -300,7 +303,7 @@ toroid_status trd_read_slurm(toroid_machine *machine, const trd_line_buffer *lin
                              toroid_error *error)
 {
     trd_pool *pool = lines->pool;
-    network net = {.pool = pool, .names.pool = pool, .hosts.pool = pool};
+    switch_network net = {.pool = pool, .names.pool = pool, .hosts.pool = pool};
     net.switches = TRD_NEW(pool, lines->count, network_switch);
     TRD_TRY(trd_pool_check(pool, "the switches", error));
     TRD_TRY(read_lines(&net, lines, error));
@@ -314,5 +317,5 @@ toroid_status trd_read_slurm(toroid_machine *machine, const trd_line_buffer *lin
                          net.hosts.count, net.hosts.count == 1 ? "" : "s", outline.levels,
                          outline.levels == 1 ? "" : "s");
     TRD_TRY(trd_make_network(machine, &outline, pool, error));
-    return trd_seat_evenly(machine, &net.hosts, error);
+    return trd_map_hosts_evenly(machine, &net.hosts, error);
 }

@@ -47,7 +47,7 @@ static toroid_status finish_tree(toroid_machine *machine, trd_outline *outline, 
     trd_describe_machine(machine, "tree of %d level%s with %d leaves", outline->levels,
                          outline->levels == 1 ? "" : "s", leaves);
     TRD_TRY(trd_make_network(machine, outline, pool, error));
-    return trd_seat_by_option(machine, leaves, error);
+    return trd_map_hosts_by_option(machine, leaves, error);
 }
 
 toroid_status trd_read_tree_text(toroid_machine *machine, const char *text, trd_pool *pool,

@@ -14,11 +14,11 @@
 
 enum { MOST_SWEEPS = 100 };
 
-typedef struct pair {
+typedef struct crossing_pair {
     double traffic; /* both ways, as a share of the total */
     double length;
     double flow;
-} pair;
+} crossing_pair;
 
 typedef struct arrival {
     double distance;
@@ -33,8 +33,8 @@ typedef struct router {
     int32_t largest;
     trd_budget *budget;
     int32_t pairs;
-    pair *pair;
-    pair *sorted;
+    crossing_pair *pair;
+    crossing_pair *sorted;
     int32_t *pair_of; /* per entry of the traffic */
     double demand;
 
@@ -114,7 +114,7 @@ static void send_down_tree(router *r, int32_t size, double share)
         amount = fmin(amount, share * r->pair[item->pair].traffic / item->below);
     }
     for (int32_t at = 1; at < size; at++) {
-        pair *used = &r->pair[r->tree[at].pair];
+        crossing_pair *used = &r->pair[r->tree[at].pair];
         const double flow = amount * r->tree[at].below;
         used->flow += flow;
         used->length = fmin(used->length * (1 + 0.5 * flow / used->traffic), 1e200);
@@ -124,8 +124,8 @@ static void send_down_tree(router *r, int32_t size, double share)
 
 static int by_falling_load(const void *first, const void *second)
 {
-    const pair *a = first;
-    const pair *b = second;
+    const crossing_pair *a = first;
+    const crossing_pair *b = second;
     const double loads[] = {a->flow / a->traffic, b->flow / b->traffic};
     return loads[0] != loads[1] ? TRD_COMPARE(loads[1], loads[0]) : TRD_COMPARE(a->flow, b->flow);
 }
@@ -138,7 +138,8 @@ static double cheapest_carriers(const router *r)
     trd_spend(r->budget, 60 * (int64_t)r->pairs);
     double left = r->demand * (1 - 1e-7);
     double traffic = 0;
-    for (const pair *p = r->sorted; p < r->sorted + r->pairs && left > 0 && p->flow > 0; p++) {
+    for (const crossing_pair *p = r->sorted; p < r->sorted + r->pairs && left > 0 && p->flow > 0;
+         p++) {
         traffic += p->traffic * fmin(1, left / p->flow);
         left -= p->flow;
     }
@@ -184,7 +185,7 @@ static void list_pairs(router *r, int64_t *next)
             const int32_t partner = traffic->partner[at];
             const double share = trd_exchanged(traffic, at) / traffic->total;
             r->pair_of[at] = r->pair_of[traffic->first[partner] + next[partner]++] = r->pairs;
-            r->pair[r->pairs++] = (pair){fmax(share, 1e-100), 1 / fmax(share, 1e-100), 0};
+            r->pair[r->pairs++] = (crossing_pair){fmax(share, 1e-100), 1 / fmax(share, 1e-100), 0};
         }
     }
 }
@@ -200,8 +201,8 @@ double trd_least_crossing(const trd_traffic *traffic, int32_t largest, trd_budge
     router r = {.traffic = traffic,
                 .largest = largest,
                 .budget = budget,
-                .pair = TRD_NEW(&own, entries / 2, pair),
-                .sorted = TRD_NEW(&own, entries / 2, pair),
+                .pair = TRD_NEW(&own, entries / 2, crossing_pair),
+                .sorted = TRD_NEW(&own, entries / 2, crossing_pair),
                 .pair_of = TRD_NEW(&own, entries, int32_t),
                 .heap = TRD_NEW(&own, entries + 1, arrival),
                 .tree = TRD_NEW(&own, traffic->ranks, arrival),

@@ -158,8 +158,8 @@ static int32_t largest_piece(const trd_chain *chain, double level)
     return largest;
 }
 
-/* A flow is dear, so of the levels whose largest pieces have the same number of binary digits, only
- * the highest has one. What crosses there crosses at the lower levels too. */
+/* A flow is costly, so of the levels whose largest pieces have the same number of binary digits,
+ * only the highest has one. What crosses there crosses at the lower levels too. */
 double trd_crossing_bound(const trd_placing *placing, trd_budget *budget, trd_pool *pool)
 {
     const trd_chain chain = trd_machine_chain(placing->machine, pool);

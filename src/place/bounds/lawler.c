@@ -168,7 +168,7 @@ static double relax(lawler *l, trd_budget *budget)
     }
     /* No sum has more than some thousands of terms, and together they are no larger than this. */
     const double size =
-        placing->traffic.total * (placing->machine->dearest + 2 * largest_price) + 2 * duals;
+        placing->traffic.total * (placing->machine->costliest + 2 * largest_price) + 2 * duals;
     const bool exact = placing->whole && largest_price == 0 && size < TRD_EXACT_LIMIT / 8;
     return trd_safe_bound(placing, value, exact ? 0 : 1e-15 * placing->processors * size);
 }

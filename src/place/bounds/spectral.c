@@ -84,13 +84,13 @@ double trd_spectral_bound(const trd_placing *placing, trd_run *run, trd_pool *po
     const toroid_machine *machine = placing->machine;
     const int32_t order = placing->processors;
     double *matrix = TRD_NEW(pool, (int64_t)order * order, double);
-    if (pool->failed || machine->dearest == 0 || placing->traffic.total == 0) {
+    if (pool->failed || machine->costliest == 0 || placing->traffic.total == 0) {
         return 0;
     }
-    const double unit = fill_traffic(&placing->traffic, order, matrix) * machine->dearest;
+    const double unit = fill_traffic(&placing->traffic, order, matrix) * machine->costliest;
     const spectrum traffic = spectrum_of(matrix, order, run, pool);
     for (int32_t pair = 0; pair < order * order; pair++) {
-        matrix[pair] = trd_distance(machine, pair / order, pair % order) / machine->dearest;
+        matrix[pair] = trd_distance(machine, pair / order, pair % order) / machine->costliest;
     }
     const spectrum distances = spectrum_of(matrix, order, run, pool);
     return bound_of(placing, &traffic, &distances, unit);

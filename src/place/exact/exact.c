@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-typedef struct search {
+typedef struct exact_search {
     trd_branch branch;
     trd_symmetry symmetry;
     trd_pool *pool;
@@ -12,16 +12,16 @@ typedef struct search {
     double ceiling;
     int32_t *best;
     trd_proof proof;
-} search;
+} exact_search;
 
-static bool is_hopeless(const search *s, double bound)
+static bool is_hopeless(const exact_search *s, double bound)
 {
     bound = fmax(bound, s->bound);
     return trd_goal_is_whole(s->branch.placing) ? bound > s->ceiling - 1
                                                 : bound >= s->ceiling * (1 - TRD_EXACT_SLACK / 2);
 }
 
-static void reach_leaf(search *s)
+static void reach_leaf(exact_search *s)
 {
     const trd_placing *placing = s->branch.placing;
     const double cost = trd_goal_cost(placing, s->branch.where, s->pool);
@@ -33,7 +33,7 @@ static void reach_leaf(search *s)
 }
 
 /* The processors that the rules leave for a rank are `first` up to the one returned. */
-static int32_t choices_end(const search *s, int32_t placed, int32_t *first)
+static int32_t choices_end(const exact_search *s, int32_t placed, int32_t *first)
 {
     const int32_t rank = s->symmetry.order[placed];
     const int32_t after = s->symmetry.after[rank];
@@ -45,7 +45,7 @@ static int32_t choices_end(const search *s, int32_t placed, int32_t *first)
     return placed == 0 && s->symmetry.first_is_fixed ? 1 : end;
 }
 
-static void descend(search *s, int32_t placed)
+static void descend(exact_search *s, int32_t placed)
 {
     trd_branch *branch = &s->branch;
     const int32_t processors = branch->placing->processors;
@@ -84,12 +84,12 @@ trd_proof trd_search_exactly(const trd_placing *placing, trd_budget *budget, dou
     static void (*const branchings[])(trd_branch *, trd_pool *) = {
         trd_branch_on_sum, trd_branch_on_bottleneck, trd_branch_on_congestion};
     trd_pool scratch = {0};
-    search s = {.symmetry = trd_symmetry_of(placing, &scratch),
-                .pool = &scratch,
-                .next =
-                    TRD_NEW(&scratch, (placing->ranks + (int64_t)1) * placing->processors, double),
-                .bound = bound,
-                .ceiling = ceiling};
+    exact_search s = {
+        .symmetry = trd_symmetry_of(placing, &scratch),
+        .pool = &scratch,
+        .next = TRD_NEW(&scratch, (placing->ranks + (int64_t)1) * placing->processors, double),
+        .bound = bound,
+        .ceiling = ceiling};
     s.best = where;
     s.branch = (trd_branch){.placing = placing,
                             .budget = budget,

@@ -9,9 +9,10 @@ typedef struct trd_launch {
     int32_t ranks;
     int32_t processors;
     int32_t *processor; /* per rank */
-    trd_seats seats;    /* per rank, not per processor; `cpu` is set for units that are CPUs too */
-    bool command;       /* the option: write the command, not the file */
-    const char *file;   /* for the command to name, needing no quotes; NULL for the usual one */
+    trd_host_map
+        host_map;     /* per rank, not per processor; `cpu` is set for units that are CPUs too */
+    bool command;     /* the option: write the command, not the file */
+    const char *file; /* for the command to name, needing no quotes; NULL for the usual one */
 
     /* If there are hosts: host h has the ranks resident[first[h]] up to resident[first[h + 1]],
      * which ascend, as its local ranks do. */

@@ -6,14 +6,14 @@
 
 static toroid_status need_hosts(const trd_launch *launch, toroid_error *error)
 {
-    return launch->seats.hosts > 0
+    return launch->host_map.hosts > 0
                ? TOROID_OK
                : TRD_REFUSE(error, "the plan's machine names no hosts; list them with --nodes");
 }
 
 static const char *host_of(const trd_launch *launch, int32_t rank)
 {
-    return launch->seats.host_name[launch->seats.host[rank]];
+    return launch->host_map.host_name[launch->host_map.host[rank]];
 }
 
 static const char *file_name(const trd_launch *launch, const char *usual)
@@ -29,7 +29,7 @@ static int32_t residents(const trd_launch *launch, int32_t host)
 static int32_t fullest_host(const trd_launch *launch)
 {
     int32_t fullest = 0;
-    for (int32_t host = 1; host < launch->seats.hosts; host++) {
+    for (int32_t host = 1; host < launch->host_map.hosts; host++) {
         fullest = residents(launch, host) > residents(launch, fullest) ? host : fullest;
     }
     return fullest;
@@ -39,7 +39,7 @@ static int32_t fullest_host(const trd_launch *launch)
 static bool hosts_agree(const trd_launch *launch, const int32_t *of_rank)
 {
     const int32_t *model = launch->resident + launch->first[fullest_host(launch)];
-    for (int32_t host = 0; host < launch->seats.hosts; host++) {
+    for (int32_t host = 0; host < launch->host_map.hosts; host++) {
         for (int32_t local = 0; local < residents(launch, host); local++) {
             if (of_rank[launch->resident[launch->first[host] + local]] != of_rank[model[local]]) {
                 return false;
@@ -61,13 +61,13 @@ static void put_by_local_rank(trd_export *job, int32_t host, const int32_t *of_r
 /* srun and Hydra take one list of the system's CPU numbers for all hosts. */
 static void end_with_binding(trd_export *job, const char *flag, bool numbers_locally)
 {
-    const trd_seats *seats = &job->launch->seats;
-    const bool wanted = seats->units_differ && seats->unit_kind != TRD_UNIT_GPU;
+    const trd_host_map *host_map = &job->launch->host_map;
+    const bool wanted = host_map->units_differ && host_map->unit_kind != TRD_UNIT_GPU;
     const bool possible =
-        seats->cpu != NULL && numbers_locally && hosts_agree(job->launch, seats->cpu);
+        host_map->cpu != NULL && numbers_locally && hosts_agree(job->launch, host_map->cpu);
     if (wanted && possible) {
         trd_text_put(&job->output, flag);
-        put_by_local_rank(job, fullest_host(job->launch), seats->cpu);
+        put_by_local_rank(job, fullest_host(job->launch), host_map->cpu);
     }
     trd_text_printf(&job->output, " PROGRAM%s\n",
                     wanted && !possible
@@ -79,16 +79,16 @@ toroid_status trd_export_rankfile(trd_export *job, toroid_error *error)
 {
     const trd_launch *launch = job->launch;
     TRD_TRY(need_hosts(launch, error));
-    if (launch->seats.unit_kind == TRD_UNIT_GPU) {
+    if (launch->host_map.unit_kind == TRD_UNIT_GPU) {
         return TRD_REFUSE(error, "the plan's processors are GPUs, not cores; use --as cuda");
     }
-    for (int32_t host = 0; host < launch->seats.hosts; host++) {
-        const char *name = launch->seats.host_name[host];
+    for (int32_t host = 0; host < launch->host_map.hosts; host++) {
+        const char *name = launch->host_map.host_name[host];
         if (trd_choice_index("rank|slot|slots|username", name) >= 0) {
             return TRD_REFUSE(error, "Open MPI would read the host name \"%s\" as a keyword", name);
         }
     }
-    const bool physical = launch->seats.unit_kind == TRD_UNIT_CPU;
+    const bool physical = launch->host_map.unit_kind == TRD_UNIT_CPU;
     if (launch->command) {
         const char *file = file_name(launch, "rankfile");
         trd_text_printf(&job->output, "mpirun -np %d %s--rankfile %s PROGRAM  # Open MPI %s%s\n",
@@ -102,7 +102,7 @@ toroid_status trd_export_rankfile(trd_export *job, toroid_error *error)
     }
     for (int32_t rank = 0; rank < launch->ranks; rank++) {
         trd_text_printf(&job->output, "rank %d=%s slot=%d\n", rank, host_of(launch, rank),
-                        launch->seats.unit[rank]);
+                        launch->host_map.unit[rank]);
     }
     return TOROID_OK;
 }
@@ -134,7 +134,7 @@ static bool hosts_come_once(const trd_launch *launch)
     for (int32_t at = 1; at < launch->ranks; at++) {
         const int32_t rank = launch->resident[at];
         const int32_t before = launch->resident[at - 1];
-        if (launch->seats.host[rank] == launch->seats.host[before] && rank != before + 1) {
+        if (launch->host_map.host[rank] == launch->host_map.host[before] && rank != before + 1) {
             return false;
         }
     }
@@ -152,7 +152,7 @@ toroid_status trd_export_hydra(trd_export *job, toroid_error *error)
         return TOROID_OK;
     }
     for (int32_t rank = 1, start = 0; rank <= launch->ranks; rank++) {
-        if (rank == launch->ranks || launch->seats.host[rank] != launch->seats.host[start]) {
+        if (rank == launch->ranks || launch->host_map.host[rank] != launch->host_map.host[start]) {
             trd_text_printf(&job->output, "%s:%d\n", host_of(launch, start), rank - start);
             start = rank;
         }
@@ -164,13 +164,13 @@ toroid_status trd_export_hydra(trd_export *job, toroid_error *error)
 static toroid_status check_even_hosts(const trd_launch *launch, toroid_error *error)
 {
     const int32_t most = residents(launch, fullest_host(launch));
-    for (int32_t host = 0; host < launch->seats.hosts; host++) {
+    for (int32_t host = 0; host < launch->host_map.hosts; host++) {
         const int32_t count = residents(launch, host);
         if (count > 0 && count < most && launch->first[host + 1] < launch->ranks) {
             return TRD_REFUSE(error,
                               "it fills the hosts evenly, but the plan puts %d rank%s on %s and %d "
                               "on another; use --as slurm",
-                              count, count > 1 ? "s" : "", launch->seats.host_name[host], most);
+                              count, count > 1 ? "s" : "", launch->host_map.host_name[host], most);
         }
     }
     return TOROID_OK;
@@ -180,8 +180,8 @@ static toroid_status check_even_hosts(const trd_launch *launch, toroid_error *er
 static toroid_status order_by_slot(trd_export *job, int32_t *order, toroid_error *error)
 {
     const trd_launch *launch = job->launch;
-    const trd_seats *seats = &launch->seats;
-    if (seats->hosts == 0) {
+    const trd_host_map *host_map = &launch->host_map;
+    if (host_map->hosts == 0) {
         for (int32_t rank = 0; rank < launch->ranks; rank++) {
             if (launch->processor[rank] >= launch->ranks) {
                 return TRD_REFUSE(error,
@@ -196,15 +196,16 @@ static toroid_status order_by_slot(trd_export *job, int32_t *order, toroid_error
     TRD_TRY(trd_pool_check(job->pool, "the order", error));
     for (int32_t at = 0; at < launch->ranks; at++) {
         keys[at] =
-            (int64_t)seats->unit[launch->resident[at]] * launch->ranks + launch->resident[at];
+            (int64_t)host_map->unit[launch->resident[at]] * launch->ranks + launch->resident[at];
     }
-    for (int32_t host = 0; host < seats->hosts; host++) {
+    for (int32_t host = 0; host < host_map->hosts; host++) {
         qsort(keys + launch->first[host], (size_t)residents(launch, host), sizeof *keys,
               trd_compare_int64);
     }
     for (int32_t at = 0; at < launch->ranks; at++) {
         const int32_t rank = order[at] = (int32_t)(keys[at] % launch->ranks);
-        if (seats->units_differ && seats->unit[rank] != at - launch->first[seats->host[rank]]) {
+        if (host_map->units_differ &&
+            host_map->unit[rank] != at - launch->first[host_map->host[rank]]) {
             return TRD_REFUSE(error,
                               "it cannot skip a core, as the plan does on %s; use --as rankfile",
                               host_of(launch, rank));
@@ -222,14 +223,14 @@ static void put_cray_command(trd_export *job)
     trd_text_printf(&job->output,
                     "MPICH_RANK_REORDER_METHOD=3 srun -n %d --distribution=block:block",
                     launch->ranks);
-    if (launch->seats.hosts > 0) {
+    if (launch->host_map.hosts > 0) {
         trd_text_printf(&job->output, " --ntasks-per-node=%d",
                         residents(launch, fullest_host(launch)));
     }
-    for (int32_t host = 0; host < launch->seats.hosts; host++) {
+    for (int32_t host = 0; host < launch->host_map.hosts; host++) {
         if (residents(launch, host) > 0) {
             trd_text_printf(&job->output, "%s%s", launch->first[host] == 0 ? " --nodelist=" : ",",
-                            launch->seats.host_name[host]);
+                            launch->host_map.host_name[host]);
         }
     }
     trd_text_put(&job->output, " PROGRAM\n");
@@ -245,7 +246,8 @@ toroid_status trd_export_cray(trd_export *job, toroid_error *error)
         put_cray_command(job);
         return TOROID_OK;
     }
-    const int32_t per_line = launch->seats.hosts > 0 ? residents(launch, fullest_host(launch)) : 16;
+    const int32_t per_line =
+        launch->host_map.hosts > 0 ? residents(launch, fullest_host(launch)) : 16;
     for (int32_t slot = 1; slot <= launch->ranks; slot++) {
         trd_text_printf(&job->output, "%d%c", order[slot - 1],
                         slot % per_line == 0 || slot == launch->ranks ? '\n' : ',');
@@ -283,12 +285,12 @@ static void put_devices_by_host(trd_export *job)
 {
     const trd_launch *launch = job->launch;
     trd_text_put(&job->output, "case ${SLURMD_NODENAME:-$(uname -n)} in\n");
-    for (int32_t host = 0; host < launch->seats.hosts; host++) {
+    for (int32_t host = 0; host < launch->host_map.hosts; host++) {
         if (residents(launch, host) > 0) {
-            const char *name = launch->seats.host_name[host];
+            const char *name = launch->host_map.host_name[host];
             trd_text_printf(&job->output, "'%s' | '%s'.*) export CUDA_VISIBLE_DEVICES=", name,
                             name);
-            put_by_local_rank(job, host, launch->seats.unit);
+            put_by_local_rank(job, host, launch->host_map.unit);
             trd_text_put(&job->output, " ;;\n");
         }
     }
@@ -299,23 +301,23 @@ static void put_devices_by_host(trd_export *job)
 toroid_status trd_export_cuda(trd_export *job, toroid_error *error)
 {
     const trd_launch *launch = job->launch;
-    if (launch->seats.hosts == 0 || launch->seats.unit_kind != TRD_UNIT_GPU) {
+    if (launch->host_map.hosts == 0 || launch->host_map.unit_kind != TRD_UNIT_GPU) {
         return TRD_REFUSE(error, "the plan's processors are not GPUs; place with the output of "
                                  "nvidia-smi topo -m, or with a matrix and --units gpu");
     }
     const char *script = file_name(launch, "cuda.sh");
     const char *folder = script[0] == '/' ? "" : "./";
-    if (launch->command && launch->seats.hosts == 1) {
+    if (launch->command && launch->host_map.hosts == 1) {
         trd_text_printf(&job->output, ". %s%s && mpirun -np %d PROGRAM\n", folder, script,
                         launch->ranks);
     } else if (launch->command) {
         put_srun(job, "hostfile");
         trd_text_printf(&job->output, " sh -c '. %s%s && exec \"$@\"' sh PROGRAM\n", folder,
                         script);
-    } else if (hosts_agree(launch, launch->seats.unit)) {
+    } else if (hosts_agree(launch, launch->host_map.unit)) {
         trd_text_put(&job->output,
                      "export CUDA_DEVICE_ORDER=PCI_BUS_ID\nexport CUDA_VISIBLE_DEVICES=");
-        put_by_local_rank(job, fullest_host(launch), launch->seats.unit);
+        put_by_local_rank(job, fullest_host(launch), launch->host_map.unit);
         trd_text_put(&job->output, "\n");
     } else {
         trd_text_put(&job->output, "export CUDA_DEVICE_ORDER=PCI_BUS_ID\n");

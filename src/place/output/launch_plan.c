@@ -51,13 +51,13 @@ static toroid_status read_processors(trd_export *job, toroid_error *error)
 
 static toroid_status read_host_names(trd_export *job, const trd_field *names, toroid_error *error)
 {
-    trd_seats *seats = &job->launch->seats;
-    seats->hosts = (int32_t)TRD_MIN(names->count, job->launch->processors);
-    seats->host_name = TRD_NEW(job->pool, seats->hosts, const char *);
+    trd_host_map *host_map = &job->launch->host_map;
+    host_map->hosts = (int32_t)TRD_MIN(names->count, job->launch->processors);
+    host_map->host_name = TRD_NEW(job->pool, host_map->hosts, const char *);
     TRD_TRY(trd_pool_check(job->pool, "the hosts", error));
-    for (int32_t host = 0; host < seats->hosts; host++) {
-        seats->host_name[host] = trd_text_at(names->items[host], "");
-        TRD_TRY(trd_check_host_name(seats->host_name[host], error));
+    for (int32_t host = 0; host < host_map->hosts; host++) {
+        host_map->host_name[host] = trd_text_at(names->items[host], "");
+        TRD_TRY(trd_check_host_name(host_map->host_name[host], error));
     }
     return TOROID_OK;
 }
@@ -65,12 +65,12 @@ static toroid_status read_host_names(trd_export *job, const trd_field *names, to
 /* A plan for the inside of one host holds for any host like it. Any other needs its own hosts. */
 static toroid_status match_hosts(trd_launch *launch, const trd_names *given, toroid_error *error)
 {
-    trd_seats *seats = &launch->seats;
-    if (seats->hosts == 1 && given->count == 1) {
-        seats->host_name = given->name;
+    trd_host_map *host_map = &launch->host_map;
+    if (host_map->hosts == 1 && given->count == 1) {
+        host_map->host_name = given->name;
     }
     for (int32_t rank = 0; rank < launch->ranks && given->count > 0; rank++) {
-        const char *name = seats->host_name[seats->host[rank]];
+        const char *name = host_map->host_name[host_map->host[rank]];
         if (trd_names_find(given, trd_span_of(name)) < 0) {
             return TRD_REFUSE(error,
                               "the plan puts rank %d on %s, which is not among the nodes; for "
@@ -101,28 +101,28 @@ static toroid_status read_command(trd_launch *launch, const toroid_options *opti
     return TOROID_OK;
 }
 
-static toroid_status read_seats(trd_export *job, toroid_error *error)
+static toroid_status read_host_map(trd_export *job, toroid_error *error)
 {
-    trd_seats *seats = &job->launch->seats;
+    trd_host_map *host_map = &job->launch->host_map;
     const int unit =
         trd_choice_index("core|cpu|gpu", trd_text_at(&job->plan->root, "machine.unit"));
     if (unit < 0) {
         return TRD_REJECT(error, "the plan's \"machine.unit\" is none of core, cpu and gpu");
     }
-    seats->unit_kind = (trd_unit_kind)unit;
-    seats->units_differ = trd_export_flag(job, "machine.units_differ");
-    TRD_TRY(read_per_rank(job, "machine.host_of_rank", seats->hosts, &seats->host, error));
+    host_map->unit_kind = (trd_unit_kind)unit;
+    host_map->units_differ = trd_export_flag(job, "machine.units_differ");
+    TRD_TRY(read_per_rank(job, "machine.host_of_rank", host_map->hosts, &host_map->host, error));
     if (trd_field_at(&job->plan->root, "machine.cpu_of_rank") != NULL) {
-        TRD_TRY(read_per_rank(job, "machine.cpu_of_rank", INT32_MAX, &seats->cpu, error));
+        TRD_TRY(read_per_rank(job, "machine.cpu_of_rank", INT32_MAX, &host_map->cpu, error));
     }
-    return read_per_rank(job, "machine.unit_of_rank", INT32_MAX, &seats->unit, error);
+    return read_per_rank(job, "machine.unit_of_rank", INT32_MAX, &host_map->unit, error);
 }
 
-/* As the option "nodes" would have seated them when the plan was made. */
-static toroid_status seat_on(trd_export *job, const trd_names *hosts, toroid_error *error)
+/* As the option "nodes" would have mapped them when the plan was made. */
+static toroid_status map_to_hosts(trd_export *job, const trd_names *hosts, toroid_error *error)
 {
     trd_launch *launch = job->launch;
-    trd_seats *seats = &launch->seats;
+    trd_host_map *host_map = &launch->host_map;
     const double stated = trd_number_at(&job->plan->root, "machine.options.slots");
     const int32_t slots = stated >= 1 && stated <= launch->processors ? (int32_t)stated : 1;
     const int32_t share = launch->processors / hosts->count;
@@ -133,34 +133,34 @@ static toroid_status seat_on(trd_export *job, const trd_names *hosts, toroid_err
                           hosts->count, launch->processors / slots);
     }
     const bool matrix = strcmp(trd_text_at(&job->plan->root, "machine.kind"), "matrix") == 0;
-    *seats = (trd_seats){.hosts = hosts->count,
-                         .host_name = hosts->name,
-                         .host = TRD_NEW(job->pool, launch->ranks, int32_t),
-                         .unit = TRD_NEW(job->pool, launch->ranks, int32_t),
-                         .unit_kind = trd_guess_unit_kind(matrix && slots == 1, hosts->count),
-                         .units_differ = share > slots};
+    *host_map = (trd_host_map){.hosts = hosts->count,
+                               .host_name = hosts->name,
+                               .host = TRD_NEW(job->pool, launch->ranks, int32_t),
+                               .unit = TRD_NEW(job->pool, launch->ranks, int32_t),
+                               .unit_kind = trd_guess_unit_kind(matrix && slots == 1, hosts->count),
+                               .units_differ = share > slots};
     TRD_TRY(trd_pool_check(job->pool, "the hosts", error));
     for (int32_t rank = 0; rank < launch->ranks; rank++) {
-        seats->host[rank] = launch->processor[rank] / share;
-        seats->unit[rank] = launch->processor[rank] % share;
+        host_map->host[rank] = launch->processor[rank] / share;
+        host_map->unit[rank] = launch->processor[rank] % share;
     }
     return TOROID_OK;
 }
 
 static toroid_status list_residents(trd_launch *launch, trd_pool *pool, toroid_error *error)
 {
-    const trd_seats *seats = &launch->seats;
-    launch->first = TRD_NEW(pool, seats->hosts + 2, int32_t);
+    const trd_host_map *host_map = &launch->host_map;
+    launch->first = TRD_NEW(pool, host_map->hosts + 2, int32_t);
     launch->resident = TRD_NEW(pool, launch->ranks, int32_t);
     TRD_TRY(trd_pool_check(pool, "the ranks of each host", error));
     for (int32_t rank = 0; rank < launch->ranks; rank++) {
-        launch->first[seats->host[rank] + 2]++;
+        launch->first[host_map->host[rank] + 2]++;
     }
-    for (int32_t host = 0; host < seats->hosts; host++) {
+    for (int32_t host = 0; host < host_map->hosts; host++) {
         launch->first[host + 2] += launch->first[host + 1];
     }
     for (int32_t rank = 0; rank < launch->ranks; rank++) {
-        launch->resident[launch->first[seats->host[rank] + 1]++] = rank;
+        launch->resident[launch->first[host_map->host[rank] + 1]++] = rank;
     }
     return TOROID_OK;
 }
@@ -172,7 +172,7 @@ static bool a_host_mixes_speeds(const trd_launch *launch, const trd_field *speed
         return false;
     }
     for (int32_t rank = 0; rank < launch->ranks; rank++) {
-        const int32_t first = launch->resident[launch->first[launch->seats.host[rank]]];
+        const int32_t first = launch->resident[launch->first[launch->host_map.host[rank]]];
         if (trd_packed_number(speeds, rank) != trd_packed_number(speeds, first)) {
             return true;
         }
@@ -191,18 +191,18 @@ toroid_status trd_read_launch(trd_export *job, toroid_error *error)
     const trd_field *names = trd_field_of_kind(&job->plan->root, "machine.hosts", TRD_FIELD_LIST);
     if (names != NULL) {
         TRD_TRY(read_host_names(job, names, error));
-        TRD_TRY(read_seats(job, error));
+        TRD_TRY(read_host_map(job, error));
         TRD_TRY(match_hosts(launch, &given, error));
     } else if (given.count > 0) {
-        TRD_TRY(seat_on(job, &given, error));
+        TRD_TRY(map_to_hosts(job, &given, error));
     } else {
         return TOROID_OK;
     }
-    if (launch->seats.unit_kind == TRD_UNIT_CPU) {
-        launch->seats.cpu = launch->seats.unit;
+    if (launch->host_map.unit_kind == TRD_UNIT_CPU) {
+        launch->host_map.cpu = launch->host_map.unit;
     }
     TRD_TRY(list_residents(launch, job->pool, error));
-    launch->seats.units_differ |=
+    launch->host_map.units_differ |=
         a_host_mixes_speeds(launch, trd_field_at(&job->plan->root, "speed_of_rank"));
     return TOROID_OK;
 }

@@ -28,7 +28,7 @@ typedef struct side {
     double left;
 } side;
 
-typedef struct picture {
+typedef struct placement_picture {
     const toroid_plan *plan;
     const toroid_machine *machine;
     trd_pool *pool;
@@ -38,7 +38,7 @@ typedef struct picture {
     trd_shading shading;
     int groups;
     int32_t centre[MOST_GROUPS]; /* a processor belongs to the group of the nearest */
-} picture;
+} placement_picture;
 
 static int32_t processor_of(const side *s, int64_t rank)
 {
@@ -50,7 +50,7 @@ static double apart(const toroid_machine *machine, int32_t one, int32_t other)
     return trd_distance(machine, one, other) + trd_distance(machine, other, one);
 }
 
-static int nearest_centre(const picture *p, int groups, int32_t processor)
+static int nearest_centre(const placement_picture *p, int groups, int32_t processor)
 {
     int nearest = 0;
     for (int group = 1; group < groups; group++) {
@@ -65,7 +65,7 @@ static int nearest_centre(const picture *p, int groups, int32_t processor)
 /* Adds the processor that is farthest from all centres so far, again and again, and keeps the
  * centres up to the one that shrank that distance most. So clusters are found where there are any.
  */
-static void choose_groups(picture *p)
+static void choose_groups(placement_picture *p)
 {
     const int32_t step = 1 + p->ranks / 4096;
     double last_reach = 0;
@@ -113,7 +113,8 @@ static panel_layout lay_out(const trd_field *grid, int32_t ranks)
 }
 
 /* -1 between and beyond the slices. */
-static int64_t rank_in_cell(const picture *p, const panel_layout *layout, int64_t y, int64_t x)
+static int64_t rank_in_cell(const placement_picture *p, const panel_layout *layout, int64_t y,
+                            int64_t x)
 {
     const int64_t row = y % (layout->rows + 1);
     const int64_t column = x % (layout->columns + 1);
@@ -123,7 +124,7 @@ static int64_t rank_in_cell(const picture *p, const panel_layout *layout, int64_
     return row < layout->rows && column < layout->columns && rank < p->ranks ? rank : -1;
 }
 
-static trd_image new_image(const picture *p, int64_t width, int64_t height)
+static trd_image new_image(const placement_picture *p, int64_t width, int64_t height)
 {
     trd_image image = {(int32_t)TRD_MIN(width, MOST_PIXELS), (int32_t)TRD_MIN(height, MOST_PIXELS),
                        NULL};
@@ -131,7 +132,7 @@ static trd_image new_image(const picture *p, int64_t width, int64_t height)
     return image;
 }
 
-static void draw_caption(const picture *p, const side *s, double top, const char *subject)
+static void draw_caption(const placement_picture *p, const side *s, double top, const char *subject)
 {
     trd_draw_text(p->canvas, (trd_point){s->left, top - 9},
                   (trd_font){.size = 14, .colour = TRD_INK, .room = PANEL}, "%s: %s", s->name,
@@ -139,14 +140,14 @@ static void draw_caption(const picture *p, const side *s, double top, const char
 }
 
 /* With more ranks than pixels, evenly spaced ranks stand for the rest. */
-static double sampled_cost(const picture *p, const side *s, int32_t y, int32_t x)
+static double sampled_cost(const placement_picture *p, const side *s, int32_t y, int32_t x)
 {
     const int64_t pixels = TRD_MIN(p->ranks, MOST_PIXELS);
     return trd_distance(p->machine, processor_of(s, y * (int64_t)p->ranks / pixels),
                         processor_of(s, x * (int64_t)p->ranks / pixels));
 }
 
-static void choose_shading(picture *p)
+static void choose_shading(placement_picture *p)
 {
     const int32_t pixels = TRD_MIN(p->ranks, MOST_PIXELS);
     p->shading = (trd_shading){.low = INFINITY};
@@ -161,7 +162,7 @@ static void choose_shading(picture *p)
     p->shading.low = fmin(p->shading.low, p->shading.high);
 }
 
-static void draw_costs(const picture *p, const side *s, double top)
+static void draw_costs(const placement_picture *p, const side *s, double top)
 {
     const trd_image image = new_image(p, p->ranks, p->ranks);
     if (image.pixels == NULL) {
@@ -184,7 +185,7 @@ static trd_colour colour_of_group(int group)
     return trd_blend(trd_category(group), TRD_PAPER, 0.35);
 }
 
-static void number_cells(const picture *p, const side *s, trd_rect panel)
+static void number_cells(const placement_picture *p, const side *s, trd_rect panel)
 {
     const double width = panel.width / (double)s->layout.width;
     const double height = panel.height / (double)s->layout.height;
@@ -217,7 +218,7 @@ static double grid_height(const side *s)
     return fmax(cell_size(s) * (double)s->layout.height, CAPTION);
 }
 
-static void draw_grid(const picture *p, const side *s, double top)
+static void draw_grid(const placement_picture *p, const side *s, double top)
 {
     const trd_image image = new_image(p, s->layout.width, s->layout.height);
     if (image.pixels == NULL) {
@@ -245,15 +246,15 @@ static void draw_grid(const picture *p, const side *s, double top)
 }
 
 /* Returns its height. Without a canvas it only measures. */
-static double draw_group_legend(const picture *p, double top)
+static double draw_group_legend(const placement_picture *p, double top)
 {
     trd_legend legend = {p->canvas, {TRD_MARGIN, top, PAGE_WIDTH - 2 * TRD_MARGIN, 0}, 0};
-    const trd_seats *seats = &p->machine->seats;
+    const trd_host_map *host_map = &p->machine->host_map;
     for (int group = 0; group < p->groups; group++) {
         char label[64];
-        if (seats->hosts >= p->groups && seats->hosts > 1) {
+        if (host_map->hosts >= p->groups && host_map->hosts > 1) {
             trd_format(label, sizeof label, "near %.40s",
-                       seats->host_name[seats->host[p->centre[group]]]);
+                       host_map->host_name[host_map->host[p->centre[group]]]);
         } else {
             trd_format(label, sizeof label, "near processor %d", p->centre[group]);
         }
@@ -262,8 +263,8 @@ static double draw_group_legend(const picture *p, double top)
     return legend.area.height;
 }
 
-static toroid_status read_processors(const picture *p, const char *name, const int64_t **processor,
-                                     toroid_error *error)
+static toroid_status read_processors(const placement_picture *p, const char *name,
+                                     const int64_t **processor, toroid_error *error)
 {
     const trd_field *list = trd_field_of_kind(&p->plan->root, name, TRD_FIELD_INTS);
     if (list == NULL || list->count != p->ranks) {
@@ -278,7 +279,7 @@ static toroid_status read_processors(const picture *p, const char *name, const i
     return TOROID_OK;
 }
 
-static toroid_status read_sides(picture *p, toroid_error *error)
+static toroid_status read_sides(placement_picture *p, toroid_error *error)
 {
     const trd_field *root = &p->plan->root;
     const trd_field *list = trd_field_of_kind(root, "processor_of_rank", TRD_FIELD_INTS);
@@ -297,7 +298,7 @@ static toroid_status read_sides(picture *p, toroid_error *error)
     return read_processors(p, "processor_of_rank", &p->sides[1].processor, error);
 }
 
-static void draw_title(const picture *p)
+static void draw_title(const placement_picture *p)
 {
     const trd_field *root = &p->plan->root;
     const char *objective = trd_text_at(root, "objective");
@@ -312,7 +313,7 @@ static void draw_title(const picture *p)
     trd_draw_heading(p->canvas, title.text, figures.text);
 }
 
-static toroid_status draw(picture *p, const char *path, toroid_error *error)
+static toroid_status draw(placement_picture *p, const char *path, toroid_error *error)
 {
     TRD_TRY(read_sides(p, error));
     choose_groups(p);
@@ -345,7 +346,7 @@ toroid_status toroid_place_draw(const toroid_plan *plan, const toroid_machine *m
         TRD_TRY(trd_machine_of_plan(plan, &own, error));
     }
     trd_pool pool = {0};
-    picture p = {.plan = plan, .machine = machine != NULL ? machine : own, .pool = &pool};
+    placement_picture p = {.plan = plan, .machine = machine != NULL ? machine : own, .pool = &pool};
     const toroid_status status = draw(&p, path, error);
     trd_pool_free(&pool);
     toroid_machine_free(own);

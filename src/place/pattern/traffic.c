@@ -6,11 +6,11 @@
 
 #include "base/arithmetic.h"
 
-typedef struct entry {
+typedef struct traffic_entry {
     int32_t partner;
     double sent;
     double received;
-} entry;
+} traffic_entry;
 
 void trd_add_message(trd_messages *messages, int32_t from, int32_t to, double amount)
 {
@@ -28,8 +28,8 @@ void trd_add_message(trd_messages *messages, int32_t from, int32_t to, double am
 /* A total order, so that repeated pairs always add up alike. */
 static int by_partner(const void *first, const void *second)
 {
-    const entry *a = first;
-    const entry *b = second;
+    const traffic_entry *a = first;
+    const traffic_entry *b = second;
     if (a->partner != b->partner) {
         return TRD_COMPARE(a->partner, b->partner);
     }
@@ -47,7 +47,7 @@ static trd_traffic empty_traffic(int32_t ranks, int64_t room, trd_pool *pool)
 }
 
 /* Ranks are added in order. */
-static void add_rank(trd_traffic *traffic, int32_t rank, entry *entries, int64_t count)
+static void add_rank(trd_traffic *traffic, int32_t rank, traffic_entry *entries, int64_t count)
 {
     qsort(entries, (size_t)count, sizeof *entries, by_partner);
     int64_t last = traffic->first[rank] - 1;
@@ -81,7 +81,7 @@ static void finish(trd_traffic *traffic, trd_pool *pool)
 trd_traffic trd_traffic_of_messages(const trd_messages *messages, int32_t ranks, trd_pool *pool)
 {
     trd_traffic traffic = empty_traffic(ranks, 2 * messages->count, pool);
-    entry *entries = TRD_NEW(pool, 2 * messages->count, entry);
+    traffic_entry *entries = TRD_NEW(pool, 2 * messages->count, traffic_entry);
     int64_t *next = TRD_NEW(pool, ranks + 1, int64_t);
     if (pool->failed) {
         return traffic;
@@ -95,8 +95,8 @@ trd_traffic trd_traffic_of_messages(const trd_messages *messages, int32_t ranks,
     }
     for (int64_t at = 0; at < messages->count; at++) {
         const trd_message *message = &messages->list[at];
-        entries[next[message->from]++] = (entry){message->to, message->amount, 0};
-        entries[next[message->to]++] = (entry){message->from, 0, message->amount};
+        entries[next[message->from]++] = (traffic_entry){message->to, message->amount, 0};
+        entries[next[message->to]++] = (traffic_entry){message->from, 0, message->amount};
     }
     for (int32_t rank = 0; rank < ranks; rank++) {
         const int64_t start = rank > 0 ? next[rank - 1] : 0;
@@ -108,7 +108,7 @@ trd_traffic trd_traffic_of_messages(const trd_messages *messages, int32_t ranks,
     return traffic;
 }
 
-static int stencil_entries(const trd_topology *grid, int32_t rank, entry *entries)
+static int stencil_entries(const trd_topology *grid, int32_t rank, traffic_entry *entries)
 {
     int count = 0;
     int32_t stride = 1;
@@ -119,10 +119,11 @@ static int stencil_entries(const trd_topology *grid, int32_t rank, entry *entrie
         rest /= side;
         const bool wraps = grid->periodic[axis] && side > 2;
         if (at > 0 || wraps) {
-            entries[count++] = (entry){rank + (at > 0 ? -1 : side - 1) * stride, 1, 1};
+            entries[count++] = (traffic_entry){rank + (at > 0 ? -1 : side - 1) * stride, 1, 1};
         }
         if (at < side - 1 || wraps) {
-            entries[count++] = (entry){rank + (at < side - 1 ? 1 : 1 - side) * stride, 1, 1};
+            entries[count++] =
+                (traffic_entry){rank + (at < side - 1 ? 1 : 1 - side) * stride, 1, 1};
         }
         stride *= side;
     }
@@ -146,7 +147,7 @@ double trd_stencil_bytes(const trd_topology *grid)
 trd_traffic trd_traffic_of_stencil(const trd_topology *grid, trd_pool *pool)
 {
     trd_traffic traffic = empty_traffic((int32_t)grid->nodes, stencil_room(grid), pool);
-    entry entries[2 * TRD_TOPOLOGY_AXES];
+    traffic_entry entries[2 * TRD_TOPOLOGY_AXES];
     for (int32_t rank = 0; rank < traffic.ranks && !pool->failed; rank++) {
         add_rank(&traffic, rank, entries, stencil_entries(grid, rank, entries));
     }
@@ -158,14 +159,14 @@ trd_traffic trd_traffic_of_stencil(const trd_topology *grid, trd_pool *pool)
 typedef struct line {
     int32_t length;
     int32_t stride;
-    entry *hops;
+    traffic_entry *hops;
     int32_t count;
 } line;
 
 /* Every member is the root once, so each hop of a broadcast is made once by every member. */
 static line line_of(int32_t length, int32_t stride, trd_broadcast broadcast, trd_pool *pool)
 {
-    line made = {length, stride, TRD_NEW(pool, length, entry), 0};
+    line made = {length, stride, TRD_NEW(pool, length, traffic_entry), 0};
     for (int32_t position = 1; position < length && made.hops != NULL; position++) {
         const int32_t hop = position - trd_broadcast_sender(broadcast, position);
         made.hops[hop].sent++;
@@ -180,7 +181,7 @@ static line line_of(int32_t length, int32_t stride, trd_broadcast broadcast, trd
     return made;
 }
 
-static void line_entries(const line *along, int32_t rank, entry *entries)
+static void line_entries(const line *along, int32_t rank, traffic_entry *entries)
 {
     const int32_t position = rank / along->stride % along->length;
     for (int32_t at = 0; at < along->count; at++) {
@@ -197,7 +198,7 @@ trd_traffic trd_traffic_of_summa(int32_t rows, int32_t columns, trd_broadcast br
     const line column = line_of(rows, columns, broadcast, pool);
     const int64_t count = row.count + column.count;
     trd_traffic traffic = empty_traffic(rows * columns, count * rows * columns, pool);
-    entry *entries = TRD_NEW(pool, count, entry);
+    traffic_entry *entries = TRD_NEW(pool, count, traffic_entry);
     for (int32_t rank = 0; rank < traffic.ranks && !pool->failed; rank++) {
         line_entries(&row, rank, entries);
         line_entries(&column, rank, entries + row.count);

@@ -5,14 +5,14 @@
 #include "place/search/search.h"
 #include "place/search/swaps.h"
 
-typedef struct ordering {
+typedef struct line_ordering {
     int32_t length;
     double *cost;  /* length x length: of one position sending to another, over all lines */
     double *times; /* that a tree and a ring together send so many positions on */
     int32_t *order;
-} ordering;
+} line_ordering;
 
-static double order_cost(const ordering *o)
+static double order_cost(const line_ordering *o)
 {
     double sum = 0;
     for (int32_t hop = 1; hop < o->length; hop++) {
@@ -24,7 +24,7 @@ static double order_cost(const ordering *o)
     return sum;
 }
 
-static void improve(ordering *o, trd_run *run, int32_t *best)
+static void improve(line_ordering *o, trd_run *run, int32_t *best)
 {
     const double length = o->length;
     const size_t bytes = (size_t)o->length * sizeof *best;
@@ -54,8 +54,8 @@ static void improve(ordering *o, trd_run *run, int32_t *best)
 static void order_positions(const trd_placing *placing, trd_run *run, int32_t length, int64_t along,
                             int64_t across, int32_t *where, trd_pool *pool)
 {
-    ordering o = {length, TRD_NEW(pool, (int64_t)length * length, double),
-                  TRD_NEW(pool, length, double), trd_identity(length, pool)};
+    line_ordering o = {length, TRD_NEW(pool, (int64_t)length * length, double),
+                       TRD_NEW(pool, length, double), trd_identity(length, pool)};
     int32_t *best = trd_identity(length, pool);
     if (pool->failed) {
         return;

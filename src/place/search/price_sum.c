@@ -42,7 +42,7 @@ void trd_prepare_sum(trd_annealing *annealing, trd_pool *pool)
     for (int32_t a = 0; a < count && annealing->distance != NULL; a++) {
         for (int32_t b = 0; b < count; b++) {
             annealing->distance[a * count + b] =
-                (float)(trd_mean_distance(placing->machine, a, b) / placing->machine->dearest);
+                (float)(trd_mean_distance(placing->machine, a, b) / placing->machine->costliest);
         }
     }
     if (12 * placing->traffic.first[placing->ranks] > (int64_t)placing->ranks * count) {
@@ -183,7 +183,8 @@ static void note_distances(trd_swaps *swaps, int32_t rank)
          processor++) {
         const double difference =
             trd_distance(machine, processor, place) - trd_distance(machine, place, processor);
-        column[processor * length + annealing->width] = (float)(difference / 2 / machine->dearest);
+        column[processor * length + annealing->width] =
+            (float)(difference / 2 / machine->costliest);
     }
     swaps->work += (int64_t)machine->processors * (annealing->layers == 2 ? 5 : 1);
 }

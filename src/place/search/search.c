@@ -16,7 +16,7 @@ typedef struct candidate {
     double sum; /* breaks ties */
 } candidate;
 
-typedef struct search {
+typedef struct placement_search {
     trd_placing placing; /* with the goal of the present stage */
     trd_goal final_goal;
     trd_annealing annealing;
@@ -29,15 +29,15 @@ typedef struct search {
     double heat[TASKS];
     int tries;
     bool from_best;
-} search;
+} placement_search;
 
-static void price(const search *s, candidate *c, trd_pool *pool)
+static void price(const placement_search *s, candidate *c, trd_pool *pool)
 {
     c->sum = trd_sum_cost(&s->placing, c->where);
     c->cost = s->placing.goal == TRD_SUM ? c->sum : trd_goal_cost(&s->placing, c->where, pool);
 }
 
-static void copy(const search *s, const candidate *from, candidate *to)
+static void copy(const placement_search *s, const candidate *from, candidate *to)
 {
     memcpy(to->where, from->where, (size_t)s->placing.ranks * sizeof *to->where);
     to->cost = from->cost;
@@ -49,7 +49,7 @@ static bool is_better(const candidate *a, const candidate *b)
     return a->cost < b->cost || (a->cost == b->cost && a->sum < b->sum);
 }
 
-static void offer(const search *s, const candidate *c, candidate *best)
+static void offer(const placement_search *s, const candidate *c, candidate *best)
 {
     if (is_better(c, best)) {
         copy(s, c, best);
@@ -59,7 +59,7 @@ static void offer(const search *s, const candidate *c, candidate *best)
     }
 }
 
-static bool is_done(const search *s, const trd_pool *pool)
+static bool is_done(const placement_search *s, const trd_pool *pool)
 {
     const double bound = s->placing.goal == s->final_goal ? s->bound : 0;
     return pool->failed || !trd_costs_less(&s->placing, bound, s->best.cost) ||
@@ -67,7 +67,7 @@ static bool is_done(const search *s, const trd_pool *pool)
 }
 
 /* Offers what a start has left in the first result. */
-static void offer_start(search *s, trd_pool *pool)
+static void offer_start(placement_search *s, trd_pool *pool)
 {
     if (!pool->failed) {
         price(s, &s->result[0], pool);
@@ -93,7 +93,7 @@ static bool find_grid(const trd_placing *placing, trd_rank_grid *grid, trd_pool 
     return true;
 }
 
-static bool fold(search *s, const trd_rank_grid *grid, trd_pool *pool)
+static bool fold(placement_search *s, const trd_rank_grid *grid, trd_pool *pool)
 {
     trd_random random = trd_random_new(s->run->seed, s->stream++);
     const double most = trd_by_effort(s->run, 1e7, 5e7, 4e8);
@@ -107,7 +107,7 @@ static bool fold(search *s, const trd_rank_grid *grid, trd_pool *pool)
 }
 
 /* SUMMA may also give each cluster whole rows, or whole columns. */
-static void slice(search *s, const trd_rank_grid *grid, trd_pool *pool)
+static void slice(placement_search *s, const trd_rank_grid *grid, trd_pool *pool)
 {
     for (int variant = 0; variant < (s->placing.rows > 0 ? 3 : 1) && !is_done(s, pool); variant++) {
         trd_rank_grid weighed = *grid;
@@ -121,7 +121,7 @@ static void slice(search *s, const trd_rank_grid *grid, trd_pool *pool)
 
 static void halve_task(void *context, int64_t task, trd_pool *scratch)
 {
-    search *s = context;
+    placement_search *s = context;
     trd_random random = trd_random_new(s->run->seed, s->stream + (uint64_t)task);
     trd_budget budget = trd_budget_new(s->run, HUGE_VAL);
     const int64_t start = budget.left;
@@ -142,7 +142,7 @@ static void halve_task(void *context, int64_t task, trd_pool *scratch)
     }
 }
 
-static void run_round(search *s, int tasks, trd_task_fn task, trd_pool *pool)
+static void run_round(placement_search *s, int tasks, trd_task_fn task, trd_pool *pool)
 {
     trd_run_tasks(s->run, tasks, task, s, pool);
     s->stream += TASKS;
@@ -152,7 +152,7 @@ static void run_round(search *s, int tasks, trd_task_fn task, trd_pool *pool)
 }
 
 /* Returns the number of results that it leaves as starts. */
-static int halve(search *s, double work, trd_pool *pool)
+static int halve(placement_search *s, double work, trd_pool *pool)
 {
     const trd_placing *placing = &s->placing;
     const double once =
@@ -167,7 +167,7 @@ static int halve(search *s, double work, trd_pool *pool)
 
 static void anneal_task(void *context, int64_t task, trd_pool *scratch)
 {
-    search *s = context;
+    placement_search *s = context;
     candidate *own = &s->result[task];
     trd_random random = trd_random_new(s->run->seed, s->stream + (uint64_t)task);
     trd_budget budget = trd_budget_new(s->run, s->work);
@@ -180,7 +180,7 @@ static void anneal_task(void *context, int64_t task, trd_pool *scratch)
 }
 
 /* A short round tries several heats. The later ones stay around the heat that did best. */
-static void anneal(search *s, double work, bool from_best, trd_pool *pool)
+static void anneal(placement_search *s, double work, bool from_best, trd_pool *pool)
 {
     static const double heats[TASKS] = {0.3, 0.12, 0.04, 0.01};
     static const double spread[TASKS] = {1.6, 1, 0.6, 0.25};
@@ -211,7 +211,7 @@ static void anneal(search *s, double work, bool from_best, trd_pool *pool)
 
 static void tabu_task(void *context, int64_t task, trd_pool *scratch)
 {
-    search *s = context;
+    placement_search *s = context;
     candidate *own = &s->result[task];
     trd_random random = trd_random_new(s->run->seed, s->stream + (uint64_t)task);
     trd_budget budget = trd_budget_new(s->run, s->work);
@@ -220,14 +220,14 @@ static void tabu_task(void *context, int64_t task, trd_pool *scratch)
     price(s, own, scratch);
 }
 
-static void set_goal(search *s, trd_goal goal, trd_pool *pool)
+static void set_goal(placement_search *s, trd_goal goal, trd_pool *pool)
 {
     s->placing.goal = goal;
     price(s, &s->best, pool);
 }
 
 /* The other goals are hard to anneal from afar, so they start from a good sum as well. */
-static void improve(search *s, double work, int starts, trd_pool *pool)
+static void improve(placement_search *s, double work, int starts, trd_pool *pool)
 {
     trd_prepare_moves(&s->annealing, pool);
     trd_prepare_sum(&s->annealing, pool);
@@ -252,7 +252,7 @@ static void improve(search *s, double work, int starts, trd_pool *pool)
     anneal(s, 0.85 * work, true, pool);
 }
 
-static void find(search *s, double share, trd_pool *pool)
+static void find(placement_search *s, double share, trd_pool *pool)
 {
     const trd_placing *placing = &s->placing;
     const double size = (double)placing->ranks * TRD_MIN(placing->processors, 4 * placing->ranks);
@@ -287,7 +287,8 @@ void trd_search_placement(const trd_placing *placing, trd_run *run, double bound
                           int32_t *where, trd_pool *pool)
 {
     trd_pool scratch = {0};
-    search s = {.placing = *placing, .final_goal = placing->goal, .run = run, .bound = bound};
+    placement_search s = {
+        .placing = *placing, .final_goal = placing->goal, .run = run, .bound = bound};
     s.best.where = where;
     for (int task = 0; task < TASKS; task++) {
         s.result[task].where = TRD_NEW(&scratch, placing->ranks, int32_t);

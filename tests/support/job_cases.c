@@ -1,11 +1,11 @@
-#include "support/errands.h"
+#include "support/job_cases.h"
 
 #include <stdio.h>
 #include <string.h>
 
 #include "support/reading.h"
 
-const errand errands[] = {
+const job_case job_cases[] = {
     {"partition", "hill.csv", NULL, 4, "holes periodic=0,1 as=csv"},
     {"partition", "hill.csv.gz", NULL, 3, "method=jagged speeds=1,2,3 min-width=2 as=metis"},
     {"partition", "hill.npy", NULL, 0, "grid=2x2 halo=0.5,2 exact as=petsc"},
@@ -60,7 +60,7 @@ static void save_netcdf(const char *path)
     toroid_options *options = options_of("method=free effort=fast");
     toroid_plan *plan = NULL;
     assert_ok(
-        solve_errand(&(errand){"partition", "hill.csv", NULL, 3, ""}, options, &plan, &error));
+        solve_job_case(&(job_case){"partition", "hill.csv", NULL, 3, ""}, options, &plan, &error));
     assert_ok(toroid_export(plan, NULL, NULL, path, &error));
     toroid_plan_free(plan);
     toroid_options_free(options);
@@ -68,7 +68,7 @@ static void save_netcdf(const char *path)
     (void)path;
 }
 
-int prepare_errands(void **state)
+int prepare_job_cases(void **state)
 {
     const int failure = enter_scratch_folder(state);
     const char hill[] = "0,0,0,3,5,1\n0,0,0,9,4,2\n1,3,7,8,2,2\n2,1,3,1,6,1\n";
@@ -115,7 +115,7 @@ static toroid_status close_inputs(inputs *in, toroid_status status)
     return status;
 }
 
-static toroid_status solve_on_grid(const errand *task, const toroid_options *options, inputs *in,
+static toroid_status solve_on_grid(const job_case *task, const toroid_options *options, inputs *in,
                                    toroid_plan **plan, toroid_error *error)
 {
     static const int64_t counts[] = {2, 5, 100};
@@ -133,7 +133,7 @@ static toroid_status solve_on_grid(const errand *task, const toroid_options *opt
     return toroid_rebalance(in->grid, in->earlier, options, plan, error);
 }
 
-static toroid_status solve(const errand *task, const toroid_options *options, inputs *in,
+static toroid_status solve(const job_case *task, const toroid_options *options, inputs *in,
                            toroid_plan **plan, toroid_error *error)
 {
     if (is(task->job, "info")) {
@@ -160,8 +160,8 @@ static toroid_status solve(const errand *task, const toroid_options *options, in
     return solve_on_grid(task, options, in, plan, error);
 }
 
-toroid_status solve_errand(const errand *task, const toroid_options *options, toroid_plan **plan,
-                           toroid_error *error)
+toroid_status solve_job_case(const job_case *task, const toroid_options *options,
+                             toroid_plan **plan, toroid_error *error)
 {
     inputs in = {NULL};
     return close_inputs(&in, solve(task, options, &in, plan, error));
@@ -209,17 +209,17 @@ toroid_status draw_any(const toroid_plan *plan, const char *path, toroid_error *
     return close_inputs(&in, use(plan, path, NULL, &in, error));
 }
 
-bool can_be_verified(const errand *task)
+bool can_be_verified(const job_case *task)
 {
     return !is(task->job, "sweep") && !is(task->job, "info") && !is(task->job, "profile");
 }
 
-static toroid_status go_through(const errand *task, const toroid_options *options, const char *stem,
-                                toroid_plan *plans[3], toroid_error *error)
+static toroid_status go_through(const job_case *task, const toroid_options *options,
+                                const char *stem, toroid_plan *plans[3], toroid_error *error)
 {
     char path[64];
     snprintf(path, sizeof path, "%s.json", stem);
-    TRD_TRY(solve_errand(task, options, &plans[0], error));
+    TRD_TRY(solve_job_case(task, options, &plans[0], error));
     TRD_TRY(toroid_plan_save(plans[0], path, error));
     TRD_TRY(toroid_plan_load(path, &plans[1], error));
     TRD_TRY(can_be_verified(task) ? verify_any(plans[1], &plans[2], error) : TOROID_OK);
@@ -231,8 +231,8 @@ static toroid_status go_through(const errand *task, const toroid_options *option
     return is(task->job, "info") ? TOROID_OK : draw_any(plans[1], path, error);
 }
 
-toroid_status run_errand(const errand *task, const toroid_options *options, const char *stem,
-                         char **json, toroid_error *error)
+toroid_status run_job_case(const job_case *task, const toroid_options *options, const char *stem,
+                           char **json, toroid_error *error)
 {
     toroid_plan *plans[3] = {NULL};
     toroid_status status = go_through(task, options, stem, plans, error);
