@@ -31,6 +31,21 @@ static toroid_status export(cli_call *call, char **text)
                : toroid_export(call->input_plan, call->grid, call->options, path, &call->error);
 }
 
+/* Chameleon's file has no place for a comment, and a layout for one kernel is slow in another. */
+static void name_kernel(const toroid_plan *plan, FILE *stream)
+{
+    const char *kernel = cli_text(plan, "problem.kernel");
+    const char *purpose = "a matrix product, and is slow in a factorisation; for that, make the "
+                          "plan with --lu or --cholesky";
+    if (strcmp(kernel, "cholesky") == 0) {
+        purpose = "Cholesky, on the lower triangle";
+    } else if (cli_real(plan, "options.lu") == 1) {
+        purpose = "LU and QR";
+    }
+    fprintf(stream, "This layout of %s blocks was made for %s.\n",
+            cli_joined(plan, "problem.blocks", "x").text, purpose);
+}
+
 static toroid_status run(cli_call *call)
 {
     CLI_TRY(cli_load_plan(call, call->operands[0]));
@@ -48,6 +63,9 @@ static toroid_status run(cli_call *call)
     if (status == TOROID_OK && text != NULL) {
         fputs(text, stdout);
         call->printed_result = true;
+    }
+    if (status == TOROID_OK && strcmp(cli_text(plan, "job"), "tile") == 0) {
+        name_kernel(plan, call->printed_result ? stderr : stdout);
     }
     toroid_text_free(text);
     return status;

@@ -247,7 +247,7 @@ const cli_job cli_place_job = {
                "X is summa:8x8, summa:64 (any shape), stencil:64x64, stencil:64x64:0,1 (to say\n"
                "which axes wrap), a matrix of traffic from row to column (CSV, .npy, Matrix\n"
                "Market, QAPLIB), a folder of Open MPI monitoring files, or a saved partition\n"
-               "plan, whose parts keep their speeds.",
+               "or tile plan, whose ranks keep their speeds.",
     .flags = flags,
     .gives_plan = true,
     .draws = true,

@@ -21,7 +21,8 @@
 typedef struct toroid_pattern toroid_pattern;
 
 /* Makes "summa:8x8", "summa:64", "stencil:64x64" or "stencil:64x64:0,1"; or reads a matrix of
- * traffic from row to column, a QAPLIB file, Open MPI's monitoring files or a partition plan. */
+ * traffic from row to column, a QAPLIB file, Open MPI's monitoring files, or a partition or tile
+ * plan. */
 TOROID_API toroid_status toroid_pattern_read(const char *source, const toroid_options *options,
                                              toroid_pattern **pattern, toroid_error *error);
 
@@ -33,9 +34,10 @@ TOROID_API toroid_status toroid_pattern_from_traffic(int64_t ranks, int64_t coun
                                                      const double *amount, toroid_pattern **pattern,
                                                      toroid_error *error);
 
-/* The halo traffic and the speeds of a partition, whose part r becomes rank r. */
-TOROID_API toroid_status toroid_pattern_from_plan(const toroid_plan *partition,
-                                                  toroid_pattern **pattern, toroid_error *error);
+/* The halo traffic and the speeds of a partition, whose part r becomes rank r; or the blocks that a
+ * tile plan's kernel sends, and its speeds. */
+TOROID_API toroid_status toroid_pattern_from_plan(const toroid_plan *plan, toroid_pattern **pattern,
+                                                  toroid_error *error);
 
 TOROID_API int64_t toroid_pattern_ranks(const toroid_pattern *pattern);
 

@@ -119,13 +119,17 @@ def score(
 
 @documented("place")
 def place(
-    machine: Source, pattern: Source | PartitionPlan, *, progress: Watcher = None, **options: Any
+    machine: Source,
+    pattern: Source | PartitionPlan | TilePlan,
+    *,
+    progress: Watcher = None,
+    **options: Any,
 ) -> PlacePlan:
     """Puts each rank on a processor, keeping the traffic cheap.
 
     `machine` is a topology, a file, a matrix of costs from row to column, or a list of each
-    processor's node. `pattern` is a text such as "stencil:8x8", a file, a partition, or a dense or
-    sparse matrix of traffic from row to column.
+    processor's node. `pattern` is a text such as "stencil:8x8", a file, a partition or tile plan,
+    or a dense or sparse matrix of traffic from row to column.
     """
     settings = new_options("place", options)
     links, traffic = new_machine(machine, options, settings), new_pattern(pattern, settings)
@@ -135,7 +139,15 @@ def place(
 
 @documented("tile")
 def tile(speeds: ArrayLike | FileName, *, progress: Watcher = None, **options: Any) -> TilePlan:
-    """Shares a matrix among processors of these speeds, keeping what they receive small."""
+    """Shares a matrix among processors of these speeds, keeping what they receive small.
+
+    `hosts` may name each processor's node. So may the labels of `speeds`, as those of a file do.
+    """
+    hosts = options.get("hosts")
+    if hosts is None and options.get("slots") is None:
+        hosts = _labels.hosts_of(speeds)
+    if hosts is not None and not _arrays.is_name(hosts):
+        options["hosts"] = _labels.numbered(_labels.by_rank(hosts))
     settings = new_options("tile", {**options, "speeds": speeds})
     return _run(TilePlan, ("tile", None, 0), settings, progress)
 

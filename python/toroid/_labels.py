@@ -13,6 +13,8 @@ _RECEIVERS = "dst|dest|destination|to|receiver|target|head|end|v|node2|vertex2|i
 _INDEXES = "id|index|unnamed: 0"
 _NO_COORDINATES = _INDEXES + "|type|mass|weight|charge|radius|cost|element|species|name|time"
 _POSITIONS = "x|y|z|lon|lat|longitude|latitude"
+_HOSTS = r"(host|hostname|node)(?![a-z])"
+_KINDS = ("processor", "proc", "device", "gpu", "cpu", "core")
 _SUMS = "all|total|totals|sum|mean|average|grand total"
 
 
@@ -74,6 +76,24 @@ def by_rank(source: Any) -> Any:
     if order is None:
         return source
     return _taken(source, order, 0)
+
+
+def hosts_of(speeds: Any) -> Any:
+    """The labels of speeds, if they name hosts, in the order of `by_rank`; else None."""
+    axes = axes_of(by_rank(speeds))
+    if not axes or _is_default(axes[0].labels):
+        return None
+    name, labels = axes[0].name or axes[0].labels.name, axes[0].labels
+    if name is not None:
+        return labels if re.match(_HOSTS, str(name), re.IGNORECASE) else None
+    names = all(isinstance(label, str) and label.lower() not in _KINDS for label in labels)
+    return labels if names and not labels.is_unique else None
+
+
+def numbered(names: Any) -> list[int]:
+    """A number for each name, in the order in which they first come."""
+    numbers: dict[str, int] = {}
+    return [numbers.setdefault(text_of(name), len(numbers)) for name in names]
 
 
 def by_position(source: Any, what: str) -> Any:

@@ -160,7 +160,7 @@ class PlacePlan(ProvenPlan):
 
 
 class TilePlan(ProvenPlan):
-    """A matrix shared among processors of unequal speed."""
+    """A matrix shared among unequal processors. A factorisation has zones only with a `scheme`."""
 
     zones: list[Reals]
     half_perimeters: Reals

@@ -152,11 +152,16 @@ VARIANT(SPEEDS, "speeds", "place", COST, TRD_REALS, "LIST|FILE", "", 1e-12, 1e12
 
 VARIANT(SPEEDS, "speeds", "tile", COST, TRD_REALS, "LIST|FILE", "", 1e-12, 1e12, NAMES_FILE,
         "the speed of each processor; 4x35,20x1 is four of speed 35 and twenty of speed 1")
+VARIANT(SLOTS, "slots", "tile", COST, TRD_INT, "N", "", 1, 1e6, 0,
+        "each N processors in the list share a node, and the traffic between nodes is what counts")
+OPTION(HOSTS, "hosts", "tile", COST, TRD_INTS, "LIST", "", 0, 9e15, 0,
+       "for nodes of any sizes, the number of each processor's node; by default, as a file of "
+       "speeds names them")
 VARIANT(OBJECTIVE, "objective", "tile", COST, TRD_CHOICE, "sum|max", "sum", 0, 0, 0,
         "the sum of the zones' widths and heights, or the largest width plus height")
 OPTION(SCHEME, "scheme", "tile", CLASS, TRD_CHOICE, "strips|grid|columns|recursive|rectangles|free",
-       "rectangles", 0, 0, 0,
-       "the shape of the zones")
+       "", 0, 0, 0,
+       "the shape of the zones; rectangles by default, or free for a factorisation")
 VARIANT(GRID, "grid", "tile", CLASS, TRD_INTS, "2x3", "", 1, INT32_MAX, 0,
         "the rows and columns of processors in the grid scheme; by default the most compact")
 OPTION(BLOCKS, "blocks", "tile", CLASS, TRD_INTS, "ROWSxCOLUMNS", "", 1, INT32_MAX, 0,
@@ -164,7 +169,9 @@ OPTION(BLOCKS, "blocks", "tile", CLASS, TRD_INTS, "ROWSxCOLUMNS", "", 1, INT32_M
 OPTION(STRAIGHT, "straight", "tile", CLASS, TRD_SWITCH, "", "0", 0, 1, 0,
        "keep each processor's blocks in a rectangle, though a step in an edge balances better")
 OPTION(LU, "lu", "tile", CLASS, TRD_SWITCH, "", "0", 0, 1, 0,
-       "for strips or a grid, deal the blocks out so that LU and QR stay balanced as they go")
+       "deal the blocks out so that LU and QR stay balanced as they go")
+OPTION(CHOLESKY, "cholesky", "tile", CLASS, TRD_SWITCH, "", "0", 0, 1, 0,
+       "deal the blocks of the lower triangle out so that Cholesky stays balanced as it goes")
 
 VARIANT(METHOD, "method", "decycle", CLASS, TRD_CHOICE, "best|bossard|random", "best", 0, 0, 0,
         "the smallest set that can be found, Bossard's construction for torus:KxKxK, or the "

@@ -12,6 +12,7 @@ typedef struct setting {
     const char *text;
     trd_list numbers;
     const char *file; /* that the numbers were read from, or NULL */
+    trd_list hosts;   /* that the file gave them */
 } setting;
 
 struct toroid_options {
@@ -111,15 +112,19 @@ static toroid_status replace(setting *old, setting *made, toroid_status status)
     return status;
 }
 
+static trd_list copy_list(trd_list list, trd_pool *pool)
+{
+    double *copy = list.count > 0 ? TRD_NEW(pool, list.count, double) : NULL;
+    return copy != NULL ? (trd_list){memcpy(copy, list.values, (size_t)list.count * sizeof *copy),
+                                     list.count}
+                        : (trd_list){0};
+}
+
 static toroid_status replace_by_copy(setting *old, const setting *given, toroid_error *error)
 {
     setting made = {.source = given->source};
-    const int64_t count = given->numbers.count;
-    double *copy = count > 0 ? TRD_NEW(&made.pool, count, double) : NULL;
-    if (copy != NULL) {
-        made.numbers =
-            (trd_list){memcpy(copy, given->numbers.values, (size_t)count * sizeof *copy), count};
-    }
+    made.numbers = copy_list(given->numbers, &made.pool);
+    made.hosts = copy_list(given->hosts, &made.pool);
     made.text = given->text != NULL ? trd_pool_text(&made.pool, given->text) : NULL;
     made.file = given->file != NULL ? trd_pool_text(&made.pool, given->file) : NULL;
     return replace(old, &made, trd_pool_check(&made.pool, "an option", error));
@@ -224,6 +229,14 @@ toroid_status trd_option_set_file(toroid_options *options, trd_option_id id, con
     return trd_pool_check(&given->pool, "an option", error);
 }
 
+toroid_status trd_option_set_hosts(toroid_options *options, trd_option_id id, trd_list hosts,
+                                   toroid_error *error)
+{
+    setting *given = &options->settings[id];
+    given->hosts = copy_list(hosts, &given->pool);
+    return trd_pool_check(&given->pool, "an option", error);
+}
+
 toroid_status trd_options_overlay(toroid_options *target, const toroid_options *source,
                                   toroid_error *error)
 {
@@ -290,6 +303,11 @@ const char *trd_option_text(const toroid_options *options, trd_option_id id)
 const char *trd_option_file(const toroid_options *options, trd_option_id id)
 {
     return setting_of(options, id).file;
+}
+
+trd_list trd_option_hosts(const toroid_options *options, trd_option_id id)
+{
+    return setting_of(options, id).hosts;
 }
 
 bool trd_option_equals(const toroid_options *options, trd_option_id id, const char *word)

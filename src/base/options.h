@@ -32,6 +32,11 @@ const char *trd_option_file(const toroid_options *options, trd_option_id id);
 toroid_status trd_option_set_file(toroid_options *options, trd_option_id id, const char *path,
                                   toroid_error *error);
 
+/* Per item of such a list, a number for the host that the file gave it; empty if it named none. */
+trd_list trd_option_hosts(const toroid_options *options, trd_option_id id);
+toroid_status trd_option_set_hosts(toroid_options *options, trd_option_id id, trd_list hosts,
+                                   toroid_error *error);
+
 /* The place of a choice among those that `job` offers; -1 if it is not set and has no default. */
 toroid_status trd_option_choice(const toroid_options *options, const char *job, trd_option_id id,
                                 int *index, toroid_error *error);

@@ -7,10 +7,7 @@
 /* The order in which a cut takes blocks. Ties go row by row. */
 typedef enum sweep { BY_ROWS, BY_COLUMNS, FROM_CORNER } sweep;
 
-typedef struct block {
-    int32_t row;
-    int32_t column;
-} block;
+typedef trd_tile_block block;
 
 /* Each node's blocks lie together, in row-major order. */
 typedef struct dealing {
@@ -21,14 +18,13 @@ typedef struct dealing {
 
 /* Goes along one axis' lines in order, so a line is new to a processor if it is not its last. */
 static void count_lines(const trd_tile_problem *problem, const int32_t *owners, int axis,
-                        trd_tile_holding *holdings)
+                        trd_tile_usage *usage)
 {
     const int32_t counts[] = {problem->blocks.rows, problem->blocks.columns};
     const int32_t strides[] = {problem->blocks.columns, 1};
     for (int32_t line = 0; line < counts[axis]; line++) {
         for (int32_t across = 0; across < counts[!axis]; across++) {
-            trd_tile_holding *held =
-                &holdings[owners[line * strides[axis] + across * strides[!axis]]];
+            trd_tile_usage *held = &usage[owners[line * strides[axis] + across * strides[!axis]]];
             held->blocks += axis == 0;
             held->first[axis] = held->touched[axis] == 0 ? line : held->first[axis];
             held->touched[axis] += held->touched[axis] == 0 || held->last[axis] != line;
@@ -42,16 +38,16 @@ static void count_lines(const trd_tile_problem *problem, const int32_t *owners, 
 trd_tile_tally trd_tile_count_blocks(const trd_tile_problem *problem, const int32_t *owners,
                                      trd_pool *pool)
 {
-    trd_tile_tally tally = {TRD_NEW(pool, problem->count, trd_tile_holding), 0,
+    trd_tile_tally tally = {TRD_NEW(pool, problem->count, trd_tile_usage), 0,
                             -(int64_t)problem->blocks.rows - problem->blocks.columns, true};
-    if (tally.holdings == NULL) {
+    if (tally.usage == NULL) {
         return tally;
     }
-    count_lines(problem, owners, 0, tally.holdings);
-    count_lines(problem, owners, 1, tally.holdings);
+    count_lines(problem, owners, 0, tally.usage);
+    count_lines(problem, owners, 1, tally.usage);
     const double perfect = trd_tile_block_count(problem) / problem->total_speed;
     for (int32_t at = 0; at < problem->count; at++) {
-        const trd_tile_holding *held = &tally.holdings[at];
+        const trd_tile_usage *held = &tally.usage[at];
         const int32_t box =
             (held->last[0] - held->first[0] + 1) * (held->last[1] - held->first[1] + 1);
         tally.time = fmax(tally.time, held->blocks / problem->speed[at] / perfect);
@@ -110,35 +106,31 @@ static void split_blocks(const dealing *deal, int32_t start, int32_t count, int3
     memcpy(blocks + taken, deal->spare, (size_t)left * sizeof *blocks);
 }
 
-static void round_stepped(const trd_tile_tree *tree, int32_t *owners, trd_pool *scratch)
+void trd_tile_round_stepped(const trd_tile_tree *tree, block *blocks, int32_t total,
+                            int32_t *owners, trd_pool *scratch)
 {
     const trd_tile_problem *problem = tree->problem;
     const trd_tile_shape shape = problem->blocks;
-    const int32_t blocks = trd_tile_block_count(problem);
-    const dealing deal = {TRD_NEW(scratch, blocks, block), TRD_NEW(scratch, blocks, block),
+    const dealing deal = {blocks, TRD_NEW(scratch, total, block),
                           TRD_NEW(scratch, TRD_MAX(shape.rows, shape.columns), int32_t)};
     int32_t *order = TRD_NEW(scratch, tree->used, int32_t);
     bool *stacked = TRD_NEW(scratch, tree->used, bool);
     int32_t *start = TRD_NEW(scratch, tree->used, int32_t);
     int32_t *count = TRD_NEW(scratch, tree->used, int32_t);
     if (scratch->failed ||
-        isinf(trd_tile_share_chunks(problem->area, problem->count, blocks, count, scratch))) {
+        isinf(trd_tile_share_chunks(problem->area, problem->count, total, count, scratch))) {
         return;
     }
     trd_tile_tree_order(tree, order, stacked);
     for (int32_t step = tree->used - 1; step > 0; step--) {
         count[tree->nodes[order[step]].parent] += count[order[step]];
     }
-    for (int32_t at = 0; at < blocks; at++) {
-        deal.blocks[at] = (block){at / shape.columns, at % shape.columns};
-    }
     for (int32_t step = 0; step < tree->used; step++) {
         const int32_t at = order[step];
         const trd_tile_node *node = &tree->nodes[at];
         if (node->child[0] < 0) {
             for (int32_t next = start[at]; next < start[at] + count[at]; next++) {
-                const block owned = deal.blocks[next];
-                owners[owned.row * shape.columns + owned.column] = problem->processor[at];
+                owners[trd_tile_block_index(problem, blocks[next])] = problem->processor[at];
             }
             continue;
         }
@@ -153,13 +145,28 @@ static void round_stepped(const trd_tile_tree *tree, int32_t *owners, trd_pool *
     }
 }
 
+static void round_all_stepped(const trd_tile_tree *tree, int32_t *owners, trd_pool *scratch)
+{
+    const int32_t columns = tree->problem->blocks.columns;
+    const int32_t total = trd_tile_block_count(tree->problem);
+    block *blocks = TRD_NEW(scratch, total, block);
+    if (blocks == NULL) {
+        return;
+    }
+    for (int32_t at = 0; at < total; at++) {
+        blocks[at] = (block){at / columns, at % columns};
+    }
+    trd_tile_round_stepped(tree, blocks, total, owners, scratch);
+}
+
 /* Rectangles often take the least time too, and then they may move less. */
 static void straighten(const trd_tile_tree *tree, int32_t *owners, trd_pool *scratch)
 {
     const trd_tile_problem *problem = tree->problem;
     const trd_tile_tally stepped = trd_tile_count_blocks(problem, owners, scratch);
     int32_t *straight = TRD_NEW(scratch, trd_tile_block_count(problem), int32_t);
-    if (!scratch->failed && trd_tile_round_straight(tree, stepped.time, straight, scratch) &&
+    const double time = fmax(stepped.time, problem->allowed_time);
+    if (!scratch->failed && trd_tile_round_straight(tree, time, straight, scratch) &&
         trd_tile_count_blocks(problem, straight, scratch).moved <= stepped.moved) {
         memcpy(owners, straight, (size_t)trd_tile_block_count(problem) * sizeof *owners);
     }
@@ -171,7 +178,7 @@ void trd_tile_round_tree(const trd_tile_tree *tree, int32_t *owners, trd_pool *p
     if (tree->problem->straight) {
         trd_tile_round_straight(tree, 0, owners, &scratch);
     } else {
-        round_stepped(tree, owners, &scratch);
+        round_all_stepped(tree, owners, &scratch);
         trd_pool_close(&scratch, pool);
         if (!pool->failed && tree->nodes[tree->root].fixed == 0) {
             straighten(tree, owners, &scratch);

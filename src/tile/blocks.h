@@ -4,24 +4,34 @@
 
 #include "tile/grid.h"
 
+typedef struct trd_tile_block {
+    int32_t row;
+    int32_t column;
+} trd_tile_block;
+
 /* The blocks that a processor owns, and the rows and columns that they touch. */
-typedef struct trd_tile_holding {
+typedef struct trd_tile_usage {
     int32_t blocks;
     int32_t touched[2];
     int32_t first[2];
     int32_t last[2];
-} trd_tile_holding;
+} trd_tile_usage;
 
 typedef struct trd_tile_tally {
-    trd_tile_holding *holdings; /* by processor */
-    double time;                /* over that of a perfect balance */
-    int64_t moved;              /* in each step of a matrix product */
+    trd_tile_usage *usage; /* by processor */
+    double time;           /* over that of a perfect balance */
+    int64_t moved;         /* in each step of a matrix product */
     bool rectangles;
 } trd_tile_tally;
 
 static inline int32_t trd_tile_block_count(const trd_tile_problem *problem)
 {
     return problem->blocks.rows * problem->blocks.columns;
+}
+
+static inline int32_t trd_tile_block_index(const trd_tile_problem *problem, trd_tile_block block)
+{
+    return block.row * problem->blocks.columns + block.column;
 }
 
 trd_tile_tally trd_tile_count_blocks(const trd_tile_problem *problem, const int32_t *owners,
@@ -33,6 +43,10 @@ double trd_tile_least_time(const trd_tile_problem *problem, trd_pool *pool);
 /* Takes the least time, with a step in an edge where that needs one; but keeps rectangles, at some
  * cost in time, where the problem asks for straight edges. */
 void trd_tile_round_tree(const trd_tile_tree *tree, int32_t *owners, trd_pool *pool);
+
+/* Takes the least time for any set of blocks, which come in row-major order and are shuffled. */
+void trd_tile_round_stepped(const trd_tile_tree *tree, trd_tile_block *blocks, int32_t total,
+                            int32_t *owners, trd_pool *scratch);
 
 /* Rectangles along a tree without corners. With a `time` above 0 it is false unless they meet it.
  */

@@ -53,9 +53,9 @@ static double fit_chunks(const trd_tile_problem *problem, const trd_tile_grid *g
     return time;
 }
 
-static void lay_out(const lines *axis, bool lu, trd_pool *pool)
+static void lay_out(const lines *axis, bool interleaved, trd_pool *pool)
 {
-    if (lu) {
+    if (interleaved) {
         trd_tile_deal_chunks(axis->speed, axis->count, axis->chunks, axis->taken, axis->owner,
                              pool);
         return;
@@ -84,7 +84,7 @@ void trd_tile_round_grid(const trd_tile_problem *problem, const trd_tile_grid *g
         fit_chunks(problem, grid, axes, 1, pool);
     }
     for (int axis = 0; axis < 2 && !pool->failed; axis++) {
-        lay_out(&axes[axis], problem->lu, pool);
+        lay_out(&axes[axis], problem->kernel != TRD_TILE_PRODUCT, pool);
     }
     for (int32_t at = 0; at < trd_tile_block_count(problem); at++) {
         const int32_t cell =

@@ -54,7 +54,7 @@ static bool meets_time(const rounding *state, double time)
             join_reaches(state, at);
             continue;
         }
-        const int32_t most = (int32_t)fmin(blocks, time * tree->nodes[at].area * blocks);
+        const int32_t most = (int32_t)fmin(blocks, time * tree->problem->area[at] * blocks);
         for (int32_t height = 1; height <= shape.rows; height++) {
             reach[height] = TRD_MIN(shape.columns, most / height);
         }

@@ -53,3 +53,14 @@ void trd_tile_deal_chunks(const double *speed, int32_t count, int32_t chunks, co
     }
     trd_pool_release(pool, finishes);
 }
+
+void trd_tile_interleave(const double *speed, int32_t count, int32_t chunks, int32_t *owner,
+                         trd_pool *pool)
+{
+    int32_t *taken = TRD_NEW(pool, count, int32_t);
+    if (taken != NULL && chunks > 0 &&
+        isfinite(trd_tile_share_chunks(speed, count, chunks, taken, pool))) {
+        trd_tile_deal_chunks(speed, count, chunks, taken, owner, pool);
+    }
+    trd_pool_release(pool, taken);
+}

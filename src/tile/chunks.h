@@ -13,4 +13,8 @@ double trd_tile_share_chunks(const double *speed, int32_t count, int32_t chunks,
 void trd_tile_deal_chunks(const double *speed, int32_t count, int32_t chunks, const int32_t *taken,
                           int32_t *owner, trd_pool *pool);
 
+/* Both steps in one, for any number of chunks. */
+void trd_tile_interleave(const double *speed, int32_t count, int32_t chunks, int32_t *owner,
+                         trd_pool *pool);
+
 #endif

@@ -1,11 +1,14 @@
-/* The zones, each with its processor and speed. Colour shows speed. */
+/* The zones, each with its processor and speed. Colour shows speed, and a heavy line a
+ * border between nodes. */
+#include <string.h>
+
 #include "base/number.h"
 #include "draw/legend.h"
 #include "tile/blocks.h"
 #include "tile/tile_plan.h"
 #include "toroid/tile.h"
 
-enum { LONG_SIDE = 720, LEAST_SIDE = 60, MOST_KINDS_NAMED = 8, LEGEND_GAP = 16 };
+enum { LONG_SIDE = 720, LEAST_SIDE = 60, MOST_KINDS_NAMED = 8, LEGEND_GAP = 16, MOST_CORNERS = 6 };
 
 typedef struct picture {
     trd_tile_layout layout;
@@ -50,7 +53,14 @@ static trd_colour colour_of(const picture *scene, double speed)
 
 static trd_pen edge_pen(const picture *scene)
 {
-    return (trd_pen){TRD_INK, scene->layout.problem.count > 500 ? 0.4 : 1.2, 0};
+    const trd_tile_problem *problem = &scene->layout.problem;
+    const bool fine = problem->count > 500 || problem->kernel != TRD_TILE_PRODUCT;
+    return (trd_pen){TRD_INK, fine ? 0.4 : problem->nodes != NULL ? 0.8 : 1.2, 0};
+}
+
+static trd_pen node_pen(const picture *scene)
+{
+    return (trd_pen){TRD_INK, 4 * edge_pen(scene).width, 0};
 }
 
 static trd_rect place_box(const picture *scene, trd_tile_rect box)
@@ -68,9 +78,9 @@ static void offer_room(const picture *scene, int32_t processor, trd_rect room)
     }
 }
 
-static void draw_zone(const picture *scene, int32_t processor)
+/* Returns how many corners it has. */
+static int outline_of(const picture *scene, const trd_tile_zone *zone, trd_point *outline)
 {
-    const trd_tile_zone *zone = &scene->layout.zones[processor];
     const trd_rect a = place_box(scene, zone->boxes[0]);
     const trd_rect b = place_box(scene, zone->boxes[zone->count - 1]);
     /* An L is a full-height box, and a lower one to its left. */
@@ -80,19 +90,34 @@ static void draw_zone(const picture *scene, int32_t processor)
                                  {b.x, b.y + b.height},
                                  {b.x, b.y},
                                  {a.x, b.y}};
-    const int count = zone->count == 1 ? 4 : TRD_COUNT(corners);
-    trd_fill_polygon(scene->canvas, corners, count,
-                     colour_of(scene, scene->layout.problem.speed[processor]));
-    trd_draw_polygon(scene->canvas, corners, count, edge_pen(scene));
-    offer_room(scene, processor, a);
-    offer_room(scene, processor, b);
+    memcpy(outline, corners, sizeof corners);
+    return zone->count == 1 ? 4 : MOST_CORNERS;
 }
 
-static int32_t owner_shown(const picture *scene, int32_t row, int32_t column)
+static void draw_zones(const picture *scene)
+{
+    const trd_tile_layout *layout = &scene->layout;
+    trd_point outline[MOST_CORNERS];
+    for (int32_t at = 0; at < layout->problem.count; at++) {
+        const trd_tile_zone *zone = &layout->zones[at];
+        const int count = outline_of(scene, zone, outline);
+        trd_fill_polygon(scene->canvas, outline, count,
+                         colour_of(scene, layout->problem.speed[at]));
+        trd_draw_polygon(scene->canvas, outline, count, edge_pen(scene));
+        offer_room(scene, at, place_box(scene, zone->boxes[0]));
+        offer_room(scene, at, place_box(scene, zone->boxes[zone->count - 1]));
+    }
+    for (int32_t at = 0; layout->nodes != NULL && at < layout->nodes->problem.count; at++) {
+        const int count = outline_of(scene, &layout->nodes->zones[at], outline);
+        trd_draw_polygon(scene->canvas, outline, count, node_pen(scene));
+    }
+}
+
+static int32_t owner_shown(const picture *scene, const int32_t *owners, int32_t row, int32_t column)
 {
     const trd_tile_shape blocks = scene->layout.problem.blocks;
-    return scene->layout.owners[(int64_t)row * blocks.rows / scene->shown.rows * blocks.columns +
-                                (int64_t)column * blocks.columns / scene->shown.columns];
+    return owners[(int64_t)row * blocks.rows / scene->shown.rows * blocks.columns +
+                  (int64_t)column * blocks.columns / scene->shown.columns];
 }
 
 static trd_point corner_at(const picture *scene, int32_t row, int32_t column)
@@ -109,16 +134,17 @@ static void add_segment(trd_path *path, trd_point from, trd_point to)
 }
 
 /* The edges between owners, across one axis, joined into runs. */
-static void add_edges(const picture *scene, bool upright, trd_path *path)
+static void add_edges(const picture *scene, const int32_t *owners, bool upright, trd_path *path)
 {
     const int32_t lines = upright ? scene->shown.columns : scene->shown.rows;
     const int32_t length = upright ? scene->shown.rows : scene->shown.columns;
     for (int32_t line = 1; line < lines; line++) {
         int32_t start = 0;
         for (int32_t at = 0; at <= length; at++) {
-            if (at < length &&
-                (upright ? owner_shown(scene, at, line - 1) != owner_shown(scene, at, line)
-                         : owner_shown(scene, line - 1, at) != owner_shown(scene, line, at))) {
+            if (at < length && (upright ? owner_shown(scene, owners, at, line - 1) !=
+                                              owner_shown(scene, owners, at, line)
+                                        : owner_shown(scene, owners, line - 1, at) !=
+                                              owner_shown(scene, owners, line, at))) {
                 continue;
             }
             if (at > start) {
@@ -144,15 +170,22 @@ static void draw_block_lines(const picture *scene)
     trd_draw_path(scene->canvas, lines.points, lines.count,
                   (trd_pen){trd_fade(TRD_PAPER, 0.5), 0.6, 0});
     lines.count = 0;
-    add_edges(scene, false, &lines);
-    add_edges(scene, true, &lines);
+    add_edges(scene, scene->layout.owners, false, &lines);
+    add_edges(scene, scene->layout.owners, true, &lines);
     trd_draw_path(scene->canvas, lines.points, lines.count, edge_pen(scene));
+    if (scene->layout.nodes != NULL) {
+        lines.count = 0;
+        add_edges(scene, scene->layout.nodes->owners, false, &lines);
+        add_edges(scene, scene->layout.nodes->owners, true, &lines);
+        trd_draw_path(scene->canvas, lines.points, lines.count, node_pen(scene));
+    }
 }
 
 /* A label goes in the largest rectangle that one run of a row's blocks keeps above itself. */
 static void draw_blocks(picture *scene)
 {
     const trd_tile_problem *problem = &scene->layout.problem;
+    const int32_t *owners = scene->layout.owners;
     const trd_tile_shape shown = scene->shown =
         (trd_tile_shape){TRD_MIN(problem->blocks.rows, (int32_t)scene->frame.height),
                          TRD_MIN(problem->blocks.columns, (int32_t)scene->frame.width)};
@@ -161,11 +194,11 @@ static void draw_blocks(picture *scene)
     int32_t *top = TRD_NEW(scene->pool, shown.columns, int32_t);
     for (int32_t row = 0; row < shown.rows && !scene->pool->failed; row++) {
         for (int32_t column = 0, left = 0, highest = 0; column < shown.columns; column++) {
-            const int32_t owner = owner_shown(scene, row, column);
+            const int32_t owner = owner_shown(scene, owners, row, column);
             image.pixels[row * shown.columns + column] = colour_of(scene, problem->speed[owner]);
             top[column] =
-                row > 0 && owner_shown(scene, row - 1, column) == owner ? top[column] : row;
-            if (column == 0 || owner_shown(scene, row, column - 1) != owner ||
+                row > 0 && owner_shown(scene, owners, row - 1, column) == owner ? top[column] : row;
+            if (column == 0 || owner_shown(scene, owners, row, column - 1) != owner ||
                 (highest - top[column]) * 2 > row + 1 - top[column]) {
                 left = column;
                 highest = 0;
@@ -223,34 +256,57 @@ static double draw_legend(const picture *scene)
     return legend.area.height;
 }
 
-static void draw_title(const picture *scene, const trd_field *root)
+static void describe_blocks(const trd_tile_problem *problem, const trd_field *root, char *text,
+                            size_t size)
+{
+    const bool product = problem->kernel == TRD_TILE_PRODUCT;
+    const trd_field *timed = trd_field_at(root, product ? "blocks" : "factorisation");
+    const trd_field *counted =
+        product && problem->nodes != NULL ? trd_field_at(root, "nodes") : timed;
+    trd_format(text, size, "time %.4g and %.0f blocks %s%s; block-cyclic: %.4g and %.0f",
+               trd_number_at(timed, "time"), trd_number_at(counted, product ? "moved" : "sent"),
+               product ? "moved a step" : "sent", problem->nodes != NULL ? " between nodes" : "",
+               trd_number_at(timed, "block_cyclic.time"),
+               trd_number_at(counted, product ? "block_cyclic.moved" : "block_cyclic.sent"));
+}
+
+static void describe_zones(const picture *scene, const trd_field *root, char *text, size_t size)
 {
     const trd_tile_problem *problem = &scene->layout.problem;
-    char title[128];
-    char figures[192];
-    const int used =
-        trd_format(title, sizeof title, "%d processor%s, scheme %s", problem->count,
-                   problem->count == 1 ? "" : "s", trd_tile_scheme_name(problem->scheme));
-    if (scene->layout.owners != NULL) {
-        trd_format(title + used, sizeof title - (size_t)used, ", %dx%d blocks",
-                   problem->blocks.rows, problem->blocks.columns);
-        trd_format(figures, sizeof figures,
-                   "time %.4g and %.0f blocks moved a step; block-cyclic: %.4g and %.0f",
-                   trd_number_at(root, "blocks.time"), trd_number_at(root, "blocks.moved"),
-                   trd_number_at(root, "blocks.block_cyclic.time"),
-                   trd_number_at(root, "blocks.block_cyclic.moved"));
-    } else {
-        char proof[64] = "proven optimal";
-        if (trd_number_at(root, "optimal") != 1) {
-            trd_format(proof, sizeof proof, "at most %.2f%% above the best",
-                       ceil(1e4 * trd_number_at(root, "gap")) / 100);
-        }
-        trd_format(figures, sizeof figures, "%s %.6g, %s",
-                   problem->scheme == TRD_TILE_GRID     ? "time"
-                   : problem->objective == TRD_TILE_SUM ? "sum of width + height"
-                                                        : "largest width + height",
-                   trd_tile_cost(&scene->layout), proof);
+    char proof[64] = "proven optimal";
+    if (trd_number_at(root, "optimal") != 1) {
+        trd_format(proof, sizeof proof, "at most %.2f%% above the best",
+                   ceil(1e4 * trd_number_at(root, "gap")) / 100);
     }
+    trd_format(text, size, "%s%s %.6g, %s",
+               problem->scheme == TRD_TILE_GRID     ? "time"
+               : problem->objective == TRD_TILE_SUM ? "sum of width + height"
+                                                    : "largest width + height",
+               problem->nodes != NULL ? " of the nodes" : "",
+               trd_tile_cost(&scene->layout, scene->pool), proof);
+}
+
+static void draw_title(const picture *scene, const trd_field *root)
+{
+    static const char *const purposes[] = {"", " for LU", " for Cholesky"};
+    const trd_tile_problem *problem = &scene->layout.problem;
+    char nodes[32] = "";
+    char blocks[64] = "";
+    char title[160];
+    char figures[192];
+    if (problem->nodes != NULL) {
+        trd_format(nodes, sizeof nodes, " on %d nodes", problem->nodes->count);
+    }
+    if (scene->layout.owners != NULL) {
+        trd_format(blocks, sizeof blocks, ", %dx%d blocks%s", problem->blocks.rows,
+                   problem->blocks.columns, purposes[problem->kernel]);
+        describe_blocks(problem, root, figures, sizeof figures);
+    } else {
+        describe_zones(scene, root, figures, sizeof figures);
+    }
+    trd_format(title, sizeof title, "%d processor%s%s, scheme %s%s", problem->count,
+               problem->count == 1 ? "" : "s", nodes, trd_tile_scheme_name(problem->scheme),
+               blocks);
     trd_draw_heading(scene->canvas, title, figures);
 }
 
@@ -273,9 +329,8 @@ static toroid_status draw(const toroid_plan *plan, const char *path, trd_pool *p
     draw_title(&scene, &plan->root);
     if (scene.layout.owners != NULL) {
         draw_blocks(&scene);
-    }
-    for (int32_t at = 0; at < problem->count && scene.layout.owners == NULL; at++) {
-        draw_zone(&scene, at);
+    } else {
+        draw_zones(&scene);
     }
     for (int32_t at = 0; at < problem->count; at++) {
         draw_label(&scene, at);

@@ -25,19 +25,32 @@ typedef enum trd_tile_scheme {
 
 typedef enum trd_tile_objective { TRD_TILE_SUM, TRD_TILE_MAX } trd_tile_objective;
 
+typedef enum trd_tile_kernel { TRD_TILE_PRODUCT, TRD_TILE_LU, TRD_TILE_CHOLESKY } trd_tile_kernel;
+
 /* So many rows and columns, of blocks or of processors. */
 typedef struct trd_tile_shape {
     int32_t rows;
     int32_t columns;
 } trd_tile_shape;
 
+/* Processors in groups. Group g has the members from first[g] up to first[g + 1]. */
+typedef struct trd_tile_membership {
+    int32_t count;
+    int32_t *of_processor;
+    int32_t *first;
+    int32_t *member;
+    double *member_speed;
+    double *speed; /* of each group */
+} trd_tile_membership;
+
 typedef struct trd_tile_problem {
+    trd_tile_kernel kernel;
     trd_tile_scheme scheme;
     trd_tile_objective objective;
     trd_tile_shape blocks; /* 0 x 0 without whole blocks */
     trd_tile_shape grid;   /* for the grid scheme and for block-cyclic */
     bool straight;         /* whole blocks must form rectangles */
-    bool lu;               /* block rows and columns are dealt out for LU and QR */
+    double allowed_time;   /* whole blocks may take this long, where that keeps rectangles */
     double width;
     double height;
 
@@ -48,6 +61,11 @@ typedef struct trd_tile_problem {
     double *area;       /* by rank */
     double *area_below; /* count + 1 sums of the areas of lower ranks */
     double *root_below; /* the same for their square roots */
+
+    /* Where processors share nodes, the scheme and the cost are those of `nodes`, in which each
+     * node is one processor. Otherwise that is NULL. */
+    const struct trd_tile_problem *nodes;
+    trd_tile_membership hosts;
 } trd_tile_problem;
 
 typedef struct trd_tile_bound {
@@ -59,7 +77,20 @@ typedef struct trd_tile_bound {
 toroid_status trd_tile_read_problem(trd_list speeds, const toroid_options *options, trd_pool *pool,
                                     trd_tile_problem *problem, toroid_error *error);
 
+/* Borrows them too, and takes them as valid. */
+void trd_tile_set_speeds(trd_tile_problem *problem, const double *speeds, int32_t count,
+                         trd_pool *pool);
+
 const char *trd_tile_scheme_name(trd_tile_scheme scheme);
+const char *trd_tile_kernel_name(trd_tile_kernel kernel);
+/* "nodes" or "processors", for a message. */
+const char *trd_tile_units(const trd_tile_problem *problem);
+
+/* In the free scheme, a factorisation's blocks follow no zones. */
+static inline bool trd_tile_has_zones(const trd_tile_problem *problem)
+{
+    return problem->kernel == TRD_TILE_PRODUCT || problem->scheme != TRD_TILE_FREE;
+}
 
 /* Of the grids of all the processors, the one whose zones have the least widths and heights. */
 trd_tile_shape trd_tile_compact_grid(const trd_tile_problem *problem);

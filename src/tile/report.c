@@ -1,4 +1,4 @@
-#include "tile/blocks.h"
+#include "tile/factorisation/cost.h"
 #include "tile/tile_plan.h"
 
 typedef struct figures {
@@ -41,9 +41,12 @@ static figures figures_of(const trd_tile_layout *layout)
     return found;
 }
 
-double trd_tile_cost(const trd_tile_layout *layout)
+double trd_tile_cost(const trd_tile_layout *layout, trd_pool *pool)
 {
-    const figures found = figures_of(layout);
+    if (layout->zones == NULL) {
+        return trd_tile_kernel_time(&layout->problem, layout->owners, pool);
+    }
+    const figures found = figures_of(trd_tile_outer(layout));
     if (layout->problem.scheme == TRD_TILE_GRID) {
         return found.time;
     }
@@ -64,9 +67,11 @@ static void put_figures(trd_field *parent, figures found)
 
 static void put_problem(trd_field *record, const trd_tile_problem *problem)
 {
+    const bool by_time = problem->scheme == TRD_TILE_GRID || !trd_tile_has_zones(problem);
+    trd_put_text(record, "kernel", trd_tile_kernel_name(problem->kernel));
     trd_put_text(record, "scheme", trd_tile_scheme_name(problem->scheme));
     trd_put_text(record, "objective",
-                 problem->scheme == TRD_TILE_GRID     ? "time"
+                 by_time                              ? "time"
                  : problem->objective == TRD_TILE_SUM ? "sum"
                                                       : "max");
     trd_put_int(record, "processors", problem->count);
@@ -91,6 +96,10 @@ static void put_grid(trd_field *record, const trd_tile_layout *layout)
 static void put_zones(trd_field *root, const trd_tile_layout *layout)
 {
     const trd_tile_problem *problem = &layout->problem;
+    if (layout->zones == NULL) {
+        return;
+    }
+    put_figures(root, figures_of(layout));
     trd_field *zones = trd_put_list(root, "zones");
     double *lengths = trd_put_reals(root, "half_perimeters", NULL, problem->count);
     for (int32_t at = 0; at < problem->count && lengths != NULL; at++) {
@@ -118,7 +127,7 @@ static void put_owners(trd_field *record, const int32_t *owners, int32_t count)
     }
 }
 
-static void put_holdings(trd_field *record, const trd_tile_tally *tally, int32_t count)
+static void put_usage(trd_field *record, const trd_tile_tally *tally, int32_t count)
 {
     int64_t *blocks = trd_put_ints(record, "counts", NULL, count);
     int64_t *rows = trd_put_ints(record, "rows", NULL, count);
@@ -126,7 +135,7 @@ static void put_holdings(trd_field *record, const trd_tile_tally *tally, int32_t
     trd_field *boxes = tally->rectangles ? trd_put_list(record, "boxes") : NULL;
     int32_t idle = 0;
     for (int32_t at = 0; at < count && blocks != NULL && rows != NULL && columns != NULL; at++) {
-        const trd_tile_holding *held = &tally->holdings[at];
+        const trd_tile_usage *held = &tally->usage[at];
         blocks[at] = held->blocks;
         rows[at] = held->touched[0];
         columns[at] = held->touched[1];
@@ -139,54 +148,118 @@ static void put_holdings(trd_field *record, const trd_tile_tally *tally, int32_t
 }
 
 /* Processor p is at row p / columns of the grid, as in ScaLAPACK's default. */
-static void put_cyclic_blocks(trd_field *record, const trd_tile_problem *problem,
-                              trd_tile_shape grid)
+static int32_t *cyclic_owners(const trd_tile_problem *problem, trd_pool *pool)
 {
-    const trd_tile_shape blocks = problem->blocks;
-    double time = 0;
-    int64_t moved = -(int64_t)blocks.rows - blocks.columns;
-    for (int32_t at = 0; at < problem->count; at++) {
-        const int32_t rows = (blocks.rows - at / grid.columns + grid.rows - 1) / grid.rows;
-        const int32_t columns =
-            (blocks.columns - at % grid.columns + grid.columns - 1) / grid.columns;
-        time = fmax(time, rows * columns / problem->speed[at]);
-        moved += rows * columns > 0 ? rows + columns : 0;
+    const trd_tile_shape grid = problem->grid;
+    const int32_t columns = problem->blocks.columns;
+    int32_t *owners = TRD_NEW(pool, trd_tile_block_count(problem), int32_t);
+    for (int32_t at = 0; at < trd_tile_block_count(problem) && owners != NULL; at++) {
+        owners[at] = at / columns % grid.rows * grid.columns + at % columns % grid.columns;
     }
-    trd_put_real(record, "time", time * problem->total_speed / trd_tile_block_count(problem));
-    trd_put_int(record, "moved", moved);
+    return owners;
 }
 
-static void put_blocks(trd_field *record, const trd_tile_layout *layout, trd_pool *pool)
+static void replace_by_nodes(const trd_tile_problem *problem, int32_t *owners)
+{
+    for (int32_t at = 0; at < trd_tile_block_count(problem) && problem->nodes != NULL; at++) {
+        owners[at] = problem->hosts.of_processor[owners[at]];
+    }
+}
+
+/* Of block-cyclic: each node spans so many of the grid's rows and columns. */
+static double cyclic_sum_of_nodes(const trd_tile_problem *problem, trd_pool *pool)
+{
+    trd_tile_problem cells = *problem->nodes;
+    const trd_tile_shape grid = cells.blocks = problem->grid;
+    const trd_tile_tally tally = trd_tile_count_blocks(&cells, problem->hosts.of_processor, pool);
+    double sum = 0;
+    for (int32_t node = 0; node < cells.count && tally.usage != NULL; node++) {
+        sum += tally.usage[node].touched[0] * problem->height / grid.rows +
+               tally.usage[node].touched[1] * problem->width / grid.columns;
+    }
+    return sum;
+}
+
+/* `cyclic` has block-cyclic's owners, and is left with their nodes. */
+static void put_factorisation(trd_field *record, const trd_tile_layout *layout, int32_t *cyclic,
+                              trd_pool *pool)
+{
+    const trd_tile_problem *problem = &layout->problem;
+    const trd_tile_layout *outer = trd_tile_outer(layout);
+    const double time = trd_tile_kernel_time(problem, layout->owners, pool);
+    trd_put_real(record, "time", time);
+    trd_put_real(record, "least_time", trd_tile_least_kernel_time(problem, pool));
+    trd_put_int(record, "sent", trd_tile_kernel_sent(&outer->problem, outer->owners, pool));
+    /* A node, as one processor, takes no longer than the slowest of its own. */
+    trd_put_int(record, "least_sent", trd_tile_least_sent(&outer->problem, time));
+    trd_field *baseline = trd_put_record(record, "block_cyclic");
+    trd_put_real(baseline, "time", trd_tile_kernel_time(problem, cyclic, pool));
+    replace_by_nodes(problem, cyclic);
+    trd_put_int(baseline, "sent", trd_tile_kernel_sent(&outer->problem, cyclic, pool));
+}
+
+static void put_blocks(trd_field *record, const trd_tile_layout *layout, const int32_t *cyclic,
+                       trd_pool *pool)
 {
     const trd_tile_problem *problem = &layout->problem;
     const trd_tile_tally tally = trd_tile_count_blocks(problem, layout->owners, pool);
-    if (tally.holdings == NULL) {
+    const trd_tile_tally cyclic_tally = trd_tile_count_blocks(problem, cyclic, pool);
+    if (pool->failed) {
         return;
     }
     trd_put_real(record, "time", tally.time);
     trd_put_real(record, "least_time", fmin(tally.time, trd_tile_least_time(problem, pool)));
     trd_put_int(record, "moved", tally.moved);
-    put_cyclic_blocks(trd_put_record(record, "block_cyclic"), problem, problem->grid);
-    put_holdings(record, &tally, problem->count);
+    trd_field *baseline = trd_put_record(record, "block_cyclic");
+    trd_put_real(baseline, "time", cyclic_tally.time);
+    trd_put_int(baseline, "moved", cyclic_tally.moved);
+    put_usage(record, &tally, problem->count);
     put_owners(trd_put_record(record, "owners"), layout->owners, trd_tile_block_count(problem));
+}
+
+/* `cyclic` has the nodes of block-cyclic's owners, or is NULL without whole blocks. */
+static void put_nodes(trd_field *record, const trd_tile_layout *layout, const int32_t *cyclic,
+                      trd_pool *pool)
+{
+    const trd_tile_layout *nodes = layout->nodes;
+    trd_put_int32s(record, "of_processor", layout->problem.hosts.of_processor,
+                   layout->problem.count);
+    trd_put_reals(record, "speeds", nodes->problem.speed, nodes->problem.count);
+    put_zones(record, nodes);
+    trd_field *baseline = trd_put_record(record, "block_cyclic");
+    trd_put_real(baseline, "sum", cyclic_sum_of_nodes(&layout->problem, pool));
+    if (cyclic != NULL) {
+        trd_put_int(record, "moved",
+                    trd_tile_count_blocks(&nodes->problem, nodes->owners, pool).moved);
+        trd_put_int(baseline, "moved", trd_tile_count_blocks(&nodes->problem, cyclic, pool).moved);
+    }
 }
 
 void trd_tile_put_layout(trd_field *root, const trd_tile_layout *layout, trd_pool *pool)
 {
     const trd_tile_problem *problem = &layout->problem;
     const trd_tile_shape grid = problem->grid;
-    put_figures(root, figures_of(layout));
-    trd_field *cyclic = trd_put_record(root, "block_cyclic");
-    put_pair(cyclic, "grid", grid.rows, grid.columns);
+    trd_field *baseline = trd_put_record(root, "block_cyclic");
+    put_pair(baseline, "grid", grid.rows, grid.columns);
     const double sum = grid.rows * problem->width + grid.columns * problem->height;
-    put_figures(cyclic,
+    put_figures(baseline,
                 (figures){sum, sum / problem->count, 1 / (problem->count * problem->area[0])});
     put_problem(trd_put_record(root, "problem"), problem);
     put_zones(root, layout);
     if (problem->scheme == TRD_TILE_GRID) {
-        put_grid(trd_put_record(root, "grid"), layout);
+        put_grid(trd_put_record(root, "grid"), trd_tile_outer(layout));
     }
-    if (layout->owners != NULL) {
-        put_blocks(trd_put_record(root, "blocks"), layout, pool);
+    int32_t *cyclic = layout->owners != NULL ? cyclic_owners(problem, pool) : NULL;
+    if (cyclic != NULL) {
+        put_blocks(trd_put_record(root, "blocks"), layout, cyclic, pool);
+        if (problem->kernel != TRD_TILE_PRODUCT) {
+            put_factorisation(trd_put_record(root, "factorisation"), layout, cyclic, pool);
+        } else {
+            replace_by_nodes(problem, cyclic);
+        }
     }
+    if (layout->nodes != NULL) {
+        put_nodes(trd_put_record(root, "nodes"), layout, cyclic, pool);
+    }
+    trd_pool_release(pool, cyclic);
 }

@@ -1,5 +1,6 @@
 /* The rules that a layout of each scheme must keep, checked from its zones and owners alone. */
 #include "tile/blocks.h"
+#include "tile/membership.h"
 #include "tile/tile_plan.h"
 
 static const double tolerance = 1e-9;
@@ -27,11 +28,54 @@ static double overlap(const piece *a, const piece *b, int axis)
     return fmin(end_of(a, axis), end_of(b, axis)) - fmax(a->start[axis], b->start[axis]);
 }
 
+static double area_of(const trd_tile_zone *zone)
+{
+    double area = 0;
+    for (int at = 0; at < zone->count; at++) {
+        area += zone->boxes[at].width * zone->boxes[at].height;
+    }
+    return area;
+}
+
+static double shared_area(const trd_tile_zone *first, const trd_tile_zone *second)
+{
+    double area = 0;
+    for (int pair = 0; pair < first->count * second->count; pair++) {
+        const trd_tile_rect a = first->boxes[pair / second->count];
+        const trd_tile_rect b = second->boxes[pair % second->count];
+        area += fmax(0, fmin(a.x + a.width, b.x + b.width) - fmax(a.x, b.x)) *
+                fmax(0, fmin(a.y + a.height, b.y + b.height) - fmax(a.y, b.y));
+    }
+    return area;
+}
+
+/* A zone has its share of its node's zone, or else of the matrix. */
+static toroid_status check_share(const trd_tile_layout *layout, int32_t processor,
+                                 toroid_error *error)
+{
+    const trd_tile_problem *problem = &layout->problem;
+    const double area = area_of(&layout->zones[processor]);
+    double share = problem->speed[processor] / problem->total_speed;
+    if (layout->nodes != NULL) {
+        const int32_t node = problem->hosts.of_processor[processor];
+        const trd_tile_zone *whole = &layout->nodes->zones[node];
+        share = area_of(whole) * problem->speed[processor] / problem->hosts.speed[node];
+        if (shared_area(&layout->zones[processor], whole) < area - tolerance) {
+            return TRD_REJECT(error, "zone %d does not lie within that of its node, %d", processor,
+                              node);
+        }
+    }
+    if (problem->scheme != TRD_TILE_GRID && fabs(area - share) > tolerance * share) {
+        return TRD_REJECT(error, "zone %d has an area of %.10g, but its share is %.10g", processor,
+                          area, share);
+    }
+    return TOROID_OK;
+}
+
 static toroid_status add_zone(const trd_tile_layout *layout, int32_t processor, pieces *list,
                               toroid_error *error)
 {
     const trd_tile_problem *problem = &layout->problem;
-    double area = 0;
     for (int at = 0; at < layout->zones[processor].count; at++) {
         const trd_tile_rect box = layout->zones[processor].boxes[at];
         if (fmin(box.x, box.y) < -tolerance || fmin(box.width, box.height) < 0 ||
@@ -42,14 +86,8 @@ static toroid_status add_zone(const trd_tile_layout *layout, int32_t processor, 
             return TRD_REJECT(error, "zone %d is not a strip of the full height", processor);
         }
         list->all[list->count++] = (piece){{box.x, box.y}, {box.width, box.height}, processor};
-        area += box.width * box.height;
     }
-    const double share = problem->speed[processor] / problem->total_speed;
-    if (problem->scheme != TRD_TILE_GRID && fabs(area - share) > tolerance * share) {
-        return TRD_REJECT(error, "zone %d has an area of %.10g, but its share is %.10g", processor,
-                          area, share);
-    }
-    return TOROID_OK;
+    return check_share(layout, processor, error);
 }
 
 /* Sweeps along the longer side of the matrix, where few zones share a line; columns need x. */
@@ -146,6 +184,29 @@ static toroid_status check_grid(const trd_tile_layout *layout, trd_pool *pool, t
                                  : TRD_REJECT(error, "the grid does not cover the matrix");
 }
 
+/* Each column of blocks lies in one column of zones, and the first of those settles the rest. */
+static toroid_status check_dealt_columns(const trd_tile_layout *layout, trd_pool *pool,
+                                         toroid_error *error)
+{
+    const trd_tile_problem *problem = &layout->problem;
+    const trd_tile_membership columns = trd_tile_columns_of(problem, layout->zones, pool);
+    int32_t *first_of = TRD_NEW(pool, problem->count, int32_t);
+    TRD_TRY(trd_pool_check(pool, "the columns", error));
+    for (int32_t column = problem->blocks.columns - 1; column >= 0; column--) {
+        first_of[columns.of_processor[layout->owners[column]]] = column;
+    }
+    for (int32_t at = 0; at < trd_tile_block_count(problem); at++) {
+        const int32_t column = at % problem->blocks.columns;
+        const int32_t own = columns.of_processor[layout->owners[column]];
+        if (columns.of_processor[layout->owners[at]] != own ||
+            layout->owners[at] != layout->owners[at - column + first_of[own]]) {
+            return TRD_REJECT(error, "the owner of block (%d, %d) does not fit the columns",
+                              at / problem->blocks.columns, column);
+        }
+    }
+    return TOROID_OK;
+}
+
 /* In strips and grids, the first row and column of blocks settle the rest. */
 static toroid_status check_owners(const trd_tile_layout *layout, trd_pool *pool,
                                   toroid_error *error)
@@ -156,6 +217,9 @@ static toroid_status check_owners(const trd_tile_layout *layout, trd_pool *pool,
     TRD_TRY(trd_pool_check(pool, "the owners", error));
     if (problem->straight && !tally.rectangles) {
         return TRD_REJECT(error, "the blocks do not form rectangles, as --straight asks");
+    }
+    if (problem->scheme == TRD_TILE_COLUMNS && problem->kernel != TRD_TILE_PRODUCT) {
+        return check_dealt_columns(layout, pool, error);
     }
     if (problem->scheme > TRD_TILE_GRID) {
         return TOROID_OK;
@@ -177,8 +241,7 @@ static toroid_status check_owners(const trd_tile_layout *layout, trd_pool *pool,
     return TOROID_OK;
 }
 
-toroid_status trd_tile_check_layout(const trd_tile_layout *layout, trd_pool *pool,
-                                    toroid_error *error)
+static toroid_status check_level(const trd_tile_layout *layout, trd_pool *pool, toroid_error *error)
 {
     const trd_tile_problem *problem = &layout->problem;
     pieces list = {TRD_NEW(pool, 2 * (int64_t)problem->count, piece), 0,
@@ -193,4 +256,23 @@ toroid_status trd_tile_check_layout(const trd_tile_layout *layout, trd_pool *poo
         TRD_TRY(check_recursive(&list, pool, error));
     }
     return layout->owners != NULL ? check_owners(layout, pool, error) : TOROID_OK;
+}
+
+toroid_status trd_tile_check_layout(const trd_tile_layout *layout, trd_pool *pool,
+                                    toroid_error *error)
+{
+    if (layout->zones == NULL) {
+        return TOROID_OK; /* any owners will do */
+    }
+    if (layout->nodes == NULL) {
+        return check_level(layout, pool, error);
+    }
+    const toroid_status status = check_level(layout->nodes, pool, error);
+    if (status != TOROID_OK) {
+        trd_prefix_message(error, "among the nodes");
+        return status;
+    }
+    trd_tile_layout inner = *layout;
+    inner.problem.scheme = TRD_TILE_FREE;
+    return check_level(&inner, pool, error);
 }

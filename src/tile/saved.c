@@ -6,6 +6,27 @@
 #include "tile/tile_plan.h"
 #include "toroid/tile.h"
 
+static void allocate_level(trd_tile_layout *layout, trd_pool *pool)
+{
+    if (trd_tile_has_zones(&layout->problem)) {
+        layout->zones = TRD_NEW(pool, layout->problem.count, trd_tile_zone);
+    }
+    if (layout->problem.blocks.rows > 0) {
+        layout->owners = TRD_NEW(pool, trd_tile_block_count(&layout->problem), int32_t);
+    }
+}
+
+toroid_status trd_tile_allocate_layout(trd_tile_layout *layout, trd_pool *pool, toroid_error *error)
+{
+    allocate_level(layout, pool);
+    layout->nodes = layout->problem.nodes != NULL ? TRD_NEW(pool, 1, trd_tile_layout) : NULL;
+    if (layout->nodes != NULL) {
+        layout->nodes->problem = *layout->problem.nodes;
+        allocate_level(layout->nodes, pool);
+    }
+    return trd_pool_check(pool, "the zones and owners", error);
+}
+
 /* Copies `count` finite numbers; false if the field is anything else. */
 static bool read_numbers(const trd_field *field, int64_t count, double *values)
 {
@@ -35,16 +56,17 @@ static toroid_status read_problem(const toroid_plan *plan, trd_pool *pool,
     return status == TOROID_BAD_INPUT ? TOROID_BAD_PLAN : status;
 }
 
-static toroid_status read_zones(const trd_field *root, trd_pool *pool, trd_tile_layout *layout,
-                                toroid_error *error)
+static toroid_status read_zones(const trd_field *root, const char *name,
+                                const trd_tile_layout *layout, toroid_error *error)
 {
-    const trd_field *zones = trd_field_of_kind(root, "zones", TRD_FIELD_LIST);
-    if (zones == NULL || zones->count != layout->problem.count) {
-        return TRD_REJECT(error, "\"zones\" must have a zone for each of the %d processors",
-                          layout->problem.count);
+    if (layout->zones == NULL) {
+        return TOROID_OK;
     }
-    layout->zones = TRD_NEW(pool, zones->count, trd_tile_zone);
-    TRD_TRY(trd_pool_check(pool, "the zones", error));
+    const trd_field *zones = trd_field_of_kind(root, name, TRD_FIELD_LIST);
+    if (zones == NULL || zones->count != layout->problem.count) {
+        return TRD_REJECT(error, "\"%s\" must have a zone for each of the %d %s", name,
+                          layout->problem.count, trd_tile_units(&layout->problem));
+    }
     const int most = layout->problem.scheme == TRD_TILE_FREE ? 2 : 1;
     for (int32_t at = 0; at < zones->count; at++) {
         const trd_field *zone = zones->items[at];
@@ -92,14 +114,12 @@ static toroid_status read_grid(const trd_field *root, trd_pool *pool, trd_tile_l
     return TOROID_OK;
 }
 
-static toroid_status read_owners(const trd_field *root, trd_pool *pool, trd_tile_layout *layout,
+static toroid_status read_owners(const trd_field *root, const trd_tile_layout *layout,
                                  toroid_error *error)
 {
     const trd_field *values = trd_field_of_kind(root, "blocks.owners.values", TRD_FIELD_INTS);
     const trd_field *lengths = trd_field_of_kind(root, "blocks.owners.lengths", TRD_FIELD_INTS);
     const int32_t blocks = trd_tile_block_count(&layout->problem);
-    layout->owners = TRD_NEW(pool, blocks, int32_t);
-    TRD_TRY(trd_pool_check(pool, "the owners", error));
     bool sound = values != NULL && lengths != NULL && values->count == lengths->count;
     int32_t filled = 0;
     for (int64_t run = 0; sound && run < values->count; run++) {
@@ -113,6 +133,9 @@ static toroid_status read_owners(const trd_field *root, trd_pool *pool, trd_tile
         return TRD_REJECT(error, "\"blocks.owners\" must give each of the %d blocks one processor",
                           blocks);
     }
+    for (int32_t at = 0; at < blocks && layout->nodes != NULL; at++) {
+        layout->nodes->owners[at] = layout->problem.hosts.of_processor[layout->owners[at]];
+    }
     return TOROID_OK;
 }
 
@@ -122,12 +145,16 @@ toroid_status trd_tile_read_layout(const toroid_plan *plan, trd_pool *pool, trd_
     *layout = (trd_tile_layout){0};
     TRD_TRY(trd_plan_expect(plan, "tile", error));
     TRD_TRY(read_problem(plan, pool, &layout->problem, error));
-    TRD_TRY(read_zones(&plan->root, pool, layout, error));
-    if (layout->problem.scheme == TRD_TILE_GRID) {
-        TRD_TRY(read_grid(&plan->root, pool, layout, error));
+    TRD_TRY(trd_tile_allocate_layout(layout, pool, error));
+    TRD_TRY(read_zones(&plan->root, "zones", layout, error));
+    if (layout->nodes != NULL) {
+        TRD_TRY(read_zones(&plan->root, "nodes.zones", layout->nodes, error));
     }
-    return layout->problem.blocks.rows > 0 ? read_owners(&plan->root, pool, layout, error)
-                                           : TOROID_OK;
+    if (layout->problem.scheme == TRD_TILE_GRID) {
+        TRD_TRY(
+            read_grid(&plan->root, pool, layout->nodes != NULL ? layout->nodes : layout, error));
+    }
+    return layout->owners != NULL ? read_owners(&plan->root, layout, error) : TOROID_OK;
 }
 
 toroid_status trd_tile_read_blocks(const toroid_plan *plan, trd_pool *pool, trd_tile_layout *layout,

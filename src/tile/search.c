@@ -19,7 +19,7 @@ enum { STARTS = THIRDS + 1, MOST_WALKS = 16, ALL_RECURSIVE = 4 };
 
 typedef struct search {
     const trd_tile_problem *problem;
-    trd_run *run;
+    trd_run *run; /* NULL for the constructions alone */
     trd_pool *pool;
     trd_tile_visit *stack;
     trd_tile_tree trial;
@@ -57,7 +57,9 @@ static void offer(search *state, const trd_tile_tree *tree, const char *method)
         trd_tile_tree_copy(&best->tree, tree);
         best->cost = cost;
         best->method = method;
-        trd_run_note_cost(state->run, cost);
+        if (state->run != NULL) {
+            trd_run_note_cost(state->run, cost);
+        }
     }
 }
 
@@ -83,6 +85,16 @@ static void try_start(search *state, start which)
     trd_pool_close(&scratch, state->pool);
     if (!state->pool->failed) {
         offer(state, tree, names[which]);
+    }
+}
+
+static void try_starts(search *state)
+{
+    const bool sum = state->problem->objective == TRD_TILE_SUM;
+    for (int which = 0; which < STARTS; which++) {
+        if (!sum || (which != MAX_COLUMNS && which != MAX_ROWS)) {
+            try_start(state, (start)which);
+        }
     }
 }
 
@@ -221,11 +233,7 @@ static void search_recursive(search *state)
     const trd_tile_bound plain = trd_tile_rectangle_bound(problem);
     state->best.bound = free_shapes ? trd_tile_any_shape_bound(problem) : plain;
     trd_run_note_bound(state->run, state->best.bound.value);
-    for (int which = 0; which < STARTS; which++) {
-        if (!sum || (which != MAX_COLUMNS && which != MAX_ROWS)) {
-            try_start(state, (start)which);
-        }
-    }
+    try_starts(state);
     trd_tile_bound recursive = plain;
     /* A rough plan is enough to prune the exact search for the sum; for the max, a good one saves
      * whole rounds. */
@@ -253,14 +261,28 @@ static void search_corners(search *state)
     improve(state, state->best.bound, true, 0.5);
 }
 
-trd_tile_found trd_tile_search(const trd_tile_problem *problem, trd_run *run, trd_pool *pool)
+static search search_new(const trd_tile_problem *problem, trd_run *run, trd_pool *pool)
 {
-    search state = {.problem = problem,
+    return (search){.problem = problem,
                     .run = run,
                     .pool = pool,
                     .stack = TRD_NEW(pool, problem->count, trd_tile_visit),
                     .trial = trd_tile_tree_new(problem, pool),
                     .best = {.tree = trd_tile_tree_new(problem, pool), .cost = HUGE_VAL}};
+}
+
+trd_tile_tree trd_tile_construct(const trd_tile_problem *problem, trd_pool *pool)
+{
+    search state = search_new(problem, NULL, pool);
+    if (!pool->failed) {
+        try_starts(&state);
+    }
+    return state.best.tree;
+}
+
+trd_tile_found trd_tile_search(const trd_tile_problem *problem, trd_run *run, trd_pool *pool)
+{
+    search state = search_new(problem, run, pool);
     if (pool->failed) {
         return state.best;
     }

@@ -18,4 +18,7 @@ bool trd_tile_can_prove(const trd_tile_problem *problem, const trd_run *run);
 /* The result is of no use if `pool` has failed. */
 trd_tile_found trd_tile_search(const trd_tile_problem *problem, trd_run *run, trd_pool *pool);
 
+/* The best of the quick constructions for the sum, without a search or a bound. */
+trd_tile_tree trd_tile_construct(const trd_tile_problem *problem, trd_pool *pool);
+
 #endif

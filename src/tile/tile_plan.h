@@ -7,13 +7,24 @@
 
 typedef struct trd_tile_layout {
     trd_tile_problem problem;
-    trd_tile_zone *zones; /* by processor */
-    trd_tile_grid grid;   /* for the grid scheme */
-    int32_t *owners;      /* NULL without whole blocks */
+    trd_tile_zone *zones;          /* by processor; NULL if the problem has none */
+    trd_tile_grid grid;            /* for the grid scheme */
+    int32_t *owners;               /* NULL without whole blocks */
+    struct trd_tile_layout *nodes; /* that of problem.nodes, or NULL */
 } trd_tile_layout;
 
-/* From the zones alone, so that no solver vouches for itself. */
-double trd_tile_cost(const trd_tile_layout *layout);
+/* Makes room for the zones and owners of layout->problem, and of its nodes. */
+toroid_status trd_tile_allocate_layout(trd_tile_layout *layout, trd_pool *pool,
+                                       toroid_error *error);
+
+/* The level to which the scheme applies. */
+static inline const trd_tile_layout *trd_tile_outer(const trd_tile_layout *layout)
+{
+    return layout->nodes != NULL ? layout->nodes : layout;
+}
+
+/* From the zones or owners alone, so that no solver vouches for itself. */
+double trd_tile_cost(const trd_tile_layout *layout, trd_pool *pool);
 
 /* Puts the problem, the layout and all the figures that follow from them. */
 void trd_tile_put_layout(trd_field *root, const trd_tile_layout *layout, trd_pool *pool);

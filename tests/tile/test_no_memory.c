@@ -15,9 +15,17 @@ static toroid_status tile_and_verify(const toroid_options *options, toroid_error
 
 TEST(every_scheme_reports_that_memory_ran_out)
 {
-    static const char *const kinds[] = {
-        "scheme=strips lu",          "scheme=grid",      "scheme=columns objective=max straight",
-        "scheme=free objective=max", "scheme=recursive", "scheme=recursive objective=max"};
+    static const char *const kinds[] = {"scheme=strips lu",
+                                        "scheme=grid",
+                                        "scheme=columns objective=max straight",
+                                        "scheme=free objective=max",
+                                        "scheme=recursive",
+                                        "scheme=recursive objective=max",
+                                        "lu",
+                                        "scheme=columns lu slots=2",
+                                        "blocks=5 cholesky slots=2",
+                                        "scheme=free hosts=0,0,1,2,2,0",
+                                        "straight slots=4"};
     for (int kind = 0; kind < TRD_COUNT(kinds); kind++) {
         toroid_options *options = options_of("effort=fast blocks=6x9 %s", kinds[kind]);
         int failures = 0;

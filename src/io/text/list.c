@@ -7,6 +7,7 @@
 #include "io/text/table.h"
 
 #define LABELS "rank|id|index|host|hostname|node|name|processor|proc|device|gpu|cpu|core"
+#define HOSTS "host|hostname|node"
 #define ITEMS "speed|speeds"
 
 typedef struct list {
@@ -20,6 +21,11 @@ typedef struct list {
     int64_t capacity;
     trd_names labels; /* of the rows, while each has one item and a label of its own */
     int64_t widest;   /* the most fields with items in a row */
+
+    int64_t host_column; /* or -1 */
+    trd_names host_names;
+    double *hosts; /* per value, its number among those */
+    int64_t host_capacity;
 } list;
 
 static toroid_status add_item(list *l, trd_item item, toroid_error *error)
@@ -51,17 +57,12 @@ static toroid_status read_item(list *l, trd_span field, trd_item *item, toroid_e
 }
 
 /* A label such as "n[01-04]" stands for several hosts, each with the row's value. */
-static toroid_status read_label(list *l, int64_t *hosts, toroid_error *error)
+static toroid_status read_label(list *l, trd_names *range, toroid_error *error)
 {
     const trd_span label = l->table.row.field[0];
     TRD_TRY(trd_table_refuse_total(&l->table, &l->table.row, 0, error));
     if (l->option->kind == TRD_REALS && trd_has_any(label, "[")) {
-        trd_pool scratch = {0};
-        trd_names names = {.pool = &scratch};
-        const toroid_status status = trd_names_expand(&names, label, false, error);
-        *hosts = names.count;
-        trd_pool_free(&scratch);
-        return trd_in_line(l->table.row.line, status, error);
+        return trd_in_line(l->table.row.line, trd_names_expand(range, label, false, error), error);
     }
     int32_t number = 0;
     const bool of_rank = trd_is_digit(label.start[0]) || trd_starts_with(label, "rank") ||
@@ -71,7 +72,32 @@ static toroid_status read_label(list *l, int64_t *hosts, toroid_error *error)
                : TOROID_OK;
 }
 
-static toroid_status read_row(list *l, toroid_error *error)
+/* Gives a host to the values from `start` on. Without a name, they stay on that of the row above.
+ * A bare label such as "gpu" is a kind of processor, so such a file names no hosts. */
+static toroid_status note_hosts(list *l, int64_t start, trd_span name, const trd_names *range,
+                                toroid_error *error)
+{
+    if (l->table.header.line == 0 && trd_word_index(name, LABELS) >= 0) {
+        l->host_column = -1;
+        return TOROID_OK;
+    }
+    l->hosts =
+        trd_pool_grow(l->table.pool, l->hosts, &l->host_capacity, l->count, sizeof *l->hosts);
+    TRD_TRY(trd_pool_check(l->table.pool, "the list", error));
+    for (int64_t at = start; at < l->count; at++) {
+        if (range->count > 0 && l->host_column == 0) {
+            name = trd_span_of(range->name[(at - start) * range->count / (l->count - start)]);
+        }
+        int32_t host = at > 0 ? (int32_t)l->hosts[at - 1] : 0;
+        if (name.length > 0 || at == 0) {
+            TRD_TRY(trd_names_intern(&l->host_names, name, &host, error));
+        }
+        l->hosts[at] = host;
+    }
+    return TOROID_OK;
+}
+
+static toroid_status read_row(list *l, trd_pool *scratch, toroid_error *error)
 {
     const trd_fields *row = &l->table.row;
     /* Where labels are words, a row that starts with a number continues the one above. */
@@ -79,15 +105,16 @@ static toroid_status read_row(list *l, toroid_error *error)
         l->table.named_rows && l->end == 0 && trd_kind_of_field(row->field[0]) == TRD_NUMBER
             ? 0
             : l->first;
-    int64_t hosts = 1;
-    TRD_TRY(first > 0 ? read_label(l, &hosts, error) : TOROID_OK);
+    trd_names range = {.pool = scratch};
+    TRD_TRY(first > 0 ? read_label(l, &range, error) : TOROID_OK);
+    const int64_t start = l->count;
     int64_t items = 0;
     for (int64_t column = first; column < (l->end > 0 ? l->end : row->filled); column++) {
         const trd_span field = trd_column_text(row, column);
         if (field.length > 0) {
             trd_item item;
             TRD_TRY(read_item(l, field, &item, error));
-            item.count = TRD_MIN(item.count, TRD_LONGEST_LIST + 1) * hosts;
+            item.count = TRD_MIN(item.count, TRD_LONGEST_LIST + 1) * TRD_MAX(range.count, 1);
             TRD_TRY(add_item(l, item, error));
             items++;
         } else if (items > 0 && l->table.tokenizer->separator != '\t') {
@@ -95,7 +122,15 @@ static toroid_status read_row(list *l, toroid_error *error)
         }
     }
     l->widest = TRD_MAX(l->widest, items);
-    return items > 0 ? TOROID_OK : TRD_REFUSE_AT(row->line, error, "its number is missing");
+    if (items == 0) {
+        return TRD_REFUSE_AT(row->line, error, "its number is missing");
+    }
+    if (l->host_column < 0) {
+        return TOROID_OK;
+    }
+    const trd_span name =
+        first == l->first ? trd_column_text(row, l->host_column) : trd_span_of("");
+    return note_hosts(l, start, name, &range, error);
 }
 
 /* A list may wrap over several rows, but a table of several measures is no list. */
@@ -113,6 +148,15 @@ static toroid_status check_width(const list *l, bool pairs, toroid_error *error)
                       may_be_marks ? ", or say --decimal comma if those are decimal marks" : "");
 }
 
+static double *reordered(const list *l, const double *values, const int32_t *order)
+{
+    double *ordered = TRD_NEW(l->table.pool, l->count, double);
+    for (int64_t at = 0; at < l->count && ordered != NULL; at++) {
+        ordered[at] = values[order[at]];
+    }
+    return ordered;
+}
+
 /* Rows that are labelled with the numbers of the processors go by those. */
 static toroid_status order_by_labels(list *l, toroid_error *error)
 {
@@ -126,13 +170,20 @@ static toroid_status order_by_labels(list *l, toroid_error *error)
                    ? TRD_REFUSE(error, "the column \"rank\" must hold each rank once, without gaps")
                    : TOROID_OK;
     }
-    double *ordered = TRD_NEW(l->table.pool, l->count, double);
-    TRD_TRY(trd_pool_check(l->table.pool, "the list", error));
-    for (int64_t at = 0; at < l->count; at++) {
-        ordered[at] = l->values[order[at]];
+    l->values = reordered(l, l->values, order);
+    l->hosts = l->host_column >= 0 ? reordered(l, l->hosts, order) : NULL;
+    return trd_pool_check(l->table.pool, "the list", error);
+}
+
+/* The column that the header calls so, or without a header the labels, if they are words. */
+static int64_t host_column(const list *l)
+{
+    const trd_table *table = &l->table;
+    if (l->option->id != TRD_OPTION_SPEEDS || table->header.line == 0) {
+        return l->option->id == TRD_OPTION_SPEEDS && table->named_rows ? 0 : -1;
     }
-    l->values = ordered;
-    return TOROID_OK;
+    const int64_t column = trd_table_column(table, HOSTS);
+    return column < l->first || (l->end > 0 && column >= l->end) ? column : -1;
 }
 
 static toroid_status choose_columns(list *l, toroid_error *error)
@@ -163,14 +214,20 @@ static toroid_status read_list(trd_input *input, toroid_options *options, const 
                                toroid_error *error)
 {
     const bool pairs = option->traits & TRD_TRAIT_PAIRS;
-    const trd_table_form form = {
-        .columns = LABELS "|" ITEMS "|nodes|busy|failed", .several_fields = pairs, .ragged = true};
+    const trd_table_form form = {.columns = LABELS "|" ITEMS "|nodes|busy|failed",
+                                 .several_fields = pairs,
+                                 .ragged = true,
+                                 .repeats = option->kind == TRD_REALS};
     trd_tokenizer tokenizer = trd_tokenizer_of(input, options);
-    list l = {.option = option, .labels.pool = &input->pool};
+    list l = {.option = option, .labels.pool = &input->pool, .host_names.pool = &input->pool};
     TRD_TRY(trd_table_open(&tokenizer, &form, &l.table, error));
     TRD_TRY(choose_columns(&l, error));
+    l.host_column = host_column(&l);
     while (l.table.row.line > 0) {
-        TRD_TRY(read_row(&l, error));
+        trd_pool scratch = {0};
+        const toroid_status status = read_row(&l, &scratch, error);
+        trd_pool_free(&scratch);
+        TRD_TRY(status);
         TRD_TRY(trd_table_next(&l.table, error));
     }
     /* A scheduler that lists its busy or failed nodes may have none to list. */
@@ -183,7 +240,9 @@ static toroid_status read_list(trd_input *input, toroid_options *options, const 
     }
     TRD_TRY(check_width(&l, pairs, error));
     TRD_TRY(order_by_labels(&l, error));
-    return trd_option_set_list(options, option->id, l.values, l.count, error);
+    TRD_TRY(trd_option_set_list(options, option->id, l.values, l.count, error));
+    const trd_list hosts = {l.hosts, l.host_column >= 0 ? l.count : 0};
+    return trd_option_set_hosts(options, option->id, hosts, error);
 }
 
 toroid_status toroid_options_read_list(toroid_options *options, const char *name, const char *path,

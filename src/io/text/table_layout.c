@@ -75,6 +75,13 @@ static bool has_words_below(const trd_table *table, int64_t at)
     return false;
 }
 
+static bool is_repeat(trd_span field)
+{
+    const int64_t digits = (int64_t)strspn(field.start, "0123456789");
+    return digits > 0 && digits + 1 < field.length && field.start[digits] == 'x' &&
+           trd_is_numeral((trd_span){field.start + digits + 1, field.length - digits - 1});
+}
+
 /* Rows begin at the first line that has mostly values, or that is much like the typical row. */
 static bool begins_rows(const trd_table *table, int64_t at)
 {
@@ -88,7 +95,8 @@ static bool begins_rows(const trd_table *table, int64_t at)
         return shape.filled == typical->filled && count_known(table, table->sample[at].text) < 2 &&
                (shape.filled == 2 || count_known(table, field_at(table, at, 0)) == 0);
     }
-    const bool as_long = shape.filled == typical->filled && shape.numbers > 0;
+    const bool repeat = table->form.repeats && is_repeat(field_at(table, at, shape.filled - 1));
+    const bool as_long = shape.filled == typical->filled && (shape.numbers > 0 || repeat);
     return as_long
                ? shape.names <= typical->names + shape.values || table->tokenizer->separator != ' '
                : shape.names == 0 || (shape.values > shape.names && shape.numbers > 0);

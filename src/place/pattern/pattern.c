@@ -2,6 +2,7 @@
 #include "place/pattern/pattern.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/number.h"
 #include "machine/machine.h"
@@ -138,10 +139,9 @@ static toroid_status add_part(trd_messages *messages, const trd_field *parts, in
     return TOROID_OK;
 }
 
-static toroid_status use_speeds(toroid_pattern *pattern, const trd_field *root, int64_t parts,
+static toroid_status use_speeds(toroid_pattern *pattern, const trd_field *stated, int64_t parts,
                                 toroid_error *error)
 {
-    const trd_field *stated = trd_field_at(root, "options.speeds");
     /* A plan that drops land may have fewer parts than speeds. */
     if (stated != NULL && (!trd_is_packed(stated) || stated->count < parts)) {
         return TRD_REFUSE(error, "the plan's \"speeds\" do not cover its %" PRId64 " parts", parts);
@@ -158,7 +158,7 @@ static toroid_status use_speeds(toroid_pattern *pattern, const trd_field *root, 
     return TOROID_OK;
 }
 
-toroid_status trd_pattern_use_plan(toroid_pattern *pattern, const toroid_plan *partition,
+static toroid_status use_partition(toroid_pattern *pattern, const toroid_plan *partition,
                                    toroid_error *error)
 {
     TRD_TRY(trd_plan_expect(partition, "partition", error));
@@ -166,7 +166,8 @@ toroid_status trd_pattern_use_plan(toroid_pattern *pattern, const toroid_plan *p
     if (parts == NULL) {
         return TRD_REFUSE(error, "the plan does not list its \"parts\"");
     }
-    TRD_TRY(use_speeds(pattern, &partition->root, parts->count, error));
+    TRD_TRY(
+        use_speeds(pattern, trd_field_at(&partition->root, "options.speeds"), parts->count, error));
     trd_messages messages = {.pool = &pattern->pool};
     for (int64_t part = 0; part < parts->count; part++) {
         TRD_TRY(add_part(&messages, parts, part, "traffic", error));
@@ -181,9 +182,23 @@ toroid_status trd_pattern_use_plan(toroid_pattern *pattern, const toroid_plan *p
     return trd_pattern_use(pattern, parts->count, &messages, "the cut edges of a partition", error);
 }
 
-toroid_status toroid_pattern_from_plan(const toroid_plan *partition, toroid_pattern **pattern,
+toroid_status trd_pattern_use_plan(toroid_pattern *pattern, const toroid_plan *plan,
+                                   toroid_error *error)
+{
+    if (plan == NULL || strcmp(trd_text_at(&plan->root, "job"), "tile") != 0) {
+        return use_partition(pattern, plan, error);
+    }
+    const trd_field *speeds = trd_field_at(&plan->root, "problem.speeds");
+    if (!trd_is_packed(speeds)) {
+        return TRD_REFUSE(error, "the plan does not list its \"problem.speeds\"");
+    }
+    TRD_TRY(use_speeds(pattern, speeds, speeds->count, error));
+    return trd_pattern_use_tiling(pattern, plan, speeds->count, error);
+}
+
+toroid_status toroid_pattern_from_plan(const toroid_plan *plan, toroid_pattern **pattern,
                                        toroid_error *error)
 {
     TRD_TRY(trd_pattern_new(pattern, error));
-    return trd_pattern_finish(pattern, trd_pattern_use_plan(*pattern, partition, error), error);
+    return trd_pattern_finish(pattern, trd_pattern_use_plan(*pattern, plan, error), error);
 }

@@ -37,7 +37,11 @@ toroid_status trd_add_checked_message(trd_messages *messages, int64_t from, int6
 toroid_status trd_pattern_use(toroid_pattern *pattern, int64_t ranks, const trd_messages *messages,
                               const char *description, toroid_error *error);
 
-toroid_status trd_pattern_use_plan(toroid_pattern *pattern, const toroid_plan *partition,
+toroid_status trd_pattern_use_plan(toroid_pattern *pattern, const toroid_plan *plan,
                                    toroid_error *error);
+
+/* The messages of the kernel that a tile plan was made for, among its `ranks` processors. */
+toroid_status trd_pattern_use_tiling(toroid_pattern *pattern, const toroid_plan *plan,
+                                     int64_t ranks, toroid_error *error);
 
 #endif

@@ -1,0 +1,268 @@
+/* Tries many patterns, each under several limits on the steps' times, and then improves the best by
+ * local search. The 1D x 1D layout is the baseline. */
+#include <string.h>
+
+#include "tile/factorisation/pattern.h"
+#include "tile/methods.h"
+#include "tile/search.h"
+
+enum { MOST_LINE_COUNTS = 1 << 24, MOST_STARTS = 400, NEAR_LINES = 4, TRIAL_WORK = 200 };
+
+/* So 1% of the time is worth 3% of the blocks sent. */
+static const double weight_of_sent = 1.0 / 3;
+/* On either figure, where it is above the baseline's. */
+static const double penalty = 10;
+
+typedef struct candidate {
+    trd_pool pool;
+    trd_tile_pattern pattern;
+    const char *method;
+    /* A step may pass its least time by so many times its own first panel, and the matrix's. */
+    double slack[2];
+    double energy;
+} candidate;
+
+typedef struct search {
+    const trd_tile_problem *problem;
+    trd_pool *pool;
+    trd_budget budget;
+    trd_random random;
+    const double *least; /* per panel, as is `limit` */
+    double *limit;
+    int32_t *trial;
+    trd_tile_kernel_cost baseline;
+    candidate current;
+
+    int32_t *owners; /* the incumbent */
+    const char *method;
+    double energy;
+} search;
+
+static trd_tile_kernel_cost cost_of(const search *state, const int32_t *owners)
+{
+    return (trd_tile_kernel_cost){trd_tile_kernel_time(state->problem, owners, state->pool),
+                                  trd_tile_kernel_sent(state->problem, owners, state->pool)};
+}
+
+/* Returns the candidate's energy, and offers its owners. */
+static double evaluate(search *state, const candidate *tried)
+{
+    const trd_tile_problem *problem = state->problem;
+    state->limit[0] = HUGE_VAL; /* the first panel is never updated */
+    for (int32_t panel = 1; panel < trd_tile_panels(problem); panel++) {
+        state->limit[panel] = state->least[panel] +
+                              tried->slack[0] * trd_tile_panel_size(problem, panel) +
+                              tried->slack[1] * trd_tile_panel_size(problem, 0);
+    }
+    if (!trd_spend(&state->budget, TRIAL_WORK) ||
+        !trd_tile_balance_pattern(problem, &tried->pattern, state->limit, &state->budget,
+                                  state->trial, state->pool)) {
+        return HUGE_VAL;
+    }
+    const trd_tile_kernel_cost cost = cost_of(state, state->trial);
+    const double time = cost.time / state->baseline.time - 1;
+    const double sent = (double)(cost.sent + 1) / (double)(state->baseline.sent + 1) - 1;
+    const double energy = time + weight_of_sent * sent;
+    if (time <= 0 && sent <= 0 && energy < state->energy) {
+        memcpy(state->owners, state->trial,
+               (size_t)trd_tile_block_count(problem) * sizeof(int32_t));
+        state->method = tried->method;
+        state->energy = energy;
+        trd_run_note_cost(state->budget.run, cost.time);
+    }
+    return energy + penalty * (fmax(time, 0) + fmax(sent, 0));
+}
+
+/* Keeps the candidate if it is the best start so far, and otherwise frees it. */
+static void try_start(search *state, candidate *start)
+{
+    static const double slacks[][2] = {{1, 1}, {0.5, 0.25}, {0.2, 0.05}, {64, 64}};
+    candidate tried = *start;
+    start->energy = HUGE_VAL;
+    for (int at = 0; at < TRD_COUNT(slacks) && !start->pool.failed; at++) {
+        memcpy(tried.slack, slacks[at], sizeof tried.slack);
+        tried.energy = evaluate(state, &tried);
+        *start = tried.energy < start->energy ? tried : *start;
+    }
+    if (start->energy < state->current.energy) {
+        trd_pool_close(&state->current.pool, state->pool);
+        state->current = *start;
+    } else {
+        trd_pool_close(&start->pool, state->pool);
+    }
+}
+
+/* The best columns without the `idle` slowest processors, in a matrix `stretch` times as tall. */
+static candidate column_start(const trd_tile_problem *problem, int32_t idle, double stretch)
+{
+    candidate start = {.method = "1D x 1D"};
+    trd_tile_problem varied = *problem;
+    varied.count -= idle;
+    varied.processor += idle;
+    varied.area += idle;
+    varied.area_below += idle;
+    varied.height *= stretch;
+    trd_tile_tree tree = trd_tile_tree_new(&varied, &start.pool);
+    trd_tile_zone *zones = TRD_NEW(&start.pool, problem->count, trd_tile_zone);
+    if (!start.pool.failed) {
+        trd_tile_columns_sum(&tree, false, &start.pool);
+    }
+    if (!start.pool.failed) {
+        trd_tile_tree_zones(&tree, &start.pool, zones);
+        start.pattern = trd_tile_column_pattern(problem, zones, &start.pool);
+    }
+    return start;
+}
+
+/* Slow processors may be left out as far as the baseline wastes their share of the time. */
+static candidate varied_column_start(search *state)
+{
+    const trd_tile_problem *problem = state->problem;
+    const double spare = trd_random_real(&state->random) * (1 - 1 / state->baseline.time);
+    int32_t idle = 0;
+    while (idle < problem->count - 1 && problem->area_below[idle + 1] < spare) {
+        idle++;
+    }
+    return column_start(problem, idle, 0.6 + trd_random_real(&state->random));
+}
+
+static candidate tree_start(const trd_tile_problem *problem)
+{
+    candidate start = {.method = "interleaved rectangles"};
+    const trd_tile_tree tree = trd_tile_construct(problem, &start.pool);
+    if (!start.pool.failed) {
+        start.pattern = trd_tile_tree_pattern(&tree, &start.pool);
+    }
+    return start;
+}
+
+/* The first tables have about a cell for each processor; later ones are of any size near that. */
+static candidate symmetric_start(search *state, int number)
+{
+    const trd_tile_problem *problem = state->problem;
+    const double natural = sqrt(2.0 * problem->count);
+    const double side = number < 3
+                            ? natural + number
+                            : (natural + 1) * exp2(2.5 * trd_random_real(&state->random) - 1);
+    candidate start = {.method = "symmetric pattern"};
+    start.pattern =
+        trd_tile_symmetric_pattern(problem, (int32_t)fmax(2, fmin(side, problem->blocks.rows)),
+                                   &state->random, &state->budget, &start.pool);
+    return start;
+}
+
+static void try_starts(search *state)
+{
+    const trd_tile_problem *problem = state->problem;
+    const bool symmetric = problem->kernel == TRD_TILE_CHOLESKY;
+    const int64_t kept_back = state->budget.left / 2;
+    const int starts = symmetric ? MOST_STARTS : MOST_STARTS / 8;
+    for (int at = 0; at < starts && state->budget.left > kept_back && !state->pool->failed; at++) {
+        candidate start = symmetric && at % 4 < 3 ? symmetric_start(state, at)
+                          : at == 0 || at == 3    ? column_start(problem, 0, 1)
+                          : at == 1 || at == 7    ? tree_start(problem)
+                                                  : varied_column_start(state);
+        try_start(state, &start);
+    }
+}
+
+/* Sets two entries, and keeps them if the energy does not rise. They may be the same entry. */
+static void try_entries(search *state, int32_t *first, int32_t first_value, int32_t *second,
+                        int32_t second_value)
+{
+    const int32_t old[] = {*first, *second};
+    if (old[0] == first_value && old[1] == second_value) {
+        trd_spend(&state->budget, TRIAL_WORK);
+        return;
+    }
+    *first = first_value;
+    *second = second_value;
+    const double energy = evaluate(state, &state->current);
+    if (energy <= state->current.energy) {
+        state->current.energy = energy;
+    } else {
+        *first = old[0];
+        *second = old[1];
+    }
+}
+
+static void try_slack(search *state)
+{
+    candidate tried = state->current;
+    tried.slack[trd_random_below(&state->random, 2)] *=
+        exp2(2 * trd_random_real(&state->random) - 1);
+    tried.energy = evaluate(state, &tried);
+    state->current = tried.energy < state->current.energy ? tried : state->current;
+}
+
+/* Swaps two lines that are near each other, copies a line, or copies a cell down a column. */
+static void try_move(search *state)
+{
+    const trd_tile_pattern *pattern = &state->current.pattern;
+    const int32_t counts[] = {state->problem->blocks.rows, state->problem->blocks.columns};
+    trd_random *random = &state->random;
+    const int kind = trd_random_below(random, 8);
+    const int axis = kind < 6 && trd_random_below(random, 2) == 1;
+    int32_t *line = pattern->line[axis];
+    const int32_t at = trd_random_below(random, counts[axis]);
+    const int32_t other = trd_random_below(random, counts[axis]);
+    if (kind == 0) {
+        try_slack(state);
+    } else if (kind < 4) {
+        const int32_t near = TRD_MIN(at + 1 + other % NEAR_LINES, counts[axis] - 1);
+        try_entries(state, &line[at], line[near], &line[near], line[at]);
+    } else if (kind < 6) {
+        try_entries(state, &line[at], line[other], &line[at], line[other]);
+    } else {
+        const int32_t column = trd_random_below(random, counts[1]);
+        const int32_t owner = *trd_tile_pattern_cell(pattern, (trd_tile_block){other, column});
+        int32_t *cell = trd_tile_pattern_cell(pattern, (trd_tile_block){at, column});
+        int32_t *image = pattern->line[0] == pattern->line[1]
+                             ? trd_tile_pattern_cell(pattern, (trd_tile_block){column, at})
+                             : cell;
+        try_entries(state, cell, owner, image, owner);
+    }
+}
+
+static void improve(search *state, trd_run *run)
+{
+    const trd_tile_problem *problem = state->problem;
+    const double blocks = trd_tile_block_count(problem);
+    /* A small matrix has few moves to try. */
+    const double work = fmin(2.5e8, 2e3 * blocks * sqrt(blocks));
+    state->budget = trd_budget_new(run, work * trd_by_effort(run, 0.1, 1, 10));
+    state->least = trd_tile_least_step_times(problem, state->pool);
+    state->limit = TRD_NEW(state->pool, trd_tile_panels(problem), double);
+    state->trial = TRD_NEW(state->pool, trd_tile_block_count(problem), int32_t);
+    state->baseline = cost_of(state, state->owners);
+    try_starts(state);
+    while (isfinite(state->current.energy) && trd_budget_left(&state->budget) &&
+           !state->pool->failed) {
+        try_move(state);
+    }
+    trd_pool_close(&state->current.pool, state->pool);
+}
+
+const char *trd_tile_search_patterns(const trd_tile_problem *problem, trd_run *run, int32_t *owners,
+                                     trd_pool *pool)
+{
+    candidate baseline = column_start(problem, 0, 1);
+    if (!baseline.pool.failed) {
+        trd_tile_apply_pattern(problem, &baseline.pattern, owners);
+    }
+    trd_pool_close(&baseline.pool, pool);
+    search state = {.problem = problem,
+                    .pool = pool,
+                    .random = trd_random_new(run->seed, 0),
+                    .current.energy = HUGE_VAL,
+                    .owners = owners,
+                    .method = baseline.method};
+    const int64_t lines = (int64_t)problem->blocks.rows + problem->blocks.columns;
+    if (!pool->failed && problem->count > 1 && lines * problem->count <= MOST_LINE_COUNTS) {
+        improve(&state, run);
+    }
+    if (problem->kernel == TRD_TILE_CHOLESKY) {
+        trd_tile_mirror(problem, owners);
+    }
+    return state.method;
+}
