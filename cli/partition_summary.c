@@ -54,6 +54,10 @@ static void print_grid(const cli_call *call)
         cli_append(&content, " of total weight %s", cli_number(total).text);
         if (cells < places) {
             cli_append(&content, ", and %s", cli_count(places - cells, "hole", "holes").text);
+            if (toroid_plan_has(plan, "problem.land_weight")) {
+                cli_append(&content, " of weight %s in a box",
+                           cli_number(cli_real(plan, "problem.land_weight")).text);
+            }
         }
     }
     cli_line("", "%s: %s%s", cli_joined(plan, "problem.sides", "x").text, content.text,
@@ -69,7 +73,11 @@ static void print_halo(const toroid_plan *plan)
     }
     const int64_t weighed_axes = cli_length(plan, "inputs") - 1;
     cli_words words = uniform ? cli_number(first) : cli_joined(plan, "problem.halo", ", ");
-    cli_append(&words, " per cut edge%s", uniform ? "" : ", by axis");
+    if (toroid_plan_has(plan, "problem.stencil")) {
+        cli_append(&words, " per ghost of %.60s", cli_text(plan, "options.stencil"));
+    } else {
+        cli_append(&words, " per cut edge%s", uniform ? "" : ", by axis");
+    }
     if (weighed_axes == cli_length(plan, "problem.halo")) {
         words = (cli_words){"each edge has its own weight"};
     } else if (weighed_axes > 0) {
@@ -78,6 +86,10 @@ static void print_halo(const toroid_plan *plan)
         cli_append(&words, " (%s; --halo sets it)",
                    is_set(plan, "problem.sparse") ? "as for any sparse matrix"
                                                   : "the mean cell weight");
+    }
+    const double share = cli_real(plan, "problem.ghost_weight");
+    if (share > 0) {
+        cli_append(&words, ", plus %s of its weight", cli_percent(share).text);
     }
     const double latency = cli_real(plan, "options.neighbour-cost");
     if (latency > 0) {
@@ -178,8 +190,9 @@ static bool keeps_order(const toroid_plan *plan)
 /* The class of plans that the bound covers. */
 static cli_words rivals(const toroid_plan *plan)
 {
-    static const char *const limits[] = {"options.min-width", "options.block", "options.no-cut",
-                                         "options.max-cells", "options.connected"};
+    static const char *const limits[] = {
+        "options.min-width", "options.block",    "options.no-cut", "options.max-cells",
+        "options.connected", "options.max-size", "options.strips"};
     const char *method = cli_text(plan, "method");
     const char *tiles = cli_text(plan, "options.tiles");
     cli_words words = {""};

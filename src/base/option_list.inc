@@ -81,6 +81,13 @@ OPTION(HALO, "halo", GRID_JOBS, COST, TRD_REALS, "H[,H...]", "", 0, DBL_MAX, PER
 OPTION(FOLD, "fold", GRID_JOBS, COST, TRD_CHOICE, "F|T|none", "", 0, 0, CARRIED,
        "the north fold of a tripolar grid (y, x), by its pivot; where this is not given and x is "
        "periodic, land is dropped only where either fold allows it")
+OPTION(STENCIL, "stencil", GRID_JOBS, COST, TRD_TEXT, "star:W|box:W", "", 0, 0, CARRIED,
+       "count the halo in ghost cells, W deep for all axes or for each, as in box:2 or star:1,1,0: "
+       "straight across the faces for star, and with the corners for box")
+OPTION(GHOST_WEIGHT, "ghost-weight", GRID_JOBS, COST, TRD_REAL, "SHARE", "0", 0, 1e12, CARRIED,
+       "a ghost costs the halo, and this share of its cell's weight")
+OPTION(LAND_WEIGHT, "land-weight", GRID_JOBS, COST, TRD_REAL, "WEIGHT", "", 0, DBL_MAX, CARRIED,
+       "the weight of a hole inside a box; holes then count as cells for edges and ghosts")
 OPTION(EDGE_WEIGHTS, "edge-weights", GRID_JOBS, COST, TRD_TEXT, "FILE,...", "", 0, 0,
        PER_AXIS | NAMES_FILE | READING | REREAD,
        "per axis, a file or NetCDF variable with the weight of each cell's edge to the next; an "
@@ -121,6 +128,11 @@ OPTION(CUTS, "cuts", "score", CLASS, TRD_TEXT, "0,40/0,30,60", "", 0, 0, 0,
 OPTION(MIN_WIDTH, "min-width", CUTTING_JOBS, LIMITS, TRD_INTS, "N[,N...]", "", 1, INT32_MAX,
        PER_AXIS | CARRIED,
        "the least width of a box, for all axes or for each")
+OPTION(MAX_SIZE, "max-size", CUTTING_JOBS, LIMITS, TRD_INTS, "N[,N...]", "", 1, INT32_MAX,
+       PER_AXIS | CARRIED,
+       "the greatest width of a box, holes included, for all axes or for each")
+OPTION(STRIPS, "strips", CUTTING_JOBS, LIMITS, TRD_INT, "AXIS", "", 0, 5, CARRIED,
+       "the axis, numbered from 0, that jagged strips divide")
 OPTION(BLOCK, "block", CUTTING_JOBS, LIMITS, TRD_INTS, "N[,N...]", "", 1, INT32_MAX,
        PER_AXIS | CARRIED,
        "cut only at multiples of this, for all axes or for each")

@@ -62,10 +62,11 @@ static bool can_be_symmetric(const tiny *problem)
 /* The cases in which docs/rectilinear.md and docs/proofs.md promise no proof. */
 static bool is_provable(const tiny *problem, const ask *asked)
 {
+    const bool beyond_edges = problem->fold != 0 || problem->ghosts || problem->counts_land;
     if (asked->tiles == TRD_TILES_UNEQUAL) {
-        return !asked->drop_land && problem->fold == 0;
+        return !asked->drop_land && !beyond_edges && problem->max_size[0] == 0;
     }
-    if (problem->neighbour_cost > 0 && problem->fold != 0) {
+    if (problem->neighbour_cost > 0 && beyond_edges) {
         return false;
     }
     bool has_free_axis = false;
@@ -125,4 +126,39 @@ static void any_method_with(trd_random *random, unsigned features)
 void try_fold(trd_random *random)
 {
     any_method_with(random, TINY_ALL | TINY_FOLD);
+}
+
+static unsigned maybe_fold(trd_random *random)
+{
+    return TINY_ALL | (one_in(random, 3) ? TINY_FOLD : 0);
+}
+
+void try_ghosts(trd_random *random)
+{
+    static void (*const methods[])(trd_random *, unsigned) = {boxes_with, jagged_with,
+                                                              rectilinear_with};
+    const unsigned features = maybe_fold(random) | TINY_GHOSTS;
+    methods[trd_random_below(random, TRD_COUNT(methods))](random, features);
+}
+
+/* Random owners, which no search would choose. */
+void try_scored_ghosts(trd_random *random)
+{
+    tiny problem =
+        tiny_random(random, 8, 3, (maybe_fold(random) & ~(unsigned)TINY_LIMITS) | TINY_GHOSTS);
+    int32_t owner[TINY_CELLS] = {0};
+    for (int cell = 0, dealt = 0; cell < problem.cells; cell++) {
+        owner[cell] = dealt < problem.parts ? dealt : trd_random_below(random, problem.parts);
+        dealt += tiny_exists(&problem, cell);
+    }
+    tiny_input input = tiny_open(&problem, "");
+    toroid_grid *owners = NULL;
+    toroid_plan *plan = NULL;
+    assert_ok(
+        toroid_grid_borrow(owner, TOROID_INT32, problem.axes, problem.side, NULL, &owners, &error));
+    assert_ok(toroid_score(input.grid, owners, input.options, &plan, &error));
+    tiny_check(&problem, &input, plan, best_free_parts(&problem, false));
+    toroid_plan_free(plan);
+    toroid_grid_free(owners);
+    tiny_close(&input);
 }

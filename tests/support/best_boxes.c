@@ -1,4 +1,5 @@
 #include <math.h>
+#include <string.h>
 
 #include "support/best_parts.h"
 
@@ -64,7 +65,9 @@ static bool in_strips(const enumeration *all, unsigned parts, unsigned axes)
     const tiny *problem = all->problem;
     for (int axis = 0; axis < problem->axes; axis++) {
         int covered = 0;
-        bool good = axes >> axis & 1;
+        const bool first_axis = axes == (1U << problem->axes) - 1;
+        bool good =
+            first_axis && problem->strips > 0 ? axis == problem->strips - 1 : axes >> axis & 1;
         for (unsigned left = parts; left != 0 && good;) {
             const shape *first = all->chosen[__builtin_ctz(left)];
             unsigned strip = 0;
@@ -88,18 +91,21 @@ static bool in_strips(const enumeration *all, unsigned parts, unsigned axes)
 static void weigh_choice(enumeration *all)
 {
     const tiny *problem = all->problem;
-    int32_t owner[TINY_CELLS];
+    tiny_box boxes[TINY_PARTS];
+    unsigned covered = 0;
+    for (int part = 0; part < problem->parts; part++) {
+        covered |= all->chosen[part]->cells;
+        memcpy(boxes[part].low, all->chosen[part]->low, sizeof boxes->low);
+        memcpy(boxes[part].width, all->chosen[part]->width, sizeof boxes->width);
+    }
     for (int cell = 0; cell < problem->cells; cell++) {
-        owner[cell] = -1;
-        for (int part = 0; part < problem->parts; part++) {
-            owner[cell] = all->chosen[part]->cells >> cell & 1 ? part : owner[cell];
-        }
-        if (owner[cell] < 0 && (all->jagged || tiny_exists(problem, cell))) {
+        if (!(covered >> cell & 1) && (all->jagged || tiny_exists(problem, cell))) {
             return;
         }
     }
     if (!all->jagged || in_strips(all, (1U << problem->parts) - 1, (1U << problem->axes) - 1)) {
-        all->best = fmin(all->best, tiny_cost(problem, owner, problem->parts, all->jagged));
+        all->best =
+            fmin(all->best, tiny_cost_of_boxes(problem, boxes, problem->parts, all->jagged));
     }
 }
 

@@ -75,21 +75,36 @@ double price_of_moves(const tiny *problem, const ask *asked, const int32_t *owne
     return asked->move_price * moved;
 }
 
-static void cost_plan(oracle *all)
+static tiny_box box_of_tile(const oracle *all, int tile)
+{
+    tiny_box box = {0};
+    for (int axis = all->problem->axes - 1; axis >= 0; axis--) {
+        const int32_t *at = &all->at[axis][tile % all->slabs[axis]];
+        box.low[axis] = at[0];
+        box.width[axis] = at[1] - at[0];
+        tile /= all->slabs[axis];
+    }
+    return box;
+}
+
+static void cost_plan(oracle *all, int tiles)
 {
     const tiny *problem = all->problem;
     int32_t owner[TINY_CELLS] = {0};
-    int rank[TINY_CELLS] = {0}; /* of each wet tile, plus 1 */
+    bool wet[TINY_CELLS] = {0};
+    tiny_box boxes[TINY_CELLS];
     int ranks = 0;
     for (int cell = 0; cell < problem->cells; cell++) {
         owner[cell] = tile_of(all, cell);
-        if (all->asked->drop_land && all->wet[cell]) {
-            rank[owner[cell]] = rank[owner[cell]] > 0 ? rank[owner[cell]] : ++ranks;
-            owner[cell] = rank[owner[cell]] - 1;
+        wet[owner[cell]] |= all->wet[cell];
+    }
+    for (int tile = 0; tile < tiles; tile++) {
+        if (wet[tile] || !all->asked->drop_land) {
+            boxes[ranks++] = box_of_tile(all, tile);
         }
     }
     if (ranks <= problem->parts) {
-        const double cost = tiny_cost(problem, owner, problem->parts, true);
+        const double cost = tiny_cost_of_boxes(problem, boxes, ranks, true);
         all->optimum = fmin(all->optimum, cost + price_of_moves(problem, all->asked, owner));
     }
 }
@@ -111,10 +126,12 @@ static bool allowed(const oracle *all, int axis)
                 (!asked->has_grid || slabs == asked->slabs[axis]) &&
                 (!asked->symmetric || slabs == all->slabs[0]);
     for (int cut = 0; cut < slabs; cut++) {
-        good &= at[cut] % problem->block[axis] == 0 &&
-                at[cut + 1] - at[cut] >= problem->min_width[axis] &&
-                (asked->tiles == TRD_TILES_UNEQUAL || at[cut] == ruled[cut]) &&
-                (!asked->symmetric || at[cut] == all->at[0][cut]);
+        good &=
+            at[cut] % problem->block[axis] == 0 &&
+            at[cut + 1] - at[cut] >= problem->min_width[axis] &&
+            (problem->max_size[axis] == 0 || at[cut + 1] - at[cut] <= problem->max_size[axis]) &&
+            (asked->tiles == TRD_TILES_UNEQUAL || at[cut] == ruled[cut]) &&
+            (!asked->symmetric || at[cut] == all->at[0][cut]);
     }
     return good;
 }
@@ -125,7 +142,7 @@ static void try_cuts(oracle *all, int axis, int tiles)
     const tiny *problem = all->problem;
     if (axis == problem->axes || axis == TINY_AXES) {
         if (all->asked->drop_land || tiles == problem->parts) {
-            cost_plan(all);
+            cost_plan(all, tiles);
         }
         return;
     }

@@ -1,6 +1,7 @@
 #include "support/tiny.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 static bool one_in(trd_random *random, int chances)
@@ -78,6 +79,24 @@ static void choose_weights(trd_random *random, tiny *problem)
     }
 }
 
+static void choose_ghosts(trd_random *random, tiny *problem)
+{
+    problem->has_edges = false;
+    problem->ghosts = !one_in(random, 5);
+    problem->corners = one_in(random, 2);
+    problem->counts_land = !problem->ghosts || one_in(random, 2);
+    problem->land_weight = problem->counts_land ? 0.5 * trd_random_below(random, 9) : 0;
+    problem->ghost_weight =
+        problem->ghosts && one_in(random, 2) ? 0.25 * trd_random_below(random, 9) : 0;
+    const int widest = problem->axes <= 2 && one_in(random, 3) ? 7 : problem->axes <= 3 ? 2 : 1;
+    for (int axis = 0; axis < problem->axes; axis++) {
+        problem->width[axis] = one_in(random, 8) ? 0 : trd_random_between(random, 1, widest);
+        for (int cell = 0; cell < problem->cells; cell++) {
+            problem->edge[axis][cell] = problem->edge[problem->ghosts ? 0 : axis][0];
+        }
+    }
+}
+
 tiny tiny_random(trd_random *random, int most_cells, int most_parts, unsigned features)
 {
     tiny problem = {.has_edges = (features & TINY_EDGES) && one_in(random, 3),
@@ -101,6 +120,14 @@ tiny tiny_random(trd_random *random, int most_cells, int most_parts, unsigned fe
     }
     if (limited && one_in(random, 2)) {
         problem.max_cells = problem.existing / problem.parts + trd_random_between(random, 1, 3);
+    }
+    if (features & TINY_GHOSTS) {
+        choose_ghosts(random, &problem);
+    }
+    for (int axis = 0; axis < problem.axes && (features & TINY_MAX_SIZE); axis++) {
+        const int side = (int)problem.side[axis];
+        problem.max_size[axis] =
+            one_in(random, 2) ? side : trd_random_between(random, (side + 1) / 2, side);
     }
     return problem;
 }
@@ -170,27 +197,105 @@ int tiny_next(const tiny *problem, int cell, int axis)
     return next >= 0 && tiny_exists(problem, cell) && tiny_exists(problem, next) ? next : -1;
 }
 
-double tiny_cost(const tiny *problem, const int32_t *owner, int parts, bool may_be_empty)
+typedef struct account {
+    const tiny *problem;
+    const int32_t *owner; /* -1 for a hole that is in no part, or does not count */
+    double load[TINY_PARTS];
+    uint64_t neighbours[TINY_PARTS];
+    uint64_t reached_by[TINY_CELLS];
+} account;
+
+static bool counts(const tiny *problem, int cell)
 {
-    double load[TINY_PARTS] = {0};
+    return cell >= 0 && (problem->counts_land || tiny_exists(problem, cell));
+}
+
+static double weight_of(const tiny *problem, int cell)
+{
+    return tiny_exists(problem, cell) ? problem->weight[cell] : problem->land_weight;
+}
+
+static void charge(account *all, int part, int other, double price)
+{
+    if (part >= 0) {
+        all->load[part] += price;
+    }
+    if (part >= 0 && other >= 0 && other != part) {
+        all->neighbours[part] |= UINT64_C(1) << other;
+        all->neighbours[other] |= UINT64_C(1) << part;
+    }
+}
+
+static void charge_edges(account *all, int cell)
+{
+    const tiny *problem = all->problem;
+    for (int axis = 0; axis < problem->axes; axis++) {
+        const int next = next_place(problem, cell, axis);
+        if (counts(problem, cell) && counts(problem, next) &&
+            all->owner[next] != all->owner[cell]) {
+            charge(all, all->owner[cell], all->owner[next], problem->edge[axis][cell]);
+            charge(all, all->owner[next], all->owner[cell], problem->edge[axis][cell]);
+        }
+    }
+}
+
+/* Goes through the positions round a box. With `once`, the box is one cell of a free part. */
+static void charge_ghosts(account *all, int part, const tiny_box *box, bool once)
+{
+    const tiny *problem = all->problem;
+    int positions = 1;
+    for (int axis = 0; axis < problem->axes; axis++) {
+        positions *= box->width[axis] + 2 * problem->width[axis];
+    }
+    for (int index = 0; index < positions; index++) {
+        int place[TINY_AXES] = {0};
+        int outside = 0;
+        for (int axis = 0, rest = index; axis < problem->axes; axis++) {
+            const int length = box->width[axis] + 2 * problem->width[axis];
+            const int offset = rest % length - problem->width[axis];
+            rest /= length;
+            place[axis] = box->low[axis] + offset;
+            outside += offset < 0 || offset >= box->width[axis];
+        }
+        const bool ghost = outside == 1 || (outside > 1 && problem->corners);
+        const int cell = ghost ? tiny_cell_at(problem, problem->fold, place) : -1;
+        if (counts(problem, cell) &&
+            !(once && (all->owner[cell] == part || all->reached_by[cell] >> part & 1))) {
+            all->reached_by[cell] |= UINT64_C(1) << part;
+            charge(all, part, all->owner[cell],
+                   problem->edge[0][0] + problem->ghost_weight * weight_of(problem, cell));
+        }
+    }
+}
+
+/* Without `boxes` the parts are free, and hold no land. */
+static double cost_of(const tiny *problem, const int32_t *painted, const tiny_box *boxes, int parts,
+                      bool may_be_empty)
+{
+    int32_t owner[TINY_CELLS];
+    account all = {.problem = problem, .owner = owner};
     int cells[TINY_PARTS] = {0};
-    uint64_t neighbours[TINY_PARTS] = {0};
     for (int cell = 0; cell < problem->cells; cell++) {
-        const int part = owner[cell];
-        if (!tiny_exists(problem, cell)) {
-            continue;
+        const bool held = boxes != NULL ? counts(problem, cell) : tiny_exists(problem, cell);
+        const int part = owner[cell] = held ? painted[cell] : -1;
+        if (part >= 0) {
+            all.load[part] += weight_of(problem, cell) / problem->speed[part];
+            cells[part] += tiny_exists(problem, cell);
         }
-        load[part] += problem->weight[cell] / problem->speed[part];
-        cells[part]++;
-        for (int axis = 0; axis < problem->axes; axis++) {
-            const int next = tiny_next(problem, cell, axis);
-            if (next >= 0 && owner[next] != part) {
-                load[part] += problem->edge[axis][cell];
-                load[owner[next]] += problem->edge[axis][cell];
-                neighbours[part] |= UINT64_C(1) << owner[next];
-                neighbours[owner[next]] |= UINT64_C(1) << part;
+    }
+    for (int cell = 0; cell < problem->cells; cell++) {
+        if (!problem->ghosts) {
+            charge_edges(&all, cell);
+        } else if (boxes == NULL && owner[cell] >= 0) {
+            tiny_box alone = {.width = {1, 1, 1, 1}};
+            for (int axis = 0; axis < problem->axes; axis++) {
+                alone.low[axis] = tiny_coordinate(problem, cell, axis);
             }
+            charge_ghosts(&all, owner[cell], &alone, true);
         }
+    }
+    for (int part = 0; part < parts && problem->ghosts && boxes != NULL; part++) {
+        charge_ghosts(&all, part, &boxes[part], false);
     }
     double cost = 0;
     for (int part = 0; part < parts; part++) {
@@ -198,22 +303,68 @@ double tiny_cost(const tiny *problem, const int32_t *owner, int parts, bool may_
             (problem->max_cells > 0 && cells[part] > problem->max_cells)) {
             return HUGE_VAL;
         }
-        cost = fmax(cost,
-                    load[part] + problem->neighbour_cost * __builtin_popcountll(neighbours[part]));
+        cost = fmax(cost, all.load[part] +
+                              problem->neighbour_cost * __builtin_popcountll(all.neighbours[part]));
     }
     return cost;
 }
 
+double tiny_cost(const tiny *problem, const int32_t *owner, int parts, bool may_be_empty)
+{
+    return cost_of(problem, owner, NULL, parts, may_be_empty);
+}
+
+double tiny_cost_of_boxes(const tiny *problem, const tiny_box *boxes, int parts, bool may_be_empty)
+{
+    int32_t owner[TINY_CELLS] = {0};
+    for (int cell = 0; cell < problem->cells; cell++) {
+        owner[cell] = -1;
+        for (int part = 0; part < parts; part++) {
+            bool inside = true;
+            for (int axis = 0; axis < problem->axes && inside; axis++) {
+                const int side = (int)problem->side[axis];
+                const int width = boxes[part].width[axis];
+                inside =
+                    (tiny_coordinate(problem, cell, axis) - boxes[part].low[axis] + side) % side <
+                    width;
+                if (problem->max_size[axis] > 0 && width > problem->max_size[axis]) {
+                    return HUGE_VAL;
+                }
+            }
+            owner[cell] = inside ? part : owner[cell];
+        }
+    }
+    return cost_of(problem, owner, boxes, parts, may_be_empty);
+}
+
+static void set_ghost_options(const tiny *problem, toroid_options *options)
+{
+    char stencil[64];
+    int used = snprintf(stencil, sizeof stencil, "%s", problem->corners ? "box" : "star");
+    for (int axis = 0; axis < problem->axes; axis++) {
+        used += snprintf(stencil + used, sizeof stencil - (size_t)used, "%c%d",
+                         axis == 0 ? ':' : ',', problem->width[axis]);
+    }
+    if (problem->ghosts) {
+        assert_ok(toroid_options_set(options, "stencil", stencil, &error));
+        assert_ok(toroid_options_set_real(options, "ghost-weight", problem->ghost_weight, &error));
+    }
+    if (problem->counts_land) {
+        assert_ok(toroid_options_set_real(options, "land-weight", problem->land_weight, &error));
+    }
+}
+
 static void set_axis_options(const tiny *problem, toroid_options *options)
 {
-    static const char *const names[] = {"periodic", "halo", "min-width", "block"};
-    double lists[4][TINY_AXES];
-    bool needed[] = {true, true, false, false};
+    static const char *const names[] = {"periodic", "halo", "min-width", "block", "max-size"};
+    double lists[5][TINY_AXES];
+    bool needed[] = {true, true, false, false, problem->max_size[0] > 0};
     for (int axis = 0; axis < problem->axes; axis++) {
         lists[0][axis] = problem->periodic[axis];
         lists[1][axis] = problem->edge[axis][0];
         lists[2][axis] = problem->min_width[axis];
         lists[3][axis] = problem->block[axis];
+        lists[4][axis] = problem->max_size[axis];
         needed[2] |= problem->min_width[axis] > 1;
         needed[3] |= problem->block[axis] > 1;
     }
@@ -238,6 +389,10 @@ tiny_input tiny_open(const tiny *problem, const char *more)
         assert_ok(toroid_grid_set_edge_weights(input.grid, axis, input.edges[axis], &error));
     }
     set_axis_options(problem, input.options);
+    set_ghost_options(problem, input.options);
+    if (problem->strips > 0) {
+        assert_ok(toroid_options_set_int(input.options, "strips", problem->strips - 1, &error));
+    }
     if (problem->fold != 0) {
         assert_ok(toroid_options_set(input.options, "fold", (char[]){problem->fold, '\0'}, &error));
     }
@@ -260,6 +415,20 @@ void tiny_close(tiny_input *input)
     toroid_options_free(input->options);
 }
 
+static double cost_of_plan_boxes(const tiny *problem, const toroid_plan *plan, int parts)
+{
+    tiny_box boxes[TINY_PARTS];
+    int64_t starts[TINY_PARTS * TINY_AXES];
+    int64_t sizes[TINY_PARTS * TINY_AXES];
+    assert_ok(toroid_plan_get_ints(plan, "boxes.*.start", starts, TRD_COUNT(starts), NULL, &error));
+    assert_ok(toroid_plan_get_ints(plan, "boxes.*.size", sizes, TRD_COUNT(sizes), NULL, &error));
+    for (int at = 0; at < parts * problem->axes; at++) {
+        boxes[at / problem->axes].low[at % problem->axes] = (int)starts[at];
+        boxes[at / problem->axes].width[at % problem->axes] = (int)sizes[at];
+    }
+    return tiny_cost_of_boxes(problem, boxes, parts, true);
+}
+
 double tiny_check(const tiny *problem, const tiny_input *input, const toroid_plan *plan,
                   double optimum)
 {
@@ -270,7 +439,9 @@ double tiny_check(const tiny *problem, const tiny_input *input, const toroid_pla
     assert_ok(toroid_partition_verify(plan, input->grid, NULL, NULL, &error));
     const double cost = number_in(plan, "cost");
     const double bound = number_in(plan, "lower_bound");
-    const double found = tiny_cost(problem, owner, (int)parts, true);
+    const double found = toroid_plan_has(plan, "boxes")
+                             ? cost_of_plan_boxes(problem, plan, (int)parts)
+                             : tiny_cost(problem, owner, (int)parts, true);
     const bool optimal = number_in(plan, "optimal") != 0;
     const double rounding = 1e-13 * cost;
     if (fabs(cost - found) > rounding || cost < optimum - rounding || bound > optimum + rounding ||

@@ -10,8 +10,8 @@ enum { TINY_AXES = 4, TINY_CELLS = 256, TINY_PARTS = 64 };
 /* What a problem may have beyond holes, wrap-around, sides of 1 and 2, and zero or real weights. */
 enum { TINY_EDGES = 1, TINY_SPEEDS = 2, TINY_NEIGHBOURS = 4, TINY_LIMITS = 8, TINY_ALL = 15 };
 
-/* Every problem has this one. */
-enum { TINY_FOLD = 16 };
+/* Every problem has a fold; ghosts, a land weight or both; a cap on the sides of a box. */
+enum { TINY_FOLD = 16, TINY_GHOSTS = 32, TINY_MAX_SIZE = 64 };
 
 typedef struct tiny {
     int axes;
@@ -32,7 +32,16 @@ typedef struct tiny {
     double neighbour_cost;
     int min_width[TINY_AXES];
     int block[TINY_AXES];
-    int max_cells; /* 0 for no cap */
+    int max_cells;           /* 0 for no cap */
+    int max_size[TINY_AXES]; /* 0 for no cap */
+    int strips;              /* the axis that jagged strips divide, plus 1; 0 for any */
+
+    bool ghosts;
+    bool corners;
+    int width[TINY_AXES];
+    double ghost_weight;
+    bool counts_land;
+    double land_weight;
 } tiny;
 
 /* Each of `features` appears in about a third of the problems. `parts` is at most the cells that
@@ -49,6 +58,14 @@ int tiny_cell_at(const tiny *problem, char fold, const int *position);
 
 /* The largest load; infinite if a part is over the cap, or is empty and may not be. */
 double tiny_cost(const tiny *problem, const int32_t *owner, int parts, bool may_be_empty);
+
+typedef struct tiny_box {
+    int low[TINY_AXES];
+    int width[TINY_AXES];
+} tiny_box;
+
+/* The same for boxes, which may also hold land and have their own images as ghosts. */
+double tiny_cost_of_boxes(const tiny *problem, const tiny_box *boxes, int parts, bool may_be_empty);
 
 /* The problem as the library takes it. It borrows from the tiny. */
 typedef struct tiny_input {

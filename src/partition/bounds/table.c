@@ -17,6 +17,23 @@ static toroid_status add_neighbour(trd_search *search, trd_pool *scratch, toroid
     return TOROID_OK;
 }
 
+/* Whatever else a load holds, the parts share out the cells, and one of them has the heaviest. */
+static toroid_status share_weight(trd_search *search, trd_pool *scratch, toroid_error *error)
+{
+    (void)scratch;
+    (void)error;
+    const trd_problem *problem = &search->request->problem;
+    const trd_speeds speeds = trd_speeds_of(search->request);
+    const trd_box whole = trd_whole_box(&search->sums->lattice);
+    trd_bound_raise(&search->bound, problem,
+                    trd_weight_of_cells(search->sums, &whole) / speeds.total,
+                    "the total weight over the parts", false);
+    trd_bound_raise(&search->bound, problem,
+                    trd_in_units(problem, problem->heaviest) / speeds.fastest, "the heaviest cell",
+                    false);
+    return TOROID_OK;
+}
+
 typedef struct bound_row {
     toroid_status (*raise)(trd_search *search, trd_pool *scratch, toroid_error *error);
     trd_bound_stage stage;
@@ -29,16 +46,20 @@ typedef struct bound_row {
  * holds with it. The bound on neighbours follows the fold where it looks for bodies of cells. */
 enum { EDGES = TRD_EDGE_MODEL | TRD_FOLD };
 
+/* A bound for a class holds for the fewer plans that "max-size" and "strips" leave of it. */
+enum { CLASSES = TRD_CLASSES | TRD_MAX_SIZE | TRD_STRIPS };
+
 /* The rows before add_neighbour must leave out the cost per neighbour. */
 static const bound_row bounds[] = {
-    {trd_entropy_bound, TRD_BEFORE_SUMS, false, EDGES | TRD_CLASSES},
-    {trd_speed_class_bound, TRD_BEFORE_SUMS, true, EDGES | TRD_CLASSES},
-    {trd_scan_bound, TRD_WITH_SUMS, false, EDGES | TRD_CLASSES | TRD_SPARSE},
-    {trd_heavy_cell_bound, TRD_WITH_SUMS, false, EDGES | TRD_CLASSES | TRD_SPARSE},
+    {trd_entropy_bound, TRD_BEFORE_SUMS, false, EDGES | CLASSES},
+    {trd_speed_class_bound, TRD_BEFORE_SUMS, true, EDGES | CLASSES},
+    {trd_scan_bound, TRD_WITH_SUMS, false, EDGES | CLASSES | TRD_SPARSE},
+    {trd_heavy_cell_bound, TRD_WITH_SUMS, false, EDGES | CLASSES | TRD_SPARSE},
     {add_neighbour, TRD_WITH_SUMS, false,
-     (EDGES & ~TRD_HOLES) | (TRD_CLASSES & ~TRD_DROP_LAND) | TRD_SPARSE},
-    {trd_neighbour_bound, TRD_WITH_SUMS, true, EDGES | TRD_CLASSES},
-    {trd_rectilinear_bound, TRD_WITH_SUMS, false, EDGES | TRD_CLASSES | TRD_SPARSE},
+     (EDGES & ~TRD_HOLES) | (CLASSES & ~TRD_DROP_LAND) | TRD_SPARSE},
+    {trd_neighbour_bound, TRD_WITH_SUMS, true, EDGES | CLASSES},
+    {trd_rectilinear_bound, TRD_WITH_SUMS, false, EDGES | CLASSES | TRD_SPARSE},
+    {share_weight, TRD_WITH_SUMS, false, EDGES | CLASSES | TRD_GHOSTS | TRD_LAND_WEIGHT},
 };
 
 static bool applies(const bound_row *row, const trd_search *search)

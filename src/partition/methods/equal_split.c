@@ -16,7 +16,11 @@ static double surface_of(const trd_prefix_sums *sums, const int32_t *slabs)
     for (int axis = 0; axis < sums->lattice.axes; axis++) {
         const trd_lattice_axis *along = &sums->axis[axis];
         const int32_t faces = trd_most_slab_faces(along, slabs[axis]);
-        surface += (along->halo * faces + 1e-3) * slabs[axis] / along->length;
+        const trd_problem *problem = &sums->request->problem;
+        const double edge = problem->stencil.ghosts
+                                ? problem->mean_edge[along->source] * problem->scale
+                                : along->halo;
+        surface += (edge * faces + 1e-3) * slabs[axis] / along->length;
     }
     return surface;
 }

@@ -28,6 +28,14 @@ static void put_problem(trd_field *root, const trd_request *request, bool with_p
         trd_put_text(record, "fold", "either");
     }
     trd_put_reals(record, "halo", problem->halo, geometry->axes);
+    if (problem->stencil.ghosts) {
+        trd_put_text(record, "stencil", problem->stencil.corners ? "box" : "star");
+        trd_put_int32s(record, "stencil_width", problem->stencil.width, geometry->axes);
+        trd_put_real(record, "ghost_weight", problem->ghost_weight);
+    }
+    if (problem->counts_land) {
+        trd_put_real(record, "land_weight", problem->land_weight);
+    }
     if (with_parts) {
         trd_put_int(record, "parts", request->parts);
     }

@@ -29,8 +29,12 @@ enum {
     TRD_EQUAL_TILES = 1 << 13,
     TRD_DROP_LAND = 1 << 14,
 
-    /* Of the cost that a real code pays. */
+    /* Of the cost that a real code pays, and of the plans that it can run. */
     TRD_FOLD = 1 << 20,
+    TRD_GHOSTS = 1 << 21,
+    TRD_LAND_WEIGHT = 1 << 22,
+    TRD_MAX_SIZE = 1 << 23,
+    TRD_STRIPS = 1 << 24,
 
     /* Short names for the rows. Never add to these, or a feature would go unproven. */
     TRD_EDGE_MODEL =

@@ -2,9 +2,11 @@
 
 #include "base/arithmetic.h"
 
-/* Marks the holes in a row of owners and, unless `parts` is NULL, adds each cell to its part.
- * Returns the place of a cell without an owner, or -1. */
-static int32_t take_row(const double *weights, int32_t length, int32_t *owner, trd_part *parts)
+/* Marks the holes in a row of owners and, unless `parts` is NULL, adds each cell to its part. Holes
+ * weigh `land` and keep their owners, unless that is TRD_HOLE. Returns the place of a cell without
+ * an owner, or -1. */
+static int32_t take_row(const double *weights, int32_t length, double land, int32_t *owner,
+                        trd_part *parts)
 {
     for (int32_t at = 0; at < length;) {
         const int32_t part = owner[at];
@@ -12,7 +14,8 @@ static int32_t take_row(const double *weights, int32_t length, int32_t *owner, t
         int64_t cells = 0;
         for (; at < length && owner[at] == part; at++) {
             if (weights[at] < 0) {
-                owner[at] = TRD_NO_PART;
+                owner[at] = land < 0 ? TRD_NO_PART : part;
+                weight += TRD_MAX(land, 0);
             } else if (part == TRD_NO_PART) {
                 return at;
             } else {
@@ -20,7 +23,7 @@ static int32_t take_row(const double *weights, int32_t length, int32_t *owner, t
                 cells++;
             }
         }
-        if (parts != NULL && cells > 0) {
+        if (parts != NULL && part != TRD_NO_PART) {
             parts[part].weight += weight;
             parts[part].cells += cells;
         }
@@ -34,12 +37,14 @@ static toroid_status take_cells(const trd_problem *problem, const trd_layout *la
 {
     const trd_geometry *geometry = &problem->geometry;
     const int32_t length = geometry->row_length;
+    const bool holds_land = parts != NULL && problem->counts_land && layout->kind != TRD_BY_OWNERS;
+    const double land = holds_land ? problem->land_weight : TRD_HOLE;
     double *weights = TRD_NEW(pool, length, double);
     TRD_TRY(trd_pool_check(pool, "the owner of each cell", error));
     TRD_TRY(trd_layout_paint(layout, geometry, owner, error));
     for (int64_t row = 0; row < geometry->rows; row++) {
         trd_problem_row(problem, row, weights);
-        const int32_t orphan = take_row(weights, length, owner + row * length, parts);
+        const int32_t orphan = take_row(weights, length, land, owner + row * length, parts);
         if (orphan >= 0) {
             return TRD_REJECT(error, "cell %s is in no part",
                               trd_cell_label(geometry, row * length + orphan).text);
@@ -84,6 +89,7 @@ static int64_t next_difference(const int32_t *here, const int32_t *there, int64_
 typedef struct edge_count {
     const trd_problem *problem;
     const int32_t *owner;
+    trd_part *parts;
     trd_tally *cut;
 } edge_count;
 
@@ -102,6 +108,9 @@ static void cut_span(void *context, const trd_edge_span *span)
         if (here[at] != TRD_NO_PART && there[at] != TRD_NO_PART) {
             const double weight = trd_problem_edge(work->problem, span->axis, span->first + at);
             add_border(work->cut, here[at], there[at], end - at, weight * (double)(end - at));
+        } else if (work->problem->counts_land) {
+            work->parts[TRD_MAX(here[at], there[at])].halo +=
+                work->problem->halo[span->axis] * (double)(end - at);
         }
         at = next_difference(here, there, end, count);
     }
@@ -112,8 +121,12 @@ static toroid_status take_grid(const trd_problem *problem, const trd_layout *lay
 {
     int32_t *owner = TRD_NEW(cut->pool, problem->geometry.cells, int32_t);
     TRD_TRY(take_cells(problem, layout, owner, parts, cut->pool, error));
-    for (int axis = 0; axis < problem->geometry.axes; axis++) {
-        trd_visit_edges(&problem->stencil, axis, cut_span, &(edge_count){problem, owner, cut});
+    if (problem->stencil.ghosts) {
+        trd_tally_ghosts(problem, layout, owner, parts, cut);
+    }
+    for (int axis = 0; axis < problem->geometry.axes && !problem->stencil.ghosts; axis++) {
+        trd_visit_edges(&problem->stencil, axis, cut_span,
+                        &(edge_count){problem, owner, parts, cut});
     }
     trd_pool_release(cut->pool, owner);
     return TOROID_OK;
@@ -208,14 +221,44 @@ static void add_up(const trd_problem *problem, trd_loads *loads)
     }
 }
 
+/* The pairs of parts of which either has a ghost of the other, at no cost. */
+static trd_tally link_parts(const trd_tally *ghosts)
+{
+    trd_tally links = {.pool = ghosts->pool};
+    for (int64_t at = 0; at < ghosts->used; at++) {
+        add_border(&links, ghosts->pairs[at].first, ghosts->pairs[at].second, 1, 0);
+    }
+    trd_tally_sort(&links);
+    return links;
+}
+
+/* The borders and the ghosts are in the same order. */
+static void charge_ghosts(const trd_tally *ghosts, trd_border *border, trd_loads *loads)
+{
+    int64_t next = 0;
+    for (int32_t part = 0; part < loads->count; part++) {
+        for (int32_t left = loads->parts[part].neighbours; left > 0; left--, border++) {
+            const bool receives = next < ghosts->used && ghosts->pairs[next].first == part &&
+                                  ghosts->pairs[next].second == border->neighbour;
+            const trd_pair pair = receives ? ghosts->pairs[next++] : (trd_pair){0};
+            *border = (trd_border){border->neighbour, pair.count, pair.sum};
+            loads->parts[part].halo += pair.sum;
+        }
+    }
+}
+
 toroid_status trd_loads_finish(const trd_problem *problem, trd_tally *cut, trd_pool *pool,
                                trd_loads *loads, toroid_error *error)
 {
-    trd_border *borders = TRD_NEW(pool, 2 * cut->used, trd_border);
+    trd_tally_sort(cut);
+    const trd_tally links = problem->stencil.ghosts ? link_parts(cut) : *cut;
+    trd_border *borders = TRD_NEW(pool, 2 * links.used, trd_border);
     TRD_TRY(trd_pool_check(cut->pool, "the neighbours", error));
     TRD_TRY(trd_pool_check(pool, "the neighbours", error));
-    trd_tally_sort(cut);
-    list_borders(cut, borders, loads);
+    list_borders(&links, borders, loads);
+    if (problem->stencil.ghosts) {
+        charge_ghosts(cut, borders, loads);
+    }
     add_up(problem, loads);
     return TOROID_OK;
 }

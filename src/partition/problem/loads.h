@@ -7,7 +7,8 @@
 #include "partition/problem/problem.h"
 #include "partition/problem/tally.h"
 
-/* The edges between a part and one of its neighbours. */
+/* The edges between a part and one of its neighbours, or the part's ghosts that the neighbour owns.
+ * Two parts are neighbours if either has a ghost of the other, so there may be none. */
 typedef struct trd_border {
     int32_t neighbour;
     int64_t edges;
@@ -40,9 +41,15 @@ toroid_status trd_loads_of_layout(const trd_problem *problem, const trd_layout *
                                   trd_pool *pool, trd_loads *loads, toroid_error *error);
 
 /* Completes loads whose parts have only their weights and cells, given the edges that are cut
- * between each pair of parts, the lower first. */
+ * between each pair of parts, the lower first; or the ghosts, with the part that has them first and
+ * their owner second. What a part pays without a neighbour must be in its `halo` already. */
 toroid_status trd_loads_finish(const trd_problem *problem, trd_tally *cut, trd_pool *pool,
                                trd_loads *loads, toroid_error *error);
+
+/* For loads.c: adds the ghosts of each part, given the owner of each cell and of each hole that
+ * counts. Running out of memory is noted in the tally's pool. */
+void trd_tally_ghosts(const trd_problem *problem, const trd_layout *layout, const int32_t *owner,
+                      trd_part *parts, trd_tally *ghosts);
 
 /* The tile that holds a cell. */
 int64_t trd_tile_of(int axes, const trd_cuts *cuts, const int32_t *place);

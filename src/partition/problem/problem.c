@@ -112,6 +112,37 @@ static toroid_status read_edges(const toroid_options *options, trd_problem *prob
     return TOROID_OK;
 }
 
+/* Takes the land and its edges into `all`. */
+static void add_land(const trd_problem *problem, trd_statistics *all)
+{
+    const double holes = (double)(problem->geometry.cells - problem->existing);
+    all->total += problem->land_weight * holes;
+    for (int axis = 0; axis < problem->geometry.axes; axis++) {
+        all->total += 2 * problem->halo[axis] * holes;
+    }
+    trd_statistics_divide(all, problem->land_weight);
+}
+
+/* Takes into `all` the most that a part's ghosts can cost, with room for the prefix sums: they run
+ * on for a second lap, and hold halves. */
+static toroid_status add_ghosts(trd_problem *problem, trd_statistics *all, toroid_error *error)
+{
+    const double cells = (double)problem->geometry.cells;
+    const double holes = cells - (double)problem->existing;
+    const double mean = trd_ghost_price(problem, problem->total / (double)problem->existing);
+    for (int axis = 0; axis < problem->geometry.axes; axis++) {
+        if (problem->halo[axis] != problem->halo[0]) {
+            return TRD_REFUSE(error, "--stencil takes one --halo for all axes, since a ghost may "
+                                     "lie across several; give a width for each axis instead");
+        }
+        problem->mean_edge[axis] = mean * problem->stencil.width[axis];
+    }
+    all->total += 8 * trd_most_images(&problem->stencil) *
+                  (mean * (double)problem->existing + trd_ghost_price(problem, TRD_HOLE) * holes);
+    all->whole &= problem->ghost_weight == floor(problem->ghost_weight);
+    return TOROID_OK;
+}
+
 static toroid_status choose_units(trd_problem *problem, trd_statistics *all, toroid_error *error)
 {
     const double neighbours = fmin((double)problem->existing, TRD_MOST_PARTS);
@@ -158,15 +189,38 @@ toroid_status trd_problem_open_block(const toroid_grid *grid, const toroid_optio
     return TOROID_OK;
 }
 
+static toroid_status check_cost_model(const trd_problem *problem, toroid_error *error)
+{
+    const char *model = problem->stencil.ghosts ? "--stencil"
+                        : problem->counts_land  ? "--land-weight"
+                                                : NULL;
+    if (problem->grid->sparse && (model != NULL || trd_has_fold(&problem->stencil))) {
+        return TRD_REFUSE(error, "%s has no meaning for a sparse matrix",
+                          model != NULL ? model : "--fold");
+    }
+    for (int axis = 0; axis < problem->geometry.axes && model != NULL; axis++) {
+        if (problem->grid->edges[axis] != NULL) {
+            return TRD_REFUSE(error,
+                              "%s cannot go with --edge-weights, which price only the edges "
+                              "between cells",
+                              model);
+        }
+    }
+    if (problem->ghost_weight > 0 && !problem->stencil.ghosts) {
+        return TRD_REFUSE(error, "--ghost-weight has no meaning without --stencil");
+    }
+    return TOROID_OK;
+}
+
 toroid_status trd_problem_open(const toroid_grid *grid, const toroid_options *options,
                                trd_problem *problem, toroid_error *error)
 {
     TRD_TRY(trd_problem_open_block(grid, options, problem, error));
     TRD_TRY(trd_stencil_of_options(&problem->geometry, options, &problem->stencil, error));
-    if (grid->sparse && trd_has_fold(&problem->stencil)) {
-        return TRD_REFUSE(error, "--fold has no meaning for a sparse matrix");
-    }
-    return TOROID_OK;
+    problem->ghost_weight = trd_option_real(options, TRD_OPTION_GHOST_WEIGHT);
+    problem->counts_land = trd_option_is_set(options, TRD_OPTION_LAND_WEIGHT);
+    problem->land_weight = trd_option_real(options, TRD_OPTION_LAND_WEIGHT);
+    return check_cost_model(problem, error);
 }
 
 toroid_status trd_problem_settle(trd_problem *problem, trd_statistics stats,
@@ -184,6 +238,10 @@ toroid_status trd_problem_settle(trd_problem *problem, trd_statistics stats,
     problem->heaviest_cell = stats.heaviest_cell;
     problem->hash = stats.hash;
     TRD_TRY(read_edges(options, problem, &stats, error));
+    if (problem->counts_land) {
+        add_land(problem, &stats);
+    }
+    TRD_TRY(problem->stencil.ghosts ? add_ghosts(problem, &stats, error) : TOROID_OK);
     return choose_units(problem, &stats, error);
 }
 

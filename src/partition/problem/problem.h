@@ -35,8 +35,11 @@ typedef struct trd_problem {
     trd_geometry geometry;
     trd_stencil stencil;
     trd_weighting weighting;
-    double halo[TRD_AXES]; /* for an axis with edge weights, that of its lightest edge */
-    double mean_edge[TRD_AXES];
+    double halo[TRD_AXES];      /* for an axis with edge weights, that of its lightest edge */
+    double mean_edge[TRD_AXES]; /* with ghosts, the mean price of those behind one face of a cell */
+    double ghost_weight;
+    bool counts_land;   /* holes count as cells for edges and ghosts */
+    double land_weight; /* of a hole in a box; 0 unless they count */
     double neighbour_cost;
     const double *speed; /* one per part, borrowed from the options; NULL if all are 1 */
     int32_t speed_count;
@@ -104,6 +107,15 @@ double trd_problem_edge(const trd_problem *problem, int axis, int64_t cell);
 
 /* In units: the least that an edge of the full grid weighs, so 0 with holes or without edges. */
 double trd_lightest_edge(const trd_problem *problem);
+
+/* What a ghost costs, given the weight of its cell or TRD_HOLE. The halo is alike on all axes. */
+static inline double trd_ghost_price(const trd_problem *problem, double weight)
+{
+    const bool counts = weight >= 0 || problem->counts_land;
+    return counts ? problem->halo[0] +
+                        problem->ghost_weight * (weight >= 0 ? weight : problem->land_weight)
+                  : 0;
+}
 
 static inline double trd_in_units(const trd_problem *problem, double weight)
 {

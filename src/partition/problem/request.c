@@ -8,8 +8,9 @@
 
 trd_label trd_limits_label(const trd_request *request, bool with_cap)
 {
-    static const trd_option_id names[] = {TRD_OPTION_MIN_WIDTH, TRD_OPTION_BLOCK, TRD_OPTION_NO_CUT,
-                                          TRD_OPTION_MAX_CELLS};
+    static const trd_option_id names[] = {TRD_OPTION_MIN_WIDTH, TRD_OPTION_MAX_SIZE,
+                                          TRD_OPTION_STRIPS,    TRD_OPTION_BLOCK,
+                                          TRD_OPTION_NO_CUT,    TRD_OPTION_MAX_CELLS};
     trd_label label = {""};
     for (int at = 0; at < TRD_COUNT(names) - !with_cap; at++) {
         if (trd_option_is_set(request->options, names[at])) {
@@ -98,6 +99,51 @@ static toroid_status read_limits(trd_request *request, toroid_error *error)
     request->land_halo = trd_option_is_set(options, TRD_OPTION_LAND_HALO)
                              ? (int32_t)trd_option_int(options, TRD_OPTION_LAND_HALO)
                              : trd_default_land_halo(request->tiles);
+    return TOROID_OK;
+}
+
+static toroid_status read_box_limits(trd_request *request, toroid_error *error)
+{
+    const trd_geometry *geometry = &request->problem.geometry;
+    double sizes[TRD_AXES] = {HUGE_VAL, HUGE_VAL, HUGE_VAL, HUGE_VAL, HUGE_VAL, HUGE_VAL};
+    TRD_TRY(
+        trd_option_per_axis(request->options, TRD_OPTION_MAX_SIZE, geometry->axes, sizes, error));
+    for (int axis = 0; axis < geometry->axes; axis++) {
+        const int32_t side = geometry->side[axis];
+        const int32_t size = request->max_size[axis] = (int32_t)fmin(sizes[axis], side);
+        const bool whole =
+            request->block[axis] == side || (request->has_grid && request->slabs[axis] == 1);
+        if (size < (whole ? side : request->min_width[axis])) {
+            return TRD_REFUSE(error, "along axis %d, --max-size %" PRId32 " is less than %s", axis,
+                              size, whole ? "the side, which is not to be cut" : "--min-width");
+        }
+    }
+    const bool given = trd_option_is_set(request->options, TRD_OPTION_STRIPS);
+    request->strips = given ? (int)trd_option_int(request->options, TRD_OPTION_STRIPS) : -1;
+    if (request->strips >= geometry->axes) {
+        return TRD_REFUSE(error, "--strips: the grid's axes are 0 to %d, so there is no axis %d",
+                          geometry->axes - 1, request->strips);
+    }
+    return TOROID_OK;
+}
+
+/* Boxes need not cover the holes, and dropped tiles take no part. */
+static toroid_status check_max_size(const trd_request *request, toroid_error *error)
+{
+    const trd_problem *problem = &request->problem;
+    double volume = 1;
+    double covering = 1;
+    for (int axis = 0; axis < problem->geometry.axes; axis++) {
+        volume *= request->max_size[axis];
+        covering *= (double)trd_divide_up(problem->geometry.side[axis], request->max_size[axis]);
+    }
+    const bool covers = request->method->covers_grid && !request->drop_land;
+    const double needed = covers ? covering : ceil((double)problem->existing / volume);
+    if (needed > request->parts) {
+        return TRD_REFUSE(error,
+                          "under --max-size the grid needs at least %.0f parts, not %" PRId32,
+                          needed, request->parts);
+    }
     return TOROID_OK;
 }
 
@@ -211,6 +257,8 @@ toroid_status trd_request_complete(trd_request *request, int64_t parts,
     TRD_TRY(trd_choose_method(options, request->features, &request->method, error));
     TRD_TRY(read_parts(request, parts, error));
     TRD_TRY(read_limits(request, error));
+    TRD_TRY(read_box_limits(request, error));
     TRD_TRY(check_meaning(request, error));
+    TRD_TRY(check_max_size(request, error));
     return check_room(request, error);
 }

@@ -26,6 +26,8 @@ typedef struct trd_request {
     int32_t land_halo;
 
     int32_t min_width[TRD_AXES];
+    int32_t max_size[TRD_AXES]; /* the side, where there is no cap */
+    int strips;                 /* the axis that jagged strips divide; -1 for any */
     int32_t block[TRD_AXES]; /* cuts lie on its multiples; the whole side where none is allowed */
     double max_cells;        /* infinite without a cap */
 } trd_request;

@@ -38,6 +38,9 @@ static const char *fault_of_range(const trd_request *request, int axis, int32_t 
     if (high - low < request->min_width[axis]) {
         return "is narrower than --min-width";
     }
+    if (high - low > request->max_size[axis]) {
+        return "is wider than --max-size";
+    }
     if (low % request->block[axis] != 0 || high % side % request->block[axis] != 0) {
         return "has a cut that --block or --no-cut forbids";
     }
@@ -73,13 +76,15 @@ static int compare_ranges(const void *left, const void *right)
     return a->low != b->low ? TRD_COMPARE(a->low, b->low) : TRD_COMPARE(a->high, b->high);
 }
 
-/* Whether the boxes fill strips along one of the axes in the set `left`, and each strip does the
- * same with the other axes. The boxes do not overlap, so strips whose widths add up do not either.
+/* Whether the boxes fill strips along one of the axes in the set `first_axes`, and each strip does
+ * the same with the others of the set `left`. The boxes do not overlap, so strips whose widths add
+ * up do not either.
  */
-static bool is_jagged(const trd_geometry *geometry, ranged_box *boxes, int32_t count, unsigned left)
+static bool is_jagged(const trd_geometry *geometry, ranged_box *boxes, int32_t count,
+                      unsigned first_axes, unsigned left)
 {
     for (int axis = 0; axis < geometry->axes; axis++) {
-        if ((left >> axis & 1) == 0) {
+        if ((first_axes >> axis & 1) == 0) {
             continue;
         }
         for (int32_t at = 0; at < count; at++) {
@@ -94,7 +99,8 @@ static bool is_jagged(const trd_geometry *geometry, ranged_box *boxes, int32_t c
                 end++;
             }
             covered += boxes[first].high - boxes[first].low;
-            strips = is_jagged(geometry, boxes + first, end - first, left & ~(1U << axis));
+            const unsigned rest = left & ~(1U << axis);
+            strips = is_jagged(geometry, boxes + first, end - first, rest, rest);
         }
         if (strips && covered == geometry->side[axis]) {
             return true;
@@ -103,23 +109,26 @@ static bool is_jagged(const trd_geometry *geometry, ranged_box *boxes, int32_t c
     return left == 0;
 }
 
-bool trd_is_jagged(const trd_geometry *geometry, const trd_layout *layout, trd_pool *pool)
+bool trd_is_jagged(const trd_geometry *geometry, const trd_layout *layout, int axis, trd_pool *pool)
 {
+    const unsigned all = (1U << geometry->axes) - 1;
     ranged_box *boxes = TRD_NEW(pool, layout->parts, ranged_box);
     for (int32_t part = 0; part < layout->parts && boxes != NULL; part++) {
         boxes[part].box = &layout->boxes[part];
     }
-    return boxes != NULL && is_jagged(geometry, boxes, layout->parts, (1U << geometry->axes) - 1);
+    return boxes != NULL &&
+           is_jagged(geometry, boxes, layout->parts, axis >= 0 ? 1U << axis : all, all);
 }
 
 toroid_status trd_check_jagged(const trd_request *request, const trd_layout *layout, trd_pool *pool,
                                toroid_error *error)
 {
     TRD_TRY(trd_check_boxes(request, layout, pool, error));
-    const bool jagged = trd_is_jagged(&request->problem.geometry, layout, pool);
+    const bool jagged = trd_is_jagged(&request->problem.geometry, layout, request->strips, pool);
     TRD_TRY(trd_pool_check(pool, "the strips", error));
     if (!jagged) {
-        return TRD_REJECT(error, "the boxes do not cover the grid in strips, so are not jagged");
+        return TRD_REJECT(error, "the boxes do not cover the grid in strips%s, so are not jagged",
+                          request->strips >= 0 ? " that divide the axis of --strips" : "");
     }
     return TOROID_OK;
 }

@@ -25,7 +25,9 @@ toroid_status trd_check_dropped_tiles(const trd_request *request, const trd_layo
 toroid_status trd_check_owners(const trd_request *request, const trd_layout *layout, trd_pool *pool,
                                toroid_error *error);
 
-/* Whether boxes that do not overlap cover the grid in strips. False without memory. */
-bool trd_is_jagged(const trd_geometry *geometry, const trd_layout *layout, trd_pool *pool);
+/* Whether boxes that do not overlap cover the grid in strips that divide `axis`, or any if that is
+ * -1. False without memory. */
+bool trd_is_jagged(const trd_geometry *geometry, const trd_layout *layout, int axis,
+                   trd_pool *pool);
 
 #endif

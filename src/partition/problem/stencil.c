@@ -9,6 +9,7 @@ trd_stencil trd_stencil_of(const trd_geometry *geometry)
     trd_stencil stencil = {.geometry = *geometry};
     for (int axis = 0; axis < geometry->axes; axis++) {
         stencil.boundary[axis] = geometry->periodic[axis] ? TRD_PERIODIC : TRD_OPEN;
+        stencil.width[axis] = 1;
     }
     return stencil;
 }
@@ -189,6 +190,40 @@ void trd_visit_images(const trd_stencil *stencil, const trd_box *positions, trd_
                       void *context)
 {
     walk_images(&(image_walk){stencil, positions, visit, context}, 0, (trd_box_image){0});
+}
+
+/* A corner goes with the last axis along which it lies outside the box. */
+void trd_visit_ghosts(const trd_stencil *stencil, const trd_box *box, trd_image_fn visit,
+                      void *context)
+{
+    trd_box core = *box;
+    for (int axis = 0; axis < stencil->geometry.axes; axis++) {
+        trd_box before = core;
+        trd_box after = core;
+        before.low[axis] = box->low[axis] - stencil->width[axis];
+        before.high[axis] = box->low[axis];
+        after.low[axis] = box->high[axis];
+        after.high[axis] = box->high[axis] + stencil->width[axis];
+        trd_visit_images(stencil, &before, visit, context);
+        trd_visit_images(stencil, &after, visit, context);
+        if (stencil->corners) {
+            core.low[axis] = before.low[axis];
+            core.high[axis] = after.high[axis];
+        }
+    }
+}
+
+double trd_most_images(const trd_stencil *stencil)
+{
+    double images = 1;
+    for (int axis = 0; axis < stencil->geometry.axes; axis++) {
+        const int64_t laps =
+            trd_divide_up(2 * (int64_t)stencil->width[axis], stencil->geometry.side[axis]);
+        const double more =
+            stencil->boundary[axis] == TRD_PERIODIC ? (double)laps : trd_folds(stencil, axis);
+        images += stencil->corners ? images * more : more;
+    }
+    return images;
 }
 
 /* The stencils under which a tile must be far from every cell. Returns their number. */

@@ -23,6 +23,10 @@ typedef struct trd_stencil {
     trd_geometry geometry;
     trd_boundary boundary[TRD_AXES];
     bool may_fold; /* the grid could have a fold, and the user has not said */
+
+    bool ghosts; /* the halo is counted in ghosts, not in edges */
+    bool corners;
+    int32_t width[TRD_AXES]; /* of the ghost layers; 1 where edges are counted */
 } trd_stencil;
 
 enum {
@@ -115,6 +119,14 @@ typedef void (*trd_image_fn)(void *context, const trd_box_image *image);
 /* Visits images that hold once each of the positions that stands for a cell. */
 void trd_visit_images(const trd_stencil *stencil, const trd_box *positions, trd_image_fn visit,
                       void *context);
+
+/* Visits images that hold each of a box's ghosts once, and its holes among them. A source may be in
+ * the box itself, and may serve several ghosts. */
+void trd_visit_ghosts(const trd_stencil *stencil, const trd_box *box, trd_image_fn visit,
+                      void *context);
+
+/* No box with its ghosts holds a cell more often than this. */
+double trd_most_images(const trd_stencil *stencil);
 
 /* Visits images that hold the cells within `width` of `box`, corners and the box itself included.
  * Where the grid may have a fold, they hold those that either fold would bring so near. */

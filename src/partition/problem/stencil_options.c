@@ -1,7 +1,12 @@
 /* From the options to a stencil. */
+#include <string.h>
+
+#include "base/number.h"
 #include "base/options.h"
 #include "partition/problem/stencil.h"
 #include "plan/plan.h"
+
+enum { MOST_WIDTH = 1000000, MOST_IMAGES = 100000 };
 
 /* What keeps the last two axes from having a fold, or NULL. */
 static const char *obstacle_to_fold(const trd_geometry *geometry)
@@ -36,11 +41,58 @@ static toroid_status read_fold(const toroid_options *options, trd_stencil *stenc
                             trd_sides_label(geometry->axes, geometry->side).text, fold, lacking);
 }
 
+/* Returns the number of widths, or 0 if the text is no list of them. */
+static int parse_widths(const char *text, int32_t *widths)
+{
+    for (int count = 0; count < TRD_AXES; text++) {
+        const size_t length = strcspn(text, ",");
+        int64_t width = 0;
+        if (!trd_parse_int(text, length, &width) || width < 0 || width > MOST_WIDTH) {
+            return 0;
+        }
+        widths[count++] = (int32_t)width;
+        text += length;
+        if (*text == '\0') {
+            return count;
+        }
+    }
+    return 0;
+}
+
+static toroid_status read_ghosts(const char *text, trd_stencil *stencil, toroid_error *error)
+{
+    const int axes = stencil->geometry.axes;
+    stencil->ghosts = true;
+    stencil->corners = strncmp(text, "box:", 4) == 0;
+    const bool known = stencil->corners || strncmp(text, "star:", 5) == 0;
+    const int count = known ? parse_widths(strchr(text, ':') + 1, stencil->width) : 0;
+    if (count == 0) {
+        return TRD_REFUSE(error,
+                          "--stencil is star:W or box:W, where W is a width from 0 to %d or "
+                          "one for each axis, not \"%.40s\"",
+                          MOST_WIDTH, text);
+    }
+    if (count != 1 && count != axes) {
+        return TRD_REFUSE(error, "--stencil has %d widths; give 1, or %d for this grid's axes",
+                          count, axes);
+    }
+    for (int axis = count; axis < axes; axis++) {
+        stencil->width[axis] = stencil->width[0];
+    }
+    if (trd_most_images(stencil) > MOST_IMAGES) {
+        return TRD_REFUSE(error, "--stencil %.40s reaches more than %d periodic images of the grid",
+                          text, MOST_IMAGES);
+    }
+    return TOROID_OK;
+}
+
 toroid_status trd_stencil_of_options(const trd_geometry *geometry, const toroid_options *options,
                                      trd_stencil *stencil, toroid_error *error)
 {
     *stencil = trd_stencil_of(geometry);
-    return read_fold(options, stencil, error);
+    TRD_TRY(read_fold(options, stencil, error));
+    const char *ghosts = trd_option_text(options, TRD_OPTION_STENCIL);
+    return ghosts != NULL ? read_ghosts(ghosts, stencil, error) : TOROID_OK;
 }
 
 toroid_status trd_stencil_of_plan(const toroid_plan *plan, const trd_geometry *geometry,

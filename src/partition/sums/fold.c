@@ -6,9 +6,10 @@ double *trd_fold_sums(const trd_problem *problem, trd_pool *pool)
     double *before = TRD_NEW(pool, (int64_t)length + 1, double);
     for (int32_t x = 0; x < length && before != NULL; x++) {
         const int64_t cell = problem->geometry.cells - length + x;
-        const bool exists =
-            x < trd_fold_edges(&problem->stencil) && trd_problem_weight(problem, cell) >= 0 &&
-            trd_problem_weight(problem, trd_cell_above(&problem->stencil, cell, 1)) >= 0;
+        const int64_t above = trd_cell_above(&problem->stencil, cell, 1);
+        const bool exists = x < trd_fold_edges(&problem->stencil) &&
+                            (problem->counts_land || (trd_problem_weight(problem, cell) >= 0 &&
+                                                      trd_problem_weight(problem, above) >= 0));
         before[x + 1] =
             before[x] + (exists ? trd_in_units(problem, trd_problem_edge(problem, 0, cell)) : 0);
     }

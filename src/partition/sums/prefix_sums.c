@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "partition/sums/cell_sums.h"
 #include "partition/sums/fold.h"
 
 enum { MOST_SHARES = 64, SUMS_PER_SHARE = 1 << 17 };
@@ -30,6 +31,7 @@ static void lay_out_lattice(trd_prefix_sums *sums)
             .block = block,
             .length = length,
             .min_width = request->min_width[source],
+            .max_size = request->max_size[source],
             .ring = trd_is_ring(&problem->stencil, source),
             .wraps = request->wrap && geometry->periodic[source] && block < length,
             .halo = trd_in_units(problem, problem->halo[source])};
@@ -295,8 +297,13 @@ toroid_status trd_prefix_sums_make(const trd_request *request, trd_run *run, trd
         sums->sparse = trd_sparse_sums_new(request->problem.grid, request->problem.scale, pool);
         return trd_pool_check(pool, "the index of the matrix", error);
     }
-    if (trd_has_fold(&request->problem.stencil)) {
-        sums->fold = trd_fold_sums(&request->problem, pool);
+    const trd_problem *problem = &request->problem;
+    if (trd_has_fold(&problem->stencil) && !problem->stencil.ghosts) {
+        sums->fold = trd_fold_sums(problem, pool);
+    }
+    if (problem->stencil.ghosts || problem->counts_land) {
+        sums->cells = trd_cell_sums_new(sums, pool);
+        return trd_pool_check(pool, "the table of sums", error);
     }
     return fill_sums(sums, run, pool, error);
 }

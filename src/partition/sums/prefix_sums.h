@@ -18,6 +18,7 @@ typedef struct trd_lattice_axis {
     int32_t block;     /* cells in a block; the last may have fewer */
     int32_t length;    /* in cells */
     int32_t min_width; /* in cells */
+    int32_t max_size;  /* in cells */
     bool ring;         /* edges join the last block to the first */
     bool wraps;        /* a box may run round the end */
     double halo;       /* the weight of an edge, unless the table is detailed */
@@ -36,7 +37,8 @@ typedef struct trd_prefix_sums {
     bool wide; /* sums have 64 bits, not 32 */
     int channels;
     void *values;
-    trd_sparse_sums *sparse; /* in place of the sums, for a matrix */
+    trd_sparse_sums *sparse;           /* in place of the sums, for a matrix */
+    const struct trd_cell_sums *cells; /* in place of them, with ghosts or a land weight */
 
     /* The weight of the fold's edges that lead on from the cells before each column; or NULL. */
     double *fold;
@@ -61,6 +63,13 @@ static inline bool trd_wide_enough(const trd_prefix_sums *sums, int axis, int32_
 {
     return trd_position(sums, axis, high) - trd_position(sums, axis, low) >=
            sums->axis[axis].min_width;
+}
+
+/* The cells by which a slab is wider than "max-size". */
+static inline int64_t trd_oversize(const trd_prefix_sums *sums, int axis, int32_t low, int32_t high)
+{
+    const int64_t width = trd_position(sums, axis, high) - trd_position(sums, axis, low);
+    return TRD_MAX(0, width - sums->axis[axis].max_size);
 }
 
 /* The ends of the narrowest slab that "min-width" allows. They may lie outside the lattice. */

@@ -1,5 +1,7 @@
 #include "partition/sums/scan.h"
 
+#include <string.h>
+
 #include "partition/problem/objective.h"
 #include "partition/sums/fold.h"
 
@@ -156,6 +158,33 @@ QUICK_PREFIX(detailed_3d, 3, false, true)
 QUICK_PREFIX(wide_plain_3d, 3, true, false)
 QUICK_PREFIX(wide_detailed_3d, 3, true, true)
 
+/* The ghosts of the box from position 0 to `at` leave out those before position 0. A box that
+ * starts at `at` takes that much off, but for the layers on both sides of `at`. */
+static trd_prefix cell_prefix(const trd_axis_scan *scan, int32_t at)
+{
+    const trd_prefix_sums *sums = scan->sums;
+    const trd_cell_sums *table = sums->cells;
+    const int axis = table->of_lattice[scan->axis];
+    const trd_cell_axis *along = &table->axis[axis];
+    const int64_t position = trd_position(sums, scan->axis, at);
+    trd_cell_range inner[TRD_AXES];
+    trd_cell_range grown[TRD_AXES];
+    memcpy(inner, scan->inner, sizeof inner);
+    inner[axis] = trd_range_of(along, 0, position);
+    trd_prefix prefix = plain_prefix(scan, at, (int64_t)trd_cell_sum(table, 0, inner));
+    prefix.cells = trd_cell_sum(table, table->cell_channel, inner);
+    if (sums->request->problem.stencil.ghosts) {
+        memcpy(grown, scan->grown, sizeof grown);
+        grown[axis] = trd_range_of(along, 0, position + along->width);
+        const double ending = trd_price_of_ghosts(sums, inner, grown);
+        trd_cell_range *layers = sums->request->problem.stencil.corners ? grown : inner;
+        layers[axis] = trd_range_of(along, position - along->width, position + along->width);
+        prefix.face = table->price_factor * trd_cell_sum(table, table->price_channel, layers) / 2;
+        prefix.side_halo = ending - prefix.face;
+    }
+    return prefix;
+}
+
 static void measure_cross_section(trd_axis_scan *scan)
 {
     const trd_prefix_sums *sums = scan->sums;
@@ -212,6 +241,7 @@ void trd_scan_open(trd_axis_scan *scan, const trd_prefix_sums *sums, const trd_b
     scan->sums = sums;
     scan->axis = axis;
     scan->side = sums->lattice.side[axis];
+    scan->faceless = sums->request->problem.stencil.ghosts ? INT32_MAX : scan->side;
     scan->box = *box;
     for (int other = 0; other < axes && sums->request->wrap; other++) {
         const int32_t turn =
@@ -222,6 +252,11 @@ void trd_scan_open(trd_axis_scan *scan, const trd_prefix_sums *sums, const trd_b
     scan->folded = sums->fold != NULL && (axis == 0 || box->high[0] + 1 >= sums->lattice.side[0]);
     if (!sums->detailed) {
         measure_cross_section(scan);
+    }
+    if (sums->cells != NULL) {
+        trd_ranges_of_box(sums, &scan->box, scan->inner, scan->grown);
+        scan->prefix = cell_prefix;
+        return;
     }
     const bool is_quick = (axes == 2 || axes == 3) && sums->sparse == NULL && find_corners(scan);
     scan->prefix = is_quick ? quick[axes - 2][sums->wide][sums->detailed] : any_prefix;
@@ -239,11 +274,29 @@ double trd_scan_fold_halo(const trd_axis_scan *scan, int32_t low, int32_t high)
 
 trd_content trd_box_content(const trd_prefix_sums *sums, const trd_box *box)
 {
+    if (sums->request->problem.stencil.ghosts) {
+        trd_cell_range inner[TRD_AXES];
+        trd_cell_range grown[TRD_AXES];
+        trd_ranges_of_box(sums, box, inner, grown);
+        return (trd_content){trd_cell_sum(sums->cells, 0, inner),
+                             trd_price_of_ghosts(sums, inner, grown),
+                             trd_cell_sum(sums->cells, sums->cells->cell_channel, inner)};
+    }
     trd_axis_scan scan;
     trd_scan_open(&scan, sums, box, 0);
     const trd_prefix low = trd_prefix_at(&scan, box->low[0]);
     const trd_prefix high = trd_prefix_at(&scan, box->high[0]);
     return trd_between(&scan, &low, &high);
+}
+
+double trd_cells_in(const trd_prefix_sums *sums, const trd_box *box)
+{
+    if (sums->cells == NULL) {
+        return trd_box_content(sums, box).cells;
+    }
+    trd_cell_range inner[TRD_AXES];
+    trd_ranges_of_box(sums, box, inner, NULL);
+    return trd_cell_sum(sums->cells, sums->cells->cell_channel, inner);
 }
 
 double trd_cost_of_boxes(const trd_prefix_sums *sums, const trd_box *boxes, int32_t parts)
@@ -258,12 +311,24 @@ double trd_cost_of_boxes(const trd_prefix_sums *sums, const trd_box *boxes, int3
     return cost;
 }
 
+double trd_weight_of_cells(const trd_prefix_sums *sums, const trd_box *box)
+{
+    const trd_problem *problem = &sums->request->problem;
+    const trd_content content = trd_box_content(sums, box);
+    if (problem->land_weight == 0) {
+        return content.weight;
+    }
+    const trd_box real = trd_box_on_grid(sums, box);
+    const double holes = (double)trd_box_cells(&problem->geometry, &real) - content.cells;
+    return content.weight - holes * trd_in_units(problem, problem->land_weight);
+}
+
 /* On a ring, two ranges can meet at both ends. `shared` is filled in for the axes before `axis`. */
 static double shared_weight(const trd_prefix_sums *sums, const trd_box *a, const trd_box *b,
                             int axis, trd_box *shared)
 {
     if (axis == TRD_AXES || axis == sums->lattice.axes) {
-        return trd_box_content(sums, shared).weight;
+        return trd_weight_of_cells(sums, shared);
     }
     const int32_t side = sums->lattice.side[axis];
     const int turns = a->high[axis] > side || b->high[axis] > side;

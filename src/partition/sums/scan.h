@@ -9,8 +9,10 @@
 #include <assert.h>
 
 #include "partition/problem/load.h"
-#include "partition/sums/prefix_sums.h"
+#include "partition/sums/cell_sums.h"
 
+/* With ghosts, `side_halo` + `face` is the price of those of a box that ends at the position, and
+ * `side_halo` - `face` is what a box that starts there has less. */
 typedef struct trd_prefix {
     int32_t at;
     double weight;    /* of the cells before the position */
@@ -27,6 +29,7 @@ struct trd_axis_scan {
     const trd_prefix_sums *sums;
     int axis;
     int32_t side;
+    int32_t faceless; /* a box of this width has no faces across the axis */
     trd_box box;
     bool folded; /* its boxes may have edges across a fold */
 
@@ -37,6 +40,8 @@ struct trd_axis_scan {
     int64_t has_side_halo[2];
     double area;
     double side_halo_per_cell;
+    trd_cell_range inner[TRD_AXES];
+    trd_cell_range grown[TRD_AXES];
 };
 
 /* The box's own ends along `axis` are ignored. */
@@ -51,12 +56,12 @@ static inline trd_prefix trd_prefix_at(const trd_axis_scan *scan, int32_t at)
 /* The part of a box's halo that the prefixes leave out. */
 double trd_scan_fold_halo(const trd_axis_scan *scan, int32_t low, int32_t high);
 
-/* Every box's content comes from here. One that spans the whole axis has no faces across it, even
- * on a ring. */
+/* Every box's content comes from here. One that spans the whole axis has no edges across it, even
+ * on a ring, but it has its own images as ghosts. */
 static inline trd_content trd_between(const trd_axis_scan *scan, const trd_prefix *low,
                                       const trd_prefix *high)
 {
-    const double faces = high->at - low->at < scan->side ? low->face + high->face : 0;
+    const double faces = high->at - low->at < scan->faceless ? low->face + high->face : 0;
     const double fold = scan->folded ? trd_scan_fold_halo(scan, low->at, high->at) : 0;
     return (trd_content){high->weight - low->weight,
                          high->side_halo - low->side_halo + faces + fold, high->cells - low->cells};
@@ -64,8 +69,14 @@ static inline trd_content trd_between(const trd_axis_scan *scan, const trd_prefi
 
 trd_content trd_box_content(const trd_prefix_sums *sums, const trd_box *box);
 
+/* The cells alone, which may be quicker. */
+double trd_cells_in(const trd_prefix_sums *sums, const trd_box *box);
+
 /* The cost of boxes, without neighbours. A box without volume stands for a spare part. */
 double trd_cost_of_boxes(const trd_prefix_sums *sums, const trd_box *boxes, int32_t parts);
+
+/* The weight of a box without that of its land. */
+double trd_weight_of_cells(const trd_prefix_sums *sums, const trd_box *box);
 
 /* The weight of the cells that lie in both boxes. */
 double trd_shared_weight(const trd_prefix_sums *sums, const trd_box *a, const trd_box *b);

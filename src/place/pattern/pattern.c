@@ -133,8 +133,9 @@ static toroid_status add_part(trd_messages *messages, const trd_field *parts, in
             return TRD_REFUSE(error, "part %" PRId64 " borders on %" PRId64 ", which is no part",
                               part, other);
         }
+        /* A part lists the ghosts that it receives; edges carry as much each way. */
         TRD_TRY(
-            trd_add_checked_message(messages, part, other, trd_packed_number(amounts, at), error));
+            trd_add_checked_message(messages, other, part, trd_packed_number(amounts, at), error));
     }
     return TOROID_OK;
 }

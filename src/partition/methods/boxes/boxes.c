@@ -127,8 +127,10 @@ const trd_method trd_boxes_method = {
     .name = "boxes",
     .kind = TRD_BY_BOXES,
     .distributed = true,
-    .supports = TRD_EDGE_MODEL | TRD_FOLD | TRD_COMMON_CLASSES | TRD_MIN_WIDTH,
-    .proves = TRD_EDGE_MODEL | TRD_FOLD | TRD_COMMON_CLASSES | TRD_MIN_WIDTH,
+    .supports = TRD_EDGE_MODEL | TRD_FOLD | TRD_GHOSTS | TRD_LAND_WEIGHT | TRD_COMMON_CLASSES |
+                TRD_MIN_WIDTH,
+    .proves = TRD_EDGE_MODEL | TRD_FOLD | TRD_GHOSTS | TRD_LAND_WEIGHT | TRD_COMMON_CLASSES |
+              TRD_MIN_WIDTH,
     .search = trd_search_boxes,
     .can_prove = can_prove,
     .check = trd_check_boxes,
@@ -139,8 +141,10 @@ const trd_method trd_jagged_method = {
     .kind = TRD_BY_BOXES,
     .covers_grid = true,
     .distributed = true,
-    .supports = TRD_EDGE_MODEL | TRD_FOLD | TRD_COMMON_CLASSES | TRD_MIN_WIDTH,
-    .proves = TRD_EDGE_MODEL | TRD_FOLD | TRD_COMMON_CLASSES | TRD_MIN_WIDTH,
+    .supports = TRD_EDGE_MODEL | TRD_FOLD | TRD_GHOSTS | TRD_LAND_WEIGHT | TRD_COMMON_CLASSES |
+                TRD_MIN_WIDTH,
+    .proves = TRD_EDGE_MODEL | TRD_FOLD | TRD_GHOSTS | TRD_LAND_WEIGHT | TRD_COMMON_CLASSES |
+              TRD_MIN_WIDTH,
     .search = trd_search_boxes,
     .can_prove = can_prove,
     .check = trd_check_jagged,

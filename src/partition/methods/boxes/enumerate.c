@@ -13,6 +13,7 @@
 typedef struct piece {
     trd_box box;
     trd_content content;
+    double weight; /* without the land, which other plans may leave out */
     uint64_t blocks;
 } piece;
 
@@ -51,7 +52,8 @@ static uint64_t blocks_of(const trd_geometry *lattice, const trd_box *box)
 static void add_piece(enumeration *work, const trd_box *box, trd_pool *pool)
 {
     const trd_prefix_sums *sums = work->incumbent->search->sums;
-    const piece one = {*box, trd_box_content(sums, box), blocks_of(&sums->lattice, box)};
+    const piece one = {*box, trd_box_content(sums, box), trd_weight_of_cells(sums, box),
+                       blocks_of(&sums->lattice, box)};
     if (!trd_within_cap(sums->request, one.content) ||
         (one.content.cells == 0 && !sums->request->may_be_empty)) {
         return;
@@ -109,7 +111,7 @@ static void finish_plan(enumeration *work)
         trd_pool scratch = {0};
         const trd_layout layout = {
             .kind = TRD_BY_BOXES, .parts = search->request->parts, .boxes = boxes};
-        const bool jagged = trd_is_jagged(&search->sums->lattice, &layout, &scratch);
+        const bool jagged = trd_is_jagged(&search->sums->lattice, &layout, -1, &scratch);
         trd_pool_close(&scratch, search->pool);
         if (!jagged) {
             return;
@@ -160,10 +162,10 @@ static void branch(enumeration *work, leftover left)
             if (is_first_of_its_speed(&sums->request->problem, left.free_parts, part) &&
                 trd_load(sums->request, one->content, part) < work->incumbent->cost) {
                 work->boxes[part] = one->box;
-                branch(work, (leftover){left.covered | one->blocks,
-                                        left.free_parts & ~((uint64_t)1 << part),
-                                        left.weight - one->content.weight,
-                                        left.cells - one->content.cells});
+                branch(work,
+                       (leftover){left.covered | one->blocks,
+                                  left.free_parts & ~((uint64_t)1 << part),
+                                  left.weight - one->weight, left.cells - one->content.cells});
             }
         }
     }
@@ -180,10 +182,11 @@ void trd_offer_every_plan(trd_incumbent *incumbent)
     trd_pool pool = {0};
     trd_box box = trd_whole_box(&sums->lattice);
     const trd_content all = trd_box_content(sums, &box);
+    const double weight = trd_weight_of_cells(sums, &box);
     list_pieces(&work, 0, &box, &pool);
     if (!pool.failed && search->request->parts <= sums->lattice.cells) {
         branch(&work,
-               (leftover){0, UINT64_MAX >> (64 - search->request->parts), all.weight, all.cells});
+               (leftover){0, UINT64_MAX >> (64 - search->request->parts), weight, all.cells});
     }
     trd_pool_close(&pool, search->pool);
     if (proving && trd_budget_left(&work.budget) && isfinite(incumbent->cost)) {

@@ -19,14 +19,16 @@ static toroid_status set_context(const trd_search *search, trd_tiling_context *c
                                     .sums = sums,
                                     .axes = sums->lattice.axes,
                                     .symmetric = request->symmetric && sums->lattice.axes == 2,
-                                    .total = trd_box_content(sums, &whole).weight,
+                                    .total = trd_weight_of_cells(sums, &whole),
                                     .neighbour_cost = trd_neighbour_load(problem)};
     for (int axis = 0; axis < context->axes; axis++) {
         context->guesses_neighbours |=
             problem->neighbour_cost > 0 && problem->has_holes && sums->axis[axis].halo == 0;
     }
-    context->guesses_neighbours |= problem->neighbour_cost > 0 && (request->features & TRD_FOLD);
+    context->guesses_neighbours |= problem->neighbour_cost > 0 &&
+                                   (request->features & (TRD_FOLD | TRD_GHOSTS | TRD_LAND_WEIGHT));
     const bool drops = request->drop_land && problem->has_holes;
+    context->loads_land = drops && sums->cells != NULL;
     return drops ? trd_make_wet_sums(search, request->land_halo, &context->wet, error) : TOROID_OK;
 }
 
@@ -207,10 +209,10 @@ const trd_method trd_rectilinear_method = {
     .kind = TRD_BY_CUTS,
     .covers_grid = true,
     .distributed = true,
-    .supports = TRD_EDGE_MODEL | TRD_FOLD | TRD_SPARSE | TRD_COMMON_CLASSES | TRD_TILE_CLASSES |
-                TRD_MIN_WIDTH,
-    .proves = TRD_EDGE_MODEL | TRD_FOLD | TRD_SPARSE | TRD_COMMON_CLASSES | TRD_TILE_CLASSES |
-              TRD_MIN_WIDTH,
+    .supports = TRD_EDGE_MODEL | TRD_FOLD | TRD_GHOSTS | TRD_LAND_WEIGHT | TRD_SPARSE |
+                TRD_COMMON_CLASSES | TRD_TILE_CLASSES | TRD_MIN_WIDTH,
+    .proves = TRD_EDGE_MODEL | TRD_FOLD | TRD_GHOSTS | TRD_LAND_WEIGHT | TRD_SPARSE |
+              TRD_COMMON_CLASSES | TRD_TILE_CLASSES | TRD_MIN_WIDTH,
     .search = trd_search_and_prove_rectilinear,
     .can_prove = trd_rectilinear_can_prove,
     .check = trd_check_cuts,

@@ -217,6 +217,21 @@ static double sum_over(const double *start, const double *end, int64_t count, do
     return sum;
 }
 
+/* As sum_penalties, where only the tiles that are wet have a load. */
+static double wet_penalty(const trd_shifter *shifter, int from, int to)
+{
+    double penalty = 0;
+    for (int64_t at = 0; at < shifter->count; at++) {
+        const int64_t start = from * shifter->width + at;
+        const int64_t end = to * shifter->width + at;
+        const double over = TRD_MAX(0, shifter->end.load[end] - shifter->start.load[start]);
+        penalty += shifter->end.wet[end] > shifter->start.wet[start]
+                       ? shifter->multiplier[at] * over * over
+                       : 0;
+    }
+    return penalty;
+}
+
 static void add_diagonal(trd_shifter *shifter, int32_t slab, int from, int to, double multiplier)
 {
     const trd_tiling *tiling = shifter->tiling;
@@ -226,7 +241,7 @@ static void add_diagonal(trd_shifter *shifter, int32_t slab, int from, int to, d
     const trd_box box = {{stage->at[from], stage->at[from]}, {stage[1].at[to], stage[1].at[to]}};
     const trd_content content = trd_box_content(context->sums, &box);
     const double load = trd_load(context->request, content, (int32_t)tile) + tiling->latency[tile];
-    const double over = TRD_MAX(0, load - shifter->level);
+    const double over = trd_is_dropped_load(context, &box) ? 0 : TRD_MAX(0, load - shifter->level);
     stage->price[from][to] +=
         shifter->scale * multiplier * over * over +
         cap_price * (context->total + 1) * trd_excess(context->request, content);
@@ -246,7 +261,8 @@ static void price_slab(trd_shifter *shifter, int32_t slab, const double *multipl
         sum_penalties(start->load + from * width, end->load, stage[1].choices, shifter->multiplier,
                       width, price);
         for (int to = 0; to < stage[1].choices; to++) {
-            price[to] *= shifter->scale;
+            price[to] =
+                shifter->scale * (context->loads_land ? wet_penalty(shifter, from, to) : price[to]);
             stage->ranks[from][to] =
                 context->wet != NULL
                     ? sum_over(start->wet + from * width, end->wet + to * width, shifter->count, 1)

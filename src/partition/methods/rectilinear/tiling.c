@@ -44,6 +44,9 @@ int64_t trd_prefix_work(const trd_tiling_context *context, bool coarse)
     }
     const int64_t corners = INT64_C(1) << (context->axes - 1);
     const bool quick = context->axes == 2 || context->axes == 3;
+    if (sums->cells != NULL) {
+        return 2 + 6 * corners;
+    }
     return (quick ? 2 + corners * sums->detailed / 2 : 4 * corners) +
            (context->wet != NULL ? 2 : 0);
 }
@@ -102,7 +105,8 @@ static bool touches(const trd_tiling *tiling, const trd_axis_scan *scan, int32_t
     if (cut == 0 && !along->ring) {
         return false;
     }
-    if (!tiling->context->request->problem.has_holes) {
+    if (!tiling->context->request->problem.has_holes ||
+        tiling->context->request->problem.counts_land) {
         return true;
     }
     if (along->halo > 0) {
@@ -157,7 +161,7 @@ static void measure_scan(trd_tiling *tiling, int axis, int64_t tile)
     const trd_tiling_context *context = tiling->context;
     const int32_t slabs = tiling->cuts.slabs[axis];
     const int32_t *at = tiling->cuts.at[axis];
-    const trd_box box = trd_tile_box(context->axes, &tiling->cuts, tile);
+    trd_box box = trd_tile_box(context->axes, &tiling->cuts, tile);
     trd_score *score = &tiling->score;
     trd_axis_scan scan;
     trd_scan_open(&scan, context->sums, &box, axis);
@@ -165,8 +169,12 @@ static void measure_scan(trd_tiling *tiling, int axis, int64_t tile)
     for (int32_t slab = 0; slab < slabs; slab++, tile += tiling->stride[axis]) {
         const trd_prefix high = trd_prefix_at(&scan, at[slab + 1]);
         const trd_content content = trd_between(&scan, &low, &high);
+        box.low[axis] = low.at;
+        box.high[axis] = high.at;
         const double load =
-            trd_load(context->request, content, (int32_t)tile) + tiling->latency[tile];
+            content.cells == 0 && trd_is_dropped_load(context, &box)
+                ? 0
+                : trd_load(context->request, content, (int32_t)tile) + tiling->latency[tile];
         tiling->load[tile] = load;
         score->excess += trd_excess(context->request, content);
         if (load > score->cost) {

@@ -15,6 +15,7 @@ typedef struct trd_tiling_context {
     const trd_prefix_sums
         *wet; /* a tile needs a rank if it has weight here; NULL if none is dropped */
     int axes;
+    bool loads_land;   /* a dropped tile would have a load, which must not count */
     bool symmetric;    /* axis 1 follows axis 0 */
     bool counts_cells; /* in place of loads, to meet the cap */
     double total;
@@ -23,6 +24,12 @@ typedef struct trd_tiling_context {
      * and a cost may be too high. Or it may be too low: only tiles side by side count. */
     bool guesses_neighbours;
 } trd_tiling_context;
+
+/* Whether a tile's load does not count. */
+static inline bool trd_is_dropped_load(const trd_tiling_context *context, const trd_box *box)
+{
+    return context->loads_land && trd_box_content(context->wet, box).weight == 0;
+}
 
 typedef struct trd_score {
     double excess; /* cells over the cap and wet tiles over the ranks; 0 for a valid plan */
