@@ -105,10 +105,10 @@ static int32_t add_seam_links(const trd_seams *seams, int32_t node, int first, i
 }
 
 /* In the order of their ways, so that nodes at a seam list their links as the others do. */
-static int32_t find_links(const reader *read, int32_t node, const int32_t *place, trd_link *links)
+static inline __attribute__((always_inline)) int32_t
+find_links(const reader *read, int32_t node, const int32_t *place, bool at_seam, trd_link *links)
 {
     const trd_prefix_sums *sums = read->sums;
-    const bool at_seam = trd_first_seam_link(&read->seams, node) != 0;
     int32_t degree = 0;
     int next_way = 0;
     for (int axis = 0; axis < sums->lattice.axes; axis++) {
@@ -143,7 +143,11 @@ static void link_lattice(const reader *read, trd_pool *pool)
     for (int32_t node = 0; node < graph->count; node++) {
         if (graph->nodes[node].cells > 0) {
             trd_link links[TRD_MOST_NEIGHBOURS];
-            trd_graph_connect(graph, node, links, find_links(read, node, place, links), pool);
+            /* Few nodes lie at a seam, so the others get a copy without those tests. */
+            const int32_t degree = trd_first_seam_link(&read->seams, node) != 0
+                                       ? find_links(read, node, place, true, links)
+                                       : find_links(read, node, place, false, links);
+            trd_graph_connect(graph, node, links, degree, pool);
         }
         for (int axis = lattice->axes - 1; axis >= 0 && ++place[axis] == lattice->side[axis];
              axis--) {
