@@ -88,6 +88,16 @@ static int option_named(const cli_call *call, const char *name)
     return -1;
 }
 
+const char *cli_next_option(const char *job, const char *trait, int64_t *at)
+{
+    for (const char *has; (has = toroid_option_info(job, (*at)++, trait)) != NULL;) {
+        if (*has == '1') {
+            return toroid_option_info(job, *at - 1, "name");
+        }
+    }
+    return NULL;
+}
+
 const char *cli_option(const cli_call *call, const char *name)
 {
     const int at = option_named(call, name);

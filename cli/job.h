@@ -104,6 +104,10 @@ void cli_set_message(cli_call *call, const char *format, ...) CLI_PRINTF(2, 3);
  * given, and "" for a switch that was. */
 const char *cli_value(const cli_call *call, const char *name);
 
+/* The name of the next option of the job that has this trait, from `*at` on; NULL after the last.
+ */
+const char *cli_next_option(const char *job, const char *trait, int64_t *at);
+
 /* The value that was given for one of the library's options, or NULL. */
 const char *cli_option(const cli_call *call, const char *name);
 

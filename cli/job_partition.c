@@ -18,28 +18,35 @@ static toroid_status partition(cli_call *call, int64_t parts)
     return toroid_partition(call->grid, parts, call->options, &call->plan, &call->error);
 }
 
+static toroid_status take_from_plan(cli_call *call, const char *name)
+{
+    cli_words field = {""};
+    cli_append(&field, "options.%s", name);
+    if (!toroid_plan_has(call->input_plan, field.text)) {
+        return TOROID_OK;
+    }
+    const char *text = NULL;
+    if (toroid_plan_get_text(call->input_plan, field.text, &text, NULL) == TOROID_OK) {
+        return toroid_options_set(call->options, name, *text != '\0' ? text : NULL, &call->error);
+    }
+    double values[MOST_VALUES];
+    int64_t count = 0;
+    CLI_TRY(toroid_plan_get_reals(call->input_plan, field.text, values, MOST_VALUES, &count,
+                                  &call->error));
+    return toroid_options_set_list(call->options, name, values, count, &call->error);
+}
+
 /* The library carries the other settings over, but these are needed to read the grid. An empty
  * name, as in --mask=, stands for none. */
 static toroid_status read_as_before(cli_call *call)
 {
-    static const char *const texts[] = {"variable", "mask", "edge-weights"};
-    static const char *const lists[] = {"bins", "domain", "periodic"};
-    for (size_t at = 0; at < sizeof texts / sizeof *texts; at++) {
-        const char *given = cli_option(call, texts[at]);
-        const char *text =
-            given != NULL ? given : cli_text(call->input_plan, "options.%s", texts[at]);
-        CLI_TRY(toroid_options_set(call->options, texts[at], *text != '\0' ? text : NULL,
-                                   &call->error));
-    }
-    for (size_t at = 0; at < sizeof lists / sizeof *lists; at++) {
-        cli_words field = {""};
-        double values[MOST_VALUES];
-        int64_t count = 0;
-        cli_append(&field, "options.%s", lists[at]);
-        if (cli_option(call, lists[at]) == NULL && toroid_plan_has(call->input_plan, field.text)) {
-            CLI_TRY(toroid_plan_get_reals(call->input_plan, field.text, values, MOST_VALUES, &count,
-                                          &call->error));
-            CLI_TRY(toroid_options_set_list(call->options, lists[at], values, count, &call->error));
+    int64_t at = 0;
+    for (const char *name; (name = cli_next_option("partition", "reread", &at)) != NULL;) {
+        const char *given = cli_option(call, name);
+        if (given == NULL) {
+            CLI_TRY(take_from_plan(call, name));
+        } else if (*given == '\0') {
+            CLI_TRY(toroid_options_set(call->options, name, NULL, &call->error));
         }
     }
     return TOROID_OK;

@@ -208,11 +208,11 @@ static toroid_status run(cli_call *call)
 /* A stand-in is read as the plan's own pattern was. */
 static toroid_status read_stand_in(cli_call *call, const char *source, toroid_pattern **pattern)
 {
-    static const char *const names[] = {"header", "decimal", "separator"};
-    for (size_t at = 0; at < sizeof names / sizeof *names; at++) {
-        const char *value = cli_text(call->input_plan, "options.%s", names[at]);
+    int64_t at = 0;
+    for (const char *name; (name = cli_next_option("place", "dialect", &at)) != NULL;) {
+        const char *value = cli_text(call->input_plan, "options.%s", name);
         if (*value != '\0') {
-            CLI_TRY(toroid_options_set(call->options, names[at], value, &call->error));
+            CLI_TRY(toroid_options_set(call->options, name, value, &call->error));
         }
     }
     return toroid_pattern_read(source, call->options, pattern, &call->error);

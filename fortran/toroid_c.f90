@@ -148,6 +148,18 @@ module toroid_c
       character(kind=c_char) :: name(*), path(*), error(*)
     end function
 
+    type(c_ptr) function c_option_info(job, index, field) bind(c, name='toroid_option_info')
+      import
+      character(kind=c_char) :: job(*), field(*)
+      integer(c_int64_t), value :: index
+    end function
+
+    integer(c_int) function c_strcmp(first, second) bind(c, name='strcmp')
+      import
+      type(c_ptr), value :: first
+      character(kind=c_char) :: second(*)
+    end function
+
     integer(c_int32_t) function c_options_set_list(options, name, values, count, error) &
       bind(c, name='toroid_options_set_list')
       import

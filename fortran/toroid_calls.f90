@@ -140,26 +140,45 @@ contains
     call options%set(name, [value])
   end subroutine
 
+  ! As toroid_option_info reports it; false for a name that is no option.
+  logical function has_trait(name, trait)
+    character(*), intent(in) :: name, trait
+    integer(c_int64_t) :: at
+    type(c_ptr) :: found
+    has_trait = .false.
+    at = 0
+    do
+      found = c_option_info(c_text(''), at, c_text('name'))
+      if (.not. c_associated(found)) return
+      if (c_strcmp(found, c_text(name)) == 0) exit
+      at = at + 1
+    end do
+    has_trait = c_strcmp(c_option_info(c_text(''), at, c_text(trait)), c_text('1')) == 0
+  end function
+
   ! Whether the order of the axes may matter to any setting.
   logical function sets_an_axis(options)
     type(toroid_options), intent(in), optional :: options
-    character(*), parameter :: per_axis(*) = &
-      [character(9) :: 'periodic', 'halo', 'grid', 'min-width', 'block', 'no-cut', 'domain']
     integer :: at
     sets_an_axis = .false.
     if (.not. present(options)) return
     if (.not. allocated(options%settings)) return
     do at = 1, size(options%settings)
-      if (any(options%settings(at)%name == per_axis)) sets_an_axis = .true.
+      associate (name => options%settings(at)%name)
+        if (name == 'no-cut' .or. name == 'domain') sets_an_axis = .true.
+        ! The others of reading act on the grid, which has its own order.
+        if (has_trait(name, 'reading')) cycle
+        if (has_trait(name, 'per-axis')) sets_an_axis = .true.
+      end associate
     end do
   end function
 
   ! Whether a list is to be read from a file, as the program would.
   logical function names_a_file(given)
     type(setting), intent(in) :: given
-    character(*), parameter :: lists(*) = &
-      [character(12) :: 'speeds', 'busy', 'failed', 'failed-links', 'keep']
-    names_a_file = allocated(given%text) .and. any(given%name == lists)
+    names_a_file = allocated(given%text)
+    if (names_a_file) names_a_file = has_trait(given%name, 'file')
+    if (names_a_file) names_a_file = .not. has_trait(given%name, 'reading')
     if (names_a_file) names_a_file = verify(given%text, '0123456789.,:xXeE+- ') > 0
   end function
 

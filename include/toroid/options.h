@@ -34,7 +34,8 @@ TOROID_API toroid_status toroid_options_read_list(toroid_options *options, const
 
 /* Describes option number `index` of a job such as "partition". `field` is "name", "value" (how
  * to write one; empty for a switch), "default" (empty where the help explains it), "group" or
- * "help". Returns NULL past the last option. These fields are traits, and give "1" or "0":
+ * "help". Returns NULL past the last option. The job "" has the options of all jobs. These fields
+ * are traits, and give "1" or "0":
  *
  *   "per-axis"      it has an item for each axis of the grid
  *   "file"          its value may name a file

@@ -12,7 +12,7 @@ import numpy as np
 from . import _arrays, _labels, _netcdf
 from ._errors import BadInputError
 from ._library import Handle, c, call, make, read, texts
-from ._options import new_options, refuse_for_arrays, set_no_cut
+from ._options import names_with, new_options, refuse_for_arrays, set_no_cut
 
 # In the order of toroid_type, which starts at 1.
 _TYPES = ("i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f4", "f8")
@@ -223,8 +223,8 @@ def grid_and_options(
 def reading_options(source: Any, recorded: Mapping[str, Any], grid: Grid | None) -> dict[str, Any]:
     """The keywords that read `source` as a plan with these options read its own `grid`."""
     is_dataset = _arrays.is_xarray(source, "Dataset")
-    names = ["bins", "domain", "periodic", "mask", "edge-weights"]
-    names += ["variable"] if is_dataset or _arrays.is_name(source) else []
+    has_variables = is_dataset or _arrays.is_name(source)
+    names = [name for name in names_with("reread") if has_variables or name != "variable"]
     keywords = {name.replace("-", "_"): recorded[name] for name in names if name in recorded}
     if grid is not None:
         keywords.update(grid.companions)

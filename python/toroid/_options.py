@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import functools
+import itertools
 import math
 import os
 import textwrap
@@ -18,8 +19,6 @@ from ._library import Handle, c, call, make
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# These list nodes or vertices, which an array of booleans may mark instead.
-_SETS = ("busy", "failed", "keep")
 # The shape of an array that has an entry for each node, where there is one. It is called at need.
 NodeShape = Callable[[], Optional[tuple[int, ...]]]
 
@@ -40,6 +39,14 @@ def options_of(job: str) -> dict[str, Option]:
         option = Option(*(text.decode() for text in texts))
         found[option.name.replace("-", "_")] = option
     return found
+
+
+@functools.cache
+def names_with(trait: str, job: str = "") -> tuple[str, ...]:
+    """The options that have a trait, among those of one job or of all."""
+    info = functools.partial(c.toroid_option_info, job.encode())
+    rows = itertools.takewhile(lambda at: info(at, b"name"), itertools.count())
+    return tuple(info(at, b"name").decode() for at in rows if info(at, trait.encode()) == b"1")
 
 
 def documented(job: str) -> Callable[[Function], Function]:
@@ -143,9 +150,9 @@ def _set(options: Handle, option: Option, value: Any, shape_of: NodeShape) -> No
         _set_text(options, option, value)
     elif option.name == "cuts":
         _set_text(options, option, _cuts(value))
-    elif option.name in ("nodes", "failed-names", "keep-names"):
+    elif option.name in names_with("names"):
         _set_names(options, option.name, value)
-    elif option.name in _SETS:
+    elif option.name in names_with("nodes"):  # which an array of booleans may mark
         _set_members(options, option.name, value, shape_of)
     elif option.name == "failed-links":
         _set_links(options, option.name, value)

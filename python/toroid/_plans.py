@@ -19,7 +19,7 @@ from ._grids import Grid, grid_and_options, reading_options
 from ._library import Handle, c, call, make, make_text
 from ._locate import positions
 from ._networks import new_graph, new_machine, new_pattern
-from ._options import new_options
+from ._options import names_with, new_options
 from ._plan import Plan, ProvenPlan
 
 
@@ -37,7 +37,7 @@ class PartitionPlan(ProvenPlan):
         recorded = self._fields["options"]
         keywords = reading_options(grid, recorded, None)
         if _arrays.is_name(grid):
-            names = ("time", "header", "decimal", "separator")
+            names = set(names_with("reading")) - set(names_with("reread"))
             keywords.update({name: recorded[name] for name in names if name in recorded})
         self._grid, _ = grid_and_options(
             "partition", grid, {**keywords, **options}, self._axis_names

@@ -37,8 +37,13 @@ enum {
     UNRECORDED = TRD_TRAIT_UNRECORDED,
 };
 
+#define ROW(id, name, jobs, group, kind, ...)                                                      \
+    {                                                                                              \
+        name, jobs, group, kind, id, __VA_ARGS__                                                   \
+    }
+
 static const trd_option options[TRD_OPTION_COUNT] = {
-#define OPTION(id, ...) {TRD_OPTION_##id, __VA_ARGS__},
+#define OPTION(id, ...) ROW(TRD_OPTION_##id, __VA_ARGS__),
 #define VARIANT(id, ...)
 #include "base/option_list.inc"
 #undef OPTION
@@ -47,7 +52,7 @@ static const trd_option options[TRD_OPTION_COUNT] = {
 
 static const trd_option *const table[] = {
 #define OPTION(id, ...) &options[TRD_OPTION_##id],
-#define VARIANT(id, ...) &(const trd_option){TRD_OPTION_##id, __VA_ARGS__},
+#define VARIANT(id, ...) &(const trd_option)ROW(TRD_OPTION_##id, __VA_ARGS__),
 #include "base/option_list.inc"
 #undef OPTION
 #undef VARIANT
@@ -114,7 +119,7 @@ static const char *field_of(const trd_option *row, const char *field)
 const char *toroid_option_info(const char *job, int64_t index, const char *field)
 {
     for (int at = 0; at < trd_option_count() && job != NULL && field != NULL; at++) {
-        if (trd_choice_index(table[at]->jobs, job) >= 0 && index-- == 0) {
+        if ((*job == '\0' || trd_choice_index(table[at]->jobs, job) >= 0) && index-- == 0) {
             return field_of(table[at], field);
         }
     }

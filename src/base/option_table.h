@@ -42,11 +42,11 @@ enum {
     "per-axis|file|reading|dialect|reread|carried|nodes|names|pairs|may-be-empty|unrecorded"
 
 typedef struct trd_option {
-    trd_option_id id;
     const char *name;
     const char *jobs; /* separated by "|" */
     const char *group;
     trd_option_kind kind;
+    trd_option_id id;
     const char *value;    /* how to write one; for a choice, the choices, separated by "|" */
     const char *fallback; /* the default, or "" where the job works it out */
     double least;

@@ -12,8 +12,7 @@ typedef struct trd_partition_objective {
 
 static inline trd_partition_objective trd_rebalancing_objective(const trd_request *request)
 {
-    return (trd_partition_objective){trd_option_real(request->options, TRD_OPTION_MOVE_COST) /
-                                     request->parts};
+    return (trd_partition_objective){request->move_cost / request->parts};
 }
 
 /* The cost of some parts and one more. That of no part is 0. */

@@ -251,7 +251,9 @@ toroid_status trd_request_complete(trd_request *request, int64_t parts,
                              .connected = trd_option_switch(options, TRD_OPTION_CONNECTED),
                              .symmetric = trd_option_switch(options, TRD_OPTION_SYMMETRIC),
                              .drop_land = trd_option_switch(options, TRD_OPTION_DROP_LAND),
-                             .tiles = (trd_tile_rule)tiles};
+                             .tiles = (trd_tile_rule)tiles,
+                             .move_cost = trd_option_real(options, TRD_OPTION_MOVE_COST)};
+    TRD_TRY(trd_option_choice(options, "partition", TRD_OPTION_PRUNE, &request->pruning, error));
     request->features =
         trd_features_of_options(options) | trd_features_of_problem(&request->problem);
     TRD_TRY(trd_choose_method(options, request->features, &request->method, error));

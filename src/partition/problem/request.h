@@ -30,6 +30,9 @@ typedef struct trd_request {
     int strips;                 /* the axis that jagged strips divide; -1 for any */
     int32_t block[TRD_AXES]; /* cuts lie on its multiples; the whole side where none is allowed */
     double max_cells;        /* infinite without a cap */
+
+    double move_cost;
+    int pruning; /* the place of the choice of the option "prune" */
 } trd_request;
 
 /* Refuses a grid whose table of sums cannot fit in memory, before any pass over its cells. */

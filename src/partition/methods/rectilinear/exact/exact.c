@@ -236,15 +236,12 @@ static toroid_status branch_and_bound(proof *work, toroid_error *error)
     const trd_run *run = search->run;
     const double allowed = allowed_work(run);
     const int64_t most = run->exact ? INT64_MAX : (int64_t)(allowed / 1e4);
-    int pruning = 0;
-    TRD_TRY(trd_option_choice(search->request->options, "partition", TRD_OPTION_PRUNE, &pruning,
-                              error));
     if (!can_branch(search) ||
         !trd_list_candidate_grids(search, most, work->pool, &work->candidates)) {
         return trd_pool_check(work->pool, "the process grids", error);
     }
-    TRD_TRY(
-        trd_proof_context_make(search, (trd_pruning)pruning, work->pool, &work->context, error));
+    TRD_TRY(trd_proof_context_make(search, (trd_pruning)search->request->pruning, work->pool,
+                                   &work->context, error));
     work->cost = work->has_plan ? cost_of_plan(work, &search->layout.cuts)
                                 : trd_beyond_any_cost(search->request);
     prove(work, allowed);
