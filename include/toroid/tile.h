@@ -2,15 +2,18 @@
  *
  * Each processor gets a zone whose area is its share of the speeds. What it must receive in a
  * matrix product grows with the zone's width plus its height; the plan keeps the sum of those low,
- * or the largest. The options "scheme", "objective" and "blocks" choose the kind of plan. */
+ * or the largest. The options "scheme", "objective" and "blocks" choose the kind of plan.
+ *
+ * With "lu" or "cholesky", the blocks are dealt out for that factorisation instead. With "slots" or
+ * "hosts", processors share nodes, and the traffic between nodes is what counts. */
 #ifndef TOROID_TILE_H
 #define TOROID_TILE_H
 
 #include "toroid/options.h"
 #include "toroid/plan.h"
 
-/* With NULL `speeds` and a `count` of 0, the option "speeds" gives them. A search that is cut short
- * still succeeds, with its best plan and a valid bound. */
+/* With NULL `speeds` and a `count` of 0, the option "speeds" gives them, with any hosts that their
+ * file names. A search that is cut short still succeeds, with its best plan and a valid bound. */
 TOROID_API toroid_status toroid_tile(const double *speeds, int64_t count,
                                      const toroid_options *options, toroid_plan **plan,
                                      toroid_error *error);

@@ -1,5 +1,5 @@
 /* Simulated annealing on a tree of cuts. A move changes a few links and refreshes the paths from
- * them to the root; a journal of the nodes as they were undoes it. */
+ * them to the root; an undo log of the nodes as they were undoes it. */
 #include "base/anneal.h"
 
 #include "plan/plan.h"
@@ -12,37 +12,37 @@ typedef struct entry {
     int32_t at;
 } entry;
 
-typedef struct walk {
+typedef struct chain {
     trd_tile_tree tree;
-    const trd_tile_aim *aim;
+    const trd_tile_anneal_goal *goal;
     trd_random random;
     trd_tile_visit *stack;
-    entry *journal;
+    entry *undo_log;
     int64_t written;
     int64_t work; /* of the last move */
-} walk;
+} chain;
 
 typedef struct score {
     double cost;
     double energy;
 } score;
 
-static trd_tile_node *edit(walk *state, int32_t at)
+static trd_tile_node *edit(chain *state, int32_t at)
 {
-    state->journal[state->written++] = (entry){state->tree.nodes[at], at};
+    state->undo_log[state->written++] = (entry){state->tree.nodes[at], at};
     return &state->tree.nodes[at];
 }
 
-static void undo(walk *state, int32_t root)
+static void undo(chain *state, int32_t root)
 {
     while (state->written > 0) {
-        const entry *last = &state->journal[--state->written];
+        const entry *last = &state->undo_log[--state->written];
         state->tree.nodes[last->at] = last->node;
     }
     state->tree.root = root;
 }
 
-static void refresh_from(walk *state, int32_t at)
+static void refresh_from(chain *state, int32_t at)
 {
     for (; at >= 0; at = state->tree.nodes[at].parent) {
         edit(state, at);
@@ -50,7 +50,7 @@ static void refresh_from(walk *state, int32_t at)
     }
 }
 
-static bool coin(walk *state)
+static bool coin(chain *state)
 {
     return trd_random_below(&state->random, 2) == 1;
 }
@@ -64,7 +64,7 @@ static bool contains(const trd_tile_node *nodes, int32_t top, int32_t at)
 }
 
 /* Climbs a few steps, and comes down again on the other side. */
-static int32_t node_near(walk *state, int32_t at)
+static int32_t node_near(chain *state, int32_t at)
 {
     const trd_tile_node *nodes = state->tree.nodes;
     int32_t from = at;
@@ -83,7 +83,7 @@ static int32_t node_near(walk *state, int32_t at)
 }
 
 /* Of a few nodes anywhere, the nearest in area. */
-static int32_t node_alike(walk *state, int32_t at)
+static int32_t node_alike(chain *state, int32_t at)
 {
     const trd_tile_node *nodes = state->tree.nodes;
     int32_t best = at;
@@ -100,7 +100,7 @@ static int32_t node_alike(walk *state, int32_t at)
 }
 
 /* Hangs `added` where `old` hangs from `parent`. */
-static void relink(walk *state, int32_t parent, int32_t old, int32_t added)
+static void relink(chain *state, int32_t parent, int32_t old, int32_t added)
 {
     if (parent < 0) {
         state->tree.root = added;
@@ -111,7 +111,7 @@ static void relink(walk *state, int32_t parent, int32_t old, int32_t added)
     edit(state, added)->parent = parent;
 }
 
-static void swap_subtrees(walk *state, int32_t a, int32_t b)
+static void swap_subtrees(chain *state, int32_t a, int32_t b)
 {
     trd_tile_node *nodes = state->tree.nodes;
     const int32_t parents[] = {nodes[a].parent, nodes[b].parent};
@@ -127,7 +127,7 @@ static void swap_subtrees(walk *state, int32_t a, int32_t b)
 }
 
 /* Takes a subtree out, with its parent, and puts it back beside `target`. */
-static void move_subtree(walk *state, int32_t moved, int32_t target)
+static void move_subtree(chain *state, int32_t moved, int32_t target)
 {
     trd_tile_node *nodes = state->tree.nodes;
     const int32_t joint = nodes[moved].parent;
@@ -141,7 +141,7 @@ static void move_subtree(walk *state, int32_t moved, int32_t target)
     relink(state, nodes[target].parent, target, joint);
     relink(state, joint, sibling, target);
     nodes[joint].turned = coin(state);
-    nodes[joint].cornered = state->aim->corners && coin(state);
+    nodes[joint].cornered = state->goal->corners && coin(state);
     nodes[target].turned ^= nodes[joint].turned;
     edit(state, moved)->turned ^= coin(state);
     refresh_from(state, joint);
@@ -149,12 +149,12 @@ static void move_subtree(walk *state, int32_t moved, int32_t target)
 }
 
 /* Turns a whole subtree, or its top cut alone; or trades that cut for a corner. */
-static void change_cut(walk *state)
+static void change_cut(chain *state)
 {
     const int32_t at =
         trd_random_between(&state->random, state->tree.problem->count, state->tree.used - 1);
     trd_tile_node *node = edit(state, at);
-    if (state->aim->corners && coin(state)) {
+    if (state->goal->corners && coin(state)) {
         node->cornered ^= true;
     } else {
         node->turned ^= true;
@@ -166,8 +166,8 @@ static void change_cut(walk *state)
     refresh_from(state, at);
 }
 
-/* May change nothing, and then leaves the journal empty. */
-static void make_move(walk *state)
+/* May change nothing, and then leaves the undo log empty. */
+static void make_move(chain *state)
 {
     const int32_t count = state->tree.problem->count;
     const int32_t at = trd_random_below(&state->random, state->tree.used);
@@ -190,47 +190,47 @@ static void make_move(walk *state)
 }
 
 /* A sum above `worst` is not looked into any further. */
-static score score_of(walk *state, double worst)
+static score score_of(chain *state, double worst)
 {
-    const trd_tile_aim *aim = state->aim;
-    const bool sum = aim->objective == TRD_TILE_SUM;
+    const trd_tile_anneal_goal *goal = state->goal;
+    const bool sum = goal->objective == TRD_TILE_SUM;
     const double total = sum ? trd_tile_tree_sum(&state->tree) : 0;
-    if (sum && (total > worst || (!aim->corners && isinf(aim->ceiling)))) {
+    if (sum && (total > worst || (!goal->corners && isinf(goal->ceiling)))) {
         return (score){total, total};
     }
     const trd_tile_excess excess =
-        trd_tile_tree_excess(&state->tree, sum ? aim->ceiling : aim->bound, state->stack);
+        trd_tile_tree_excess(&state->tree, sum ? goal->ceiling : goal->bound, state->stack);
     state->work += VISIT_WORK * excess.visits;
     if (sum) {
         return excess.most > 0 ? (score){HUGE_VAL, HUGE_VAL} : (score){total, total};
     }
     /* The squares reward a gain in any zone above the bound, and the logarithm keeps the search as
-     * keen on the last digits as on the first. */
-    return (score){aim->bound + excess.most,
-                   log(excess.most + sqrt(excess.squares) / 2 + 1e-10 * aim->bound)};
+     * sensitive to the last digits as to the first. */
+    return (score){goal->bound + excess.most,
+                   log(excess.most + sqrt(excess.squares) / 2 + 1e-10 * goal->bound)};
 }
 
-static trd_anneal schedule_for(const walk *state, trd_budget *budget)
+static trd_anneal schedule_for(const chain *state, trd_budget *budget)
 {
     const trd_tile_problem *problem = state->tree.problem;
-    if (state->aim->objective == TRD_TILE_MAX) {
-        const double hot = 0.5 * sqrt(state->aim->heat);
+    if (state->goal->objective == TRD_TILE_MAX) {
+        const double hot = 0.5 * sqrt(state->goal->temperature);
         return trd_anneal_new(budget, hot, hot / 30);
     }
     const double mean_side = problem->root_below[problem->count] / problem->count;
     /* Hot enough to move the largest zones, and at last cold enough to settle the others. */
-    const double hot = 0.1 * state->aim->heat * sqrt(problem->area[problem->count - 1]);
+    const double hot = 0.1 * state->goal->temperature * sqrt(problem->area[problem->count - 1]);
     return trd_anneal_new(budget, hot, fmin(hot, 2e-4 * mean_side));
 }
 
-static void cool(walk *state, trd_tile_tree *best, trd_budget *budget)
+static void cool(chain *state, trd_tile_tree *best, trd_budget *budget)
 {
     trd_anneal anneal = schedule_for(state, budget);
     score now = score_of(state, HUGE_VAL);
     double least = now.cost;
-    /* The best tree is copied only when the walk is about to leave it. */
+    /* The best tree is copied only when the chain is about to leave it. */
     bool at_best = false;
-    while (!trd_bound_meets(least, state->aim->bound, false) &&
+    while (!trd_bound_meets(least, state->goal->bound, false) &&
            trd_anneal_spend(&anneal, state->work)) {
         const int32_t root = state->tree.root;
         const trd_random before = state->random;
@@ -265,15 +265,15 @@ static void cool(walk *state, trd_tile_tree *best, trd_budget *budget)
     }
 }
 
-void trd_tile_anneal(trd_tile_tree *tree, const trd_tile_aim *aim, trd_budget *budget,
+void trd_tile_anneal(trd_tile_tree *tree, const trd_tile_anneal_goal *goal, trd_budget *budget,
                      uint64_t stream, trd_pool *scratch)
 {
     const int32_t count = tree->problem->count;
-    walk state = {.tree = trd_tile_tree_new(tree->problem, scratch),
-                  .aim = aim,
-                  .random = trd_random_new(budget->run->seed, stream),
-                  .stack = TRD_NEW(scratch, count, trd_tile_visit),
-                  .journal = TRD_NEW(scratch, 2 * (int64_t)count + 16, entry)};
+    chain state = {.tree = trd_tile_tree_new(tree->problem, scratch),
+                   .goal = goal,
+                   .random = trd_random_new(budget->run->seed, stream),
+                   .stack = TRD_NEW(scratch, count, trd_tile_visit),
+                   .undo_log = TRD_NEW(scratch, 2 * (int64_t)count + 16, entry)};
     if (!scratch->failed && count > 1) {
         trd_tile_tree_copy(&state.tree, tree);
         cool(&state, tree, budget);

@@ -10,11 +10,11 @@ typedef enum sweep { BY_ROWS, BY_COLUMNS, FROM_CORNER } sweep;
 typedef trd_tile_block block;
 
 /* Each node's blocks lie together, in row-major order. */
-typedef struct dealing {
+typedef struct block_lists {
     block *blocks;
     block *spare;
     int32_t *at_level; /* zero between uses */
-} dealing;
+} block_lists;
 
 /* Goes along one axis' lines in order, so a line is new to a processor if it is not its last. */
 static void count_lines(const trd_tile_problem *problem, const int32_t *owners, int axis,
@@ -35,26 +35,27 @@ static void count_lines(const trd_tile_problem *problem, const int32_t *owners, 
 
 /* In a step of C = AB, a processor needs a block of A for each of its rows and one of B for each of
  * its columns. One processor in each row and column has that block already. */
-trd_tile_tally trd_tile_count_blocks(const trd_tile_problem *problem, const int32_t *owners,
-                                     trd_pool *pool)
+trd_tile_block_counts trd_tile_count_blocks(const trd_tile_problem *problem, const int32_t *owners,
+                                            trd_pool *pool)
 {
-    trd_tile_tally tally = {TRD_NEW(pool, problem->count, trd_tile_usage), 0,
-                            -(int64_t)problem->blocks.rows - problem->blocks.columns, true};
-    if (tally.usage == NULL) {
-        return tally;
+    trd_tile_block_counts counted = {TRD_NEW(pool, problem->count, trd_tile_usage), 0,
+                                     -(int64_t)problem->blocks.rows - problem->blocks.columns,
+                                     true};
+    if (counted.usage == NULL) {
+        return counted;
     }
-    count_lines(problem, owners, 0, tally.usage);
-    count_lines(problem, owners, 1, tally.usage);
+    count_lines(problem, owners, 0, counted.usage);
+    count_lines(problem, owners, 1, counted.usage);
     const double perfect = trd_tile_block_count(problem) / problem->total_speed;
     for (int32_t at = 0; at < problem->count; at++) {
-        const trd_tile_usage *held = &tally.usage[at];
+        const trd_tile_usage *held = &counted.usage[at];
         const int32_t box =
             (held->last[0] - held->first[0] + 1) * (held->last[1] - held->first[1] + 1);
-        tally.time = fmax(tally.time, held->blocks / problem->speed[at] / perfect);
-        tally.moved += held->touched[0] + held->touched[1];
-        tally.rectangles &= held->blocks == 0 || held->blocks == box;
+        counted.time = fmax(counted.time, held->blocks / problem->speed[at] / perfect);
+        counted.moved += held->touched[0] + held->touched[1];
+        counted.rectangles &= held->blocks == 0 || held->blocks == box;
     }
-    return tally;
+    return counted;
 }
 
 double trd_tile_least_time(const trd_tile_problem *problem, trd_pool *pool)
@@ -73,10 +74,10 @@ static int32_t level_of(block at, block corner, sweep way)
 }
 
 /* Brings the first `wanted` blocks of the sweep to the front. */
-static void split_blocks(const dealing *deal, int32_t start, int32_t count, int32_t wanted,
+static void split_blocks(const block_lists *lists, int32_t start, int32_t count, int32_t wanted,
                          sweep way)
 {
-    block *blocks = deal->blocks + start;
+    block *blocks = lists->blocks + start;
     if (way == BY_ROWS || wanted == 0 || wanted == count) {
         return;
     }
@@ -85,25 +86,25 @@ static void split_blocks(const dealing *deal, int32_t start, int32_t count, int3
         corner.column = TRD_MIN(corner.column, blocks[at].column);
     }
     for (int32_t at = 0; at < count; at++) {
-        deal->at_level[level_of(blocks[at], corner, way)]++;
+        lists->at_level[level_of(blocks[at], corner, way)]++;
     }
     int32_t edge = 0;
     int32_t from_edge = wanted;
-    while (from_edge > deal->at_level[edge]) {
-        from_edge -= deal->at_level[edge++];
+    while (from_edge > lists->at_level[edge]) {
+        from_edge -= lists->at_level[edge++];
     }
     int32_t taken = 0;
     int32_t left = 0;
     for (int32_t at = 0; at < count; at++) {
         const int32_t level = level_of(blocks[at], corner, way);
-        deal->at_level[level] = 0;
+        lists->at_level[level] = 0;
         if (level < edge || (level == edge && from_edge-- > 0)) {
             blocks[taken++] = blocks[at];
         } else {
-            deal->spare[left++] = blocks[at];
+            lists->spare[left++] = blocks[at];
         }
     }
-    memcpy(blocks + taken, deal->spare, (size_t)left * sizeof *blocks);
+    memcpy(blocks + taken, lists->spare, (size_t)left * sizeof *blocks);
 }
 
 void trd_tile_round_stepped(const trd_tile_tree *tree, block *blocks, int32_t total,
@@ -111,8 +112,8 @@ void trd_tile_round_stepped(const trd_tile_tree *tree, block *blocks, int32_t to
 {
     const trd_tile_problem *problem = tree->problem;
     const trd_tile_shape shape = problem->blocks;
-    const dealing deal = {blocks, TRD_NEW(scratch, total, block),
-                          TRD_NEW(scratch, TRD_MAX(shape.rows, shape.columns), int32_t)};
+    const block_lists lists = {blocks, TRD_NEW(scratch, total, block),
+                               TRD_NEW(scratch, TRD_MAX(shape.rows, shape.columns), int32_t)};
     int32_t *order = TRD_NEW(scratch, tree->used, int32_t);
     bool *stacked = TRD_NEW(scratch, tree->used, bool);
     int32_t *start = TRD_NEW(scratch, tree->used, int32_t);
@@ -134,12 +135,12 @@ void trd_tile_round_stepped(const trd_tile_tree *tree, block *blocks, int32_t to
             }
             continue;
         }
-        const int host = trd_tile_host(tree->nodes, node);
-        const int32_t first = node->child[host == 0];
+        const int outer = trd_tile_outer_child(tree->nodes, node);
+        const int32_t first = node->child[outer == 0];
         start[first] = start[at];
-        start[node->child[host != 0]] = start[at] + count[first];
-        split_blocks(&deal, start[at], count[at], count[first],
-                     host >= 0     ? FROM_CORNER
+        start[node->child[outer != 0]] = start[at] + count[first];
+        split_blocks(&lists, start[at], count[at], count[first],
+                     outer >= 0    ? FROM_CORNER
                      : stacked[at] ? BY_ROWS
                                    : BY_COLUMNS);
     }
@@ -163,7 +164,7 @@ static void round_all_stepped(const trd_tile_tree *tree, int32_t *owners, trd_po
 static void straighten(const trd_tile_tree *tree, int32_t *owners, trd_pool *scratch)
 {
     const trd_tile_problem *problem = tree->problem;
-    const trd_tile_tally stepped = trd_tile_count_blocks(problem, owners, scratch);
+    const trd_tile_block_counts stepped = trd_tile_count_blocks(problem, owners, scratch);
     int32_t *straight = TRD_NEW(scratch, trd_tile_block_count(problem), int32_t);
     const double time = fmax(stepped.time, problem->allowed_time);
     if (!scratch->failed && trd_tile_round_straight(tree, time, straight, scratch) &&

@@ -17,12 +17,12 @@ typedef struct trd_tile_usage {
     int32_t last[2];
 } trd_tile_usage;
 
-typedef struct trd_tile_tally {
+typedef struct trd_tile_block_counts {
     trd_tile_usage *usage; /* by processor */
     double time;           /* over that of a perfect balance */
     int64_t moved;         /* in each step of a matrix product */
     bool rectangles;
-} trd_tile_tally;
+} trd_tile_block_counts;
 
 static inline int32_t trd_tile_block_count(const trd_tile_problem *problem)
 {
@@ -34,8 +34,8 @@ static inline int32_t trd_tile_block_index(const trd_tile_problem *problem, trd_
     return block.row * problem->blocks.columns + block.column;
 }
 
-trd_tile_tally trd_tile_count_blocks(const trd_tile_problem *problem, const int32_t *owners,
-                                     trd_pool *pool);
+trd_tile_block_counts trd_tile_count_blocks(const trd_tile_problem *problem, const int32_t *owners,
+                                            trd_pool *pool);
 
 /* The least time that any owners can have, over that of a perfect balance. */
 double trd_tile_least_time(const trd_tile_problem *problem, trd_pool *pool);

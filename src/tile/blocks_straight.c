@@ -1,12 +1,12 @@
 /* Whole blocks in rectangles, in the least time that the tree allows.
  *
- * Given a time, each processor can do so many blocks. A node's reach at height h is then the most
- * columns that it can cover in h rows. Side by side, reaches add up. Stacked, the rows go one by
+ * Given a time, each processor can do so many blocks. A node's width at height h is then the most
+ * columns that it can cover in h rows. Side by side, widths add up. Stacked, the rows go one by
  * one to the child that can stay wider, which merges the two lists. Where those lists would be too
  * long, each cut is merely rounded to the nearest line. */
 #include "tile/blocks.h"
 
-enum { MOST_REACHES = 1 << 22, BISECTIONS = 44 };
+enum { MOST_WIDTHS = 1 << 22, BISECTIONS = 44 };
 
 typedef struct span {
     int32_t start[2]; /* the row, and the column */
@@ -17,26 +17,26 @@ typedef struct rounding {
     const trd_tile_tree *tree;
     int32_t *order;
     bool *stacked;
-    int32_t *reaches; /* per node, for the heights from 0; or NULL */
+    int32_t *widths; /* per node, for the heights from 0; or NULL */
     span *spans;
 } rounding;
 
-static int32_t *reach_of(const rounding *state, int32_t node)
+static int32_t *widths_of(const rounding *state, int32_t node)
 {
-    return state->reaches + (int64_t)node * (state->tree->problem->blocks.rows + 1);
+    return state->widths + (int64_t)node * (state->tree->problem->blocks.rows + 1);
 }
 
-static void join_reaches(const rounding *state, int32_t at)
+static void join_widths(const rounding *state, int32_t at)
 {
     const trd_tile_shape shape = state->tree->problem->blocks;
-    const int32_t *first = reach_of(state, state->tree->nodes[at].child[0]) + 1;
-    const int32_t *second = reach_of(state, state->tree->nodes[at].child[1]) + 1;
-    int32_t *reach = reach_of(state, at);
+    const int32_t *first = widths_of(state, state->tree->nodes[at].child[0]) + 1;
+    const int32_t *second = widths_of(state, state->tree->nodes[at].child[1]) + 1;
+    int32_t *width = widths_of(state, at);
     for (int32_t height = 1; height <= shape.rows; height++) {
         if (state->stacked[at]) {
-            reach[height] = *first >= *second ? *first++ : *second++;
+            width[height] = *first >= *second ? *first++ : *second++;
         } else {
-            reach[height] = TRD_MIN(shape.columns, first[height - 1] + second[height - 1]);
+            width[height] = TRD_MIN(shape.columns, first[height - 1] + second[height - 1]);
         }
     }
 }
@@ -48,18 +48,18 @@ static bool meets_time(const rounding *state, double time)
     const double blocks = trd_tile_block_count(tree->problem);
     for (int32_t step = tree->used - 1; step >= 0; step--) {
         const int32_t at = state->order[step];
-        int32_t *reach = reach_of(state, at);
-        reach[0] = shape.columns;
+        int32_t *width = widths_of(state, at);
+        width[0] = shape.columns;
         if (tree->nodes[at].child[0] >= 0) {
-            join_reaches(state, at);
+            join_widths(state, at);
             continue;
         }
         const int32_t most = (int32_t)fmin(blocks, time * tree->problem->area[at] * blocks);
         for (int32_t height = 1; height <= shape.rows; height++) {
-            reach[height] = TRD_MIN(shape.columns, most / height);
+            width[height] = TRD_MIN(shape.columns, most / height);
         }
     }
-    return reach_of(state, tree->root)[shape.rows] == shape.columns;
+    return widths_of(state, tree->root)[shape.rows] == shape.columns;
 }
 
 /* The fastest processor alone needs no more than the number of processors, in this measure. */
@@ -77,15 +77,15 @@ static void find_least_time(const rounding *state)
 /* The most rows (axis 0) or columns of `whole` that a node can take. */
 static int32_t most_lines(const rounding *state, int32_t node, const span *whole, int axis)
 {
-    if (state->reaches == NULL) {
+    if (state->widths == NULL) {
         return whole->size[axis];
     }
-    const int32_t *reach = reach_of(state, node);
+    const int32_t *width = widths_of(state, node);
     if (axis == 1) {
-        return TRD_MIN(whole->size[1], reach[whole->size[0]]);
+        return TRD_MIN(whole->size[1], width[whole->size[0]]);
     }
     int32_t rows = 0;
-    while (rows < whole->size[0] && reach[rows + 1] >= whole->size[1]) {
+    while (rows < whole->size[0] && width[rows + 1] >= whole->size[1]) {
         rows++;
     }
     return rows;
@@ -132,19 +132,19 @@ static void lay_out(const rounding *state, int32_t *owners)
 bool trd_tile_round_straight(const trd_tile_tree *tree, double time, int32_t *owners,
                              trd_pool *pool)
 {
-    const int64_t reaches = (int64_t)tree->used * (tree->problem->blocks.rows + 1);
+    const int64_t widths = (int64_t)tree->used * (tree->problem->blocks.rows + 1);
     const rounding state = {tree, TRD_NEW(pool, tree->used, int32_t),
                             TRD_NEW(pool, tree->used, bool),
-                            reaches <= MOST_REACHES ? TRD_NEW(pool, reaches, int32_t) : NULL,
+                            widths <= MOST_WIDTHS ? TRD_NEW(pool, widths, int32_t) : NULL,
                             TRD_NEW(pool, tree->used, span)};
     if (pool->failed) {
         return false;
     }
     trd_tile_tree_order(tree, state.order, state.stacked);
-    if (time > 0 && (state.reaches == NULL || !meets_time(&state, time * (1 + 1e-12)))) {
+    if (time > 0 && (state.widths == NULL || !meets_time(&state, time * (1 + 1e-12)))) {
         return false;
     }
-    if (time == 0 && state.reaches != NULL) {
+    if (time == 0 && state.widths != NULL) {
         find_least_time(&state);
     }
     lay_out(&state, owners);

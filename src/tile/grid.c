@@ -5,14 +5,14 @@
 #include "base/anneal.h"
 #include "plan/plan.h"
 
-enum { WALKS = 8, CELL_WORK = 4 };
+enum { CHAINS = 8, CELL_WORK = 4 };
 
-typedef struct walks {
+typedef struct chains {
     const trd_tile_problem *problem;
     trd_run *run;
     double work; /* of each */
-    trd_tile_grid best[WALKS];
-} walks;
+    trd_tile_grid best[CHAINS];
+} chains;
 
 trd_tile_grid trd_tile_grid_new(trd_tile_shape shape, trd_pool *pool)
 {
@@ -94,8 +94,8 @@ static void arrange(const trd_tile_problem *problem, int64_t way, trd_tile_grid 
 }
 
 /* Scales a line, or all the lines on one side of it in size; then fits the rest around that. */
-static void shake(const trd_tile_problem *problem, trd_tile_grid *grid, trd_random *random,
-                  trd_tile_entry *cells)
+static void perturb(const trd_tile_problem *problem, trd_tile_grid *grid, trd_random *random,
+                    trd_tile_entry *cells)
 {
     const int axis = trd_random_below(random, 2);
     const int32_t count = axis == 0 ? grid->shape.rows : grid->shape.columns;
@@ -119,9 +119,9 @@ static void shake(const trd_tile_problem *problem, trd_tile_grid *grid, trd_rand
     fit_axis(problem, grid, !first);
 }
 
-static void run_walk(void *context, int64_t task, trd_pool *scratch)
+static void run_chain(void *context, int64_t task, trd_pool *scratch)
 {
-    walks *set = context;
+    chains *set = context;
     const trd_tile_problem *problem = set->problem;
     trd_tile_grid *best = &set->best[task];
     trd_tile_grid now = trd_tile_grid_new(best->shape, scratch);
@@ -134,12 +134,12 @@ static void run_walk(void *context, int64_t task, trd_pool *scratch)
     copy_grid(best, &now);
     trd_random random = trd_random_new(set->run->seed, (uint64_t)task);
     trd_budget budget = trd_budget_new(set->run, set->work);
-    const double hot = (task < WALKS / 2 ? 0.03 : 0.3) / problem->count;
+    const double hot = (task < CHAINS / 2 ? 0.03 : 0.3) / problem->count;
     trd_anneal anneal = trd_anneal_new(&budget, hot, 0.001 / problem->count);
     const int64_t work = (int64_t)(CELL_WORK * problem->count * log2(4.0 * problem->count));
     while (!trd_bound_meets(1, best->throughput, false) && trd_anneal_spend(&anneal, work)) {
         copy_grid(&next, &now);
-        shake(problem, &next, &random, cells);
+        perturb(problem, &next, &random, cells);
         if (trd_anneal_accepts(&anneal, &random, log(now.throughput / next.throughput))) {
             copy_grid(&now, &next);
         }
@@ -153,17 +153,17 @@ void trd_tile_grid_anneal(const trd_tile_problem *problem, trd_run *run, trd_til
                           trd_pool *pool)
 {
     const double wanted = trd_by_effort(run, 2e3, 2e4, 2e5) * problem->count * problem->count;
-    walks set = {.problem = problem,
-                 .run = run,
-                 .work = fmin(wanted, trd_by_effort(run, 2e7, 2e8, 2e9)) / WALKS};
+    chains set = {.problem = problem,
+                  .run = run,
+                  .work = fmin(wanted, trd_by_effort(run, 2e7, 2e8, 2e9)) / CHAINS};
     trd_pool grids = {0};
-    for (int at = 0; at < WALKS; at++) {
+    for (int at = 0; at < CHAINS; at++) {
         set.best[at] = trd_tile_grid_new(grid->shape, &grids);
     }
     if (!grids.failed) {
-        trd_run_tasks(run, WALKS, run_walk, &set, &grids);
+        trd_run_tasks(run, CHAINS, run_chain, &set, &grids);
     }
-    for (int at = 0; at < WALKS && !grids.failed; at++) {
+    for (int at = 0; at < CHAINS && !grids.failed; at++) {
         if (set.best[at].throughput > grid->throughput) {
             copy_grid(grid, &set.best[at]);
         }

@@ -29,16 +29,16 @@ double trd_tile_exact_max(trd_tile_tree *tree, double cost, trd_budget *budget, 
 double trd_tile_exact_columns_max(trd_tile_tree *tree, double cost, trd_budget *budget,
                                   trd_pool *scratch);
 
-typedef struct trd_tile_aim {
+typedef struct trd_tile_anneal_goal {
     trd_tile_objective objective;
     double bound;   /* the search ends on meeting it */
     double ceiling; /* for the sum: no zone may cost more; may be infinite */
     bool corners;
-    double heat; /* the first temperature, from 1, which melts any tree, down */
-} trd_tile_aim;
+    double temperature; /* the first, relative to one that randomises any tree */
+} trd_tile_anneal_goal;
 
 /* Improves a whole tree, and never leaves it worse. */
-void trd_tile_anneal(trd_tile_tree *tree, const trd_tile_aim *aim, trd_budget *budget,
+void trd_tile_anneal(trd_tile_tree *tree, const trd_tile_anneal_goal *goal, trd_budget *budget,
                      uint64_t stream, trd_pool *scratch);
 
 #endif

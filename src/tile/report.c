@@ -46,7 +46,7 @@ double trd_tile_cost(const trd_tile_layout *layout, trd_pool *pool)
     if (layout->zones == NULL) {
         return trd_tile_kernel_time(&layout->problem, layout->owners, pool);
     }
-    const figures found = figures_of(trd_tile_outer(layout));
+    const figures found = figures_of(trd_tile_top_level(layout));
     if (layout->problem.scheme == TRD_TILE_GRID) {
         return found.time;
     }
@@ -127,15 +127,15 @@ static void put_owners(trd_field *record, const int32_t *owners, int32_t count)
     }
 }
 
-static void put_usage(trd_field *record, const trd_tile_tally *tally, int32_t count)
+static void put_usage(trd_field *record, const trd_tile_block_counts *counted, int32_t count)
 {
     int64_t *blocks = trd_put_ints(record, "counts", NULL, count);
     int64_t *rows = trd_put_ints(record, "rows", NULL, count);
     int64_t *columns = trd_put_ints(record, "columns", NULL, count);
-    trd_field *boxes = tally->rectangles ? trd_put_list(record, "boxes") : NULL;
+    trd_field *boxes = counted->rectangles ? trd_put_list(record, "boxes") : NULL;
     int32_t idle = 0;
     for (int32_t at = 0; at < count && blocks != NULL && rows != NULL && columns != NULL; at++) {
-        const trd_tile_usage *held = &tally->usage[at];
+        const trd_tile_usage *held = &counted->usage[at];
         blocks[at] = held->blocks;
         rows[at] = held->touched[0];
         columns[at] = held->touched[1];
@@ -171,11 +171,12 @@ static double cyclic_sum_of_nodes(const trd_tile_problem *problem, trd_pool *poo
 {
     trd_tile_problem cells = *problem->nodes;
     const trd_tile_shape grid = cells.blocks = problem->grid;
-    const trd_tile_tally tally = trd_tile_count_blocks(&cells, problem->hosts.of_processor, pool);
+    const trd_tile_block_counts counted =
+        trd_tile_count_blocks(&cells, problem->hosts.of_processor, pool);
     double sum = 0;
-    for (int32_t node = 0; node < cells.count && tally.usage != NULL; node++) {
-        sum += tally.usage[node].touched[0] * problem->height / grid.rows +
-               tally.usage[node].touched[1] * problem->width / grid.columns;
+    for (int32_t node = 0; node < cells.count && counted.usage != NULL; node++) {
+        sum += counted.usage[node].touched[0] * problem->height / grid.rows +
+               counted.usage[node].touched[1] * problem->width / grid.columns;
     }
     return sum;
 }
@@ -185,7 +186,7 @@ static void put_factorisation(trd_field *record, const trd_tile_layout *layout, 
                               trd_pool *pool)
 {
     const trd_tile_problem *problem = &layout->problem;
-    const trd_tile_layout *outer = trd_tile_outer(layout);
+    const trd_tile_layout *outer = trd_tile_top_level(layout);
     const double time = trd_tile_kernel_time(problem, layout->owners, pool);
     trd_put_real(record, "time", time);
     trd_put_real(record, "least_time", trd_tile_least_kernel_time(problem, pool));
@@ -202,18 +203,18 @@ static void put_blocks(trd_field *record, const trd_tile_layout *layout, const i
                        trd_pool *pool)
 {
     const trd_tile_problem *problem = &layout->problem;
-    const trd_tile_tally tally = trd_tile_count_blocks(problem, layout->owners, pool);
-    const trd_tile_tally cyclic_tally = trd_tile_count_blocks(problem, cyclic, pool);
+    const trd_tile_block_counts counted = trd_tile_count_blocks(problem, layout->owners, pool);
+    const trd_tile_block_counts cyclic_counts = trd_tile_count_blocks(problem, cyclic, pool);
     if (pool->failed) {
         return;
     }
-    trd_put_real(record, "time", tally.time);
-    trd_put_real(record, "least_time", fmin(tally.time, trd_tile_least_time(problem, pool)));
-    trd_put_int(record, "moved", tally.moved);
+    trd_put_real(record, "time", counted.time);
+    trd_put_real(record, "least_time", fmin(counted.time, trd_tile_least_time(problem, pool)));
+    trd_put_int(record, "moved", counted.moved);
     trd_field *baseline = trd_put_record(record, "block_cyclic");
-    trd_put_real(baseline, "time", cyclic_tally.time);
-    trd_put_int(baseline, "moved", cyclic_tally.moved);
-    put_usage(record, &tally, problem->count);
+    trd_put_real(baseline, "time", cyclic_counts.time);
+    trd_put_int(baseline, "moved", cyclic_counts.moved);
+    put_usage(record, &counted, problem->count);
     put_owners(trd_put_record(record, "owners"), layout->owners, trd_tile_block_count(problem));
 }
 
@@ -247,7 +248,7 @@ void trd_tile_put_layout(trd_field *root, const trd_tile_layout *layout, trd_poo
     put_problem(trd_put_record(root, "problem"), problem);
     put_zones(root, layout);
     if (problem->scheme == TRD_TILE_GRID) {
-        put_grid(trd_put_record(root, "grid"), trd_tile_outer(layout));
+        put_grid(trd_put_record(root, "grid"), trd_tile_top_level(layout));
     }
     int32_t *cyclic = layout->owners != NULL ? cyclic_owners(problem, pool) : NULL;
     if (cyclic != NULL) {

@@ -212,10 +212,10 @@ static toroid_status check_owners(const trd_tile_layout *layout, trd_pool *pool,
                                   toroid_error *error)
 {
     const trd_tile_problem *problem = &layout->problem;
-    const trd_tile_tally tally = trd_tile_count_blocks(problem, layout->owners, pool);
+    const trd_tile_block_counts counted = trd_tile_count_blocks(problem, layout->owners, pool);
     int32_t *cell_of = TRD_NEW(pool, problem->count, int32_t);
     TRD_TRY(trd_pool_check(pool, "the owners", error));
-    if (problem->straight && !tally.rectangles) {
+    if (problem->straight && !counted.rectangles) {
         return TRD_REJECT(error, "the blocks do not form rectangles, as --straight asks");
     }
     if (problem->scheme == TRD_TILE_COLUMNS && problem->kernel != TRD_TILE_PRODUCT) {

@@ -15,7 +15,7 @@ typedef enum start {
     THIRDS
 } start;
 
-enum { STARTS = THIRDS + 1, MOST_WALKS = 16, ALL_RECURSIVE = 4 };
+enum { STARTS = THIRDS + 1, MOST_CHAINS = 16, ALL_RECURSIVE = 4 };
 
 typedef struct search {
     const trd_tile_problem *problem;
@@ -28,12 +28,12 @@ typedef struct search {
 } search;
 
 /* A set of annealing runs, each from its own tree. */
-typedef struct walks {
+typedef struct chains {
     search *state;
-    trd_tile_aim aim;
+    trd_tile_anneal_goal goal;
     double work; /* of each */
-    trd_tile_tree trees[MOST_WALKS];
-} walks;
+    trd_tile_tree trees[MOST_CHAINS];
+} chains;
 
 static double cost_of(const search *state, const trd_tile_tree *tree, trd_tile_objective objective)
 {
@@ -41,7 +41,7 @@ static double cost_of(const search *state, const trd_tile_tree *tree, trd_tile_o
                                      : trd_tile_tree_excess(tree, 0, state->stack).most;
 }
 
-static bool is_settled(const search *state, trd_tile_bound bound)
+static bool meets_bound(const search *state, trd_tile_bound bound)
 {
     return state->pool->failed || trd_bound_meets(state->best.cost, bound.value, false);
 }
@@ -98,28 +98,28 @@ static void try_starts(search *state)
     }
 }
 
-static void run_walk(void *context, int64_t task, trd_pool *scratch)
+static void run_chain(void *context, int64_t task, trd_pool *scratch)
 {
-    static const double heats[] = {0.4, 0.12, 1, 0.04};
-    walks *set = context;
-    trd_tile_aim aim = set->aim;
-    aim.heat *= heats[task % TRD_COUNT(heats)];
+    static const double temperatures[] = {0.4, 0.12, 1, 0.04};
+    chains *set = context;
+    trd_tile_anneal_goal goal = set->goal;
+    goal.temperature *= temperatures[task % TRD_COUNT(temperatures)];
     trd_budget budget = trd_budget_new(set->state->run, set->work);
-    trd_tile_anneal(&set->trees[task], &aim, &budget, set->state->streams + (uint64_t)task,
+    trd_tile_anneal(&set->trees[task], &goal, &budget, set->state->streams + (uint64_t)task,
                     scratch);
 }
 
-/* Shares `effort` times the full work among walks from the best tree. Few processors need short
- * walks, and many of them; many processors need the whole allowance for a few. */
-static void anneal(search *state, trd_tile_aim aim, double effort)
+/* Shares `effort` times the full work among chains from the best tree. Few processors need short
+ * chains, and many of them; many processors need the whole allowance for a few. */
+static void anneal(search *state, trd_tile_anneal_goal goal, double effort)
 {
     const double processors = state->problem->count;
     const double wanted = trd_by_effort(state->run, 1.5e5, 1.5e6, 1.2e7) * processors *
                           fmin(1, processors / 16) * effort;
     const double most = trd_by_effort(state->run, 1e7, 1.2e8, 1.5e9) * effort;
     const double work = fmin(wanted, most);
-    const int count = (int)TRD_CLAMP(work / (3e3 * processors * processors), 2, MOST_WALKS);
-    walks set = {.state = state, .aim = aim, .work = work / count};
+    const int count = (int)TRD_CLAMP(work / (3e3 * processors * processors), 2, MOST_CHAINS);
+    chains set = {.state = state, .goal = goal, .work = work / count};
     trd_pool trees = {0};
     for (int at = 0; at < count && !trees.failed; at++) {
         set.trees[at] = trd_tile_tree_new(state->problem, &trees);
@@ -128,25 +128,25 @@ static void anneal(search *state, trd_tile_aim aim, double effort)
         }
     }
     if (!trees.failed && !state->pool->failed) {
-        trd_run_tasks(state->run, count, run_walk, &set, &trees);
+        trd_run_tasks(state->run, count, run_chain, &set, &trees);
         for (int at = 0; at < count; at++) {
-            offer(state, &set.trees[at], isinf(aim.ceiling) ? "annealing" : state->best.method);
+            offer(state, &set.trees[at], isinf(goal.ceiling) ? "annealing" : state->best.method);
         }
     }
-    state->streams += MOST_WALKS;
+    state->streams += MOST_CHAINS;
     trd_pool_close(&trees, state->pool);
 }
 
-/* Hot walks find a good outline; cooler ones then work on the best of those. */
+/* Hot chains find a good structure; cooler ones then work on the best of those. */
 static void improve(search *state, trd_tile_bound bound, bool corners, double effort)
 {
-    trd_tile_aim aim = {state->problem->objective, bound.value, HUGE_VAL, corners, 1};
-    if (!is_settled(state, bound)) {
-        anneal(state, aim, 0.75 * effort);
+    trd_tile_anneal_goal goal = {state->problem->objective, bound.value, HUGE_VAL, corners, 1};
+    if (!meets_bound(state, bound)) {
+        anneal(state, goal, 0.75 * effort);
     }
-    aim.heat = 0.05;
-    if (!is_settled(state, bound)) {
-        anneal(state, aim, 0.25 * effort);
+    goal.temperature = 0.05;
+    if (!meets_bound(state, bound)) {
+        anneal(state, goal, 0.25 * effort);
     }
 }
 
@@ -178,7 +178,7 @@ typedef double (*exact_fn)(trd_tile_tree *tree, double cost, trd_budget *budget,
 /* Raises `bound`, which is for the class of trees that `exact` covers. */
 static void search_exactly(search *state, exact_fn exact, trd_tile_bound *bound)
 {
-    if (is_settled(state, *bound) || !suits_exact_search(state->problem, state->run)) {
+    if (meets_bound(state, *bound) || !suits_exact_search(state->problem, state->run)) {
         return;
     }
     trd_run *run = state->run;
@@ -240,7 +240,7 @@ static void search_recursive(search *state)
     const bool rough = sum && suits_exact_search(state->problem, state->run);
     improve(state, recursive, false, rough ? 0.2 : 1);
     const bool proves = trd_tile_can_prove(problem, state->run);
-    /* The last digits are the dearest to search for, and worth it only for a proof. */
+    /* The last digits are the costliest to search for, and worth it only for a proof. */
     if (proves || state->best.cost > plain.value * (1 + 1e-6)) {
         search_exactly(state, sum ? trd_tile_exact_sum : trd_tile_exact_max, &recursive);
     }
@@ -300,7 +300,7 @@ trd_tile_found trd_tile_search(const trd_tile_problem *problem, trd_run *run, tr
     /* The max leaves most zones free to be thin, so the sum is lowered under it. */
     if (problem->objective == TRD_TILE_MAX && problem->scheme > TRD_TILE_COLUMNS && !pool->failed) {
         const double ceiling = state.best.cost * (1 + 1e-14);
-        anneal(&state, (trd_tile_aim){TRD_TILE_SUM, 0, ceiling, corners, 0.1}, 0.3);
+        anneal(&state, (trd_tile_anneal_goal){TRD_TILE_SUM, 0, ceiling, corners, 0.1}, 0.3);
     }
     return state.best;
 }

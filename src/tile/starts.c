@@ -106,8 +106,8 @@ static int32_t split_thirds(trd_tile_tree *tree, int32_t start, int32_t end, dou
     }
     const double small = area_of(problem, start, middle);
     if (corners && small < side * side / 3) {
-        const int32_t guest = split_thirds(tree, start, middle, sqrt(small), sqrt(small), true);
-        return trd_tile_join_corner(tree, middle, guest);
+        const int32_t inner = split_thirds(tree, start, middle, sqrt(small), sqrt(small), true);
+        return trd_tile_join_corner(tree, middle, inner);
     }
     const bool stacked = width < height;
     const int32_t ends[] = {end, middle, start};

@@ -135,7 +135,7 @@ static toroid_status make_plan(trd_list speeds, const toroid_options *options, t
     const double cost = trd_tile_cost(&layout, pool);
     TRD_TRY(trd_pool_check(pool, "the cost", error));
     if (exact && !run.stopped && !trd_bound_meets(cost, found.bound.value, false)) {
-        return refuse_exact(&trd_tile_outer(&layout)->problem, error);
+        return refuse_exact(&trd_tile_top_level(&layout)->problem, error);
     }
     TRD_TRY(trd_plan_new("tile", plan, error));
     trd_field *root = &(*plan)->root;

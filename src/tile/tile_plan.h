@@ -18,7 +18,7 @@ toroid_status trd_tile_allocate_layout(trd_tile_layout *layout, trd_pool *pool,
                                        toroid_error *error);
 
 /* The level to which the scheme applies. */
-static inline const trd_tile_layout *trd_tile_outer(const trd_tile_layout *layout)
+static inline const trd_tile_layout *trd_tile_top_level(const trd_tile_layout *layout)
 {
     return layout->nodes != NULL ? layout->nodes : layout;
 }

@@ -37,11 +37,11 @@ void trd_tile_refresh(trd_tile_node *nodes, int32_t at)
 {
     trd_tile_node *node = &nodes[at];
     node->area = nodes[node->child[0]].area + nodes[node->child[1]].area;
-    const int host = trd_tile_host(nodes, node);
-    if (host >= 0) {
-        const trd_tile_node *guest = &nodes[node->child[1 - host]];
+    const int outer = trd_tile_outer_child(nodes, node);
+    if (outer >= 0) {
+        const trd_tile_node *inner = &nodes[node->child[1 - outer]];
         node->per_width = node->per_height = node->widest = node->tallest = 1;
-        node->fixed = (guest->per_width + guest->per_height) * sqrt(guest->area) + guest->fixed;
+        node->fixed = (inner->per_width + inner->per_height) * sqrt(inner->area) + inner->fixed;
         return;
     }
     const double per_area = 1 / node->area;
@@ -79,9 +79,9 @@ int32_t trd_tile_join(trd_tile_tree *tree, int32_t first, int32_t second, bool s
     return at;
 }
 
-int32_t trd_tile_join_corner(trd_tile_tree *tree, int32_t host, int32_t guest)
+int32_t trd_tile_join_corner(trd_tile_tree *tree, int32_t outer, int32_t inner)
 {
-    const int32_t at = trd_tile_join(tree, host, guest, false);
+    const int32_t at = trd_tile_join(tree, outer, inner, false);
     tree->nodes[at].cornered = true;
     trd_tile_refresh(tree->nodes, at);
     return at;
@@ -130,15 +130,15 @@ trd_tile_excess trd_tile_tree_excess(const trd_tile_tree *tree, double level, tr
         if (node->fixed == 0 && node->widest * width + node->tallest * height <= level) {
             continue;
         }
-        const int host = node->child[0] < 0 ? -1 : trd_tile_host(nodes, node);
+        const int outer = node->child[0] < 0 ? -1 : trd_tile_outer_child(nodes, node);
         if (node->child[0] < 0) {
             note_lengths(&excess, width + height - level);
-        } else if (host >= 0) {
-            const int32_t guest = node->child[1 - host];
-            const double side = sqrt(nodes[guest].area);
+        } else if (outer >= 0) {
+            const int32_t inner = node->child[1 - outer];
+            const double side = sqrt(nodes[inner].area);
             note_lengths(&excess,
                          side < TRD_MIN(width, height) ? width + height - level : HUGE_VAL);
-            stack[waiting++] = (trd_tile_visit){guest, side, side};
+            stack[waiting++] = (trd_tile_visit){inner, side, side};
         } else {
             const double per_area = width / node->area;
             for (int side = 0; side < 2; side++) {
@@ -175,15 +175,16 @@ static void cut_box(const trd_tile_tree *tree, int32_t at, bool stacked, trd_til
     *(stacked ? &second->y : &second->x) += stacked ? first->height : first->width;
 }
 
-/* The guest takes the top left corner. The host gets what lies to its right, and what lies below.
+/* The inner child takes the top left corner. The outer one gets what lies to its right, and what
+ * lies below.
  */
-static trd_tile_zone cut_corner(const trd_tile_tree *tree, int32_t guest, trd_tile_rect whole,
+static trd_tile_zone cut_corner(const trd_tile_tree *tree, int32_t inner, trd_tile_rect whole,
                                 trd_tile_rect *boxes)
 {
-    const double side = sqrt(tree->nodes[guest].area);
+    const double side = sqrt(tree->nodes[inner].area);
     const double width = side / tree->problem->width;
     const double height = side / tree->problem->height;
-    boxes[guest] = (trd_tile_rect){whole.x, whole.y, width, height};
+    boxes[inner] = (trd_tile_rect){whole.x, whole.y, width, height};
     return (trd_tile_zone){{{whole.x + width, whole.y, fmax(0, whole.width - width), whole.height},
                             {whole.x, whole.y + height, width, fmax(0, whole.height - height)}},
                            2};
@@ -202,10 +203,10 @@ void trd_tile_tree_zones(const trd_tile_tree *tree, trd_pool *pool, trd_tile_zon
         for (int32_t step = 0; step < tree->used; step++) {
             const int32_t at = order[step];
             const trd_tile_node *node = &tree->nodes[at];
-            const int host = node->child[0] < 0 ? -1 : trd_tile_host(tree->nodes, node);
-            if (host >= 0) {
-                zones[processor[node->child[host]]] =
-                    cut_corner(tree, node->child[1 - host], boxes[at], boxes);
+            const int outer = node->child[0] < 0 ? -1 : trd_tile_outer_child(tree->nodes, node);
+            if (outer >= 0) {
+                zones[processor[node->child[outer]]] =
+                    cut_corner(tree, node->child[1 - outer], boxes[at], boxes);
             } else if (node->child[0] >= 0) {
                 cut_box(tree, at, stacked[at], boxes);
             } else if (zones[processor[at]].count == 0) {

@@ -65,7 +65,7 @@ void trd_tile_tree_copy(trd_tile_tree *target, const trd_tile_tree *source);
 /* Each joins subtrees under a new root, which it returns. `stacked` puts them above one another.
  */
 int32_t trd_tile_join(trd_tile_tree *tree, int32_t first, int32_t second, bool stacked);
-int32_t trd_tile_join_corner(trd_tile_tree *tree, int32_t host, int32_t guest);
+int32_t trd_tile_join_corner(trd_tile_tree *tree, int32_t outer, int32_t inner);
 /* A balanced subtree of any number. It uses up `parts`. */
 int32_t trd_tile_join_all(trd_tile_tree *tree, int32_t *parts, int32_t count, bool stacked);
 
@@ -73,7 +73,7 @@ int32_t trd_tile_join_all(trd_tile_tree *tree, int32_t *parts, int32_t count, bo
 void trd_tile_refresh(trd_tile_node *nodes, int32_t at);
 
 /* Which child keeps the rest of a corner, or -1 where the node is a plain cut. */
-static inline int trd_tile_host(const trd_tile_node *nodes, const trd_tile_node *node)
+static inline int trd_tile_outer_child(const trd_tile_node *nodes, const trd_tile_node *node)
 {
     if (!node->cornered) {
         return -1;

@@ -23,7 +23,7 @@ static toroid_status verify(trd_audit *audit, toroid_error *error)
     TRD_TRY(trd_pool_check(&audit->pool, "the figures", error));
     TRD_TRY(trd_audit_fields(audit, claims, TRD_COUNT(claims), error));
 
-    const bool can_prove = trd_tile_can_prove(&trd_tile_outer(&layout)->problem, &audit->run);
+    const bool can_prove = trd_tile_can_prove(&trd_tile_top_level(&layout)->problem, &audit->run);
     TRD_TRY(trd_audit_search(audit, can_prove, error));
     if (!trd_tile_has_zones(problem)) {
         const double least = trd_number_at(&audit->again->root, "factorisation.least_time");

@@ -191,6 +191,7 @@ TEST(a_raised_bound_passes_only_where_a_search_can_have_run)
         {"shape", "mesh:9x9", NULL, 20, "busy=10,13,16,28,31,34,46,49,52,64,67,70"},
         {"place", "torus:7x3", "summa:4x5", 0, ""},
         {"tile", NULL, NULL, 0, "speeds=30,9,8,7,2,1 scheme=rectangles"},
+        {"tile", NULL, NULL, 0, "speeds=7x1 blocks=12 lu"},
         {"decycle", "torus:7x7x7", NULL, 0, ""},
     };
     for (int at = 0; at < TRD_COUNT(with_gaps); at++) {

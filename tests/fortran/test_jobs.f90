@@ -13,6 +13,7 @@ program test_jobs
   call matrices_run_from_row_to_column()
   call placements_keep_speeds()
   call blocks_are_rows_by_columns()
+  call hosts_share_a_zone_of_a_factorisation()
   call nodes_and_vertices_keep_their_numbers()
   call bad_input_is_named()
   call traps_are_restored()
@@ -187,6 +188,22 @@ contains
     call check(at(1) == 4 .and. minval(at) == 2, 'the fast processor and those beside it')
     call placement%verify(pattern=toroid_pattern(plan))
     call placement%free()
+    call plan%free()
+  end subroutine
+
+  subroutine hosts_share_a_zone_of_a_factorisation()
+    type(toroid_options) :: options
+    type(toroid_plan) :: plan
+    integer :: owner(8, 8)
+    call options%set('blocks', 8)
+    call options%set('scheme', 'strips')
+    call options%set('lu', .true.)
+    call options%set('hosts', [1, 2, 1, 2])
+    call toroid_tile([1.0_dp, 1.0_dp, 1.0_dp, 1.0_dp], plan, options)
+    call plan%owners(owner)
+    call check(all(mod(owner, 2) == spread(mod(owner(1, :), 2), 1, 8)), 'a node for each column')
+    call check(count(owner == 2) == 16, 'a quarter each')
+    call plan%verify()
     call plan%free()
   end subroutine
 

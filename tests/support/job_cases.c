@@ -32,6 +32,7 @@ const job_case job_cases[] = {
     {"place", "nodes", "summa:6", 0, "nodes=a,b slots=3 broadcast=ring as=rankfile"},
     {"tile", NULL, NULL, 0, "speeds=30,9,2,1 scheme=free blocks=4x5 as=chameleon"},
     {"tile", NULL, NULL, 0, "speeds=5,3,2,1 scheme=grid blocks=4 lu"},
+    {"tile", NULL, NULL, 0, "speeds=5,3,2,1 scheme=columns blocks=4 cholesky slots=2"},
     {"tile", NULL, NULL, 0, "speeds=5,3,2,1 scheme=recursive objective=max exact"},
     {"decycle", "torus:4x3x3", NULL, 0, "failed=7 keep=0,1"},
     {"decycle", "torus:4x4x4", NULL, 0, "method=bossard"},

@@ -37,7 +37,7 @@ double trd_tile_kernel_time(const trd_tile_problem *problem, const int32_t *owne
         time += slowest;
     }
     trd_pool_release(pool, count);
-    return time > 0 ? time * problem->total_speed / trd_tile_updates(problem) : 1;
+    return time > 0 ? fmax(1, time * problem->total_speed / trd_tile_updates(problem)) : 1;
 }
 
 /* Each block before the diagonal goes to the other owners of the blocks after it. `last_seen` has,
