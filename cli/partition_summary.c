@@ -64,6 +64,11 @@ static void print_grid(const cli_call *call)
              wrapping.text);
 }
 
+static int64_t count_phases(const toroid_plan *plan)
+{
+    return toroid_plan_has(plan, "problem.phases") ? (int64_t)cli_real(plan, "problem.phases") : 1;
+}
+
 static void print_halo(const toroid_plan *plan)
 {
     const double first = cli_real(plan, "problem.halo.0");
@@ -71,7 +76,7 @@ static void print_halo(const toroid_plan *plan)
     for (int axis = 1; axis < cli_length(plan, "problem.halo"); axis++) {
         uniform &= cli_real(plan, "problem.halo.%d", axis) == first;
     }
-    const int64_t weighed_axes = cli_length(plan, "inputs") - 1;
+    const int64_t weighed_axes = cli_length(plan, "inputs") - count_phases(plan);
     cli_words words = uniform ? cli_number(first) : cli_joined(plan, "problem.halo", ", ");
     if (toroid_plan_has(plan, "problem.stencil")) {
         cli_append(&words, " per ghost of %.60s", cli_text(plan, "options.stencil"));
@@ -160,31 +165,56 @@ static void print_parts(const toroid_plan *plan)
     cli_line(is_set(plan, "scored") ? "Scored" : "Plan", "%s", words.text);
 }
 
-static void print_cost(const toroid_plan *plan)
+/* `prefix` leads to the cost and the heaviest part of the plan, or of one phase. */
+static void print_heaviest(const toroid_plan *plan, const char *label, const char *prefix)
 {
-    const double cost = cli_real(plan, "cost");
-    const double latency = cli_real(plan, "heaviest.latency");
+    const double cost = cli_real(plan, "%scost", prefix);
+    const double latency = cli_real(plan, "%sheaviest.latency", prefix);
     cli_words shares = {""};
     if (cost > 0) {
         cli_append(&shares, ": %s compute, %s halo",
-                   cli_percent(cli_real(plan, "heaviest.compute") / cost).text,
-                   cli_percent(cli_real(plan, "heaviest.halo") / cost).text);
+                   cli_percent(cli_real(plan, "%sheaviest.compute", prefix) / cost).text,
+                   cli_percent(cli_real(plan, "%sheaviest.halo", prefix) / cost).text);
     }
     if (latency > 0) {
         cli_append(&shares, ", %s latency", cli_percent(latency / cost).text);
     }
-    cli_line("Cost", "%s, the load of part %.0f, the heaviest%s", cli_number(cost).text,
-             cli_real(plan, "heaviest.part"), shares.text);
+    cli_line(label, "%s, the load of part %.0f, the heaviest%s", cli_number(cost).text,
+             cli_real(plan, "%sheaviest.part", prefix), shares.text);
 }
 
-/* Tile i goes to processor i, so another order of unequal speeds may allow a lighter plan. */
-static bool keeps_order(const toroid_plan *plan)
+static void print_cost(const toroid_plan *plan)
+{
+    if (count_phases(plan) == 1) {
+        print_heaviest(plan, "Cost", "");
+        return;
+    }
+    cli_line("Cost", "%s, the %s of the phases' heaviest loads",
+             cli_number(cli_real(plan, "cost")).text,
+             strcmp(cli_text(plan, "options.combine"), "max") == 0 ? "largest" : "sum");
+    for (int phase = 0; phase < count_phases(plan); phase++) {
+        cli_words label = {""};
+        cli_words prefix = {""};
+        cli_append(&label, "Phase %d", phase);
+        cli_append(&prefix, "phases.%d.", phase);
+        print_heaviest(plan, label.text, prefix.text);
+    }
+}
+
+static bool is_unequal(const toroid_plan *plan, const char *list)
 {
     bool unequal = false;
-    for (int part = 1; part < cli_length(plan, "options.speeds"); part++) {
-        unequal |= cli_real(plan, "options.speeds.%d", part) != cli_real(plan, "options.speeds.0");
+    for (int part = 1; part < cli_length(plan, list); part++) {
+        unequal |= cli_real(plan, "%s.%d", list, part) != cli_real(plan, "%s.0", list);
     }
-    return unequal && toroid_plan_has(plan, "cuts");
+    return unequal;
+}
+
+/* Tile i goes to processor i, so another order of unequal processors may allow a lighter plan. */
+static bool keeps_order(const toroid_plan *plan)
+{
+    return toroid_plan_has(plan, "cuts") &&
+           (is_unequal(plan, "options.speeds") || is_unequal(plan, "options.max-cells"));
 }
 
 /* The class of plans that the bound covers. */

@@ -93,6 +93,13 @@ module toroid_c
       character(kind=c_char) :: name(*), error(*)
     end function
 
+    integer(c_int32_t) function c_grid_add_phase(grid, weights, error) &
+      bind(c, name='toroid_grid_add_phase')
+      import
+      type(c_ptr), value :: grid, weights
+      character(kind=c_char) :: error(*)
+    end function
+
     integer(c_int32_t) function c_grid_set_mask(grid, mask, error) &
       bind(c, name='toroid_grid_set_mask')
       import

@@ -35,6 +35,7 @@ module toroid_calls
     character(message_size, c_char) :: message = c_null_char
     type(c_ptr) :: options = c_null_ptr, grid = c_null_ptr, machine = c_null_ptr, &
       pattern = c_null_ptr, graph = c_null_ptr
+    type(c_ptr), allocatable :: phases(:) ! which the grid borrows
     integer(c_int64_t) :: environment(32) = 0 ! ample room for any system's fenv_t
   end type
 
@@ -233,11 +234,16 @@ contains
   subroutine finish(state, error)
     type(call_state), intent(in) :: state
     type(toroid_error), intent(out), optional :: error
-    integer :: length, ignored
+    integer :: length, ignored, phase
     call c_graph_free(state%graph)
     call c_pattern_free(state%pattern)
     call c_machine_free(state%machine)
     call c_grid_free(state%grid)
+    if (allocated(state%phases)) then
+      do phase = 1, size(state%phases)
+        call c_grid_free(state%phases(phase))
+      end do
+    end if
     call c_options_free(state%options)
     ignored = restore_traps(state%environment)
     length = merge(0, index(state%message, c_null_char) - 1, state%status == toroid_ok)

@@ -7,13 +7,19 @@ module toroid_grids
   use toroid_calls
   implicit none
   private
-  public :: toroid_grid, axes_of, open_grid
+  public :: toroid_grid, toroid_add_phase, axes_of, open_grid
+
+  type later_phase
+    integer(c_int64_t), allocatable :: sides(:)
+    real(c_double), allocatable :: values(:) ! unless it was no plain array of 1 to 6 axes
+  end type
 
   type toroid_grid
     private
     integer(c_int64_t), allocatable :: sides(:), mask_sides(:)
     real(c_double), allocatable :: values(:)
     integer(c_int8_t), allocatable :: mask(:)
+    type(later_phase), allocatable :: phases(:)
   end type
 
   interface toroid_grid
@@ -97,6 +103,23 @@ contains
     end select
   end function
 
+  subroutine toroid_add_phase(grid, weights)
+    type(toroid_grid), intent(inout) :: grid
+    type(toroid_grid), intent(in) :: weights
+    type(later_phase), allocatable :: phases(:)
+    integer :: last
+    if (.not. allocated(grid%phases)) allocate (grid%phases(0))
+    last = size(grid%phases) + 1
+    allocate (phases(last))
+    phases(:last - 1) = grid%phases
+    if (allocated(weights%values) .and. &
+      .not. (allocated(weights%mask_sides) .or. allocated(weights%phases))) then
+      phases(last)%sides = weights%sides
+      phases(last)%values = weights%values
+    end if
+    call move_alloc(phases, grid%phases)
+  end subroutine
+
   pure integer function axes_of(grid)
     type(toroid_grid), intent(in) :: grid
     axes_of = 0
@@ -122,6 +145,29 @@ contains
     if (state%status /= toroid_ok) return
     state%status = c_grid_borrow(values, code, size(sides, kind=c_int32_t), sides(order), &
       strides(order), handle, state%message)
+  end subroutine
+
+  subroutine open_phases(state, grid, reversed)
+    type(call_state), intent(inout) :: state
+    type(toroid_grid), intent(in), target :: grid
+    logical, intent(in) :: reversed
+    type(c_ptr) :: handle
+    integer :: phase
+    allocate (state%phases(size(grid%phases)), source=c_null_ptr)
+    do phase = 1, size(grid%phases)
+      if (state%status /= toroid_ok) return
+      if (.not. allocated(grid%phases(phase)%values)) then
+        call refuse(state, 'a phase must be an array of 1 to 6 axes, with no mask or phases')
+      else if (size(grid%phases(phase)%values, kind=c_int64_t) == 0) then
+        call refuse(state, 'a phase must have the shape of the grid')
+      else
+        call borrow(state, c_loc(grid%phases(phase)%values), type_double, 8, &
+          grid%phases(phase)%sides, reversed, handle)
+        state%phases(phase) = handle
+      end if
+      if (state%status /= toroid_ok) return
+      state%status = c_grid_add_phase(state%grid, handle, state%message)
+    end do
   end subroutine
 
   ! state%grid points into `grid`, which must be a target in the caller too.
@@ -151,6 +197,7 @@ contains
       end if
       call c_grid_free(handle)
     end if
+    if (allocated(grid%phases)) call open_phases(state, grid, reversed)
     axes = size(grid%sides)
     do axis = 1, axes
       if (state%status /= toroid_ok .or. axes > size(names)) exit

@@ -60,6 +60,12 @@ TOROID_API toroid_status toroid_grid_set_edge_weights(toroid_grid *grid, int32_t
                                                       const toroid_grid *weights,
                                                       toroid_error *error);
 
+/* Adds a phase: further values of the grid's shape, which become weights as the grid's own do. A
+ * cell exists where any phase has one, unless the grid's mask removes it. `weights` is borrowed,
+ * and must outlive `grid`. There may be 16 phases, the grid's own included. */
+TOROID_API toroid_status toroid_grid_add_phase(toroid_grid *grid, const toroid_grid *weights,
+                                               toroid_error *error);
+
 /* Says what a NetCDF file would say of an axis. The `name`, which is copied, labels pictures and
  * tells an export which axis is x, y or z. With `ascends`, a picture draws the axis from the bottom
  * up. */
@@ -76,7 +82,7 @@ TOROID_API toroid_status toroid_grid_set_coordinate(toroid_grid *grid, int32_t a
                                                     toroid_error *error);
 
 /* Fills in the weight that `options` give each cell, row-major, with -1 for a hole. `count` is the
- * number of cells. Not for a sparse matrix. */
+ * number of cells. With several phases it is their sum. Not for a sparse matrix. */
 TOROID_API toroid_status toroid_grid_weights(const toroid_grid *grid, const toroid_options *options,
                                              double *weights, int64_t count, toroid_error *error);
 

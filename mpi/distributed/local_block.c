@@ -46,6 +46,9 @@ static toroid_status find_box(trd_local_block *local_block, const toroid_grid *g
     if (grid->sparse || start == NULL) {
         return TRD_REFUSE(error, "a piece must be a dense grid, and needs a `start`");
     }
+    if (grid->later_phases > 0) {
+        return TRD_REFUSE(error, "a piece cannot have several phases");
+    }
     if (grid->geometry.axes != whole->axes) {
         return TRD_REFUSE(error, "the piece has %d axes, but the whole grid has %d",
                           grid->geometry.axes, whole->axes);

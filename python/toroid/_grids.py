@@ -35,7 +35,7 @@ class Grid:
     # The step that was picked from xarray data, and the keywords that named variables of a Dataset.
     time: int | None = None
     variables: dict[str, Any] = field(default_factory=dict)
-    # The mask and the edge weights that the library did not read itself.
+    # The mask, edge weights and phases that the library did not read itself.
     companions: dict[str, Any] = field(default_factory=dict)
     is_masked_array: bool = False
 
@@ -45,7 +45,7 @@ class Grid:
         return [c.toroid_grid_side(self.handle, axis) for axis in axes]
 
     def companion(self, source: Any, what: str, reorder: bool = True) -> Handle:
-        """A mask, edge weights or owners for this grid."""
+        """A mask, edge weights, a phase or owners for this grid."""
         if isinstance(source, Handle):
             return source
         if _arrays.is_name(source):
@@ -81,6 +81,15 @@ class Grid:
                 self.handle.files += handle.files
                 with _about("edge_weights"):
                     call("grid_set_edge_weights", self.handle, axis, handle)
+
+    def add_phases(self, phases: list[Any]) -> None:
+        for number, weights in enumerate(phases, start=1):
+            handle = self.companion(weights, f"phase {number}")
+            self.companions.setdefault("phases", []).append(handle)
+            self.handle.borrowed.append(handle)
+            self.handle.files += handle.files
+            with _about(f"phase {number}"):
+                call("grid_add_phase", self.handle, handle)
 
 
 def _copy(values: Any) -> Handle:
@@ -147,6 +156,14 @@ def _per_axis(edge_weights: Any) -> list[Any]:
     return [] if edge_weights is None else list(edge_weights)
 
 
+def _each_phase(phases: Any) -> list[Any]:
+    if isinstance(phases, (list, tuple)):
+        return list(phases)
+    if isinstance(phases, str):
+        return phases.split(",") if phases else []
+    return [] if phases is None else [phases]
+
+
 def _from_dataset(dataset: Any, given: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
     """Puts variables in place of their names. Returns the grid's, and the keywords with names."""
 
@@ -154,7 +171,8 @@ def _from_dataset(dataset: Any, given: dict[str, Any]) -> tuple[Any, dict[str, A
         return isinstance(name, str) and name in dataset
 
     mask, edges = given.get("mask"), _per_axis(given.get("edge_weights"))
-    taken = list(filter(is_variable, [mask, *edges]))
+    phases = _each_phase(given.get("phases"))
+    taken = list(filter(is_variable, [mask, *edges, *phases]))
     array = _netcdf.variable(dataset, given.pop("variable", None), taken)
     variables = {"variable": array.name}
     if is_variable(mask):
@@ -162,6 +180,9 @@ def _from_dataset(dataset: Any, given: dict[str, Any]) -> tuple[Any, dict[str, A
     if all(name is None or is_variable(name) for name in edges):
         variables["edge_weights"] = edges
     given["edge_weights"] = [dataset[name] if is_variable(name) else name for name in edges]
+    if phases and all(map(is_variable, phases)):
+        variables["phases"] = phases
+    given["phases"] = [dataset[name] if is_variable(name) else name for name in phases]
     return array, variables
 
 
@@ -176,6 +197,17 @@ def _take_companions(source: Any, given: dict[str, Any]) -> tuple[Any, list[Any]
     if edges and all(name is None or _arrays.is_name(name) for name in edges):
         given["edge_weights"], edges = ",".join(str(name or "") for name in edges), []
     return mask, edges
+
+
+def _take_phases(source: Any, given: dict[str, Any]) -> list[Any]:
+    """The same for the phases."""
+    phases = _each_phase(given.pop("phases", None))
+    if phases and given.get("bins") is not None:
+        raise BadInputError("`phases` has no meaning for particles, which `bins` counts")
+    if phases and _arrays.is_name(source) and all(map(_arrays.is_name, phases)):
+        given["phases"] = ",".join(map(str, phases))
+        return []
+    return phases
 
 
 def _in_memory(source: Any, bins: Any, options: Handle) -> Grid:
@@ -199,8 +231,10 @@ def grid_and_options(
     if _arrays.is_xarray(source, "Dataset"):
         source, variables = _from_dataset(source, given)
     mask, edges = _take_companions(source, given)
+    phases = _take_phases(source, given)
     is_field = _arrays.is_xarray(source) and given.get("bins") is None
-    timed = is_field and any(_netcdf.time_axis(a) for a in (source, mask) if _arrays.is_xarray(a))
+    arrays = filter(_arrays.is_xarray, (source, mask, *phases))
+    timed = is_field and any(map(_netcdf.time_axis, arrays))
     time = given.pop("time", None) if timed else None
     no_cut = given.pop("no_cut", None) if job != "score" else None
     options = new_options(job, given)
@@ -215,6 +249,7 @@ def grid_and_options(
         grid.handle.files += _arrays.files_of(source)
     grid.variables = variables
     grid.add_companions(mask, edges)
+    grid.add_phases(phases)
     if no_cut is not None:
         set_no_cut(options, no_cut, len(grid.sides))
     return grid, options

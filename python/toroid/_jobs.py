@@ -70,7 +70,8 @@ def _check_companions(source: Any, earlier: PartitionPlan, given: dict[str, Any]
     was_masked = earlier._grid is not None and earlier._grid.is_masked_array
     had = {
         "mask": "masked" in inputs[0] or (was_masked and not np.ma.isMaskedArray(source)),
-        "edge_weights": len(inputs) > 1,
+        "edge_weights": any(x["role"].startswith("edge weights") for x in inputs),
+        "phases": "phases" in earlier._fields,
     }
     for keyword in had:
         if had[keyword] and keyword not in given:
@@ -85,7 +86,7 @@ def rebalance(
 ) -> PartitionPlan:
     """Partitions new weights, moving little from an earlier plan, whose options carry over.
 
-    So do its mask and edge weights, unless you give others, or "" for none.
+    So do its mask, edge weights and phases, unless you give others, or "" for none.
     """
     if not isinstance(earlier, PartitionPlan):
         raise TypeError(f"rebalance needs a PartitionPlan, not {type(earlier).__name__}")

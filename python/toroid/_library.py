@@ -63,6 +63,7 @@ PROTOTYPES = {
     "grid_read": "status text ptr out",
     "grid_set_mask": "status ptr ptr",
     "grid_set_missing": "status ptr ptr",
+    "grid_add_phase": "status ptr ptr",
     "grid_set_edge_weights": "status ptr i32 ptr",
     "grid_set_axis": "status ptr i32 text i32",
     "grid_set_coordinate": "status ptr i32 ptr texts",

@@ -33,7 +33,7 @@ class PartitionPlan(ProvenPlan):
     _grid: Grid | None = None
 
     def attach(self, grid: Source, **options: Any) -> None:
-        """Gives a loaded plan its grid, with any `variable`, `mask` and `edge_weights`."""
+        """Gives a loaded plan its grid, with any `variable`, `mask`, `edge_weights`, `phases`."""
         recorded = self._fields["options"]
         keywords = reading_options(grid, recorded, None)
         if _arrays.is_name(grid):

@@ -92,6 +92,12 @@ OPTION(EDGE_WEIGHTS, "edge-weights", GRID_JOBS, COST, TRD_TEXT, "FILE,...", "", 
        PER_AXIS | NAMES_FILE | READING | REREAD,
        "per axis, a file or NetCDF variable with the weight of each cell's edge to the next; an "
        "empty name leaves that axis to the halo")
+OPTION(PHASES, "phases", GRID_JOBS, COST, TRD_TEXT, "FILE,...", "", 0, 0,
+       NAMES_FILE | READING | REREAD,
+       "files or NetCDF variables with the weights of further phases or seasons; the grid is the "
+       "first, and each has its own loads")
+OPTION(COMBINE, "combine", GRID_JOBS, COST, TRD_CHOICE, "sum|max", "sum", 0, 0, CARRIED,
+       "the cost is the sum of the phases' largest loads, or the largest of them")
 OPTION(NEIGHBOUR_COST, "neighbour-cost", GRID_JOBS, COST, TRD_REAL, "COST", "0", 0, DBL_MAX,
        CARRIED,
        "added to a part's load for each neighbouring part, for message latency")
@@ -138,8 +144,10 @@ OPTION(BLOCK, "block", CUTTING_JOBS, LIMITS, TRD_INTS, "N[,N...]", "", 1, INT32_
        "cut only at multiples of this, for all axes or for each")
 OPTION(NO_CUT, "no-cut", CUTTING_JOBS, LIMITS, TRD_INTS, "AXIS,...", "", 0, 5, CARRIED,
        "the axes, numbered from 0, that must not be cut")
-OPTION(MAX_CELLS, "max-cells", CUTTING_JOBS, LIMITS, TRD_INT, "N", "", 1, 9e15, CARRIED,
-       "the most cells that a part may hold, holes not counted")
+OPTION(MAX_CELLS, "max-cells", CUTTING_JOBS, LIMITS, TRD_REALS, "N|LIST|FILE", "", 1, 9e15,
+       NAMES_FILE | CARRIED,
+       "the most cells that a part may hold, holes not counted: for all parts, or for each, such "
+       "as 4x9000,60x500")
 
 VARIANT(METHOD, "method", "shape", CLASS, TRD_CHOICE, "best|cubish|halving|flat", "best", 0, 0, 0,
         "the best shape that can be found, or one of Mao and Nicol's constructions")

@@ -32,6 +32,9 @@ void toroid_grid_free(toroid_grid *grid)
     for (int axis = 0; axis < TRD_AXES; axis++) {
         toroid_grid_free(grid->owned_edges[axis]);
     }
+    for (int phase = 0; phase < TRD_COUNT(grid->owned_phases); phase++) {
+        toroid_grid_free(grid->owned_phases[phase]);
+    }
     trd_pool_free(&grid->pool);
 }
 
@@ -224,7 +227,7 @@ toroid_status toroid_grid_set_mask(toroid_grid *grid, const toroid_grid *mask, t
         for (int32_t at = 0; at < geometry->row_length; at++, cell++) {
             const bool set = values[at] < 0 || values[at] > 0; /* NaN masks a cell, as 0 does */
             if (!set || (mask->absent != NULL && mask->absent[cell])) {
-                grid->absent[cell] = 1;
+                grid->absent[cell] |= TRD_MASKED;
             }
         }
     }
@@ -243,7 +246,7 @@ toroid_status toroid_grid_set_missing(toroid_grid *grid, const uint8_t *missing,
     }
     TRD_TRY(trd_pool_check(&grid->pool, "the missing cells", error));
     for (int64_t cell = 0; cell < grid->geometry.cells; cell++) {
-        grid->absent[cell] |= missing[cell] != 0;
+        grid->absent[cell] |= missing[cell] != 0 ? TRD_MISSING : 0;
     }
     return TOROID_OK;
 }
@@ -256,6 +259,20 @@ toroid_status toroid_grid_set_edge_weights(toroid_grid *grid, int32_t axis,
         return TRD_REFUSE(error, "edge weights: the grid has no axis %" PRId32, axis);
     }
     grid->edges[axis] = weights;
+    return TOROID_OK;
+}
+
+toroid_status toroid_grid_add_phase(toroid_grid *grid, const toroid_grid *weights,
+                                    toroid_error *error)
+{
+    TRD_TRY(check_companion(grid, weights, "further phase", -1, error));
+    if (grid->later_phases == TRD_COUNT(grid->phases)) {
+        return TRD_REFUSE(error, "a grid has at most %d phases", TRD_MOST_PHASES);
+    }
+    if (weights->later_phases > 0) {
+        return TRD_REFUSE(error, "a phase cannot have phases of its own; add each to the grid");
+    }
+    grid->phases[grid->later_phases++] = weights;
     return TOROID_OK;
 }
 

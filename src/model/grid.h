@@ -36,15 +36,23 @@ typedef struct trd_source {
     uint64_t read_with[TRD_OPTION_COUNT]; /* see reading.h */
 } trd_source;
 
+enum { TRD_MOST_PHASES = 16 };
+
+/* A missing value is its own phase's alone, whereas the mask removes a cell from every phase. */
+enum { TRD_MISSING = 1, TRD_MASKED = 2 };
+
 struct toroid_grid {
     trd_pool pool;         /* owns the grid and all that it does not borrow */
     trd_geometry geometry; /* periodic only where a topology says so */
     bool sparse;
     trd_array values;    /* unless sparse */
     trd_entries entries; /* if sparse */
-    uint8_t *absent;     /* row-major, 1 where the value is missing or masked; NULL if none is */
+    uint8_t *absent;     /* row-major, TRD_MISSING and TRD_MASKED; NULL if no cell is either */
     const toroid_grid *edges[TRD_AXES]; /* the weights of the edges along each axis, or NULL */
     toroid_grid *owned_edges[TRD_AXES]; /* those of them that go when this grid does */
+    int later_phases;
+    const toroid_grid *phases[TRD_MOST_PHASES - 1]; /* the weights of those */
+    toroid_grid *owned_phases[TRD_MOST_PHASES - 1];
     trd_source source;
 };
 

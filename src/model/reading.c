@@ -17,6 +17,7 @@ static const char *const advice[TRD_OPTION_COUNT] = {
     [TRD_OPTION_DOMAIN] = "the particles were counted in another one",
     [TRD_OPTION_MASK] = "give it to toroid_grid_read, or call toroid_grid_set_mask",
     [TRD_OPTION_EDGE_WEIGHTS] = "give it to toroid_grid_read, or call toroid_grid_set_edge_weights",
+    [TRD_OPTION_PHASES] = "give it to toroid_grid_read, or call toroid_grid_add_phase",
 };
 
 /* 0 for an option that is not set. */

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "partition/bounds/bounds.h"
+#include "partition/methods/blends.h"
 
 static toroid_status run_method(trd_search *search, toroid_error *error)
 {
@@ -14,7 +15,9 @@ static toroid_status run_method(trd_search *search, toroid_error *error)
         return TRD_REFUSE(error, "--exact has no proof for --method %s with %s",
                           request->method->name, unproven->words);
     }
-    TRD_TRY(request->method->search(search, error));
+    TRD_TRY(request->method->supports & TRD_PHASES
+                ? request->method->search(search, error)
+                : trd_search_blends(search, request->method->search, error));
     assert(search->layout.kind == request->method->kind);
     assert(search->bound.value >= direct.value);
     search->bound = unproven != NULL ? direct : search->bound;
@@ -35,7 +38,8 @@ static double cost_by_sums(const trd_search *search)
 {
     const trd_problem *problem = &search->request->problem;
     const trd_layout *layout = &search->layout;
-    return layout->boxes != NULL && problem->whole && problem->neighbour_cost == 0
+    return layout->boxes != NULL && problem->whole && problem->neighbour_cost == 0 &&
+                   problem->phases.count == 1
                ? trd_cost_of_boxes(search->sums, layout->boxes, layout->parts)
                : (double)NAN;
 }
@@ -77,7 +81,10 @@ static toroid_status with_sums(const trd_request *request, const trd_layout *ear
                                toroid_error *error)
 {
     trd_pool scratch = {0};
-    const trd_search search = {.request = request, .run = run, .pool = &scratch};
+    const trd_search search = {.request = request,
+                               .run = run,
+                               .pool = &scratch,
+                               .objective = {.phases_add = request->problem.phases.add}};
     const toroid_status status = use_sums(search, earlier, searching, pool, outcome, error);
     trd_pool_free(&scratch);
     outcome->stopped = run->stopped;
@@ -102,7 +109,8 @@ toroid_status trd_solve_partition(const trd_request *request, const trd_layout *
                                   toroid_error *error)
 {
     *outcome = (trd_outcome){0};
-    TRD_TRY(trd_check_support(request->method, request->features, error));
+    TRD_TRY(
+        trd_check_support(request->method, request->features & ~(trd_features)TRD_PHASES, error));
     TRD_TRY(with_sums(request, earlier, true, run, pool, outcome, error));
     toroid_status status =
         trd_loads_of_layout(&request->problem, &outcome->layout, pool, &outcome->loads, error);

@@ -163,6 +163,9 @@ static toroid_status rebalance(const toroid_grid *grid, const toroid_plan *earli
                           trd_sides_label(grid->geometry.axes, grid->geometry.side).text);
     }
     TRD_TRY(check_axis_order(earlier, grid, error));
+    if (grid->later_phases == 0 && toroid_plan_has(earlier, "phases")) {
+        trd_option_clear(options, TRD_OPTION_COMBINE);
+    }
     if (run.exact || trd_option_switch(options, TRD_OPTION_DROP_LAND)) {
         return TRD_REFUSE(
             error, "%s",

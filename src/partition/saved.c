@@ -58,8 +58,16 @@ static toroid_status check_inputs(const toroid_plan *plan, const trd_problem *pr
             TRD_TRY(check_hash(input, problem->edge_hash[axis], "edge weights are", error));
         }
     }
+    for (int phase = 1; phase < problem->phases.listed; phase++) {
+        char what[32];
+        trd_format(what, sizeof what, "weights of phase %d are", phase);
+        const trd_field *input = trd_field_at(inputs, trd_format_int(count++).text);
+        TRD_TRY(check_hash(input, problem->phases.each[phase].hash, what, error));
+    }
     if (inputs == NULL || inputs->count != count) {
-        return TRD_REJECT(error, "the plan was made with edge weights, which this grid lacks");
+        return TRD_REJECT(error, "the plan was made with %s, which this grid lacks",
+                          toroid_plan_has(plan, "phases") ? "further phases or edge weights"
+                                                          : "edge weights");
     }
     return TOROID_OK;
 }

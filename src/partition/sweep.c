@@ -2,10 +2,20 @@
 #include "partition/outcome.h"
 #include "toroid/partition.h"
 
+/* Of one part. */
+static double serial_cost(const trd_problem *problem)
+{
+    double cost = problem->phases.listed > 0 ? 0 : problem->total;
+    for (int phase = 0; phase < problem->phases.listed; phase++) {
+        cost = trd_cost_with_phase(problem->phases.add, cost, problem->phases.each[phase].total);
+    }
+    return cost;
+}
+
 static void put_row(trd_field *row, const trd_request *request, const trd_outcome *outcome)
 {
     const trd_problem *problem = &request->problem;
-    const double speedup = problem->total / outcome->loads.cost;
+    const double speedup = serial_cost(problem) / outcome->loads.cost;
     trd_put_claims(row, outcome->loads.cost, outcome->bound.value, problem->integral,
                    outcome->bound.method);
     trd_put_real(row, "speedup", speedup);

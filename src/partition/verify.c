@@ -13,9 +13,9 @@ enum { MOST_CELLS_SEARCHED_AGAIN = 1 << 16 };
 static toroid_status compare_claims(trd_audit *audit, const trd_request *request,
                                     const trd_outcome *outcome, toroid_error *error)
 {
-    static const char *const claims[] = {"method", "problem",      "grid",
-                                         "cuts",   "part_of_tile", "boxes",
-                                         "parts",  "heaviest",     "equal_split"};
+    static const char *const claims[] = {"method",       "problem", "grid",  "cuts",
+                                         "part_of_tile", "boxes",   "parts", "heaviest",
+                                         "equal_split",  "phases"};
     TRD_TRY(trd_plan_of_outcome(request, outcome, &audit->again, error));
     for (int at = 0; at < TRD_COUNT(claims); at++) {
         if (toroid_plan_has(audit->plan, claims[at]) &&

@@ -10,6 +10,11 @@ static void put_option(trd_field *record, const toroid_options *options, const t
 {
     const char *name = option->name;
     const trd_list list = trd_option_list(options, option->id);
+    /* One cap for all parts is a number in every plan. */
+    if (option->id == TRD_OPTION_MAX_CELLS && list.count == 1) {
+        trd_put_real(record, name, list.values[0]);
+        return;
+    }
     switch (option->kind) {
     case TRD_SWITCH:
         trd_put_bool(record, name, trd_option_switch(options, option->id));

@@ -78,6 +78,7 @@ static bool is_read_for_plan(const char *path, const toroid_plan *plan, const ch
 {
     return is_read_with(path, role, input) ||
            is_listed(path, trd_text_at(&plan->root, "options.mask"), input) ||
+           is_listed(path, trd_text_at(&plan->root, "options.phases"), input) ||
            is_listed(path, trd_text_at(&plan->root, "options.edge-weights"), input);
 }
 
@@ -119,6 +120,7 @@ toroid_status toroid_check_output(const char *path, const char *role, const char
     }
     return refuse_if(is_read_with(path, role, input) ||
                          is_listed(path, trd_option_text(options, TRD_OPTION_MASK), input) ||
+                         is_listed(path, trd_option_text(options, TRD_OPTION_PHASES), input) ||
                          is_listed(path, trd_option_text(options, TRD_OPTION_EDGE_WEIGHTS), input),
                      path, error);
 }

@@ -30,15 +30,15 @@ static void try_method(const tiny *problem, tiny_input input, double optimum, bo
 static void boxes_with(trd_random *random, unsigned features)
 {
     const tiny problem = tiny_random(random, 10, 4, features);
-    try_method(&problem, tiny_open(&problem, "method=boxes"), best_boxes(&problem, false), true,
-               random);
+    try_method(&problem, tiny_open(&problem, "method=boxes"), best_boxes(&problem, false),
+               problem.later_phases == 0, random);
 }
 
 static void jagged_with(trd_random *random, unsigned features)
 {
     const tiny problem = tiny_random(random, 10, 4, features);
-    try_method(&problem, tiny_open(&problem, "method=jagged"), best_boxes(&problem, true), true,
-               random);
+    try_method(&problem, tiny_open(&problem, "method=jagged"), best_boxes(&problem, true),
+               problem.later_phases == 0, random);
 }
 
 static void free_parts_with(trd_random *random, unsigned features)
@@ -93,7 +93,7 @@ static void rectilinear_with(trd_random *random, unsigned features)
     }
     asked.land_halo = asked.drop_land ? trd_random_below(random, 3) : 0;
     try_method(&problem, open_with(&problem, &asked), best_cuts(&problem, &asked),
-               is_provable(&problem, &asked), random);
+               problem.later_phases == 0 && is_provable(&problem, &asked), random);
 }
 
 void try_boxes(trd_random *random)
@@ -161,4 +161,15 @@ void try_scored_ghosts(trd_random *random)
     toroid_plan_free(plan);
     toroid_grid_free(owners);
     tiny_close(&input);
+}
+
+void try_phases(trd_random *random)
+{
+    const unsigned fold = one_in(random, 4) ? TINY_FOLD : 0;
+    any_method_with(random, TINY_ALL | TINY_PHASES | fold | (one_in(random, 6) ? TINY_CAPS : 0));
+}
+
+void try_caps(trd_random *random)
+{
+    any_method_with(random, TINY_ALL | TINY_CAPS);
 }

@@ -36,6 +36,8 @@ void try_rectilinear(trd_random *random);
 void try_fold(trd_random *random);
 void try_ghosts(trd_random *random);
 void try_scored_ghosts(trd_random *random);
+void try_phases(trd_random *random);
+void try_caps(trd_random *random);
 void try_shape(trd_random *random);
 void try_place(trd_random *random);
 void try_tile(trd_random *random);

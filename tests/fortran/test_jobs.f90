@@ -6,6 +6,7 @@ program test_jobs
 
   call boxes_are_in_fortran_order()
   call options_are_in_fortran_order()
+  call each_phase_has_its_own_loads()
   call a_strict_check_needs_the_bound()
   call every_kind_of_array_is_read()
   call three_axes_have_owners_and_holes()
@@ -67,6 +68,24 @@ contains
     call plan%box(1, first, last)
     call check(first(1) == 1 .and. last(1) == nx, 'axis 1 is whole')
     call plan%free()
+  end subroutine
+
+  subroutine each_phase_has_its_own_loads()
+    type(toroid_grid) :: grid
+    type(toroid_plan) :: plan
+    type(toroid_options) :: options
+    type(toroid_error) :: error
+    grid = toroid_grid([4, 4, 0, 0])
+    call toroid_add_phase(grid, toroid_grid([0.0, 0.0, 3.0, 3.0]))
+    call options%set('halo', 0.0_dp)
+    call options%set('method', 'free')
+    call toroid_partition(grid, 2, plan, options)
+    call check(nint(plan%cost()) == 7, 'each part has half of both phases')
+    call plan%verify(grid)
+    call plan%free()
+    call toroid_add_phase(grid, toroid_grid([1, 2, 3]))
+    call toroid_partition(grid, 2, plan, options, error)
+    call check(error%status == toroid_bad_input, 'a phase of another shape')
   end subroutine
 
   subroutine a_strict_check_needs_the_bound()

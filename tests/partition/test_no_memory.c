@@ -72,6 +72,28 @@ TEST(every_job_reports_that_memory_ran_out)
     }
 }
 
+TEST(so_do_the_searches_for_phases_and_unequal_caps)
+{
+    static const char *const methods[] = {"boxes", "rectilinear", "free"};
+    static const int32_t values[][12] = {{5, 4, 0, 0, 3, 6, 0, 1, 4, 4, 1, 0},
+                                         {0, 1, 7, 3, 0, 0, 0, 5, 0, 1, 4, 6}};
+    static const int64_t sides[] = {3, 4};
+    for (int at = 0; at < TRD_COUNT(methods); at++) {
+        toroid_grid *second = NULL;
+        inputs in = {.options = options_of("method=%s effort=fast max-cells=4,5,4,6", methods[at])};
+        assert_ok(toroid_grid_borrow(values[0], TOROID_INT32, 2, sides, NULL, &in.grid, &error));
+        assert_ok(toroid_grid_borrow(values[1], TOROID_INT32, 2, sides, NULL, &second, &error));
+        assert_ok(toroid_grid_add_phase(in.grid, second, &error));
+        assert_ok(run(PARTITION, &in, &in.earlier, &error));
+        fail_in_turn(PARTITION, &in);
+        fail_in_turn(REBALANCE, &in);
+        toroid_plan_free(in.earlier);
+        toroid_options_free(in.options);
+        toroid_grid_free(in.grid);
+        toroid_grid_free(second);
+    }
+}
+
 TEST(so_do_the_bounds_and_searches_for_constraints)
 {
     static const int32_t values[] = {1, 2, 0, 3, 3, 1, 2, 2, 0, 1, 3, 1, 1, 1, 2, 3, 0, 2, 1, 3};
@@ -106,6 +128,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_job_reports_that_memory_ran_out),
+        cmocka_unit_test(so_do_the_searches_for_phases_and_unequal_caps),
         cmocka_unit_test(so_do_the_bounds_and_searches_for_constraints),
         cmocka_unit_test(so_does_branch_and_bound)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -199,3 +199,22 @@ def test_bad_arguments_are_named():
         toroid.partition([1, 2], 2.5)
     with pytest.raises(ValueError, match="64 bits"):
         toroid.partition([1, 2], 2**64 + 2)
+
+
+def test_phases_are_arrays_or_files_and_carry_over(tmp_path) -> None:
+    first, second = np.array([4, 4, 0, 0]), np.array([0, 0, 3, 3])
+    plan = toroid.partition(first, 2, phases=[second], halo=0, method="free")
+    assert plan.cost == 7
+    plan.verify()
+    assert toroid.rebalance(2 * first, plan).cost == 11
+    assert toroid.rebalance(first, plan, phases="").cost == 4
+    np.save(tmp_path / "second.npy", second)
+    seasons = {"phases": tmp_path / "second.npy", "combine": "max", "halo": 0}
+    assert toroid.score(first, [0, 0, 1, 1], **seasons).cost == 8
+    with pytest.raises(toroid.BadInputError, match="phase 1"):
+        toroid.partition(first, 2, phases=[second[:3]])
+
+
+def test_each_part_may_have_its_own_cap() -> None:
+    plan = toroid.partition(np.ones(10), 2, halo=0, max_cells=[3, 9])
+    assert list(plan.parts["cells"]) == [3, 7]

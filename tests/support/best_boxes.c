@@ -118,7 +118,7 @@ static void choose(enumeration *all, int part, int first, unsigned taken)
     for (int at = first; at < all->count; at++) {
         if ((all->shapes[at].cells & taken) == 0) {
             all->chosen[part] = &all->shapes[at];
-            choose(all, part + 1, all->problem->has_speeds ? 0 : at + 1,
+            choose(all, part + 1, all->problem->has_speeds || all->problem->has_caps ? 0 : at + 1,
                    taken | all->shapes[at].cells);
         }
     }

@@ -233,7 +233,7 @@ tiny coast(trd_random *random)
 
 tiny coast_with(trd_random *random, unsigned features)
 {
-    tiny problem = short_sided(random, 30, 8, features & ~(unsigned)TINY_SPEEDS);
+    tiny problem = short_sided(random, 30, 8, features & ~(unsigned)(TINY_SPEEDS | TINY_CAPS));
     const int shore = trd_random_below(random, problem.cells);
     problem.holes = true;
     problem.existing = 0;

@@ -70,7 +70,9 @@ static double enumerate(const tiny *problem, bool connected, int32_t *owner, int
     if (owner[cell] >= 0 || !tiny_exists(problem, cell)) {
         return enumerate(problem, connected, owner, cell + 1, used, best);
     }
-    for (int part = 0; part < problem->parts && (part <= used || problem->has_speeds); part++) {
+    for (int part = 0;
+         part < problem->parts && (part <= used || problem->has_speeds || problem->has_caps);
+         part++) {
         owner[cell] = part;
         best = enumerate(problem, connected, owner, cell + 1, used + (part == used), best);
     }

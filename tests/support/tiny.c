@@ -97,6 +97,32 @@ static void choose_ghosts(trd_random *random, tiny *problem)
     }
 }
 
+static void choose_phases(trd_random *random, tiny *problem)
+{
+    problem->later_phases = one_in(random, 3) ? 2 : 1;
+    problem->phases_add = one_in(random, 2);
+    for (int phase = 0; phase < problem->later_phases; phase++) {
+        const int kind = trd_random_below(random, 6);
+        for (int cell = 0; cell < problem->cells; cell++) {
+            problem->phase[phase][cell] = one_in(random, 2) ? 0 : random_weight(random, kind);
+        }
+    }
+    problem->existing = 0;
+    for (int cell = 0; cell < problem->cells; cell++) {
+        problem->existing += tiny_exists(problem, cell);
+    }
+}
+
+static void choose_caps(trd_random *random, tiny *problem)
+{
+    problem->has_caps = true;
+    problem->max_cells = 0;
+    for (int part = 0; part < TINY_PARTS; part++) {
+        problem->cap[part] =
+            trd_random_between(random, 1, 3 * problem->existing / problem->parts + 1);
+    }
+}
+
 tiny tiny_random(trd_random *random, int most_cells, int most_parts, unsigned features)
 {
     tiny problem = {.has_edges = (features & TINY_EDGES) && one_in(random, 3),
@@ -104,6 +130,9 @@ tiny tiny_random(trd_random *random, int most_cells, int most_parts, unsigned fe
                     .wrap = one_in(random, 3)};
     (features & TINY_FOLD ? choose_fold : choose_sides)(random, most_cells, &problem);
     choose_weights(random, &problem);
+    if (features & TINY_PHASES) {
+        choose_phases(random, &problem);
+    }
     problem.parts = trd_random_between(random, 1, TRD_MIN(most_parts, problem.existing));
     for (int part = 0; part < TINY_PARTS; part++) {
         problem.speed[part] = problem.has_speeds ? 0.5 * trd_random_between(random, 1, 6) : 1;
@@ -129,12 +158,16 @@ tiny tiny_random(trd_random *random, int most_cells, int most_parts, unsigned fe
         problem.max_size[axis] =
             one_in(random, 2) ? side : trd_random_between(random, (side + 1) / 2, side);
     }
+    if (features & TINY_CAPS) {
+        choose_caps(random, &problem);
+    }
     return problem;
 }
 
 bool tiny_exists(const tiny *problem, int cell)
 {
-    return !problem->holes || problem->weight[cell] > 0;
+    return !problem->holes || problem->weight[cell] > 0 || problem->phase[0][cell] > 0 ||
+           problem->phase[1][cell] > 0;
 }
 
 static int stride_of(const tiny *problem, int axis)
@@ -199,6 +232,7 @@ int tiny_next(const tiny *problem, int cell, int axis)
 
 typedef struct account {
     const tiny *problem;
+    const double *weight;
     const int32_t *owner; /* -1 for a hole that is in no part, or does not count */
     double load[TINY_PARTS];
     uint64_t neighbours[TINY_PARTS];
@@ -210,9 +244,9 @@ static bool counts(const tiny *problem, int cell)
     return cell >= 0 && (problem->counts_land || tiny_exists(problem, cell));
 }
 
-static double weight_of(const tiny *problem, int cell)
+static double weight_of(const account *all, int cell)
 {
-    return tiny_exists(problem, cell) ? problem->weight[cell] : problem->land_weight;
+    return tiny_exists(all->problem, cell) ? all->weight[cell] : all->problem->land_weight;
 }
 
 static void charge(account *all, int part, int other, double price)
@@ -263,23 +297,23 @@ static void charge_ghosts(account *all, int part, const tiny_box *box, bool once
             !(once && (all->owner[cell] == part || all->reached_by[cell] >> part & 1))) {
             all->reached_by[cell] |= UINT64_C(1) << part;
             charge(all, part, all->owner[cell],
-                   problem->edge[0][0] + problem->ghost_weight * weight_of(problem, cell));
+                   problem->edge[0][0] + problem->ghost_weight * weight_of(all, cell));
         }
     }
 }
 
 /* Without `boxes` the parts are free, and hold no land. */
-static double cost_of(const tiny *problem, const int32_t *painted, const tiny_box *boxes, int parts,
-                      bool may_be_empty)
+static double phase_cost(const tiny *problem, const double *weight, const int32_t *painted,
+                         const tiny_box *boxes, int parts, bool may_be_empty)
 {
     int32_t owner[TINY_CELLS];
-    account all = {.problem = problem, .owner = owner};
+    account all = {.problem = problem, .weight = weight, .owner = owner};
     int cells[TINY_PARTS] = {0};
     for (int cell = 0; cell < problem->cells; cell++) {
         const bool held = boxes != NULL ? counts(problem, cell) : tiny_exists(problem, cell);
         const int part = owner[cell] = held ? painted[cell] : -1;
         if (part >= 0) {
-            all.load[part] += weight_of(problem, cell) / problem->speed[part];
+            all.load[part] += weight_of(&all, cell) / problem->speed[part];
             cells[part] += tiny_exists(problem, cell);
         }
     }
@@ -300,11 +334,24 @@ static double cost_of(const tiny *problem, const int32_t *painted, const tiny_bo
     double cost = 0;
     for (int part = 0; part < parts; part++) {
         if ((cells[part] == 0 && !may_be_empty) ||
+            (problem->has_caps && cells[part] > problem->cap[part]) ||
             (problem->max_cells > 0 && cells[part] > problem->max_cells)) {
             return HUGE_VAL;
         }
         cost = fmax(cost, all.load[part] +
                               problem->neighbour_cost * __builtin_popcountll(all.neighbours[part]));
+    }
+    return cost;
+}
+
+static double cost_of(const tiny *problem, const int32_t *owner, const tiny_box *boxes, int parts,
+                      bool may_be_empty)
+{
+    double cost = phase_cost(problem, problem->weight, owner, boxes, parts, may_be_empty);
+    for (int phase = 0; phase < problem->later_phases && isfinite(cost); phase++) {
+        const double own =
+            phase_cost(problem, problem->phase[phase], owner, boxes, parts, may_be_empty);
+        cost = problem->phases_add ? cost + own : fmax(cost, own);
     }
     return cost;
 }
@@ -354,6 +401,17 @@ static void set_ghost_options(const tiny *problem, toroid_options *options)
     }
 }
 
+static void add_phases(const tiny *problem, tiny_input *input)
+{
+    for (int phase = 0; phase < problem->later_phases; phase++) {
+        assert_ok(toroid_grid_borrow(problem->phase[phase], TOROID_DOUBLE, problem->axes,
+                                     problem->side, NULL, &input->phases[phase], &error));
+        assert_ok(toroid_grid_add_phase(input->grid, input->phases[phase], &error));
+        assert_ok(toroid_options_set(input->options, "combine", problem->phases_add ? "sum" : "max",
+                                     &error));
+    }
+}
+
 static void set_axis_options(const tiny *problem, toroid_options *options)
 {
     static const char *const names[] = {"periodic", "halo", "min-width", "block", "max-size"};
@@ -388,6 +446,7 @@ tiny_input tiny_open(const tiny *problem, const char *more)
                                      problem->side, NULL, &input.edges[axis], &error));
         assert_ok(toroid_grid_set_edge_weights(input.grid, axis, input.edges[axis], &error));
     }
+    add_phases(problem, &input);
     set_axis_options(problem, input.options);
     set_ghost_options(problem, input.options);
     if (problem->strips > 0) {
@@ -398,6 +457,10 @@ tiny_input tiny_open(const tiny *problem, const char *more)
     }
     if (problem->has_speeds) {
         assert_ok(toroid_options_set_list(input.options, "speeds", problem->speed, problem->parts,
+                                          &error));
+    }
+    if (problem->has_caps) {
+        assert_ok(toroid_options_set_list(input.options, "max-cells", problem->cap, problem->parts,
                                           &error));
     }
     if (problem->max_cells > 0) {
@@ -411,6 +474,9 @@ void tiny_close(tiny_input *input)
     toroid_grid_free(input->grid);
     for (int axis = 0; axis < TINY_AXES; axis++) {
         toroid_grid_free(input->edges[axis]);
+    }
+    for (int phase = 0; phase < TINY_LATER_PHASES; phase++) {
+        toroid_grid_free(input->phases[phase]);
     }
     toroid_options_free(input->options);
 }

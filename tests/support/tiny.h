@@ -13,6 +13,9 @@ enum { TINY_EDGES = 1, TINY_SPEEDS = 2, TINY_NEIGHBOURS = 4, TINY_LIMITS = 8, TI
 /* Every problem has a fold; ghosts, a land weight or both; a cap on the sides of a box. */
 enum { TINY_FOLD = 16, TINY_GHOSTS = 32, TINY_MAX_SIZE = 64 };
 
+/* And these: two or three phases, and a cap for each part. */
+enum { TINY_PHASES = 1 << 10, TINY_CAPS = 1 << 11, TINY_LATER_PHASES = 2 };
+
 typedef struct tiny {
     int axes;
     int cells;
@@ -42,6 +45,12 @@ typedef struct tiny {
     double ghost_weight;
     bool counts_land;
     double land_weight;
+
+    bool has_caps; /* in place of max_cells */
+    double cap[TINY_PARTS];
+    int later_phases;
+    double phase[TINY_LATER_PHASES][TINY_CELLS];
+    bool phases_add;
 } tiny;
 
 /* Each of `features` appears in about a third of the problems. `parts` is at most the cells that
@@ -56,7 +65,8 @@ int tiny_next(const tiny *problem, int cell, int axis);
 /* The cell that a position stands for, or -1. It may be a hole. */
 int tiny_cell_at(const tiny *problem, char fold, const int *position);
 
-/* The largest load; infinite if a part is over the cap, or is empty and may not be. */
+/* The largest load, or those of the phases combined; infinite if a part is over the cap, or is
+ * empty and may not be. */
 double tiny_cost(const tiny *problem, const int32_t *owner, int parts, bool may_be_empty);
 
 typedef struct tiny_box {
@@ -71,6 +81,7 @@ double tiny_cost_of_boxes(const tiny *problem, const tiny_box *boxes, int parts,
 typedef struct tiny_input {
     toroid_grid *grid;
     toroid_grid *edges[TINY_AXES];
+    toroid_grid *phases[TINY_LATER_PHASES];
     toroid_options *options;
 } tiny_input;
 

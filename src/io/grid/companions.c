@@ -3,6 +3,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/arithmetic.h"
+#include "base/number.h"
 #include "base/text.h"
 #include "io/grid/grid_file.h"
 #include "io/grid/npy.h"
@@ -128,20 +130,49 @@ static toroid_status read_edge_weights(const companion_search *s, const char *li
     return TOROID_OK;
 }
 
+static toroid_status read_phases(const companion_search *s, const char *list, toroid_error *error)
+{
+    toroid_grid *grid = s->grid;
+    char *name = trd_pool_text(&grid->pool, list);
+    TRD_TRY(trd_pool_check(&grid->pool, "a name", error));
+    if (trd_option_is_set(s->options, TRD_OPTION_BINS)) {
+        return TRD_REFUSE(error, "it has no meaning for particles, which --bins counts");
+    }
+    for (bool more = true; more;) {
+        const size_t length = strcspn(name, ",");
+        if (length == 0 || grid->later_phases == TRD_COUNT(grid->phases)) {
+            return TRD_REFUSE(error, "give 1 to %d names, separated by commas, and none empty",
+                              TRD_MOST_PHASES - 1);
+        }
+        more = name[length] == ',';
+        name[length] = '\0';
+        char role[32];
+        toroid_grid **phase = &grid->owned_phases[grid->later_phases];
+        trd_format(role, sizeof role, "phase %d", grid->later_phases + 1);
+        TRD_TRY(read_companion(s, name, role, phase, error));
+        TRD_TRY(toroid_grid_add_phase(grid, *phase, error));
+        name += length + 1;
+    }
+    return TOROID_OK;
+}
+
 toroid_status trd_read_companions(toroid_grid *grid, trd_input *netcdf,
                                   const toroid_options *options, toroid_error *error)
 {
+    static const struct {
+        trd_option_id option;
+        toroid_status (*read)(const companion_search *s, const char *names, toroid_error *error);
+    } kinds[] = {{TRD_OPTION_MASK, read_mask},
+                 {TRD_OPTION_EDGE_WEIGHTS, read_edge_weights},
+                 {TRD_OPTION_PHASES, read_phases}};
     const companion_search s = {grid, netcdf, options};
-    const char *mask = trd_option_text(options, TRD_OPTION_MASK);
-    const char *edges = trd_option_text(options, TRD_OPTION_EDGE_WEIGHTS);
-    toroid_status status = mask != NULL ? read_mask(&s, mask, error) : TOROID_OK;
-    if (status != TOROID_OK) {
-        trd_prefix_message(error, "--mask");
-        return status;
+    for (int at = 0; at < TRD_COUNT(kinds); at++) {
+        const char *names = trd_option_text(options, kinds[at].option);
+        const toroid_status status = names != NULL ? kinds[at].read(&s, names, error) : TOROID_OK;
+        if (status != TOROID_OK) {
+            trd_prefix_message(error, "--%s", trd_option_of(kinds[at].option)->name);
+            return status;
+        }
     }
-    status = edges != NULL ? read_edge_weights(&s, edges, error) : TOROID_OK;
-    if (status != TOROID_OK) {
-        trd_prefix_message(error, "--edge-weights");
-    }
-    return status;
+    return TOROID_OK;
 }

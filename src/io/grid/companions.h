@@ -1,4 +1,4 @@
-/* The arrays that go with a grid: the options "mask" and "edge-weights". */
+/* The arrays that go with a grid: the options "mask", "edge-weights" and "phases". */
 #ifndef TRD_IO_COMPANIONS_H
 #define TRD_IO_COMPANIONS_H
 

@@ -35,6 +35,7 @@ static toroid_status complete(toroid_grid *grid, const char *source, trd_input *
     TRD_TRY(trd_read_companions(grid, netcdf, options, error));
     trd_note_reading(grid, options, TRD_OPTION_MASK);
     trd_note_reading(grid, options, TRD_OPTION_EDGE_WEIGHTS);
+    trd_note_reading(grid, options, TRD_OPTION_PHASES);
     return trd_pool_check(&grid->pool, "the grid", error);
 }
 

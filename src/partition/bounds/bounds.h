@@ -16,6 +16,7 @@ toroid_status trd_scan_bound(trd_search *search, trd_pool *scratch, toroid_error
 toroid_status trd_heavy_cell_bound(trd_search *search, trd_pool *scratch, toroid_error *error);
 toroid_status trd_entropy_bound(trd_search *search, trd_pool *scratch, toroid_error *error);
 toroid_status trd_speed_class_bound(trd_search *search, trd_pool *scratch, toroid_error *error);
+toroid_status trd_cap_bound(trd_search *search, trd_pool *scratch, toroid_error *error);
 
 /* This too holds for any shape, but counts the neighbours. */
 toroid_status trd_neighbour_bound(trd_search *search, trd_pool *scratch, toroid_error *error);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "partition/bounds/bounds.h"
+#include "partition/bounds/phases.h"
 #include "partition/methods/rectilinear/exact/exact.h"
 
 /* Without holes the grid is in one piece, so each of two or more parts has a neighbour. */
@@ -51,10 +52,12 @@ enum { CLASSES = TRD_CLASSES | TRD_MAX_SIZE | TRD_STRIPS };
 
 /* The rows before add_neighbour must leave out the cost per neighbour. */
 static const bound_row bounds[] = {
+    {trd_phase_bound, TRD_BEFORE_SUMS, false, UINT32_MAX}, /* it asks this table for each phase */
     {trd_entropy_bound, TRD_BEFORE_SUMS, false, EDGES | CLASSES},
     {trd_speed_class_bound, TRD_BEFORE_SUMS, true, EDGES | CLASSES},
     {trd_scan_bound, TRD_WITH_SUMS, false, EDGES | CLASSES | TRD_SPARSE},
     {trd_heavy_cell_bound, TRD_WITH_SUMS, false, EDGES | CLASSES | TRD_SPARSE},
+    {trd_cap_bound, TRD_WITH_SUMS, false, EDGES | CLASSES | TRD_GHOSTS | TRD_LAND_WEIGHT},
     {add_neighbour, TRD_WITH_SUMS, false,
      (EDGES & ~TRD_HOLES) | (CLASSES & ~TRD_DROP_LAND) | TRD_SPARSE},
     {trd_neighbour_bound, TRD_WITH_SUMS, true, EDGES | CLASSES},

@@ -4,10 +4,11 @@
 #include <stdlib.h>
 
 #include "base/arithmetic.h"
+#include "base/number.h"
 #include "draw/legend.h"
 #include "draw/ticks.h"
 
-enum { COMPUTE_COLOUR = 0x3f7fb8, EXCHANGE_COLOUR = 0xa9d5e2, MOST_BARS = 512 };
+enum { COMPUTE_COLOUR = 0x3f7fb8, EXCHANGE_COLOUR = 0xa9d5e2, MOST_BARS = 512, CHART_GAP = 10 };
 
 typedef struct bar {
     double load;
@@ -25,13 +26,26 @@ static int heavier_first(const void *first, const void *second)
     return (a->part > b->part) - (a->part < b->part);
 }
 
-/* fmax and fmin turn a missing number into 0. */
-static bar bar_of(const trd_field *parts, int32_t part, const trd_problem *problem)
+static double phase_number(const trd_field *root, int phase, const char *name, int32_t part)
 {
+    char path[48];
+    trd_format(path, sizeof path, "phases.%d.%s", phase, name);
+    const trd_field *list = trd_field_at(root, path);
+    return trd_is_packed(list) && part < list->count ? trd_packed_number(list, part) : 0;
+}
+
+/* fmax and fmin turn a missing number into 0. */
+static bar bar_of(const trd_field *parts, int32_t part, int phase, const trd_problem *problem)
+{
+    const trd_field *root = &parts->plan->root;
+    const bool phased = problem->phases.count > 1;
     const double speed = part < problem->speed_count ? trd_speed_of(problem, part) : 1;
-    const double load = fmax(trd_number_at(parts->items[part], "load"), 0);
-    const double compute = fmax(trd_number_at(parts->items[part], "weight") / speed, 0);
-    return (bar){load, fmin(compute, load), part};
+    const double load = fmax(phased ? phase_number(root, phase, "loads", part)
+                                    : trd_number_at(parts->items[part], "load"),
+                             0);
+    const double weight = phased ? phase_number(root, phase, "weights", part)
+                                 : trd_number_at(parts->items[part], "weight");
+    return (bar){load, fmin(fmax(weight / speed, 0), load), part};
 }
 
 static void draw_scale(trd_canvas *canvas, trd_rect rect, double top)
@@ -67,42 +81,62 @@ static void draw_bars(trd_canvas *canvas, trd_rect rect, const bar *bars, int64_
     }
 }
 
+/* A bound on a sum of phases says nothing of one. */
 static void draw_key(trd_canvas *canvas, trd_rect rect, const trd_problem *problem, trd_pen bound)
 {
-    trd_draw_text(canvas, (trd_point){rect.x, rect.y + 16},
-                  (trd_font){.size = 12, .colour = TRD_INK, .bold = true},
-                  "Load of each part, heaviest first");
     trd_legend legend = {canvas, {rect.x + 250, rect.y, rect.width - 250, 0}, 0};
     trd_legend_patch(&legend, COMPUTE_COLOUR, (trd_pen){0}, "compute");
     trd_legend_patch(&legend, EXCHANGE_COLOUR, (trd_pen){0},
                      problem->neighbour_cost > 0 ? "halo and latency" : "halo");
-    trd_legend_line(&legend, bound, "lower bound on the heaviest");
+    if (!problem->phases.add) {
+        trd_legend_line(&legend, bound, "lower bound on the heaviest");
+    }
 }
 
-void trd_draw_load_chart(trd_canvas *canvas, trd_rect rect, const toroid_plan *plan,
-                         const trd_problem *problem, trd_pool *pool)
+static void draw_title(trd_canvas *canvas, trd_rect rect, const trd_problem *problem, int phase)
+{
+    const trd_point at = {rect.x, rect.y + 16};
+    const trd_font font = {.size = 12, .colour = TRD_INK, .bold = true};
+    if (problem->phases.count > 1) {
+        trd_draw_text(canvas, at, font, "Loads in phase %d, heaviest first", phase);
+    } else {
+        trd_draw_text(canvas, at, font, "Load of each part, heaviest first");
+    }
+}
+
+double trd_load_charts_height(const trd_problem *problem)
+{
+    return (TRD_LOAD_CHART_HEIGHT + CHART_GAP) * problem->phases.count - CHART_GAP;
+}
+
+void trd_draw_load_charts(trd_canvas *canvas, trd_rect rect, const toroid_plan *plan,
+                          const trd_problem *problem, trd_pool *pool)
 {
     const trd_field *parts = trd_field_of_kind(&plan->root, "parts", TRD_FIELD_LIST);
     if (parts == NULL || parts->count < 1 || parts->count > TRD_MOST_PARTS) {
         return;
     }
     bar *bars = TRD_NEW(pool, parts->count, bar);
-    if (bars == NULL) {
-        return;
-    }
-    for (int32_t part = 0; part < parts->count; part++) {
-        bars[part] = bar_of(parts, part, problem);
-    }
-    qsort(bars, (size_t)parts->count, sizeof *bars, heavier_first);
-
-    const double bound = trd_number_at(&plan->root, "lower_bound");
-    const double top = fmax(bars[0].load, bound) > 1e-300 ? fmax(bars[0].load, bound) : 1;
-    const trd_rect chart = {rect.x, rect.y + 32, rect.width, rect.height - 32};
+    const double bound = problem->phases.add ? 0 : trd_number_at(&plan->root, "lower_bound");
     const trd_pen dashes = {.colour = TRD_INK, .width = 1.2, .dash = 4};
-    const double level = chart.y + chart.height * (1 - bound / top);
-    draw_key(canvas, rect, problem, dashes);
-    draw_scale(canvas, chart, top);
-    draw_bars(canvas, chart, bars, parts->count, top);
-    trd_draw_line(canvas, (trd_point){chart.x, level}, (trd_point){chart.x + chart.width, level},
-                  dashes);
+    for (int phase = 0; phase < problem->phases.count && bars != NULL; phase++) {
+        for (int32_t part = 0; part < parts->count; part++) {
+            bars[part] = bar_of(parts, part, phase, problem);
+        }
+        qsort(bars, (size_t)parts->count, sizeof *bars, heavier_first);
+        const double top = fmax(bars[0].load, bound) > 1e-300 ? fmax(bars[0].load, bound) : 1;
+        const trd_rect chart = {rect.x, rect.y + 32, rect.width, rect.height - 32};
+        const double level = chart.y + chart.height * (1 - bound / top);
+        draw_title(canvas, rect, problem, phase);
+        if (phase == 0) {
+            draw_key(canvas, rect, problem, dashes);
+        }
+        draw_scale(canvas, chart, top);
+        draw_bars(canvas, chart, bars, parts->count, top);
+        if (!problem->phases.add) {
+            trd_draw_line(canvas, (trd_point){chart.x, level},
+                          (trd_point){chart.x + chart.width, level}, dashes);
+        }
+        rect.y += rect.height + CHART_GAP;
+    }
 }

@@ -8,8 +8,11 @@
 
 enum { TRD_LOAD_CHART_HEIGHT = 118 };
 
-/* The ticks lie to the left of `rect`, as those of a map do. */
-void trd_draw_load_chart(trd_canvas *canvas, trd_rect rect, const toroid_plan *plan,
-                         const trd_problem *problem, trd_pool *pool);
+double trd_load_charts_height(const trd_problem *problem);
+
+/* A chart for each phase, the first in `rect` and the others below it. The ticks lie to the left,
+ * as those of a map do. */
+void trd_draw_load_charts(trd_canvas *canvas, trd_rect rect, const toroid_plan *plan,
+                          const trd_problem *problem, trd_pool *pool);
 
 #endif

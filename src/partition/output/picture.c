@@ -211,7 +211,10 @@ static void put_weight_entry(const picture *page, trd_legend *legend)
     const bool blocks = slice->down.step > 1 || slice->across.step > 1;
     char label[96];
     if (!blocks) {
-        trd_format(label, sizeof label, page->problem.grid->sparse ? "entries" : "cell weight");
+        trd_format(label, sizeof label,
+                   page->problem.grid->sparse       ? "entries"
+                   : page->problem.phases.count > 1 ? "cell weight in all phases"
+                                                    : "cell weight");
     } else {
         trd_format(label, sizeof label, "%s %" PRId32 "x%" PRId32 " cells",
                    page->problem.grid->sparse ? "entries in" : "mean weight of", slice->down.step,
@@ -283,7 +286,8 @@ static toroid_status draw_page(const picture *page, const char *path, trd_pool *
         TRD_HEADING_HEIGHT + 4 + pitch_y * (double)trd_divide_up(page->slice_count, page->columns);
     const double chart_top = legend_top + draw_legend(page, NULL, legend_top) + 14;
     trd_canvas *canvas = NULL;
-    TRD_TRY(trd_canvas_new(path, PAGE_WIDTH, chart_top + TRD_LOAD_CHART_HEIGHT + TRD_MARGIN, pool,
+    TRD_TRY(trd_canvas_new(path, PAGE_WIDTH,
+                           chart_top + trd_load_charts_height(&page->problem) + TRD_MARGIN, pool,
                            &canvas, error));
     const trd_words title = title_of(page);
     const trd_words claims = trd_claim_words(page->plan);
@@ -300,7 +304,7 @@ static toroid_status draw_page(const picture *page, const char *path, trd_pool *
     draw_legend(page, canvas, legend_top);
     const trd_rect chart = {TRD_MARGIN + TRD_MAP_LEFT, chart_top, MAPS_WIDTH - TRD_MAP_LEFT,
                             TRD_LOAD_CHART_HEIGHT};
-    trd_draw_load_chart(canvas, chart, page->plan, &page->problem, pool);
+    trd_draw_load_charts(canvas, chart, page->plan, &page->problem, pool);
     return trd_canvas_save(canvas, error);
 }
 

@@ -43,6 +43,9 @@ static void put_problem(trd_field *root, const trd_request *request, bool with_p
     trd_put_bool(record, "holes", problem->has_holes);
     trd_put_bool(record, "sparse", problem->grid->sparse);
     trd_put_real(record, "total_weight", problem->total);
+    if (problem->phases.count > 1) {
+        trd_put_int(record, "phases", problem->phases.count);
+    }
     if (request->drop_land) {
         trd_put_int(record, "land_halo", request->land_halo);
     }
@@ -95,6 +98,13 @@ void trd_put_request(trd_field *root, const trd_request *request, const char *jo
                           problem->grid->edges[axis]->source.description);
         }
     }
+    for (int phase = 1; phase < problem->phases.listed; phase++) {
+        const trd_phase *each = &problem->phases.each[phase];
+        char role[32];
+        trd_format(role, sizeof role, "phase %d", phase);
+        trd_put_input(inputs, role, each->hash, each->grid->source.path,
+                      each->grid->source.description);
+    }
 }
 
 static void put_part(trd_field *list, const trd_part *part)
@@ -114,14 +124,50 @@ static void put_part(trd_field *list, const trd_part *part)
     }
 }
 
-static void put_heaviest(trd_field *root, const trd_problem *problem, const trd_loads *loads)
+static void put_terms(trd_field *root, const trd_problem *problem, int32_t heaviest,
+                      const trd_part *part)
 {
-    const trd_part *part = &loads->parts[loads->heaviest];
     trd_field *record = trd_put_record(root, "heaviest");
-    trd_put_int(record, "part", loads->heaviest);
-    trd_put_real(record, "compute", part->weight / trd_speed_of(problem, loads->heaviest));
+    trd_put_int(record, "part", heaviest);
+    trd_put_real(record, "compute", part->weight / trd_speed_of(problem, heaviest));
     trd_put_real(record, "halo", part->halo);
     trd_put_real(record, "latency", problem->neighbour_cost * part->neighbours);
+}
+
+static void put_phases(trd_field *root, const trd_problem *problem, const trd_loads *loads)
+{
+    trd_field *list = trd_put_list(root, "phases");
+    for (int phase = 0; phase < problem->phases.count; phase++) {
+        const trd_loads *own = &loads->phases[phase];
+        trd_field *record = trd_put_record(list, NULL);
+        trd_put_real(record, "cost", own->cost);
+        trd_put_real(record, "total_weight", problem->phases.each[phase].total);
+        put_terms(record, problem, own->heaviest, &own->parts[own->heaviest]);
+        double *values = trd_put_reals(record, "loads", NULL, own->count);
+        double *weights = trd_put_reals(record, "weights", NULL, own->count);
+        for (int32_t part = 0; part < own->count && values != NULL && weights != NULL; part++) {
+            values[part] = own->parts[part].load;
+            weights[part] = own->parts[part].weight;
+        }
+    }
+}
+
+/* With several phases, the terms combine as the part's loads do. */
+static void put_heaviest(trd_field *root, const trd_problem *problem, const trd_loads *loads)
+{
+    trd_part all = {0};
+    for (int phase = 0; phase < problem->phases.count; phase++) {
+        const trd_part *own =
+            &(loads->phases != NULL ? &loads->phases[phase] : loads)->parts[loads->heaviest];
+        if (problem->phases.add) {
+            all.weight += own->weight;
+            all.halo += own->halo;
+            all.neighbours += own->neighbours;
+        } else if (own->load >= all.load) {
+            all = *own;
+        }
+    }
+    put_terms(root, problem, loads->heaviest, &all);
 }
 
 static void put_moves(trd_field *root, const trd_moves *moves)
@@ -145,13 +191,17 @@ static void put_outcome(trd_field *root, const trd_request *request, const trd_o
 {
     const trd_problem *problem = &request->problem;
     const trd_speeds speeds = trd_speeds_of(request);
-    const bool in_order = request->method->kind == TRD_BY_CUTS && speeds.slowest < speeds.fastest;
+    const bool in_order = request->method->kind == TRD_BY_CUTS &&
+                          (speeds.slowest < speeds.fastest || request->caps != NULL);
     char method[256];
     trd_format(method, sizeof method, "%s%s", outcome->bound.method,
                in_order ? ", with the processors in this order" : "");
     trd_put_claims(root, outcome->loads.cost, outcome->bound.value, problem->integral, method);
     trd_put_request(root, request, "partition");
     put_heaviest(root, problem, &outcome->loads);
+    if (outcome->loads.phases != NULL) {
+        put_phases(root, problem, &outcome->loads);
+    }
     if (outcome->equal_split.fits) {
         trd_field *split = trd_put_record(root, "equal_split");
         trd_put_int32s(split, "grid", outcome->equal_split.slabs, problem->geometry.axes);

@@ -243,12 +243,12 @@ static bool ranks_are_parts(const trd_code_tiling *tiling, const trd_target *tar
     return true;
 }
 
-/* Whether numbering the parts otherwise would put one on a processor of another speed. */
-static bool speeds_differ(const trd_export *job)
+/* Whether numbering the parts otherwise would put one on a processor of another speed or cap. */
+static bool parts_differ(const trd_export *job, const char *option)
 {
-    const trd_field *speeds = trd_field_at(&job->plan->root, "options.speeds");
-    for (int64_t at = 1; trd_is_packed(speeds) && at < speeds->count; at++) {
-        if (trd_packed_number(speeds, at) != trd_packed_number(speeds, 0)) {
+    const trd_field *values = trd_field_at(&job->plan->root, option);
+    for (int64_t at = 1; trd_is_packed(values) && at < values->count; at++) {
+        if (trd_packed_number(values, at) != trd_packed_number(values, 0)) {
             return true;
         }
     }
@@ -270,12 +270,13 @@ toroid_status trd_code_tiling_make(const trd_export *job, const trd_target *targ
                           target->name, tiling->dropped, tiles);
     }
     tiling->ranks_are_parts = ranks_are_parts(tiling, target, tiles);
-    if (!tiling->ranks_are_parts && speeds_differ(job)) {
+    const bool speeds_differ = parts_differ(job, "options.speeds");
+    if (!tiling->ranks_are_parts && (speeds_differ || parts_differ(job, "options.max-cells"))) {
         return TRD_REFUSE(error,
                           "%s numbers its ranks in another order than the plan's parts, so the "
-                          "speeds would go to the wrong tiles; partition with --grid, and with x "
+                          "%s would go to the wrong tiles; partition with --grid, and with x "
                           "as the last axis",
-                          target->name);
+                          target->name, speeds_differ ? "speeds" : "caps");
     }
     return TOROID_OK;
 }

@@ -26,6 +26,7 @@ static const trd_feature features[] = {
     {TRD_LAND_WEIGHT, TRD_OPTION_LAND_WEIGHT, "--land-weight", false},
     {TRD_EDGE_WEIGHTS, TRD_NO_OPTION, "--edge-weights", false},
     {TRD_SPEEDS, TRD_NO_OPTION, "--speeds", false},
+    {TRD_PHASES, TRD_NO_OPTION, "--phases", false},
     {TRD_NEIGHBOUR_COST, TRD_OPTION_NEIGHBOUR_COST, "--neighbour-cost", false},
 };
 
@@ -66,6 +67,7 @@ trd_features trd_features_of_problem(const trd_problem *problem)
     present |= problem->grid->sparse ? TRD_SPARSE : 0;
     present |= problem->has_holes ? TRD_HOLES : 0;
     present |= problem->has_edge_weights ? TRD_EDGE_WEIGHTS : 0;
+    present |= problem->phases.count > 1 ? TRD_PHASES : 0;
     present |= problem->speed != NULL ? TRD_SPEEDS : 0;
     return present;
 }

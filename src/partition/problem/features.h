@@ -17,6 +17,7 @@ enum {
     TRD_EDGE_WEIGHTS = 1 << 3,
     TRD_SPEEDS = 1 << 4,
     TRD_NEIGHBOUR_COST = 1 << 5,
+    TRD_PHASES = 1 << 30,
 
     /* Of the class of plans. */
     TRD_WRAP = 1 << 6,

@@ -117,3 +117,27 @@ toroid_status trd_layout_paint(const trd_layout *layout, const trd_geometry *geo
     }
     return TOROID_OK;
 }
+
+trd_layout trd_layout_copy(const trd_geometry *geometry, const trd_layout *layout, trd_pool *pool)
+{
+    trd_layout copy = {.kind = layout->kind,
+                       .parts = layout->parts,
+                       .boxes = TRD_NEW(pool, layout->parts, trd_box)};
+    const bool by_cuts = layout->kind == TRD_BY_CUTS;
+    const int64_t tiles = by_cuts ? trd_tile_count(geometry->axes, layout->cuts.slabs) : 0;
+    if (by_cuts) {
+        copy.cuts = trd_cuts_new(geometry->axes, layout->cuts.slabs, pool);
+        copy.part_of_tile = layout->part_of_tile != NULL ? TRD_NEW(pool, tiles, int32_t) : NULL;
+    }
+    if (pool->failed) {
+        return (trd_layout){0};
+    }
+    memcpy(copy.boxes, layout->boxes, (size_t)layout->parts * sizeof *copy.boxes);
+    if (by_cuts) {
+        trd_cuts_copy(geometry->axes, &copy.cuts, &layout->cuts);
+    }
+    if (copy.part_of_tile != NULL) {
+        memcpy(copy.part_of_tile, layout->part_of_tile, (size_t)tiles * sizeof(int32_t));
+    }
+    return copy;
+}

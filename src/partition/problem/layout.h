@@ -35,6 +35,9 @@ trd_box trd_tile_box(int axes, const trd_cuts *cuts, int64_t tile);
 trd_layout trd_layout_of_cuts(int axes, const trd_cuts *cuts, int32_t *part_of_tile,
                               trd_pool *pool);
 
+/* Of a layout by boxes or by cuts. Running out of memory is noted in the pool. */
+trd_layout trd_layout_copy(const trd_geometry *geometry, const trd_layout *layout, trd_pool *pool);
+
 /* Fills in an owner for every cell. Holes inside a box get its part; cells in no box get none.
  * Rejects boxes that overlap. */
 toroid_status trd_layout_paint(const trd_layout *layout, const trd_geometry *geometry,

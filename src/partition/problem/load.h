@@ -40,14 +40,14 @@ static inline double trd_shared_load(trd_content content, double speed, int32_t 
 }
 
 /* The cells beyond "max-cells". */
-static inline double trd_excess(const trd_request *request, trd_content content)
+static inline double trd_excess(const trd_request *request, trd_content content, int32_t part)
 {
-    return TRD_MAX(0, content.cells - request->max_cells);
+    return TRD_MAX(0, content.cells - trd_cap_of(request, part));
 }
 
-static inline bool trd_within_cap(const trd_request *request, trd_content content)
+static inline bool trd_within_cap(const trd_request *request, trd_content content, int32_t part)
 {
-    return content.cells <= request->max_cells;
+    return content.cells <= trd_cap_of(request, part);
 }
 
 /* What each neighbour adds to a load. */

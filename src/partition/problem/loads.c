@@ -1,6 +1,7 @@
 #include "partition/problem/loads.h"
 
 #include "base/arithmetic.h"
+#include "partition/problem/phases.h"
 
 /* Marks the holes in a row of owners and, unless `parts` is NULL, adds each cell to its part. Holes
  * weigh `land` and keep their owners, unless that is TRD_HOLE. Returns the place of a cell without
@@ -284,5 +285,7 @@ toroid_status trd_loads_of_layout(const trd_problem *problem, const trd_layout *
     trd_tally cut = {.pool = &scratch};
     const toroid_status status = work_out(problem, layout, &cut, pool, loads, error);
     trd_pool_free(&scratch);
-    return status;
+    TRD_TRY(status);
+    return problem->phases.count > 1 ? trd_loads_of_phases(problem, layout, pool, loads, error)
+                                     : TOROID_OK;
 }

@@ -15,7 +15,7 @@ typedef struct trd_method {
     bool covers_grid; /* holes are in parts too, so a part may hold holes alone */
     bool distributed; /* libtoroid_mpi can run it */
 
-    trd_features supports; /* any other feature is refused */
+    trd_features supports; /* any other is refused, but for phases: see methods/blends.h */
     trd_features proves;   /* with any other, its search raises no bound, and "exact" is refused */
 
     /* Leaves a valid plan in search->layout, even if the run has been stopped, or refuses with the

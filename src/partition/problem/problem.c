@@ -6,7 +6,7 @@
 #include "base/arithmetic.h"
 #include "base/number.h"
 #include "model/reading.h"
-#include "partition/problem/statistics.h"
+#include "partition/problem/phases.h"
 
 toroid_status trd_option_per_axis(const toroid_options *options, trd_option_id id, int axes,
                                   double *values, toroid_error *error)
@@ -82,13 +82,30 @@ static toroid_status read_weighting(const toroid_grid *grid, const toroid_option
     return TOROID_OK;
 }
 
+static toroid_status read_phases(const toroid_grid *grid, const toroid_options *options,
+                                 trd_phases *phases, toroid_error *error)
+{
+    phases->count = grid->later_phases + 1;
+    phases->listed = phases->count > 1 ? phases->count : 0;
+    phases->add = phases->count > 1 && !trd_option_equals(options, TRD_OPTION_COMBINE, "max");
+    for (int at = 0; at < phases->listed; at++) {
+        trd_phase *phase = &phases->each[at];
+        *phase = (trd_phase){.grid = at > 0 ? grid->phases[at - 1] : grid, .share = 1};
+        TRD_TRY(read_weighting(phase->grid, options, &phase->weighting, error));
+    }
+    return TOROID_OK;
+}
+
 /* Fills in the halo, and takes every edge into `all`, twice: both its ends pay for it. */
 static toroid_status read_edges(const toroid_options *options, trd_problem *problem,
                                 trd_statistics *all, toroid_error *error)
 {
     const int axes = problem->geometry.axes;
-    const double mean = problem->grid->sparse ? 0 : problem->total / (double)problem->existing;
-    for (int axis = 0; axis < axes; axis++) {
+    const double mean = problem->grid->sparse
+                            ? 0
+                            : problem->total / (double)problem->existing / problem->phases.count;
+    const bool is_blend = problem->phases.listed > problem->phases.count;
+    for (int axis = 0; axis < axes && !is_blend; axis++) {
         problem->halo[axis] = all->whole && round(mean) > 0 ? round(mean) : mean;
     }
     TRD_TRY(trd_option_per_axis(options, TRD_OPTION_HALO, axes, problem->halo, error));
@@ -146,7 +163,7 @@ static toroid_status add_ghosts(trd_problem *problem, trd_statistics *all, toroi
 static toroid_status choose_units(trd_problem *problem, trd_statistics *all, toroid_error *error)
 {
     const double neighbours = fmin((double)problem->existing, TRD_MOST_PARTS);
-    const double most = all->total + problem->neighbour_cost * neighbours;
+    const double most = (all->total + problem->neighbour_cost * neighbours) * problem->phases.count;
     if (!(most < 1e280)) {
         return TRD_REFUSE(error, "the weights of the cells and edges add up to more than 1e280; "
                                  "scale them down with --weight and --halo");
@@ -185,6 +202,7 @@ toroid_status trd_problem_open_block(const toroid_grid *grid, const toroid_optio
                              .neighbour_cost = trd_option_real(options, TRD_OPTION_NEIGHBOUR_COST)};
     TRD_TRY(read_periodic(options, &grid->source, &problem->geometry, error));
     TRD_TRY(read_weighting(grid, options, &problem->weighting, error));
+    TRD_TRY(read_phases(grid, options, &problem->phases, error));
     read_speeds(options, problem);
     return TOROID_OK;
 }
@@ -255,7 +273,11 @@ toroid_status trd_problem_make(const toroid_grid *grid, const toroid_options *op
         return TRD_REFUSE(error, "the grid has %" PRId64 " cells, and the limit is 2^40",
                           grid->geometry.cells);
     }
+    trd_statistics each = {.whole = true};
+    TRD_TRY(trd_phase_statistics(problem, run, &each, error));
     TRD_TRY(trd_cell_statistics(problem, run, &stats, error));
+    stats.whole &= each.whole;
+    stats.divisor = trd_common_divisor(stats.divisor, each.divisor);
     return trd_problem_settle(problem, stats, options, error);
 }
 

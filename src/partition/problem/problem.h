@@ -30,11 +30,27 @@ typedef struct trd_weighting {
     bool zero_is_hole;
 } trd_weighting;
 
+typedef struct trd_phase {
+    const toroid_grid *grid;
+    trd_weighting weighting;
+    double share; /* a cell weighs the sum over the phases of this times its weight there */
+    double total;
+    uint64_t hash;
+} trd_phase;
+
+typedef struct trd_phases {
+    int listed; /* in `each`; 0 for a grid with one weight */
+    int count;  /* of the loads that a part has; 1 in a blend (see phases.h) */
+    bool add;   /* the cost is the sum of their largest loads, not the largest */
+    trd_phase each[TRD_MOST_PHASES];
+} trd_phases;
+
 typedef struct trd_problem {
     const toroid_grid *grid;
     trd_geometry geometry;
     trd_stencil stencil;
     trd_weighting weighting;
+    trd_phases phases;
     double halo[TRD_AXES];      /* for an axis with edge weights, that of its lightest edge */
     double mean_edge[TRD_AXES]; /* with ghosts, the mean price of those behind one face of a cell */
     double ghost_weight;

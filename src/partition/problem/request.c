@@ -22,6 +22,15 @@ trd_label trd_limits_label(const trd_request *request, bool with_cap)
     return label;
 }
 
+trd_label trd_cap_label(const trd_request *request)
+{
+    trd_label label = {"--max-cells"};
+    if (request->caps == NULL) {
+        trd_format(label.text, sizeof label.text, "--max-cells %.0f", request->max_cells);
+    }
+    return label;
+}
+
 static toroid_status read_grid(trd_request *request, int64_t *parts, toroid_error *error)
 {
     const trd_geometry *geometry = &request->problem.geometry;
@@ -72,6 +81,27 @@ static toroid_status read_parts(trd_request *request, int64_t parts, toroid_erro
     return TOROID_OK;
 }
 
+static toroid_status read_caps(trd_request *request, toroid_error *error)
+{
+    const trd_list caps = trd_option_list(request->options, TRD_OPTION_MAX_CELLS);
+    if (caps.count > 1 && caps.count != request->parts) {
+        return TRD_REFUSE(error,
+                          "--max-cells lists %" PRId64 " caps for %" PRId32
+                          " parts; give one, or one for each",
+                          caps.count, request->parts);
+    }
+    request->max_cells = caps.count > 0 ? 0 : HUGE_VAL;
+    for (int64_t at = 0; at < caps.count; at++) {
+        if (caps.values[at] != floor(caps.values[at])) {
+            return TRD_REFUSE(error, "--max-cells takes whole numbers, not %s",
+                              trd_format_real(caps.values[at]).text);
+        }
+        request->max_cells = fmax(request->max_cells, caps.values[at]);
+        request->caps = caps.values[at] != caps.values[0] ? caps.values : request->caps;
+    }
+    return TOROID_OK;
+}
+
 static toroid_status read_limits(trd_request *request, toroid_error *error)
 {
     const toroid_options *options = request->options;
@@ -94,8 +124,7 @@ static toroid_status read_limits(trd_request *request, toroid_error *error)
         request->min_width[axis] = (int32_t)fmin(widths[axis], geometry->side[axis]);
         request->block[axis] = (int32_t)fmin(blocks[axis], geometry->side[axis]);
     }
-    const bool capped = trd_option_is_set(options, TRD_OPTION_MAX_CELLS);
-    request->max_cells = capped ? trd_option_real(options, TRD_OPTION_MAX_CELLS) : HUGE_VAL;
+    TRD_TRY(read_caps(request, error));
     request->land_halo = trd_option_is_set(options, TRD_OPTION_LAND_HALO)
                              ? (int32_t)trd_option_int(options, TRD_OPTION_LAND_HALO)
                              : trd_default_land_halo(request->tiles);
@@ -180,10 +209,13 @@ static toroid_status check_room(const trd_request *request, toroid_error *error)
         return TRD_REFUSE(error, "under %s the grid has room for %.0f part%s, not %" PRId32,
                           limits.text, room, room == 1 ? "" : "s", request->parts);
     }
-    if (request->max_cells * request->parts < (double)request->problem.existing) {
-        return TRD_REFUSE(error,
-                          "--max-cells %.0f: %" PRId32 " parts cannot hold %" PRId64 " cells",
-                          request->max_cells, request->parts, request->problem.existing);
+    double held = 0;
+    for (int32_t part = 0; part < request->parts; part++) {
+        held += trd_cap_of(request, part);
+    }
+    if (held < (double)request->problem.existing) {
+        return TRD_REFUSE(error, "%s: %" PRId32 " parts cannot hold %" PRId64 " cells",
+                          trd_cap_label(request).text, request->parts, request->problem.existing);
     }
     return TOROID_OK;
 }
@@ -211,6 +243,11 @@ static toroid_status check_meaning(const trd_request *request, toroid_error *err
          "beforehand"},
         {trd_option_is_set(options, TRD_OPTION_LAND_HALO) && !request->drop_land,
          "--land-halo has no meaning without --drop-land"},
+        {request->drop_land && request->caps != NULL,
+         "--max-cells with a cap for each part cannot go with --drop-land, since the tiles that "
+         "get a rank are not known beforehand"},
+        {trd_option_is_set(options, TRD_OPTION_COMBINE) && !(request->features & TRD_PHASES),
+         "--combine has no meaning without --phases"},
         {equal_tiles && request->wrap, "--wrap cannot go with equal --tiles, which start at 0"},
     };
     for (int at = 0; at < TRD_COUNT(rules); at++) {
@@ -256,7 +293,8 @@ toroid_status trd_request_complete(trd_request *request, int64_t parts,
     TRD_TRY(trd_option_choice(options, "partition", TRD_OPTION_PRUNE, &request->pruning, error));
     request->features =
         trd_features_of_options(options) | trd_features_of_problem(&request->problem);
-    TRD_TRY(trd_choose_method(options, request->features, &request->method, error));
+    TRD_TRY(trd_choose_method(options, request->features & ~(trd_features)TRD_PHASES,
+                              &request->method, error));
     TRD_TRY(read_parts(request, parts, error));
     TRD_TRY(read_limits(request, error));
     TRD_TRY(read_box_limits(request, error));

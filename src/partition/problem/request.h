@@ -29,11 +29,26 @@ typedef struct trd_request {
     int32_t max_size[TRD_AXES]; /* the side, where there is no cap */
     int strips;                 /* the axis that jagged strips divide; -1 for any */
     int32_t block[TRD_AXES]; /* cuts lie on its multiples; the whole side where none is allowed */
-    double max_cells;        /* infinite without a cap */
+    double max_cells;        /* the largest cap; infinite without one */
+    const double *caps;      /* one per part, borrowed from the options; NULL if all are alike */
 
     double move_cost;
     int pruning; /* the place of the choice of the option "prune" */
 } trd_request;
+
+static inline double trd_cap_of(const trd_request *request, int32_t part)
+{
+    return request->caps != NULL ? request->caps[part] : request->max_cells;
+}
+
+static inline void trd_lift_caps(trd_request *request)
+{
+    request->max_cells = HUGE_VAL;
+    request->caps = NULL;
+}
+
+/* "--max-cells", with the cap if it is the same for all parts. */
+trd_label trd_cap_label(const trd_request *request);
 
 /* Refuses a grid whose table of sums cannot fit in memory, before any pass over its cells. */
 toroid_status trd_check_sums_memory(const toroid_grid *grid, const toroid_options *options,

@@ -17,7 +17,7 @@ static toroid_status check_parts(const trd_request *request, const trd_loads *lo
         if (cells == 0 && !request->may_be_empty) {
             return TRD_REJECT(error, "part %" PRId32 " holds no cell", part);
         }
-        if ((double)cells > request->max_cells) {
+        if ((double)cells > trd_cap_of(request, part)) {
             return TRD_REJECT(error,
                               "part %" PRId32 " holds %" PRId64 " cells, more than "
                               "--max-cells allows",

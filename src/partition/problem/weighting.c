@@ -4,6 +4,8 @@
 #include "base/arithmetic.h"
 #include "partition/problem/problem.h"
 
+enum { MOST_BLENDED = 256 };
+
 static inline bool passes(trd_cell_test test, double threshold, double value)
 {
     return test == TRD_BELOW    ? value < threshold
@@ -41,10 +43,43 @@ TRD_VECTORISED static void weigh(trd_weighting rule, const uint8_t *restrict abs
     }
 }
 
+/* Adds a later phase's share to the weights of a few cells. */
+static void add_phase(const trd_problem *problem, const trd_phase *phase, int64_t first,
+                      int32_t count, double *weights)
+{
+    const uint8_t *marks = problem->grid->absent;
+    const uint8_t *absent = phase->grid->absent;
+    double own[MOST_BLENDED];
+    trd_grid_span(phase->grid, first, count, own);
+    weigh(phase->weighting, absent != NULL ? absent + first : NULL, count, own);
+    for (int32_t at = 0; at < count; at++) {
+        if (own[at] >= 0 && !(marks != NULL && marks[first + at] & TRD_MASKED)) {
+            weights[at] = TRD_MAX(weights[at], 0) + phase->share * own[at];
+        }
+    }
+}
+
+static void blend(const trd_problem *problem, int64_t first, int32_t count, double *weights)
+{
+    const trd_phases *phases = &problem->phases;
+    for (int32_t at = 0; at < count; at++) {
+        weights[at] *= weights[at] > 0 ? phases->each[0].share : 1;
+    }
+    for (int64_t at = 0; at < count; at += MOST_BLENDED) {
+        for (int phase = 1; phase < phases->listed; phase++) {
+            add_phase(problem, &phases->each[phase], first + at,
+                      (int32_t)TRD_MIN(count - at, MOST_BLENDED), weights + at);
+        }
+    }
+}
+
 void trd_problem_weigh(const trd_problem *problem, int64_t first, int32_t count, double *values)
 {
     const uint8_t *absent = problem->grid->absent;
     weigh(problem->weighting, absent != NULL ? absent + first : NULL, count, values);
+    if (problem->phases.listed > 0) {
+        blend(problem, first, count, values);
+    }
 }
 
 void trd_problem_row(const trd_problem *problem, int64_t row, double *weights)

@@ -1,7 +1,7 @@
 /* Every plan of boxes on a tiny lattice.
  *
  * Each block that must be covered lies in one box, so branching on all the boxes that hold the
- * first block still open, and on the part that takes each, reaches every plan. Parts of one speed
+ * first block still open, and on the part that takes each, reaches every plan. Parts of one kind
  * are alike, so only the first free one is tried. A branch ends only if a box alone is as costly as
  * the best plan, or if the parts left cannot hold the weight left at a lower cost. */
 #include <math.h>
@@ -54,7 +54,7 @@ static void add_piece(enumeration *work, const trd_box *box, trd_pool *pool)
     const trd_prefix_sums *sums = work->incumbent->search->sums;
     const piece one = {*box, trd_box_content(sums, box), trd_weight_of_cells(sums, box),
                        blocks_of(&sums->lattice, box)};
-    if (!trd_within_cap(sums->request, one.content) ||
+    if (one.content.cells > sums->request->max_cells ||
         (one.content.cells == 0 && !sums->request->may_be_empty)) {
         return;
     }
@@ -120,12 +120,14 @@ static void finish_plan(enumeration *work)
     trd_offer_boxes(work->incumbent, boxes, -1);
 }
 
-/* False if an earlier free part is as fast. When rebalancing, that may move more than need be. */
-static bool is_first_of_its_speed(const trd_problem *problem, uint64_t free_parts, int32_t part)
+/* False if an earlier free part has its speed and cap. When rebalancing, that may move more than
+ * need be. */
+static bool is_first_of_its_kind(const trd_request *request, uint64_t free_parts, int32_t part)
 {
     for (int32_t other = 0; other < part; other++) {
         if ((free_parts >> other & 1) &&
-            trd_speed_of(problem, other) == trd_speed_of(problem, part)) {
+            trd_speed_of(&request->problem, other) == trd_speed_of(&request->problem, part) &&
+            trd_cap_of(request, other) == trd_cap_of(request, part)) {
             return false;
         }
     }
@@ -159,7 +161,8 @@ static void branch(enumeration *work, leftover left)
     for (const piece *one = work->pieces; one < work->pieces + work->count; one++) {
         const bool fits = (one->blocks & open & -open) != 0 && (one->blocks & left.covered) == 0;
         for (int32_t part = 0; fits && part < sums->request->parts; part++) {
-            if (is_first_of_its_speed(&sums->request->problem, left.free_parts, part) &&
+            if (is_first_of_its_kind(sums->request, left.free_parts, part) &&
+                trd_within_cap(sums->request, one->content, part) &&
                 trd_load(sums->request, one->content, part) < work->incumbent->cost) {
                 work->boxes[part] = one->box;
                 branch(work,

@@ -57,7 +57,7 @@ static double cost_of(const trd_incumbent *incumbent, trd_box *boxes, trd_pool *
             return HUGE_VAL;
         }
         const trd_content content = trd_box_content(sums, &boxes[part]);
-        if (!trd_within_cap(request, content)) {
+        if (!trd_within_cap(request, content, part)) {
             return HUGE_VAL;
         }
         cost = trd_cost_with(cost, trd_load(request, content, part));
@@ -94,7 +94,8 @@ void trd_offer_boxes(trd_incumbent *incumbent, trd_box *boxes, int last_axis)
     if (cost < incumbent->value) {
         judge(incumbent, boxes, cost);
     }
-    if (cost < incumbent->value && search->earlier != NULL && incumbent->estimator.speed == NULL) {
+    if (cost < incumbent->value && search->earlier != NULL && incumbent->estimator.speed == NULL &&
+        search->request->caps == NULL) {
         trd_match_parts(search->sums, search->earlier->boxes, &scratch, boxes);
         judge(incumbent, boxes, cost);
     }

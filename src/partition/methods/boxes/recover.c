@@ -137,6 +137,7 @@ bool trd_recover_tree(const trd_prefix_sums *sums, const trd_box *boxes, trd_poo
         }
     }
     tree->estimator = trd_estimator_new(sums, speeds, pool);
+    trd_estimator_order_caps(&tree->estimator, tree->part_of_leaf, pool);
     return !pool->failed;
 }
 

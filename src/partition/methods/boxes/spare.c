@@ -44,6 +44,11 @@ static bool give_piece(const trd_estimator *all, int last_axis, int32_t from, in
     trd_estimator pair = *all;
     pair.speed = speed;
     pair.speed_sum = speed_sum;
+    const double *caps = sums->request->caps;
+    const double largest = sums->request->max_cells;
+    const double cap_sum[] = {0, caps != NULL ? caps[from] / largest : 1,
+                              caps != NULL ? (caps[from] + caps[to]) / largest : 2};
+    pair.cap_sum = cap_sum;
     const trd_box_region region = {boxes[from], 0, 2};
     trd_split best = {.estimate = {HUGE_VAL, HUGE_VAL}};
     for (int axis = 0; axis < sums->lattice.axes; axis++) {

@@ -5,6 +5,17 @@
 
 static const trd_split no_split = {.estimate = {HUGE_VAL, HUGE_VAL}};
 
+void trd_estimator_order_caps(trd_estimator *estimator, const int32_t *part_of_leaf, trd_pool *pool)
+{
+    const trd_request *request = estimator->sums->request;
+    double *totals = request->caps != NULL ? TRD_NEW(pool, request->parts + 1, double) : NULL;
+    for (int32_t leaf = 0; leaf < request->parts && totals != NULL; leaf++) {
+        const int32_t part = part_of_leaf != NULL ? part_of_leaf[leaf] : leaf;
+        totals[leaf + 1] = totals[leaf] + request->caps[part] / request->max_cells;
+    }
+    estimator->cap_sum = totals;
+}
+
 trd_estimator trd_estimator_new(const trd_prefix_sums *sums, const double *speed, trd_pool *pool)
 {
     const trd_request *request = sums->request;
@@ -21,6 +32,7 @@ trd_estimator trd_estimator_new(const trd_prefix_sums *sums, const double *speed
         totals[part + 1] = totals[part] + speed[part];
     }
     estimator.speed_sum = totals;
+    trd_estimator_order_caps(&estimator, NULL, pool);
     return estimator;
 }
 
@@ -68,6 +80,7 @@ typedef struct share {
     double speed;
     double inner; /* the halo between its parts */
     double extra;
+    double caps;
 } share;
 
 static share share_of(const trd_estimator *estimator, int32_t first, int32_t parts)
@@ -77,14 +90,16 @@ static share share_of(const trd_estimator *estimator, int32_t first, int32_t par
                          : parts == 1   ? estimator->speed[first]
                                         : fmax(totals[first + parts] - totals[first], 1e-12);
     const double *extra = estimator->extra_sum;
-    return (share){parts, speed, 0, extra != NULL ? extra[first + parts] - extra[first] : 0};
+    const double *caps = estimator->cap_sum;
+    return (share){parts, speed, 0, extra != NULL ? extra[first + parts] - extra[first] : 0,
+                   caps != NULL ? fmax(caps[first + parts] - caps[first], 1e-18) : parts};
 }
 
 static inline double load_of(const trd_estimator *estimator, const share *side, trd_content content)
 {
     content.halo = content.halo + side->inner + side->extra;
     const double load = trd_shared_load(content, side->speed, side->parts);
-    return estimator->cell_rate > 0 ? fmax(load, content.cells * estimator->cell_rate / side->parts)
+    return estimator->cell_rate > 0 ? fmax(load, content.cells * estimator->cell_rate / side->caps)
                                     : load;
 }
 

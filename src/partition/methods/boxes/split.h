@@ -10,6 +10,7 @@ typedef struct trd_estimator {
     const double *speed;     /* of each part; NULL without speeds */
     const double *speed_sum; /* of the parts before each */
     const double *extra_sum; /* likewise of a charge on each part's load; NULL for none */
+    const double *cap_sum;   /* likewise of their caps, over the largest; NULL if all are alike */
     double edge[TRD_AXES];   /* the mean weight of one, never quite 0 */
     double cell_rate;        /* a part costs at least this per cell, which enforces "max-cells" */
 } trd_estimator;
@@ -42,6 +43,10 @@ typedef struct trd_split_span {
 /* `speed` is that of each part in the order of the regions, or NULL. Running out of memory is noted
  * in the pool. */
 trd_estimator trd_estimator_new(const trd_prefix_sums *sums, const double *speed, trd_pool *pool);
+
+/* For parts that are not in the order of the regions. */
+void trd_estimator_order_caps(trd_estimator *estimator, const int32_t *part_of_leaf,
+                              trd_pool *pool);
 
 /* False if the region is too narrow to cut along the axis. */
 bool trd_split_span_open(trd_split_span *span, const trd_estimator *estimator,

@@ -89,6 +89,9 @@ static double count_chain(trd_strips *strips, const trd_box *box, int axis, int3
         if (request->problem.speed != NULL) {
             row.slowness = 1 / request->problem.speed[part % request->parts];
         }
+        if (request->caps != NULL) {
+            row.cell_rate = row.limit / (request->caps[part % request->parts] + 0.5);
+        }
         const double rest = chain_load(&row, &start, &last);
         if (width == 0 && rest > row.limit) {
             width = (int32_t)((last.at - start.at) * (row.limit / rest));

@@ -99,6 +99,10 @@ static int32_t sum_vertex(const merger *merge, int32_t vertex, int32_t *slot, tr
         sum->weight += fine->nodes[node].weight;
         sum->cells += fine->nodes[node].cells;
         sum->face += fine->nodes[node].face;
+        for (int phase = 0; fine->phase_weights != NULL && phase < fine->phases; phase++) {
+            trd_phase_weights(&merge->coarse->graph, vertex)[phase] +=
+                trd_phase_weights(fine, node)[phase];
+        }
         for (int32_t link = 0; link < fine->nodes[node].degree; link++) {
             const int32_t next = merge->coarse->coarse_of[node + own[link].offset];
             if (next == vertex) {
@@ -128,7 +132,14 @@ static void build(const merger *merge, int32_t count, trd_pool *pool, trd_pool *
                               .nodes = TRD_NEW(pool, count, trd_cell_vertex),
                               .block = TRD_NEW(pool, count, int32_t),
                               .home = fine->home != NULL ? TRD_NEW(pool, count, int32_t) : NULL,
-                              .halvings = fine->halvings + 1};
+                              .halvings = fine->halvings + 1,
+                              .phases = fine->phases};
+    if (fine->phase_weights != NULL) {
+        graph->phase_weights = TRD_NEW(pool, (int64_t)count * fine->phases, double);
+    }
+    if (fine->nets != NULL) {
+        graph->nets = trd_nets_contract(fine->nets, merge->coarse->coarse_of, count, pool);
+    }
     merge->coarse->owner = TRD_NEW(pool, count, int32_t);
     int32_t *slot = TRD_NEW(scratch, count, int32_t);
     trd_link *links = TRD_NEW(scratch, count, trd_link);

@@ -1,8 +1,8 @@
 /* The search builds one whole part at a time, under a limit T on the loads. The first free node
- * must be in some part, so the next part starts there; parts of one speed are alike, so one of them
- * stands for all. Each free node that the part touches is then taken or shut out. Once there is no
- * such node, the part either ends or starts another piece at a later free node. So every partition
- * comes up once. A branch is cut only for these reasons:
+ * must be in some part, so the next part starts there; parts of one speed and cap are alike, so one
+ * of them stands for all. Each free node that the part touches is then taken or shut out. Once
+ * there is no such node, the part either ends or starts another piece at a later free node. So
+ * every partition comes up once. A branch is cut only for these reasons:
  *
  * 1. The part's load is at least its weight, its edges to nodes that are shut out or in earlier
  *    parts, and for each undecided node that it touches the lesser of that node's weight and the
@@ -14,6 +14,14 @@
  * 3. A part of m cells has at least m times the lightest weight, and C(m) edges. Let M be the
  *    largest m for which that fits T and the cap. This part has more than M, or leaves the later
  *    parts more than M each, or less than a node each.
+ *
+ * With several phases, a load here is the mean of the part's loads in them: its summed weight at
+ * that many times its speed, and its mean halo. The largest of the phases' largest loads is at
+ * least that mean, and their sum at least that many times it. So T is the limit on the cost, or its
+ * share.
+ *
+ * With ghosts the edges weigh nothing above, and the load in 1 has instead the ghosts that the part
+ * is sure of: those that one of its nodes reads, and that are shut out or in an earlier part.
  *
  * A complete plan is measured afresh, with its neighbours and pieces. */
 #include "partition/methods/free/enumerate.h"
@@ -45,7 +53,8 @@ typedef struct draft {
     double weight;
     double old_halo; /* the edges to finished parts */
     double new_halo; /* the edges to nodes shut out */
-    double due;      /* the least that undecided nodes will add */
+    double ghosts;
+    double due; /* the least that undecided nodes will add */
     double shut_weight;
     double shut_border;
     int32_t shut_cells;
@@ -61,8 +70,9 @@ static void set_limit(trd_enumerator *all, double limit)
 {
     const trd_problem *problem = &all->best->search->request->problem;
     all->limit = limit;
-    all->most_cells =
-        (int32_t)TRD_MIN(all->plan.most_cells, problem->existing - all->plan.parts + 1);
+    all->room = limit * slack / trd_terms_of(&all->plan);
+    all->most_cells = (int32_t)fmin(all->plan.request->max_cells,
+                                    (double)(problem->existing - all->plan.parts + 1));
     while (all->least_load != NULL && all->most_cells > 0 &&
            all->least_load[all->most_cells] > limit * slack) {
         all->most_cells--;
@@ -128,12 +138,14 @@ static bool may_fit(const trd_enumerator *all, const draft *part)
 {
     const rest_of_grid *rest = part->rest;
     const int64_t later = rest->parts - 1;
-    const double load = part->weight / part->speed + part->old_halo + part->new_halo + part->due;
+    const double load =
+        part->weight / part->speed + part->old_halo + part->new_halo + part->due + part->ghosts;
     const double together = rest->weight + all->slowest * (rest->border + 2 * part->new_halo);
     const double others = part->shut_weight + all->slowest * (part->shut_border + part->new_halo);
-    const double room = all->limit * slack;
+    const double room = all->room;
     return load <= room && together <= room * rest->speed &&
            others <= room * (rest->speed * slack - part->speed) && part->cells <= all->most_cells &&
+           part->cells <= trd_cap_of(all->plan.request, part->part) &&
            part->shut_cells <= later * all->most_cells &&
            rest->cells <= (later + 1) * all->most_cells && rest->nodes - part->nodes >= later;
 }
@@ -145,6 +157,39 @@ static double due_of(const trd_enumerator *all, const draft *part, const trd_wor
     return TRD_MIN(weight, space->pull[node]);
 }
 
+/* Whether the part has one of the net's pins other than `node`. */
+static bool has_pin(const trd_enumerator *all, int32_t part, int32_t net, int32_t node)
+{
+    const trd_nets *nets = all->graph.nets;
+    for (int64_t at = nets->first_pin[net]; at < nets->first_pin[net + 1]; at++) {
+        if (nets->pins[at] != node && all->owner[nets->pins[at]] == part) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The ghosts that the part has become sure of by taking a node, or by shutting it out. */
+static double new_ghosts(const trd_enumerator *all, int32_t part, const trd_workspace *space,
+                         int32_t node)
+{
+    const trd_nets *nets = all->graph.nets;
+    double sum = 0;
+    for (int64_t at = nets->first_net[node]; at < nets->first_net[node + 1]; at++) {
+        const int32_t net = nets->nets[at];
+        const int32_t holder = trd_holder_of(nets, net);
+        const int32_t owner = all->owner[holder];
+        const bool outside = owner != TRD_NO_PART ? owner != part : space->status[holder] == SHUT;
+        const bool sure = space->status[node] == TAKEN
+                              ? outside && !has_pin(all, part, net, node)
+                              : holder == node && has_pin(all, part, net, node);
+        for (int phase = 0; sure && phase < nets->phases; phase++) {
+            sum += trd_prices_of(nets, net)[phase];
+        }
+    }
+    return sum / nets->phases;
+}
+
 static draft take(trd_enumerator *all, draft part, trd_workspace *space, int32_t node)
 {
     const trd_link *links = trd_links_of(&all->graph, node);
@@ -154,6 +199,7 @@ static draft take(trd_enumerator *all, draft part, trd_workspace *space, int32_t
     part.nodes++;
     space->status[node] = TAKEN;
     all->owner[node] = part.part;
+    part.ghosts += all->graph.nets != NULL ? new_ghosts(all, part.part, space, node) : 0;
     for (int32_t at = 0; at < all->graph.nodes[node].degree; at++) {
         const int32_t next = node + links[at].offset;
         if (all->owner[next] != TRD_NO_PART) {
@@ -196,6 +242,7 @@ static void shut_out(const trd_enumerator *all, draft *part, trd_workspace *spac
     part->shut_weight += all->graph.nodes[node].weight;
     part->shut_cells += all->graph.nodes[node].cells;
     space->status[node] = SHUT;
+    part->ghosts += all->graph.nets != NULL ? new_ghosts(all, part->part, space, node) : 0;
     for (int32_t at = 0; at < all->graph.nodes[node].degree; at++) {
         const int32_t other = all->owner[node + links[at].offset];
         part->shut_border += other != TRD_NO_PART && other != part->part ? links[at].weight : 0;
@@ -213,7 +260,7 @@ static void end_part(trd_enumerator *all, const draft *part)
     /* An edge of some weight to an earlier part, or to a later one, means a neighbour. */
     const double load = part->weight / part->speed + part->old_halo + part->new_halo +
                         all->plan.neighbour_cost * ((part->old_halo > 0) + (part->new_halo > 0));
-    if (load <= all->limit * slack) {
+    if (load <= all->room) {
         start_part(all, &left);
     }
 }
@@ -284,8 +331,10 @@ static bool has_free_twin(const trd_enumerator *all, int32_t part)
 {
     const trd_search *search = all->best->search;
     for (int32_t other = part - 1; other >= 0 && search->earlier == NULL; other--) {
-        if (!all->used[other] && trd_speed_of(&search->request->problem, other) ==
-                                     trd_speed_of(&search->request->problem, part)) {
+        if (!all->used[other] &&
+            trd_speed_of(&search->request->problem, other) ==
+                trd_speed_of(&search->request->problem, part) &&
+            trd_cap_of(search->request, other) == trd_cap_of(search->request, part)) {
             return true;
         }
     }
@@ -297,11 +346,11 @@ static void start_part(trd_enumerator *all, const rest_of_grid *left)
     const trd_problem *problem = &all->best->search->request->problem;
     rest_of_grid rest = *left;
     for (int32_t part = 0; part < all->plan.parts; part++) {
-        rest.speed += all->used[part] ? 0 : trd_speed_of(problem, part);
+        rest.speed += all->used[part] ? 0 : trd_speed_of(problem, part) * all->phases;
     }
     if (!trd_spend(&all->budget, all->plan.parts) ||
         rest.cells > (int64_t)rest.parts * all->most_cells ||
-        rest.weight + all->slowest * rest.border > all->limit * slack * rest.speed) {
+        rest.weight + all->slowest * rest.border > all->room * rest.speed) {
         return;
     }
     int32_t seed = 0;
@@ -317,7 +366,8 @@ static void start_part(trd_enumerator *all, const rest_of_grid *left)
             finish_plan(all, part);
             return;
         }
-        const draft empty = {.part = part, .speed = trd_speed_of(problem, part), .rest = &rest};
+        const draft empty = {
+            .part = part, .speed = trd_speed_of(problem, part) * all->phases, .rest = &rest};
         all->used[part] = true;
         grow_with(all, &empty, space, seed);
         space->status[seed] = UNTOUCHED;

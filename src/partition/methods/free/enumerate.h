@@ -25,8 +25,10 @@ typedef struct trd_enumerator {
     trd_free_state plan; /* on `graph` */
     trd_free_best *best;
     trd_budget budget;
-    double slowest;
-    double limit;
+    int phases;
+    double slowest; /* like every speed here, times the phases */
+    double limit;   /* on the cost */
+    double room;    /* what that leaves for a load */
     int32_t most_cells;
     int64_t nodes;
 } trd_enumerator;

@@ -7,6 +7,7 @@
 #include "partition/methods/free/enumerate.h"
 #include "partition/methods/free/repair.h"
 
+/* Where ghosts make the halo, the links weigh nothing. */
 static void drop_holes(const trd_cell_graph *lattice, trd_enumerator *all, trd_pool *pool)
 {
     const int32_t count = lattice->existing;
@@ -15,7 +16,11 @@ static void drop_holes(const trd_cell_graph *lattice, trd_enumerator *all, trd_p
                                   .count = count,
                                   .existing = count,
                                   .nodes = TRD_NEW(pool, count, trd_cell_vertex),
-                                  .home = lattice->home ? TRD_NEW(pool, count, int32_t) : NULL};
+                                  .home = lattice->home ? TRD_NEW(pool, count, int32_t) : NULL,
+                                  .phases = lattice->phases};
+    if (lattice->phase_weights != NULL) {
+        all->graph.phase_weights = TRD_NEW(pool, (int64_t)count * lattice->phases, double);
+    }
     for (int32_t node = 0, kept = 0; node < lattice->count && !pool->failed; node++) {
         if (lattice->nodes[node].cells > 0) {
             number[node] = kept;
@@ -31,23 +36,32 @@ static void drop_holes(const trd_cell_graph *lattice, trd_enumerator *all, trd_p
         }
         all->graph.nodes[node] = lattice->nodes[original];
         all->owner[node] = TRD_NO_PART;
+        for (int phase = 0; lattice->phase_weights != NULL && phase < lattice->phases; phase++) {
+            trd_phase_weights(&all->graph, node)[phase] =
+                trd_phase_weights(lattice, original)[phase];
+        }
         if (lattice->home != NULL) {
             all->graph.home[node] = lattice->home[original];
         }
         for (int32_t at = 0; at < lattice->nodes[original].degree; at++) {
-            links[at] = (trd_link){number[original + from[at].offset] - node, from[at].weight};
+            links[at] = (trd_link){number[original + from[at].offset] - node,
+                                   lattice->nets != NULL ? 0 : from[at].weight};
         }
         trd_graph_link(&all->graph, node, links, lattice->nodes[original].degree, pool);
     }
+    if (lattice->nets != NULL && !pool->failed) {
+        all->graph.nets = trd_nets_contract(lattice->nets, number, count, pool);
+    }
 }
 
-/* A part of m cells has m times the lightest weight, and C(m) times the lightest edge. With holes
- * or blocks we go without. */
-static double *least_loads(const trd_search *search, trd_pool *pool)
+/* A part of m cells has m times the lightest weight, and C(m) times the lightest edge. With holes,
+ * blocks, ghosts or phases we go without. */
+static double *least_loads(const trd_search *search, const trd_cell_graph *graph, trd_pool *pool)
 {
     const trd_problem *problem = &search->request->problem;
     const trd_geometry *geometry = &problem->geometry;
-    if (problem->has_holes || search->sums->lattice.cells < geometry->cells) {
+    if (problem->has_holes || search->sums->lattice.cells < geometry->cells ||
+        graph->nets != NULL || graph->phases > 1) {
         return NULL;
     }
     const trd_topology topology = trd_topology_of_lines(&problem->stencil);
@@ -118,10 +132,12 @@ void trd_free_enumerate(trd_search *search, const trd_cell_graph *graph, trd_fre
         return;
     }
     trd_pool scratch = {0};
-    trd_enumerator all = {.least_load = least_loads(search, &scratch),
+    trd_enumerator all = {.least_load = least_loads(search, graph, &scratch),
                           .spaces = TRD_NEW(&scratch, search->request->parts, trd_workspace),
                           .best = best,
-                          .slowest = trd_speeds_of(search->request).slowest};
+                          .phases = TRD_MAX(graph->phases, 1),
+                          .slowest =
+                              trd_speeds_of(search->request).slowest * TRD_MAX(graph->phases, 1)};
     drop_holes(graph, &all, &scratch);
     all.plan = trd_free_state_new(search, &all.graph, all.owner, &scratch);
     if (!scratch.failed) {

@@ -3,9 +3,11 @@
 #include <math.h>
 #include <string.h>
 
+#include "partition/methods/blends.h"
 #include "partition/methods/boxes/boxes.h"
 #include "partition/methods/free/exact.h"
 #include "partition/methods/free/lattice_graph.h"
+#include "partition/methods/free/phase_start.h"
 #include "partition/methods/free/refine.h"
 #include "partition/methods/free/repair.h"
 #include "partition/problem/rules.h"
@@ -19,7 +21,7 @@ typedef struct solver {
 } solver;
 
 /* Paints the plan of the method "boxes", whose bounds and proofs do not hold for free parts. */
-static toroid_status paint_boxes(const solver *solve, double max_cells, toroid_error *error)
+static toroid_status paint_boxes(const solver *solve, bool capped, toroid_error *error)
 {
     trd_run *run = solve->search->run;
     trd_pool scratch = {0};
@@ -29,10 +31,13 @@ static toroid_status paint_boxes(const solver *solve, double max_cells, toroid_e
                         .sums = &sums,
                         .run = run,
                         .pool = &scratch,
+                        .objective = solve->search->objective,
                         .bound = solve->search->bound};
-    request.max_cells = max_cells;
+    if (!capped) {
+        trd_lift_caps(&request);
+    }
     sums.request = &request;
-    toroid_status status = trd_search_boxes(&boxes, error);
+    toroid_status status = trd_search_blends(&boxes, trd_search_boxes, error);
     trd_run_forget(run);
     trd_note_bound(solve->search, solve->search->bound.value);
     if (status == TOROID_OK) {
@@ -59,9 +64,9 @@ static toroid_status paint_start(solver *solve, toroid_error *error)
         solve->graph.home = search->earlier->owner;
         return trd_layout_paint(search->earlier, &search->sums->lattice, solve->state.owner, error);
     }
-    toroid_status status = paint_boxes(solve, search->request->max_cells, error);
+    toroid_status status = paint_boxes(solve, true, error);
     if (status == TOROID_BAD_INPUT && isfinite(search->request->max_cells)) {
-        status = paint_boxes(solve, HUGE_VAL, error);
+        status = paint_boxes(solve, false, error);
     }
     if (status == TOROID_BAD_INPUT) {
         paint_runs(solve);
@@ -101,7 +106,7 @@ static void refine(solver *solve, double work, double warmth)
     }
     trd_free_refine(&solve->best, &solve->graph, solve->state.owner, work, warmth, &solve->random,
                     pool);
-    if (solve->state.most_cells < INT32_MAX) {
+    if (solve->state.capped) {
         trd_free_measure(&solve->state);
         offer_within_cap(solve);
     }
@@ -118,8 +123,9 @@ static void try_one_huge_part(solver *solve, double work)
     for (int32_t part = 1; part < state->parts; part++) {
         fastest = trd_speed_of(problem, part) > trd_speed_of(problem, fastest) ? part : fastest;
     }
-    const double alone = problem->total * problem->scale / trd_speed_of(problem, fastest);
-    if (alone >= solve->best.value || state->most_cells < problem->existing / 2 ||
+    const double spread = state->objective.phases_add ? 1 : problem->phases.count;
+    const double alone = problem->total * problem->scale / trd_speed_of(problem, fastest) / spread;
+    if (alone >= solve->best.value || state->shares[fastest].most_cells < problem->existing / 2 ||
         trd_free_solved(&solve->best)) {
         return;
     }
@@ -132,6 +138,23 @@ static void try_one_huge_part(solver *solve, double work)
     if (!state->pool->failed) {
         offer_within_cap(solve);
         refine(solve, work, 0);
+    }
+}
+
+/* Anneals each start for several phases briefly, and leaves the state with the best plan of all. */
+static void try_phase_starts(solver *solve, double work)
+{
+    const double evenness[] = {0.5, HUGE_VAL};
+    trd_free_state *state = &solve->state;
+    refine(solve, work, 1);
+    for (int at = 0; at < TRD_COUNT(evenness) && !trd_free_solved(&solve->best); at++) {
+        if (!state->pool->failed && trd_paint_by_phase(state, evenness[at])) {
+            trd_free_repair(state);
+            refine(solve, work, 1);
+        }
+    }
+    if (isfinite(solve->best.value)) {
+        memcpy(state->owner, solve->best.owner, (size_t)solve->graph.count * sizeof *state->owner);
     }
 }
 
@@ -180,11 +203,11 @@ static toroid_status check_blocks(const solver *solve, toroid_error *error)
                           solve->graph.existing, solve->state.parts);
     }
     for (int32_t node = 0; node < solve->graph.count; node++) {
-        if (solve->graph.nodes[node].cells > solve->state.most_cells) {
+        if (solve->graph.nodes[node].cells > solve->search->request->max_cells) {
             return TRD_REFUSE(error,
                               "--block and --no-cut keep %" PRId32
-                              " cells together, more than --max-cells %" PRId32,
-                              solve->graph.nodes[node].cells, solve->state.most_cells);
+                              " cells together, more than --max-cells %.0f",
+                              solve->graph.nodes[node].cells, solve->search->request->max_cells);
         }
     }
     return TOROID_OK;
@@ -193,10 +216,10 @@ static toroid_status check_blocks(const solver *solve, toroid_error *error)
 static toroid_status refuse_cap(const solver *solve, toroid_error *error)
 {
     const trd_request *request = solve->search->request;
-    return TRD_REFUSE(
-        error, "--max-cells %" PRId32 ": %s %" PRId32 " %s within it", solve->state.most_cells,
-        trd_free_solved(&solve->best) ? "there are no" : "the search found no", request->parts,
-        request->connected ? "--connected parts" : "parts of whole blocks");
+    return TRD_REFUSE(error, "%s: %s %" PRId32 " %s within it", trd_cap_label(request).text,
+                      trd_free_solved(&solve->best) ? "there are no" : "the search found no",
+                      request->parts,
+                      request->connected ? "--connected parts" : "parts of whole blocks");
 }
 
 static toroid_status search_free(trd_search *search, toroid_error *error)
@@ -219,6 +242,9 @@ static toroid_status search_free(trd_search *search, toroid_error *error)
     offer_within_cap(&solve);
 
     const double work = annealing_work(&solve);
+    if (solve.graph.phases > 1) {
+        try_phase_starts(&solve, work / 6);
+    }
     search_with(&solve, work);
     try_one_huge_part(&solve, work / 4);
     TRD_TRY(search->run->exact ? search_until_proven(&solve, work, error) : TOROID_OK);
@@ -234,8 +260,8 @@ static toroid_status search_free(trd_search *search, toroid_error *error)
 const trd_method trd_free_method = {
     .name = "free",
     .kind = TRD_BY_OWNERS,
-    .supports = TRD_EDGE_MODEL | TRD_FOLD | TRD_COMMON_CLASSES | TRD_CONNECTED,
-    .proves = TRD_EDGE_MODEL | TRD_FOLD | TRD_COMMON_CLASSES | TRD_CONNECTED,
+    .supports = TRD_EDGE_MODEL | TRD_FOLD | TRD_PHASES | TRD_COMMON_CLASSES | TRD_CONNECTED,
+    .proves = TRD_EDGE_MODEL | TRD_FOLD | TRD_PHASES | TRD_COMMON_CLASSES | TRD_CONNECTED,
     .search = search_free,
     .can_prove = trd_free_can_prove,
     .check = trd_check_owners,

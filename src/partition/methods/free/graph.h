@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "model/geometry.h"
+#include "partition/methods/free/nets.h"
 
 /* An edge leads to node + offset, so that nodes with like surroundings can share one list. Two
  * edges may join the same nodes. */
@@ -33,6 +34,14 @@ typedef struct trd_cell_graph {
     int halvings;  /* 0 for the finest graph */
     int axes;      /* the dimension of the space that it fills, such as 2 for a surface mesh */
 
+    /* With several phases, each node's weight in each; its `weight` is their sum. Else NULL. */
+    double *phase_weights;
+    int phases;
+
+    /* NULL where the halo is that of the cut links. Otherwise it is the ghosts', and the links'
+     * weights only guide the search. */
+    const trd_nets *nets;
+
     /* Coordinates, which keep borders straight. NULL for a graph that has none. */
     const trd_geometry *lattice;
     int32_t *block; /* a block of the lattice in each node; NULL where the nodes are the blocks */
@@ -54,6 +63,11 @@ void trd_graph_link(trd_cell_graph *graph, int32_t node, const trd_link *links, 
 static inline const trd_link *trd_links_of(const trd_cell_graph *graph, int32_t node)
 {
     return graph->links + graph->nodes[node].first_link;
+}
+
+static inline double *trd_phase_weights(const trd_cell_graph *graph, int32_t node)
+{
+    return graph->phase_weights + (int64_t)node * graph->phases;
 }
 
 static inline int32_t trd_place_of(const trd_cell_graph *graph, int32_t node, int axis)

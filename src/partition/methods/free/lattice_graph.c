@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <math.h>
 
+#include "partition/problem/phases.h"
 #include "partition/sums/seams.h"
 
 /* The table cannot tell a face of weight 0 from no face, which matters for pieces and neighbours.
@@ -40,6 +41,19 @@ static void read_faces(const reader *read, int axis, int64_t row, int64_t first_
     }
 }
 
+static void read_phases(const reader *read, int64_t row, int64_t first_block)
+{
+    const trd_problem *problem = &read->sums->request->problem;
+    for (int phase = 0; phase < problem->phases.count; phase++) {
+        trd_phase_row(problem, phase, row, read->next);
+        for (int32_t at = 0; at < problem->geometry.row_length; at++) {
+            const int32_t node = (int32_t)(first_block + read->block_in_row[at]);
+            trd_phase_weights(read->graph, node)[phase] +=
+                trd_in_units(problem, fmax(read->next[at], 0));
+        }
+    }
+}
+
 static void read_row(const reader *read, int64_t row)
 {
     const trd_prefix_sums *sums = read->sums;
@@ -58,6 +72,9 @@ static void read_row(const reader *read, int64_t row)
             node->weight += (double)(int64_t)(read->weights[at] * problem->scale);
             node->cells++;
         }
+    }
+    if (read->graph->phase_weights != NULL) {
+        read_phases(read, row, first_block);
     }
     for (int axis = 0; axis < sums->lattice.axes && read->face[0] != NULL; axis++) {
         read_faces(read, axis, row, first_block);
@@ -161,7 +178,11 @@ void trd_graph_of_lattice(const trd_prefix_sums *sums, trd_pool *pool, trd_cell_
     *graph = (trd_cell_graph){.lattice = &sums->lattice,
                               .axes = sums->lattice.axes,
                               .count = (int32_t)sums->lattice.cells,
-                              .nodes = TRD_NEW(pool, sums->lattice.cells, trd_cell_vertex)};
+                              .nodes = TRD_NEW(pool, sums->lattice.cells, trd_cell_vertex),
+                              .phases = sums->request->problem.phases.count};
+    if (graph->phases > 1) {
+        graph->phase_weights = TRD_NEW(pool, sums->lattice.cells * graph->phases, double);
+    }
     if (pool->failed) {
         return;
     }

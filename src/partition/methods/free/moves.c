@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/quick_math.h"
+
 enum { MOST_VISITED = 48 };
 
 /* Quicker than a branch that cannot be foreseen. */
@@ -11,11 +13,11 @@ bool trd_cache_gain(const trd_annealing_state *annealing, int32_t node)
 {
     const trd_cell_graph *graph = annealing->state->graph;
     const trd_link *links = trd_links_of(graph, node);
-    const int32_t *owner = &annealing->state->owner[node];
+    const int32_t part = trd_owner_of(annealing, node);
     double loss = 0;
     bool touches = false;
     for (int32_t at = 0; at < graph->nodes[node].degree; at++) {
-        const bool own = owner[links[at].offset] == *owner;
+        const bool own = trd_owner_of(annealing, node + links[at].offset) == part;
         loss += own ? links[at].weight : -links[at].weight;
         touches |= !own;
     }
@@ -80,6 +82,48 @@ static bool leaves_one_piece(const trd_annealing_state *annealing, const trd_mov
     return unreached == degree;
 }
 
+typedef void (*contact_fn)(void *context, int32_t part);
+
+/* Visits the owner at the far end of each of a node's contacts. */
+static inline void visit_contacts(const trd_annealing_state *annealing, int32_t node,
+                                  contact_fn visit, void *context)
+{
+    const trd_cell_graph *graph = annealing->state->graph;
+    const trd_nets *nets = graph->nets;
+    if (nets == NULL) {
+        const trd_link *links = trd_links_of(graph, node);
+        for (int32_t at = 0; at < graph->nodes[node].degree; at++) {
+            visit(context, trd_owner_of(annealing, node + links[at].offset));
+        }
+        return;
+    }
+    for (int64_t at = nets->first_net[node]; at < nets->first_net[node + 1]; at++) {
+        const int64_t *first = &nets->first_pin[nets->nets[at]];
+        const bool holds = nets->pins[first[0]] == node;
+        for (int64_t pin = first[0] + holds; pin < (holds ? first[1] : first[0] + 1); pin++) {
+            visit(context, trd_owner_of(annealing, nets->pins[pin]));
+        }
+    }
+}
+
+typedef struct touched_parts {
+    trd_contact list[TRD_MOST_TOUCHED];
+    int32_t count;
+} touched_parts;
+
+static inline void touch(void *context, int32_t part)
+{
+    touched_parts *touched = context;
+    int32_t at = 0;
+    while (at < touched->count && touched->list[at].part != part) {
+        at++;
+    }
+    if (at < TRD_MOST_TOUCHED) {
+        touched->list[at] = (trd_contact){part, touched->list[at].links + 1};
+        touched->count += at == touched->count;
+    }
+}
+
 /* Adds to `changes` what the move does to the neighbours' share of the loads: of the part that
  * gives, of the one that takes, and of all others. A node that touches very many parts is judged by
  * the first of them. */
@@ -87,25 +131,14 @@ static void price_contacts(const trd_annealing_state *annealing, const trd_move 
                            double *changes)
 {
     const trd_free_state *state = annealing->state;
-    const trd_link *links = trd_links_of(state->graph, step->node);
-    trd_contact touched[TRD_MOST_TOUCHED] = {{step->from, 0}, {step->to, 0}};
-    int32_t count = 2;
-    for (int32_t link = 0; link < state->graph->nodes[step->node].degree; link++) {
-        const int32_t part = trd_owner_of(annealing, step->node + links[link].offset);
-        int32_t at = 0;
-        while (at < count && touched[at].part != part) {
-            at++;
-        }
-        if (at < TRD_MOST_TOUCHED) {
-            touched[at] = (trd_contact){part, touched[at].links + 1};
-            count += at == count;
-        }
-    }
+    touched_parts parts = {{{step->from, 0}, {step->to, 0}}, 2};
+    const trd_contact *touched = parts.list;
+    visit_contacts(annealing, step->node, touch, &parts);
     const int32_t shared = trd_links_between(state, step->from, step->to);
     const int mutual = (shared + touched[0].links - touched[1].links > 0) - (shared > 0);
     int lost = 0;
     int gained = 0;
-    for (int32_t at = 2; at < count; at++) {
+    for (int32_t at = 2; at < parts.count; at++) {
         lost += trd_links_between(state, step->from, touched[at].part) == touched[at].links;
         gained += trd_links_between(state, step->to, touched[at].part) == 0;
     }
@@ -118,31 +151,141 @@ static void price_contacts(const trd_annealing_state *annealing, const trd_move 
 static double price_cells(const trd_annealing_state *annealing, int32_t part, int32_t change)
 {
     const trd_price *price = &annealing->prices[part];
-    const double over = (double)annealing->state->shares[part].cells - annealing->state->most_cells;
+    const trd_share *share = &annealing->state->shares[part];
+    const double over = (double)share->cells - share->most_cells;
     const double cap_multiplier =
-        price->cap_multiplier + annealing->cell_stiffness * (over + change / 2.0);
+        price->cap_multiplier + price->cell_stiffness * (over + change / 2.0);
     return TRD_MAX(cap_multiplier, 0) * change +
            price->cap_penalty * (TRD_MAX(over + change, 0) - TRD_MAX(over, 0));
 }
 
-static inline double rise_of(const trd_annealing_state *annealing, const trd_move *step)
+/* What a move adds to the surplus of its two parts in each phase. */
+typedef struct phase_changes {
+    double from[TRD_MOST_PHASES];
+    double to[TRD_MOST_PHASES];
+} phase_changes;
+
+/* Fills in what the move does to the ghosts of its two parts. No other part's change. */
+static void count_ghosts(const trd_annealing_state *annealing, trd_move *step,
+                         phase_changes *changes)
+{
+    const trd_nets *nets = annealing->state->graph->nets;
+    const int32_t node = step->node;
+    for (int64_t at = nets->first_net[node]; at < nets->first_net[node + 1]; at++) {
+        const int32_t net = nets->nets[at];
+        const int32_t *pin = nets->pins + nets->first_pin[net];
+        const int32_t *end = nets->pins + nets->first_pin[net + 1];
+        const int reads = *pin != node;
+        int giver_stays = 0;
+        int taker_is_in = 0;
+        for (; pin < end && !(giver_stays & taker_is_in); pin++) {
+            const int32_t part = trd_owner_of(annealing, *pin);
+            giver_stays |= (part == step->from) & (*pin != node);
+            taker_is_in |= part == step->to;
+        }
+        const double *prices = trd_prices_of(nets, net);
+        step->from_change += (giver_stays - reads) * prices[0];
+        step->to_change += (reads - taker_is_in) * prices[0];
+        for (int phase = 1; phase < nets->phases; phase++) {
+            changes->from[phase] += (giver_stays - reads) * (prices[phase] - prices[0]);
+            changes->to[phase] += (reads - taker_is_in) * (prices[phase] - prices[0]);
+        }
+    }
+}
+
+static inline void count_edges(const trd_annealing_state *annealing, trd_move *step)
+{
+    const trd_cell_graph *graph = annealing->state->graph;
+    const trd_link *links = trd_links_of(graph, step->node);
+    double all = 0;
+    double own = 0;
+    double theirs = 0;
+    for (int32_t at = 0; at < graph->nodes[step->node].degree; at++) {
+        const int32_t part = trd_owner_of(annealing, step->node + links[at].offset);
+        all += links[at].weight;
+        own += links[at].weight * one_if[part == step->from];
+        theirs += links[at].weight * one_if[part == step->to];
+    }
+    step->from_change += 2 * own - all;
+    step->to_change += all - 2 * theirs;
+}
+
+/* Fills in the move's changes. `changes` may be NULL unless there are several phases. */
+static inline void count_changes(const trd_annealing_state *annealing, trd_move *step,
+                                 phase_changes *changes)
 {
     const trd_free_state *state = annealing->state;
-    const trd_share *from = &state->shares[step->from];
-    const trd_share *to = &state->shares[step->to];
+    const double weight = state->graph->nodes[step->node].weight;
+    const double giver = state->shares[step->from].slowness;
+    const double taker = state->shares[step->to].slowness;
+    step->from_change = -weight * giver;
+    step->to_change = weight * taker;
+    for (int phase = 0; changes != NULL && phase < state->graph->phases; phase++) {
+        const double surplus = trd_phase_weights(state->graph, step->node)[phase] - weight;
+        changes->from[phase] = -surplus * giver;
+        changes->to[phase] = surplus * taker;
+    }
+    if (state->graph->nets != NULL) {
+        count_ghosts(annealing, step, changes);
+    } else {
+        count_edges(annealing, step);
+    }
+}
+
+/* `changes` are those of the two parts' loads. */
+static inline double price_loads(const trd_annealing_state *annealing, const trd_move *step,
+                                 const double *changes)
+{
+    const trd_share *shares = annealing->state->shares;
+    /* The prices halfway through the move are as 1 + tilt to 1 - tilt; this is nearly a tanh. */
+    const double gap = annealing->prices[step->from].bias - annealing->prices[step->to].bias +
+                       annealing->stiffness * (shares[step->from].load - shares[step->to].load +
+                                               (changes[0] - changes[1]) / 2);
+    const double tilt = (float)gap / sqrtf(4 + (float)gap * (float)gap);
+    return (1 + tilt) * changes[0] + (1 - tilt) * changes[1];
+}
+
+double trd_phase_price(const trd_annealing_state *annealing, int32_t part, int phase, double change)
+{
+    const trd_free_state *state = annealing->state;
+    const double over = trd_phase_load(state, part, phase) + change - annealing->levels[phase];
+    const double power = annealing->phase_biases[(int64_t)part * state->graph->phases + phase] +
+                         annealing->stiffness * over;
+    /* Extreme prices are squeezed into the range of a float, and keep their order. */
+    return trd_quick_exp((float)(power / (1 + fabs(power) / 48)));
+}
+
+static double price_phases(const trd_annealing_state *annealing, const trd_move *step,
+                           const double *changes, const phase_changes *surplus)
+{
+    double rise = 0;
+    double prices = 0;
+    for (int phase = 0; phase < annealing->state->graph->phases; phase++) {
+        const double given = changes[0] + surplus->from[phase];
+        const double taken = changes[1] + surplus->to[phase];
+        const double giver = trd_phase_price(annealing, step->from, phase, given / 2);
+        const double taker = trd_phase_price(annealing, step->to, phase, taken / 2);
+        rise += giver * given + taker * taken;
+        prices += giver + taker;
+    }
+    return 2 * rise / prices;
+}
+
+static inline double rise_of(const trd_annealing_state *annealing, trd_move *step,
+                             phase_changes *surplus)
+{
+    const trd_free_state *state = annealing->state;
     const trd_price *giver = &annealing->prices[step->from];
     const trd_price *taker = &annealing->prices[step->to];
+    count_changes(annealing, step, surplus);
     double changes[] = {step->from_change, step->to_change, 0};
     if (state->neighbour_cost > 0) {
         price_contacts(annealing, step, changes);
     }
-    /* The prices halfway through the move are as 1 + tilt to 1 - tilt; this is nearly a tanh. */
-    const double gap =
-        giver->bias - taker->bias +
-        annealing->stiffness * (from->load - to->load + (changes[0] - changes[1]) / 2);
-    const double tilt = (float)gap / sqrtf(4 + (float)gap * (float)gap);
-    double rise = (1 + tilt) * changes[0] + (1 - tilt) * changes[1] + changes[2];
-    if (state->most_cells < INT32_MAX) {
+    double rise = surplus != NULL ? price_phases(annealing, step, changes, surplus)
+                                  : price_loads(annealing, step, changes);
+    rise += changes[2];
+    if (state->capped) {
         const int32_t cells = state->graph->nodes[step->node].cells;
         rise +=
             price_cells(annealing, step->from, -cells) + price_cells(annealing, step->to, cells);
@@ -155,17 +298,31 @@ static inline double rise_of(const trd_annealing_state *annealing, const trd_mov
     return rise;
 }
 
-static void move_contacts(const trd_annealing_state *annealing, const trd_move *step)
+typedef struct contact_move {
+    trd_free_state *state;
+    const trd_move *step;
+} contact_move;
+
+static inline void move_contact(void *context, int32_t part)
 {
-    const trd_link *links = trd_links_of(annealing->state->graph, step->node);
-    for (int32_t at = 0; at < annealing->state->graph->nodes[step->node].degree; at++) {
-        const int32_t part = trd_owner_of(annealing, step->node + links[at].offset);
-        if (part != step->from) {
-            trd_add_contact(annealing->state, step->from, part, -1);
-        }
-        if (part != step->to) {
-            trd_add_contact(annealing->state, step->to, part, 1);
-        }
+    const contact_move *move = context;
+    if (part != move->step->from) {
+        trd_add_contact(move->state, move->step->from, part, -1);
+    }
+    if (part != move->step->to) {
+        trd_add_contact(move->state, move->step->to, part, 1);
+    }
+}
+
+static void move_surplus(const trd_annealing_state *annealing, trd_move step)
+{
+    const trd_free_state *state = annealing->state;
+    const int phases = state->graph->phases;
+    phase_changes changes;
+    count_changes(annealing, &step, &changes);
+    for (int phase = 0; phase < phases; phase++) {
+        state->surplus[(int64_t)step.from * phases + phase] += changes.from[phase];
+        state->surplus[(int64_t)step.to * phases + phase] += changes.to[phase];
     }
 }
 
@@ -178,7 +335,11 @@ void trd_make_move(const trd_annealing_state *annealing, trd_thread_group *group
     trd_share *from = &annealing->state->shares[step->from];
     trd_share *to = &annealing->state->shares[step->to];
     if (annealing->state->neighbour_cost > 0) {
-        move_contacts(annealing, step);
+        visit_contacts(annealing, step->node, move_contact,
+                       &(contact_move){annealing->state, step});
+    }
+    if (annealing->state->surplus != NULL) {
+        move_surplus(annealing, *step);
     }
     from->load += step->from_change;
     from->cells -= node->cells;
@@ -188,6 +349,9 @@ void trd_make_move(const trd_annealing_state *annealing, trd_thread_group *group
     to->arrived += trd_weight_away(graph, step->node, step->to);
     __atomic_store_n(&annealing->state->owner[step->node], step->to, __ATOMIC_RELAXED);
     annealing->gains[step->node].loss = (float)(node->weight * to->slowness - step->to_change);
+    if (graph->nets != NULL) {
+        trd_cache_gain(annealing, step->node);
+    }
     for (int32_t at = 0; at < node->degree; at++) {
         const int32_t next = step->node + links[at].offset;
         const int32_t part = trd_owner_of(annealing, next);
@@ -200,21 +364,11 @@ void trd_make_move(const trd_annealing_state *annealing, trd_thread_group *group
 
 double trd_judge_move(const trd_annealing_state *annealing, trd_move *step)
 {
-    const trd_free_state *state = annealing->state;
-    const trd_cell_vertex *node = &state->graph->nodes[step->node];
-    const trd_link *links = trd_links_of(state->graph, step->node);
-    double all = 0;
-    double own = 0;
-    double theirs = 0;
-    for (int32_t at = 0; at < node->degree; at++) {
-        const int32_t part = trd_owner_of(annealing, step->node + links[at].offset);
-        all += links[at].weight;
-        own += links[at].weight * one_if[part == step->from];
-        theirs += links[at].weight * one_if[part == step->to];
+    if (annealing->state->surplus == NULL) {
+        return rise_of(annealing, step, NULL);
     }
-    step->from_change = 2 * own - all - node->weight * state->shares[step->from].slowness;
-    step->to_change = all - 2 * theirs + node->weight * state->shares[step->to].slowness;
-    return rise_of(annealing, step);
+    phase_changes surplus;
+    return rise_of(annealing, step, &surplus);
 }
 
 bool trd_may_move(const trd_annealing_state *annealing, const trd_move *step)

@@ -3,6 +3,7 @@
  * The largest load is a poor guide, since most moves do not change it. So each part has a price
  * per unit of load, exp(bias + stiffness x load), and a move is judged by the two changes of load
  * at their prices. Dividing by the mean of the two prices keeps every border at one temperature.
+ * With several phases, a part has a price in each, and the mean is that of the two parts' sums.
  *
  * A move changes the loads of its two parts alone, unless neighbours cost something. So groups of
  * parts can work at once, each moving nodes among its own, and the order makes no difference. */
@@ -17,6 +18,7 @@ enum { TRD_DRAWS = 2048, TRD_BATCH = 256, TRD_MOST_TOUCHED = 32 };
 typedef struct trd_price {
     double bias;
     double cap_multiplier; /* per cell, for a part at the cap */
+    double cell_stiffness; /* how that rises with each cell */
     double cap_penalty;    /* per cell over the cap */
     double migration_cost; /* per unit of weight away from home */
     int32_t group;
@@ -34,12 +36,13 @@ enum { TRD_LISTED = 1, TRD_VISITED = 2 };
 typedef struct trd_annealing_state {
     trd_free_state *state;
     trd_price *prices;
+    double *phase_biases; /* with several phases, per part and phase, in place of `bias` */
+    double levels[TRD_MOST_PHASES]; /* the load at which a phase's price is that of its bias */
     trd_cached_gain *gains;
     uint8_t *marks;
     bool connected;
     double temperature;
     double stiffness;
-    double cell_stiffness;              /* how the cap multiplier rises with each cell */
     float draws[TRD_DRAWS + TRD_BATCH]; /* exponential variates */
 } trd_annealing_state;
 
@@ -78,6 +81,10 @@ typedef struct trd_move {
     double from_change; /* of the load, apart from the neighbours */
     double to_change;
 } trd_move;
+
+/* With several phases, a part's price in one of them, once its load there has changed. */
+double trd_phase_price(const trd_annealing_state *annealing, int32_t part, int phase,
+                       double change);
 
 /* Fills in the changes, and returns what the move would cost at the present prices. */
 double trd_judge_move(const trd_annealing_state *annealing, trd_move *step);

@@ -12,6 +12,7 @@ typedef struct refiner {
     trd_free_best *best;
     trd_random *random;
     trd_price *prices;
+    double *phase_biases;
     double work; /* for each stage */
     double warmth;
     int coarsest; /* the halvings of the coarsest graph */
@@ -49,17 +50,82 @@ static void adjust_biases(const trd_annealing_state *annealing)
     }
 }
 
+/* Adds a phase's loads, at the prices of their biases, to `loads`. Returns the sum of the prices.
+ */
+static double weigh_phase(const trd_annealing_state *annealing, int phase, double *loads)
+{
+    const trd_free_state *state = annealing->state;
+    double prices = 0;
+    for (int32_t part = 0; part < state->parts; part++) {
+        const double price =
+            exp(annealing->phase_biases[(int64_t)part * state->graph->phases + phase]);
+        prices += price;
+        *loads += price * trd_phase_load(state, part, phase);
+    }
+    return prices;
+}
+
+/* Adjusts the biases of the phases from `first` to before `end`, whose largest load is one term of
+ * the cost. Their prices are scaled to 1 per part, and their level is the mean load at those
+ * prices: a part with room to spare in a phase does not pull the others down. */
+static void adjust_term(trd_annealing_state *annealing, int first, int end)
+{
+    const trd_free_state *state = annealing->state;
+    double prices = 0;
+    double loads = 0;
+    for (int phase = first; phase < end; phase++) {
+        prices += weigh_phase(annealing, phase, &loads);
+    }
+    const double level = loads / prices;
+    const double excess = log(prices / state->parts);
+    for (int phase = first; phase < end; phase++) {
+        annealing->levels[phase] = level;
+        for (int32_t part = 0; part < state->parts; part++) {
+            double *bias = &annealing->phase_biases[(int64_t)part * state->graph->phases + phase];
+            const double pull = annealing->stiffness * (trd_phase_load(state, part, phase) - level);
+            const double neutral = -log(state->shares[part].slowness);
+            *bias += 0.2 * TRD_CLAMP(pull, -2, 2) - 0.005 * (*bias - neutral) - excess;
+            /* A price that sank without end would take as long to return when it is needed. */
+            *bias = fmax(*bias, neutral - 6);
+        }
+    }
+}
+
+static void adjust_phase_biases(trd_annealing_state *annealing)
+{
+    const trd_free_state *state = annealing->state;
+    const int width = state->objective.phases_add ? 1 : state->graph->phases;
+    for (int first = 0; first < state->graph->phases; first += width) {
+        adjust_term(annealing, first, first + width);
+    }
+}
+
+/* The logarithm of a part's price, summed over the phases. */
+static double log_price(const trd_annealing_state *annealing, int32_t part)
+{
+    const trd_free_state *state = annealing->state;
+    if (state->surplus == NULL) {
+        return annealing->prices[part].bias + annealing->stiffness * state->shares[part].load;
+    }
+    double sum = 0;
+    for (int phase = 0; phase < state->graph->phases; phase++) {
+        sum += trd_phase_price(annealing, part, phase, 0);
+    }
+    return log(sum);
+}
+
 /* The cap multiplier does for the cap what the bias does for the load, and lets a part be a little
  * over. At the end, a part that stays over pays an ever higher penalty. */
 static void adjust_cap_multipliers(trd_annealing_state *annealing, bool strict)
 {
     const trd_free_state *state = annealing->state;
-    const double cell = mean_load(state) / state->most_cells;
-    annealing->cell_stiffness = 2 * annealing->stiffness * cell * cell;
+    const double mean = mean_load(state);
     for (int32_t part = 0; part < state->parts; part++) {
         trd_price *price = &annealing->prices[part];
-        const double over = (double)state->shares[part].cells - state->most_cells;
-        const double pull = TRD_CLAMP(annealing->cell_stiffness * over, -2 * cell, 2 * cell);
+        const double cell = mean / state->shares[part].most_cells;
+        const double over = (double)state->shares[part].cells - state->shares[part].most_cells;
+        price->cell_stiffness = 2 * annealing->stiffness * cell * cell;
+        const double pull = TRD_CLAMP(price->cell_stiffness * over, -2 * cell, 2 * cell);
         price->cap_multiplier = fmax(0, price->cap_multiplier + 0.2 * pull);
         if (strict) {
             const double raised = 1.15 * fmin(price->cap_penalty, 1e3 * cell) + cell / 16;
@@ -78,7 +144,7 @@ static void adjust_migration_costs(const trd_annealing_state *annealing)
     double sum = 0;
     for (int32_t part = 0; part < state->parts; part++) {
         trd_price *price = &annealing->prices[part];
-        price->migration_cost = price->bias + annealing->stiffness * state->shares[part].load;
+        price->migration_cost = log_price(annealing, part);
         top = fmax(top, price->migration_cost);
     }
     for (int32_t part = 0; part < state->parts; part++) {
@@ -86,10 +152,11 @@ static void adjust_migration_costs(const trd_annealing_state *annealing)
             exp(fmax(annealing->prices[part].migration_cost - top, -30));
         sum += annealing->prices[part].migration_cost;
     }
-    const double most = fmax(1, state->objective.move_price * state->parts / 2);
+    const double move_price = state->objective.move_price / trd_terms_of(state);
+    const double most = fmax(1, move_price * state->parts / 2);
     for (int32_t part = 0; part < state->parts; part++) {
         annealing->prices[part].migration_cost =
-            fmin(state->objective.move_price * sum / annealing->prices[part].migration_cost, most);
+            fmin(move_price * sum / annealing->prices[part].migration_cost, most);
     }
 }
 
@@ -106,8 +173,12 @@ static void run_stage(const refiner *refine, trd_group_schedule *schedule, stage
         annealing->stiffness =
             plan.first_stiffness *
             pow(plan.last_stiffness / plan.first_stiffness, trd_anneal_progress(&anneal));
-        adjust_biases(annealing);
-        if (state->most_cells < INT32_MAX) {
+        if (state->surplus != NULL) {
+            adjust_phase_biases(annealing);
+        } else {
+            adjust_biases(annealing);
+        }
+        if (state->capped) {
             adjust_cap_multipliers(annealing, plan.last && trd_anneal_progress(&anneal) > 0.1);
         }
         if (state->graph->home != NULL) {
@@ -175,6 +246,7 @@ static void anneal_graph(const refiner *refine, const trd_cell_graph *graph, int
     trd_free_state state = trd_free_state_new(search, graph, owner, &scratch);
     trd_annealing_state annealing = {.state = &state,
                                      .prices = refine->prices,
+                                     .phase_biases = refine->phase_biases,
                                      .gains = TRD_NEW(&scratch, graph->count, trd_cached_gain),
                                      .marks = TRD_NEW(&scratch, graph->count, uint8_t),
                                      .connected = search->request->connected};
@@ -217,13 +289,24 @@ void trd_free_refine(trd_free_best *best, const trd_cell_graph *lattice, int32_t
                      double work, double warmth, trd_random *random, trd_pool *pool)
 {
     const trd_request *request = best->search->request;
-    refiner refine = {best, random, TRD_NEW(pool, request->parts, trd_price), work, warmth, 0};
+    refiner refine = {.best = best,
+                      .random = random,
+                      .prices = TRD_NEW(pool, request->parts, trd_price),
+                      .work = work,
+                      .warmth = warmth};
+    if (lattice->phase_weights != NULL) {
+        refine.phase_biases = TRD_NEW(pool, (int64_t)request->parts * lattice->phases, double);
+    }
     if (pool->failed) {
         return;
     }
     for (int32_t part = 0; part < request->parts; part++) {
         refine.prices[part].bias = log(trd_speed_of(&request->problem, part));
+        for (int phase = 0; refine.phase_biases != NULL && phase < lattice->phases; phase++) {
+            refine.phase_biases[(int64_t)part * lattice->phases + phase] = refine.prices[part].bias;
+        }
     }
     refine_from(&refine, lattice, owner, pool);
     trd_pool_release(pool, refine.prices);
+    trd_pool_release(pool, refine.phase_biases);
 }

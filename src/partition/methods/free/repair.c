@@ -169,11 +169,11 @@ void trd_free_meet_cap(trd_free_state *state)
     for (int32_t node = 0; node < graph->count; node++) {
         const int32_t giver = state->owner[node];
         const int32_t cells = graph->nodes[node].cells;
-        if (giver == TRD_NO_PART || shares[giver].cells <= state->most_cells) {
+        if (giver == TRD_NO_PART || shares[giver].cells <= shares[giver].most_cells) {
             continue;
         }
         for (int32_t tried = 0; tried < state->parts; tried++) {
-            if (shares[taker].cells <= state->most_cells - cells) {
+            if (shares[taker].cells <= shares[taker].most_cells - cells) {
                 shares[taker].cells += cells;
                 shares[giver].cells -= cells;
                 state->owner[node] = taker;

@@ -9,15 +9,22 @@ trd_free_state trd_free_state_new(const trd_search *search, const trd_cell_graph
 {
     const trd_request *request = search->request;
     const trd_problem *problem = &request->problem;
-    return (trd_free_state){.request = request,
+    trd_free_state state = {.request = request,
                             .graph = graph,
                             .pool = pool,
                             .owner = owner,
                             .shares = TRD_NEW(pool, request->parts, trd_share),
                             .parts = request->parts,
-                            .most_cells = (int32_t)fmin(request->max_cells, INT32_MAX),
+                            .capped = request->caps != NULL || request->max_cells < INT32_MAX,
                             .neighbour_cost = trd_neighbour_load(problem),
                             .objective = search->objective};
+    if (graph->phase_weights != NULL) {
+        state.surplus = TRD_NEW(pool, (int64_t)state.parts * graph->phases, double);
+    }
+    if (graph->nets != NULL) {
+        state.paid = TRD_NEW(pool, state.parts, int64_t);
+    }
+    return state;
 }
 
 static int32_t find_contact(const trd_share *share, int32_t other)
@@ -77,15 +84,62 @@ static void add_borders(trd_free_state *state, int32_t node)
     }
 }
 
+static void add_ghost(trd_free_state *state, int32_t net)
+{
+    const trd_nets *nets = state->graph->nets;
+    const double *prices = trd_prices_of(nets, net);
+    const int32_t holder = state->owner[trd_holder_of(nets, net)];
+    state->paid[holder] = net;
+    for (int64_t at = nets->first_pin[net] + 1; at < nets->first_pin[net + 1]; at++) {
+        const int32_t part = state->owner[nets->pins[at]];
+        if (part != holder && state->neighbour_cost > 0) {
+            trd_add_contact(state, part, holder, 1);
+        }
+        if (state->paid[part] != net) {
+            state->paid[part] = net;
+            state->shares[part].load += prices[0];
+            for (int phase = 1; phase < nets->phases; phase++) {
+                state->surplus[(int64_t)part * nets->phases + phase] += prices[phase] - prices[0];
+            }
+        }
+    }
+}
+
+static void add_ghosts(trd_free_state *state)
+{
+    for (int32_t part = 0; part < state->parts; part++) {
+        state->paid[part] = -1;
+    }
+    for (int32_t net = 0; net < state->graph->nets->count; net++) {
+        add_ghost(state, net);
+    }
+}
+
+static void measure_phase_weights(const trd_free_state *state)
+{
+    const trd_cell_graph *graph = state->graph;
+    memset(state->surplus, 0, (size_t)state->parts * (size_t)graph->phases * sizeof(double));
+    for (int32_t node = 0; node < graph->count; node++) {
+        const int32_t part = state->owner[node];
+        for (int phase = 0; phase < graph->phases && part != TRD_NO_PART; phase++) {
+            state->surplus[(int64_t)part * graph->phases + phase] +=
+                (trd_phase_weights(graph, node)[phase] - graph->nodes[node].weight) *
+                state->shares[part].slowness;
+        }
+    }
+}
+
 void trd_free_measure(trd_free_state *state)
 {
     const trd_cell_graph *graph = state->graph;
     const trd_problem *problem = &state->request->problem;
     for (int32_t part = 0; part < state->parts; part++) {
         trd_share *share = &state->shares[part];
-        *share = (trd_share){.slowness = 1 / trd_speed_of(problem, part),
-                             .contacts = share->contacts,
-                             .contact_room = share->contact_room};
+        *share =
+            (trd_share){.slowness = 1 / trd_speed_of(problem, part),
+                        .most_cells = (int32_t)fmin(trd_cap_of(state->request, part), INT32_MAX),
+                        .contacts = share->contacts,
+                        .contact_room = share->contact_room};
     }
     for (int32_t node = 0; node < graph->count; node++) {
         if (state->owner[node] != TRD_NO_PART) {
@@ -93,8 +147,16 @@ void trd_free_measure(trd_free_state *state)
             share->load += graph->nodes[node].weight * share->slowness;
             share->cells += graph->nodes[node].cells;
             share->arrived += trd_weight_away(graph, node, state->owner[node]);
-            add_borders(state, node);
+            if (graph->nets == NULL) {
+                add_borders(state, node);
+            }
         }
+    }
+    if (state->surplus != NULL) {
+        measure_phase_weights(state);
+    }
+    if (graph->nets != NULL) {
+        add_ghosts(state);
     }
 }
 
@@ -104,11 +166,17 @@ double trd_free_value(const trd_free_state *state)
     double moved = 0;
     for (int32_t part = 0; part < state->parts; part++) {
         const trd_share *share = &state->shares[part];
-        if (share->cells == 0 || share->cells > state->most_cells) {
+        if (share->cells == 0 || share->cells > share->most_cells) {
             return HUGE_VAL;
         }
-        cost = trd_cost_with(cost, share->load);
         moved += share->arrived;
+    }
+    for (int phase = 0; phase < TRD_MAX(state->graph->phases, 1); phase++) {
+        double largest = 0;
+        for (int32_t part = 0; part < state->parts; part++) {
+            largest = trd_cost_with(largest, trd_phase_load(state, part, phase));
+        }
+        cost = trd_cost_with_phase(state->objective.phases_add, cost, largest);
     }
     return fmin(trd_objective_value(state->objective, cost, moved), DBL_MAX);
 }

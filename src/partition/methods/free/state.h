@@ -15,6 +15,7 @@ typedef struct trd_share {
     double slowness;
     double arrived; /* the weight whose home is another part */
     int32_t cells;
+    int32_t most_cells;
 
     /* The parts that it touches; kept only where they cost something. */
     int32_t neighbours;
@@ -29,7 +30,12 @@ typedef struct trd_free_state {
     int32_t *owner; /* borrowed */
     trd_share *shares;
     int32_t parts;
-    int32_t most_cells;
+    bool capped;
+
+    /* With several phases, what each part's load in each has over its share's `load`, which counts
+     * the weight of them all and the halo of the first. Else NULL. */
+    double *surplus;
+    int64_t *paid; /* with nets: per part, the last net that it paid for while being measured */
     double neighbour_cost;
     trd_partition_objective objective;
 } trd_free_state;
@@ -41,12 +47,28 @@ trd_free_state trd_free_state_new(const trd_search *search, const trd_cell_graph
 /* Works the shares out afresh from the owners. */
 void trd_free_measure(trd_free_state *state);
 
-/* The largest load plus the price of what has moved; infinite if a part is empty or too large. */
+static inline double trd_phase_load(const trd_free_state *state, int32_t part, int phase)
+{
+    const double load = state->shares[part].load;
+    return state->surplus != NULL
+               ? load + state->surplus[(int64_t)part * state->graph->phases + phase]
+               : load;
+}
+
+/* How many largest loads add up to the cost. */
+static inline int trd_terms_of(const trd_free_state *state)
+{
+    return state->objective.phases_add ? state->graph->phases : 1;
+}
+
+/* The cost plus the price of what has moved; infinite if a part is empty or too large. */
 double trd_free_value(const trd_free_state *state);
 
 int32_t trd_links_between(const trd_free_state *state, int32_t part, int32_t other);
 
-/* Adds to the links between two parts, and charges both where they come to touch or cease to. */
+/* Parts touch through links, or with nets through pairs of a ghost and a reader, which then count
+ * as links. This adds to the links between two parts, and charges both where they come to touch or
+ * cease to. */
 void trd_add_contact(trd_free_state *state, int32_t part, int32_t other, int32_t links);
 
 static inline double trd_weight_away(const trd_cell_graph *graph, int32_t node, int32_t part)

@@ -7,6 +7,18 @@ enum { MOST_PEELED = 2048, MOST_BITTEN = 256, PEEL_CANDIDATES = 128, WORK_PER_PE
 /* A draw above this gets a node looked at however firmly it is held, since prices may move it. */
 static const float sure_draw = 4.5F;
 
+static inline int look_work(const trd_annealing_state *annealing)
+{
+    const trd_nets *nets = annealing->state->graph->nets;
+    return LOOK_WORK + (nets != NULL ? nets->look_work : 0);
+}
+
+static int random_phase(const trd_annealing_state *annealing, trd_thread_group *group)
+{
+    const trd_free_state *state = annealing->state;
+    return state->surplus != NULL ? trd_random_below(&group->random, state->graph->phases) : 0;
+}
+
 /* Makes the move if the draw allows it. Returns the work of doing so. */
 static inline int try_move(const trd_annealing_state *annealing, trd_thread_group *group,
                            trd_move step, double draw)
@@ -54,7 +66,7 @@ static inline int look_at(const trd_annealing_state *annealing, trd_thread_group
     if (step.to == step.from || annealing->prices[step.to].group != group->number) {
         return LOOK_WORK / 2;
     }
-    return LOOK_WORK + try_move(annealing, group, step, draw);
+    return look_work(annealing) + try_move(annealing, group, step, draw);
 }
 
 /* A move adds about twice the node's hold to the loads, or more, so most draws rule it out. */
@@ -62,7 +74,9 @@ static int64_t sweep_batch(const trd_annealing_state *annealing, trd_thread_grou
                            int64_t first, int32_t count)
 {
     const float *draws = &annealing->draws[trd_random_below(&group->random, TRD_DRAWS)];
-    const float half = (float)(annealing->temperature / 2);
+    /* The cached gains are those of edges, which say less about ghosts. */
+    const double trust = annealing->state->graph->nets != NULL ? 0.5 : 2;
+    const float half = (float)(annealing->temperature / trust);
     const int32_t *nodes = group->border + first;
     int32_t chosen[TRD_BATCH + 1] = {0};
     int32_t found = 0;
@@ -98,7 +112,8 @@ static int try_jump(const trd_annealing_state *annealing, trd_thread_group *grou
     }
     const double draw = annealing->draws[trd_random_below(&group->random, TRD_DRAWS)];
     trd_list_once(annealing, group, node);
-    return LOOK_WORK + try_move(annealing, group, (trd_move){node, from, to, 0, 0}, draw);
+    return look_work(annealing) +
+           try_move(annealing, group, (trd_move){node, from, to, 0, 0}, draw);
 }
 
 static bool touches(const trd_annealing_state *annealing, int32_t node, int32_t part)
@@ -166,22 +181,27 @@ static int64_t peel(const trd_annealing_state *annealing, trd_thread_group *grou
         trd_judge_move(annealing, &back);
         trd_make_move(annealing, group, &back);
     }
-    return (int64_t)count * (2 * (LOOK_WORK + MOVE_WORK) + (annealing->connected ? PIECE_WORK : 0));
+    return (int64_t)count * (2 * ((int64_t)look_work(annealing) + MOVE_WORK) +
+                             (annealing->connected ? PIECE_WORK : 0));
 }
 
 /* Peels where, among a few places, the loads on the two sides differ the most. */
 static int64_t try_peel(const trd_annealing_state *annealing, trd_thread_group *group)
 {
-    const trd_share *shares = annealing->state->shares;
+    const trd_free_state *state = annealing->state;
+    const int phase = random_phase(annealing, group);
     trd_move best = {0};
     double widest = 0;
     for (int at = 0; at < PEEL_CANDIDATES; at++) {
         const int32_t node = group->border[trd_random_below(&group->random, (int32_t)group->count)];
         const int32_t from = trd_owner_of(annealing, node);
         const int32_t to = other_part(annealing, group, node);
-        if (annealing->prices[to].group == group->number &&
-            shares[from].load - shares[to].load > widest) {
-            widest = shares[from].load - shares[to].load;
+        if (annealing->prices[to].group != group->number) {
+            continue;
+        }
+        const double gap = trd_phase_load(state, from, phase) - trd_phase_load(state, to, phase);
+        if (gap > widest) {
+            widest = gap;
             best = (trd_move){node, from, to, 0, 0};
         }
     }
@@ -193,11 +213,14 @@ static int64_t try_peel(const trd_annealing_state *annealing, trd_thread_group *
  * that any small move lengthens. */
 static int64_t shrink_heaviest(const trd_annealing_state *annealing, trd_thread_group *group)
 {
-    const trd_share *shares = annealing->state->shares;
+    const trd_free_state *state = annealing->state;
+    const int phase = random_phase(annealing, group);
     trd_move step = {.from = group->parts[0]};
     for (int32_t at = 1; at < group->part_count; at++) {
-        step.from =
-            shares[group->parts[at]].load > shares[step.from].load ? group->parts[at] : step.from;
+        if (trd_phase_load(state, group->parts[at], phase) >
+            trd_phase_load(state, step.from, phase)) {
+            step.from = group->parts[at];
+        }
     }
     int32_t seen = 0;
     for (int64_t at = 0; at < group->count; at++) {

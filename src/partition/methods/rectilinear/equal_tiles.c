@@ -64,7 +64,7 @@ static bool may_win(scan *work, int64_t tiles)
         const trd_box box = trd_tile_box(context->axes, &work->cuts, tile);
         const trd_content content = trd_box_content(context->sums, &box);
         trd_spend(&work->budget, 16 + 2 * trd_prefix_work(context, false));
-        if (!trd_within_cap(context->request, content) ||
+        if (!trd_within_cap(context->request, content, (int32_t)tile) ||
             (trd_load(context->request, content, (int32_t)tile) > work->best->score.value &&
              !trd_is_dropped_load(context, &box))) {
             for (int axis = 0; axis < context->axes; axis++) {

@@ -37,7 +37,7 @@ toroid_status trd_make_wet_sums(const trd_search *search, int32_t reach,
                                      .existing = geometry->cells,
                                      .total = (double)geometry->cells,
                                      .scale = 1};
-    request->max_cells = HUGE_VAL;
+    trd_lift_caps(request);
     *wet = sums;
     return trd_prefix_sums_make(request, search->run, pool, sums, error);
 }

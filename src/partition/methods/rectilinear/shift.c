@@ -164,7 +164,7 @@ static void read_track(trd_shifter *shifter, int64_t index, int32_t cut)
     const double pace_before = speed != NULL ? 1 / speed[before] : 1;
     const double pace_after = speed != NULL ? 1 / speed[after] : 1;
     const double offset = tiling->latency[before] - shifter->level;
-    const double cap = context->request->max_cells;
+    const double cap = trd_cap_of(context->request, (int32_t)before);
     for (int choice = 0; choice < stage->choices; choice++, index += shifter->width) {
         const trd_prefix prefix = trd_prefix_at(&each->scan, stage->at[choice]);
         shifter->end.load[index] = trd_end_term(&prefix, pace_before) + offset;
@@ -244,7 +244,7 @@ static void add_diagonal(trd_shifter *shifter, int32_t slab, int from, int to, d
     const double over = trd_is_dropped_load(context, &box) ? 0 : TRD_MAX(0, load - shifter->level);
     stage->price[from][to] +=
         shifter->scale * multiplier * over * over +
-        cap_price * (context->total + 1) * trd_excess(context->request, content);
+        cap_price * (context->total + 1) * trd_excess(context->request, content, (int32_t)tile);
     stage->ranks[from][to] +=
         context->wet != NULL && trd_box_content(context->wet, &box).weight > 0;
 }

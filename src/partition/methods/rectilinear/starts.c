@@ -64,7 +64,7 @@ static bool fits(probe *work, const trd_axis_scan *scan, int64_t tile, const trd
     const trd_prefix high = trd_prefix_at(scan, end);
     const trd_content content = trd_between(scan, low, &high);
     work->prefixes++;
-    return trd_within_cap(tiling->context->request, content) &&
+    return trd_within_cap(tiling->context->request, content, (int32_t)tile) &&
            trd_load(scan->sums->request, content, (int32_t)tile) + tiling->latency[tile] <= limit;
 }
 

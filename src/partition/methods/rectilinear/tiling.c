@@ -176,7 +176,7 @@ static void measure_scan(trd_tiling *tiling, int axis, int64_t tile)
                 ? 0
                 : trd_load(context->request, content, (int32_t)tile) + tiling->latency[tile];
         tiling->load[tile] = load;
-        score->excess += trd_excess(context->request, content);
+        score->excess += trd_excess(context->request, content, (int32_t)tile);
         if (load > score->cost) {
             score->cost = load;
             tiling->heaviest = tile;

@@ -78,13 +78,13 @@ static double climb(attempt *work, double precision)
 }
 
 /* Where one axis alone may be cut, boxes can grow over the holes between them at no cost, and are
- * then slabs. Their parts may come in any order, which matters only with speeds. */
+ * then slabs. Their parts may come in any order, which matters only with speeds or unequal caps. */
 static bool has_slabs_only(const trd_search *search)
 {
     const trd_request *request = search->request;
     return request->method->kind == TRD_BY_CUTS ||
            (request->method->kind == TRD_BY_BOXES && search->sums->lattice.axes == 1 &&
-            request->problem.speed == NULL);
+            request->problem.speed == NULL && request->caps == NULL);
 }
 
 static toroid_status shave_grids(trd_search *search, trd_pool *scratch, toroid_error *error)

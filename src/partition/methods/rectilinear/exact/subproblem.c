@@ -62,6 +62,7 @@ static void describe_tile(const trd_subproblem *subproblem, trd_tile_region *reg
     }
     region->tiles = 1;
     region->speed = region->slowest = trd_speed_of(problem, tile);
+    region->most_cells = trd_cap_of(subproblem->context->sums->request, tile);
     region->latency =
         problem->has_holes ? 0 : region->speed * subproblem->context->neighbour_cost * neighbours;
 }
@@ -79,6 +80,7 @@ static void merge_slabs(const trd_subproblem *subproblem, int axis, trd_tile_reg
         const trd_tile_region *piece = region - back * subproblem->stride[axis];
         region->tiles += piece->tiles;
         region->speed += piece->speed;
+        region->most_cells += piece->most_cells;
         region->slowest = fmin(region->slowest, piece->slowest);
         region->latency += piece->latency;
         region->inner_halo = piece->inner_halo;
@@ -109,7 +111,6 @@ static void describe_region(const trd_subproblem *subproblem, int64_t index)
     } else {
         merge_slabs(subproblem, merged, region);
     }
-    region->most_cells = region->tiles * subproblem->context->sums->request->max_cells;
 }
 
 trd_subproblem trd_subproblem_new(const trd_proof_context *context, const int32_t *slabs,

@@ -1,0 +1,243 @@
+#include "partition/methods/free/phase_start.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { BUCKETS = 1024, EVEN = TRD_MOST_PHASES };
+
+typedef struct node_class {
+    int32_t nodes;
+    double weight[TRD_MOST_PHASES];
+} node_class;
+
+typedef struct painter {
+    const trd_free_state *state;
+    double measure[TRD_MOST_PHASES]; /* makes the phases' weights comparable */
+    node_class classes[TRD_MOST_PHASES + 1];
+    uint8_t *class_of;
+    int32_t *nodes; /* of the class in hand */
+    int32_t *spare;
+    double *quota; /* of each part in the class in hand */
+    double *held;  /* per part and phase */
+    int phase;     /* whose weight is being shared out */
+} painter;
+
+static double weight_in(const painter *paint, int32_t node, int phase)
+{
+    return trd_phase_weights(paint->state->graph, node)[phase] * paint->measure[phase];
+}
+
+/* Where the phases add, each must be balanced by itself. Otherwise a light one has room to spare.
+ */
+static void measure_phases(painter *paint)
+{
+    const trd_cell_graph *graph = paint->state->graph;
+    double total[TRD_MOST_PHASES] = {0};
+    double largest = 0;
+    for (int32_t node = 0; node < graph->count; node++) {
+        for (int phase = 0; phase < graph->phases; phase++) {
+            total[phase] += trd_phase_weights(graph, node)[phase];
+            largest = fmax(largest, total[phase]);
+        }
+    }
+    for (int phase = 0; phase < graph->phases; phase++) {
+        const double whole = paint->state->objective.phases_add ? total[phase] : largest;
+        paint->measure[phase] = whole > 0 ? 1 / whole : 0;
+    }
+}
+
+/* Returns the number of classes that have a node. */
+static int classify(painter *paint, double evenness)
+{
+    const trd_cell_graph *graph = paint->state->graph;
+    int used = 0;
+    for (int32_t node = 0; node < graph->count; node++) {
+        int top = 0;
+        double least = HUGE_VAL;
+        for (int phase = 0; phase < graph->phases; phase++) {
+            top = weight_in(paint, node, phase) > weight_in(paint, node, top) ? phase : top;
+            least = fmin(least, weight_in(paint, node, phase));
+        }
+        const double most = weight_in(paint, node, top);
+        paint->class_of[node] = (uint8_t)(most > 0 && least >= evenness * most ? EVEN : top);
+        node_class *kind = &paint->classes[paint->class_of[node]];
+        for (int phase = 0; phase < graph->phases; phase++) {
+            kind->weight[phase] += weight_in(paint, node, phase);
+        }
+        used += graph->nodes[node].cells > 0 && kind->nodes++ == 0;
+    }
+    return used;
+}
+
+/* The extent of some nodes along an axis. A graph without coordinates has its numbering for one. */
+typedef struct extent {
+    int axis;
+    int32_t low;
+    int32_t high;
+} extent;
+
+static int32_t position(const trd_cell_graph *graph, int32_t node, int axis)
+{
+    return graph->lattice != NULL ? trd_place_of(graph, node, axis) : node;
+}
+
+static extent widest_extent(const trd_cell_graph *graph, const int32_t *nodes, int32_t count)
+{
+    extent widest = {0, 0, -1};
+    for (int axis = 0; axis < (graph->lattice != NULL ? graph->axes : 1); axis++) {
+        extent along = {axis, INT32_MAX, 0};
+        for (int32_t at = 0; at < count; at++) {
+            const int32_t place = position(graph, nodes[at], axis);
+            along = (extent){axis, TRD_MIN(along.low, place), TRD_MAX(along.high, place)};
+        }
+        widest = along.high - along.low > widest.high - widest.low ? along : widest;
+    }
+    return widest;
+}
+
+static int bucket_of(const trd_cell_graph *graph, extent along, int32_t node)
+{
+    const int64_t offset = position(graph, node, along.axis) - along.low;
+    return (int)(offset * BUCKETS / ((int64_t)along.high - along.low + 1));
+}
+
+/* Puts a share of the weight first, cut across the widest axis. Returns the nodes in it. */
+static int32_t bisect(const painter *paint, int32_t *nodes, int32_t count, double share)
+{
+    const trd_cell_graph *graph = paint->state->graph;
+    const extent along = widest_extent(graph, nodes, count);
+    double buckets[BUCKETS] = {0};
+    double wanted = 0;
+    for (int32_t at = 0; at < count; at++) {
+        const double weight = weight_in(paint, nodes[at], paint->phase);
+        buckets[bucket_of(graph, along, nodes[at])] += weight;
+        wanted += share * weight;
+    }
+    int cut = 0;
+    while (cut < BUCKETS - 1 && buckets[cut] < wanted) {
+        wanted -= buckets[cut++];
+    }
+    int32_t before = 0;
+    for (int32_t at = 0, after = 0; at < count; at++) {
+        const int32_t node = nodes[at];
+        const int bucket = bucket_of(graph, along, node);
+        const double weight = weight_in(paint, node, paint->phase);
+        if (bucket < cut || (bucket == cut && weight < 2 * wanted)) {
+            wanted -= bucket == cut ? weight : 0;
+            nodes[before++] = node;
+        } else {
+            paint->spare[after++] = node;
+        }
+    }
+    memcpy(nodes + before, paint->spare, (size_t)(count - before) * sizeof *nodes);
+    return before;
+}
+
+/* Recursive coordinate bisection among the parts from `first` to before `end`, by their quotas. */
+static void share_out(const painter *paint, int32_t *nodes, int32_t count, int32_t first,
+                      int32_t end)
+{
+    const int phases = paint->state->graph->phases;
+    if (end - first == 1 || count == 0) {
+        for (int32_t at = 0; at < count; at++) {
+            paint->state->owner[nodes[at]] = first;
+            for (int phase = 0; phase < phases; phase++) {
+                paint->held[(int64_t)first * phases + phase] += weight_in(paint, nodes[at], phase);
+            }
+        }
+        return;
+    }
+    const int32_t middle = first + (end - first) / 2;
+    double quotas[2] = {0, 0};
+    for (int32_t part = first; part < end; part++) {
+        quotas[part >= middle] += paint->quota[part];
+    }
+    const int32_t before =
+        quotas[1] > 0 ? bisect(paint, nodes, count, quotas[0] / (quotas[0] + quotas[1])) : count;
+    share_out(paint, nodes, before, first, middle);
+    share_out(paint, nodes + before, count - before, middle, end);
+}
+
+/* Each part gets what it lacks of an even share in the phase, after the earlier classes. */
+static void paint_class(painter *paint, int kind, int phase, int32_t first, int32_t end)
+{
+    const trd_cell_graph *graph = paint->state->graph;
+    const trd_problem *problem = &paint->state->request->problem;
+    double weight = paint->classes[kind].weight[phase];
+    double speed = 0;
+    for (int32_t part = first; part < end; part++) {
+        weight += paint->held[(int64_t)part * graph->phases + phase];
+        speed += trd_speed_of(problem, part);
+    }
+    for (int32_t part = first; part < end; part++) {
+        paint->quota[part] = fmax(0, weight * trd_speed_of(problem, part) / speed -
+                                         paint->held[(int64_t)part * graph->phases + phase]);
+    }
+    int32_t count = 0;
+    for (int32_t node = 0; node < graph->count; node++) {
+        if (paint->class_of[node] == kind && graph->nodes[node].cells > 0) {
+            paint->nodes[count++] = node;
+        }
+    }
+    paint->phase = phase;
+    paint->classes[kind].nodes = 0;
+    share_out(paint, paint->nodes, count, first, end);
+}
+
+/* The even nodes get the first parts. Returns how many. */
+static int32_t paint_even_class(painter *paint)
+{
+    const trd_free_state *state = paint->state;
+    const double *even = paint->classes[EVEN].weight;
+    int top = 0;
+    double uneven = 0;
+    for (int phase = 0; phase < state->graph->phases; phase++) {
+        double others = 0;
+        for (int kind = 0; kind < state->graph->phases; kind++) {
+            others += paint->classes[kind].weight[phase];
+        }
+        uneven = fmax(uneven, others);
+        top = even[phase] > even[top] ? phase : top;
+    }
+    const double share = even[top] > 0 ? even[top] / (even[top] + uneven) : 0;
+    const int32_t parts = TRD_MIN((int32_t)(share * state->parts + 0.5), state->parts - 1);
+    paint_class(paint, EVEN, top, 0, parts > 0 ? parts : state->parts);
+    return parts;
+}
+
+/* Small classes go first, so that the large ones can make up for what they leave uneven. */
+static void paint_classes(painter *paint)
+{
+    const int phases = paint->state->graph->phases;
+    const int32_t first = paint_even_class(paint);
+    for (;;) {
+        int next = -1;
+        for (int kind = 0; kind < phases; kind++) {
+            const int32_t nodes = paint->classes[kind].nodes;
+            next = nodes > 0 && (next < 0 || nodes < paint->classes[next].nodes) ? kind : next;
+        }
+        if (next < 0) {
+            return;
+        }
+        paint_class(paint, next, next, first, paint->state->parts);
+    }
+}
+
+bool trd_paint_by_phase(const trd_free_state *state, double evenness)
+{
+    const trd_cell_graph *graph = state->graph;
+    trd_pool scratch = {0};
+    painter paint = {.state = state,
+                     .class_of = TRD_NEW(&scratch, graph->count, uint8_t),
+                     .nodes = TRD_NEW(&scratch, graph->existing, int32_t),
+                     .spare = TRD_NEW(&scratch, graph->existing, int32_t),
+                     .quota = TRD_NEW(&scratch, state->parts, double),
+                     .held = TRD_NEW(&scratch, (int64_t)state->parts * graph->phases, double)};
+    measure_phases(&paint);
+    const bool painted = !scratch.failed && classify(&paint, evenness) > 1;
+    if (painted) {
+        paint_classes(&paint);
+    }
+    trd_pool_close(&scratch, state->pool);
+    return painted;
+}

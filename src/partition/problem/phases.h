@@ -1,0 +1,27 @@
+/* Several weights for each cell. Such a problem's own weights are their sums, and what concerns one
+ * phase is worked out on a blend: a problem with a single weight, on the cells of all the phases.
+ */
+#ifndef TRD_PARTITION_PROBLEM_PHASES_H
+#define TRD_PARTITION_PROBLEM_PHASES_H
+
+#include "partition/problem/loads.h"
+#include "partition/problem/statistics.h"
+
+/* Checks and hashes each phase, and takes its weights into the `whole` and `divisor` of `each`. */
+toroid_status trd_phase_statistics(trd_problem *problem, trd_run *run, trd_statistics *each,
+                                   toroid_error *error);
+
+/* The problem in which a cell weighs the sum of its phases' weights times `shares`. The halo and
+ * the other prices stay as they are. */
+toroid_status trd_problem_of_blend(const trd_problem *problem, const double *shares,
+                                   const toroid_options *options, trd_run *run, trd_problem *blend,
+                                   toroid_error *error);
+
+/* As trd_problem_row, for one phase. */
+void trd_phase_row(const trd_problem *problem, int phase, int64_t row, double *weights);
+
+/* Given the loads of the summed weights, works out those of each phase, and the cost. */
+toroid_status trd_loads_of_phases(const trd_problem *problem, const trd_layout *layout,
+                                  trd_pool *pool, trd_loads *loads, toroid_error *error);
+
+#endif
