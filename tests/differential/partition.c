@@ -36,7 +36,10 @@ static void boxes_with(trd_random *random, unsigned features)
 
 static void jagged_with(trd_random *random, unsigned features)
 {
-    const tiny problem = tiny_random(random, 10, 4, features);
+    tiny problem = tiny_random(random, 10, 4, features);
+    if (features != TINY_ALL && one_in(random, 2)) {
+        problem.strips = trd_random_between(random, 1, problem.axes);
+    }
     try_method(&problem, tiny_open(&problem, "method=jagged"), best_boxes(&problem, true),
                problem.later_phases == 0, random);
 }
@@ -133,12 +136,22 @@ static unsigned maybe_fold(trd_random *random)
     return TINY_ALL | (one_in(random, 3) ? TINY_FOLD : 0);
 }
 
-void try_ghosts(trd_random *random)
+static void boxed_method_with(trd_random *random, unsigned features)
 {
     static void (*const methods[])(trd_random *, unsigned) = {boxes_with, jagged_with,
                                                               rectilinear_with};
-    const unsigned features = maybe_fold(random) | TINY_GHOSTS;
     methods[trd_random_below(random, TRD_COUNT(methods))](random, features);
+}
+
+void try_ghosts(trd_random *random)
+{
+    boxed_method_with(random, maybe_fold(random) | TINY_GHOSTS);
+}
+
+void try_max_size(trd_random *random)
+{
+    const unsigned ghosts = one_in(random, 2) ? TINY_GHOSTS : 0;
+    boxed_method_with(random, maybe_fold(random) | ghosts | TINY_MAX_SIZE);
 }
 
 /* Random owners, which no search would choose. */

@@ -34,6 +34,7 @@ void try_jagged(trd_random *random);
 void try_free(trd_random *random);
 void try_rectilinear(trd_random *random);
 void try_fold(trd_random *random);
+void try_max_size(trd_random *random);
 void try_ghosts(trd_random *random);
 void try_scored_ghosts(trd_random *random);
 void try_phases(trd_random *random);

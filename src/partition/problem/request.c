@@ -236,6 +236,8 @@ static toroid_status check_meaning(const trd_request *request, toroid_error *err
         {request->symmetric && (request->block[0] != request->block[1] ||
                                 request->min_width[0] != request->min_width[1]),
          "--symmetric needs the same --block, --min-width and --no-cut on both axes"},
+        {request->symmetric && request->max_size[0] != request->max_size[1],
+         "--symmetric needs the same --max-size on both axes"},
         {request->drop_land && request->problem.grid->sparse,
          "--drop-land has no meaning for a sparse matrix, which has no holes"},
         {request->drop_land && request->problem.speed != NULL,

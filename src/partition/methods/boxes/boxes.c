@@ -27,7 +27,7 @@ static void offer_rectilinear(trd_incumbent *incumbent)
 {
     const trd_search *search = incumbent->search;
     if (trd_feature_beyond(search->request->features,
-                           trd_rectilinear_method.supports | TRD_CONNECTED) != NULL) {
+                           trd_rectilinear_method.supports | TRD_CONNECTED | TRD_STRIPS) != NULL) {
         return;
     }
     trd_pool scratch = {0};
@@ -111,12 +111,13 @@ toroid_status trd_search_boxes(trd_search *search, toroid_error *error)
         return TRD_FAIL(error, TOROID_STOPPED, "the search was stopped before it had a valid plan");
     }
     if (!isfinite(incumbent.cost)) {
-        return TRD_REFUSE(error,
-                          "found no %" PRId32 " boxes that %skeep to %s; loosen that, or ask for "
-                          "%s parts",
-                          request->parts, request->may_be_empty ? "" : "each hold a cell and ",
-                          trd_limits_label(request, true).text,
-                          isfinite(request->max_cells) ? "more" : "fewer");
+        return TRD_REFUSE(
+            error,
+            "found no %" PRId32 " boxes that %skeep to %s; loosen that, or ask for "
+            "%s parts",
+            request->parts, request->may_be_empty ? "" : "each hold a cell and ",
+            trd_limits_label(request, true).text,
+            isfinite(request->max_cells) || (request->features & TRD_MAX_SIZE) ? "more" : "fewer");
     }
     search->layout =
         (trd_layout){.kind = TRD_BY_BOXES, .parts = request->parts, .boxes = incumbent.best};
@@ -128,9 +129,9 @@ const trd_method trd_boxes_method = {
     .kind = TRD_BY_BOXES,
     .distributed = true,
     .supports = TRD_EDGE_MODEL | TRD_FOLD | TRD_GHOSTS | TRD_LAND_WEIGHT | TRD_COMMON_CLASSES |
-                TRD_MIN_WIDTH,
+                TRD_MIN_WIDTH | TRD_MAX_SIZE,
     .proves = TRD_EDGE_MODEL | TRD_FOLD | TRD_GHOSTS | TRD_LAND_WEIGHT | TRD_COMMON_CLASSES |
-              TRD_MIN_WIDTH,
+              TRD_MIN_WIDTH | TRD_MAX_SIZE,
     .search = trd_search_boxes,
     .can_prove = can_prove,
     .check = trd_check_boxes,
@@ -142,9 +143,9 @@ const trd_method trd_jagged_method = {
     .covers_grid = true,
     .distributed = true,
     .supports = TRD_EDGE_MODEL | TRD_FOLD | TRD_GHOSTS | TRD_LAND_WEIGHT | TRD_COMMON_CLASSES |
-                TRD_MIN_WIDTH,
+                TRD_MIN_WIDTH | TRD_MAX_SIZE | TRD_STRIPS,
     .proves = TRD_EDGE_MODEL | TRD_FOLD | TRD_GHOSTS | TRD_LAND_WEIGHT | TRD_COMMON_CLASSES |
-              TRD_MIN_WIDTH,
+              TRD_MIN_WIDTH | TRD_MAX_SIZE | TRD_STRIPS,
     .search = trd_search_boxes,
     .can_prove = can_prove,
     .check = trd_check_jagged,

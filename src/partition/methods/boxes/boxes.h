@@ -15,6 +15,17 @@ static inline bool trd_wants_jagged(const trd_request *request)
     return request->method == &trd_jagged_method;
 }
 
+/* The lattice's axis that "strips" names. -1 if it names none, or one that stays whole, which any
+ * plan divides into one strip. */
+static inline int trd_strips_axis(const trd_prefix_sums *sums)
+{
+    int axis = sums->lattice.axes - 1;
+    while (axis >= 0 && sums->axis[axis].source != sums->request->strips) {
+        axis--;
+    }
+    return axis;
+}
+
 static inline bool trd_must_prove_boxes(const trd_search *search)
 {
     return search->run->exact && search->request->method->kind == TRD_BY_BOXES;

@@ -78,7 +78,8 @@ static void list_pieces(enumeration *work, int axis, trd_box *box, trd_pool *poo
         for (int32_t high = low + 1; high <= last; high++) {
             box->low[axis] = low;
             box->high[axis] = high;
-            if (trd_wide_enough(sums, axis, low, high)) {
+            if (trd_wide_enough(sums, axis, low, high) &&
+                trd_oversize(sums, axis, low, high) == 0) {
                 list_pieces(work, axis + 1, box, pool);
             }
         }

@@ -33,14 +33,18 @@ static trd_box root_of(const trd_search *search, int index)
     return root;
 }
 
-/* All orders of up to three axes; beyond that, each rotation forward and backward. */
-static int order_count(int axes)
+/* All orders of up to three axes; beyond that, each rotation forward and backward. With "strips",
+ * only those that start with its axis. */
+static int order_count(const trd_prefix_sums *sums)
 {
-    return axes <= 2 ? axes : 2 * axes;
+    const int axes = sums->lattice.axes;
+    return (trd_strips_axis(sums) >= 0 ? 1 : axes) * (axes <= 2 ? 1 : 2);
 }
 
-static void fill_order(int axes, int index, int *order)
+static void fill_order(const trd_prefix_sums *sums, int index, int *order)
 {
+    const int axes = sums->lattice.axes;
+    index = trd_strips_axis(sums) >= 0 ? trd_strips_axis(sums) + index % 2 * axes : index;
     for (int level = 0; level < axes; level++) {
         order[level] = (index + (index < axes ? level : axes - level)) % axes;
     }
@@ -137,22 +141,23 @@ static void list_tries(tries *all, trd_pool *pool)
     const int axes = search->sums->lattice.axes;
     const bool jagged = trd_wants_jagged(request);
     /* Bisection may overfill a part, and is not exact along a single axis. */
-    const bool needs_strips = jagged || isfinite(request->max_cells) || axes == 1;
+    const bool needs_strips =
+        jagged || isfinite(request->max_cells) || all->estimator.reshapes || axes == 1;
     /* It also suffers from coarse blocks, on which strips take little time. */
     const bool coarse = search->sums->lattice.cells <= request->problem.geometry.cells / 16;
     const int roots = request->wrap ? (int)trd_by_effort(search->run, 2, 4, 16) : 1;
     if (needs_strips || coarse || search->run->effort != TRD_FAST) {
-        all->bottleneck_count = TRD_MIN(roots * order_count(axes), MOST_BOTTLENECKS);
+        all->bottleneck_count = TRD_MIN(roots * order_count(search->sums), MOST_BOTTLENECKS);
     }
     for (int at = 0; at < all->bottleneck_count; at++) {
         const double least = search->bound.value;
         all->bottlenecks[at] =
-            (trd_bottleneck_search){.root = root_of(search, at / order_count(axes)),
+            (trd_bottleneck_search){.root = root_of(search, at / order_count(search->sums)),
                                     .bound = least,
                                     .threshold = fmin((least + incumbent->cost) / 2, 1.5 * least),
                                     .cost = HUGE_VAL,
                                     .boxes = TRD_NEW(pool, request->parts, trd_box)};
-        fill_order(axes, at % order_count(axes), all->bottlenecks[at].order);
+        fill_order(search->sums, at % order_count(search->sums), all->bottlenecks[at].order);
     }
     all->tree_count = jagged ? 0 : TRD_MAX(roots, (int)trd_by_effort(search->run, 1, 2, 4));
     for (int at = 0; at < all->tree_count; at++) {
@@ -180,7 +185,7 @@ static void offer_first_plans(trd_incumbent *incumbent, trd_pool *pool)
     }
     for (int index = 0; index < axes; index++) {
         int order[TRD_AXES];
-        fill_order(axes, index, order);
+        fill_order(search->sums, index, order);
         trd_jagged_tree(&estimator, &root, order, nodes);
         trd_tree_boxes(&root, nodes, boxes);
         trd_offer_boxes(incumbent, boxes, order[axes - 1]);

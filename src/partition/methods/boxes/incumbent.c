@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "partition/problem/rules.h"
+
 trd_incumbent trd_incumbent_new(trd_search *search)
 {
     const trd_request *request = search->request;
@@ -12,7 +14,7 @@ trd_incumbent trd_incumbent_new(trd_search *search)
 }
 
 /* A search may work past the end of a ring; a plan's boxes start before it. False if the box is
- * too narrow, or wraps where it may not. */
+ * too narrow or too wide, or wraps where it may not. */
 static bool settle(const trd_prefix_sums *sums, trd_box *box)
 {
     bool valid = true;
@@ -24,6 +26,7 @@ static bool settle(const trd_prefix_sums *sums, trd_box *box)
         box->low[axis] -= back;
         box->high[axis] -= back;
         valid &= trd_wide_enough(sums, axis, box->low[axis], box->high[axis]) &&
+                 trd_oversize(sums, axis, box->low[axis], box->high[axis]) == 0 &&
                  (box->high[axis] <= side || sums->axis[axis].wraps);
     }
     return valid;
@@ -53,6 +56,9 @@ static double cost_of(const trd_incumbent *incumbent, trd_box *boxes, trd_pool *
     const trd_request *request = sums->request;
     double cost = 0;
     for (int32_t part = 0; part < request->parts; part++) {
+        if (incumbent->estimator.reshapes) {
+            trd_trim(sums, trd_speed_of(&request->problem, part), &boxes[part]);
+        }
         if (!settle(sums, &boxes[part])) {
             return HUGE_VAL;
         }
@@ -61,6 +67,11 @@ static double cost_of(const trd_incumbent *incumbent, trd_box *boxes, trd_pool *
             return HUGE_VAL;
         }
         cost = trd_cost_with(cost, trd_load(request, content, part));
+    }
+    if (trd_strips_axis(sums) >= 0 && cost < incumbent->value) {
+        const trd_layout layout = {.kind = TRD_BY_BOXES, .parts = request->parts, .boxes = boxes};
+        cost = trd_is_jagged(&sums->lattice, &layout, trd_strips_axis(sums), scratch) ? cost
+                                                                                      : HUGE_VAL;
     }
     if (request->problem.neighbour_cost == 0 || cost >= incumbent->value) {
         return cost;

@@ -127,7 +127,7 @@ bool trd_recover_tree(const trd_prefix_sums *sums, const trd_box *boxes, trd_poo
         work.items[part].part = part;
     }
     tree->root = (trd_box_region){work.root, 0, parts};
-    if (!recover(&work, &tree->root, -1, 0, tree->nodes)) {
+    if (!recover(&work, &tree->root, trd_strips_axis(sums), 0, tree->nodes)) {
         return false;
     }
     for (int32_t leaf = 0; leaf < parts; leaf++) {

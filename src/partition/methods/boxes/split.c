@@ -20,7 +20,7 @@ trd_estimator trd_estimator_new(const trd_prefix_sums *sums, const double *speed
 {
     const trd_request *request = sums->request;
     const trd_problem *problem = &request->problem;
-    trd_estimator estimator = {.sums = sums, .speed = speed};
+    trd_estimator estimator = {.sums = sums, .speed = speed, .reshapes = trd_reshapes(request)};
     const double least =
         1e-6 * fmax(1, problem->most_load * problem->scale) / (double)problem->existing;
     for (int axis = 0; axis < sums->lattice.axes; axis++) {
@@ -106,7 +106,10 @@ static inline double load_of(const trd_estimator *estimator, const share *side, 
 double trd_whole_load(const trd_estimator *estimator, const trd_box_region *region)
 {
     const share one = share_of(estimator, region->first, 1);
-    return load_of(estimator, &one, trd_box_content(estimator->sums, &region->box));
+    trd_box box = region->box;
+    return load_of(estimator, &one,
+                   estimator->reshapes ? trd_trim(estimator->sums, one.speed, &box)
+                                       : trd_box_content(estimator->sums, &box));
 }
 
 bool trd_split_span_open(trd_split_span *span, const trd_estimator *estimator,
@@ -130,6 +133,16 @@ static inline trd_content content_of(const trd_split_span *span, const trd_prefi
 {
     return side == 0 ? trd_between(&span->scan, &span->low, cut)
                      : trd_between(&span->scan, cut, &span->high);
+}
+
+/* What the parts of a side would hold of it. */
+static inline trd_content held_by(const trd_split_span *span, const share *sides,
+                                  const trd_prefix *cut, int side)
+{
+    return span->estimator->reshapes
+               ? trd_trimmed_between(&span->scan, side == 0 ? &span->low : cut,
+                                     side == 0 ? cut : &span->high, sides[side].parts)
+               : content_of(span, cut, side);
 }
 
 static void estimate_inner(const trd_split_span *span, const trd_prefix *cut, share *sides)
@@ -158,8 +171,8 @@ static void estimate_inner(const trd_split_span *span, const trd_prefix *cut, sh
 /* Positive where the low side is the heavier. An empty side must grow, whatever the loads. */
 static inline double excess(const trd_split_span *span, const share *sides, const trd_prefix *cut)
 {
-    const trd_content low = content_of(span, cut, 0);
-    const trd_content high = content_of(span, cut, 1);
+    const trd_content low = held_by(span, sides, cut, 0);
+    const trd_content high = held_by(span, sides, cut, 1);
     const double difference =
         load_of(span->estimator, &sides[0], low) - load_of(span->estimator, &sides[1], high);
     return low.cells == 0    ? fmin(difference, -1)
@@ -225,8 +238,8 @@ static trd_split split_by(const trd_split_span *span, const trd_prefix *cut, con
     return (trd_split){span->scan.axis,
                        cut->at,
                        sides[0].parts,
-                       {load_of(span->estimator, &sides[0], content_of(span, cut, 0)),
-                        load_of(span->estimator, &sides[1], content_of(span, cut, 1))}};
+                       {load_of(span->estimator, &sides[0], held_by(span, sides, cut, 0)),
+                        load_of(span->estimator, &sides[1], held_by(span, sides, cut, 1))}};
 }
 
 static trd_split fitted_split(const trd_split_span *span, const trd_prefix *cut, int32_t parts)

@@ -3,6 +3,7 @@
 #define TRD_PARTITION_METHODS_BOXES_SPLIT_H
 
 #include "partition/methods/boxes/boxes.h"
+#include "partition/methods/boxes/trim.h"
 
 /* What the estimates need. Threads may share it. */
 typedef struct trd_estimator {
@@ -13,6 +14,7 @@ typedef struct trd_estimator {
     const double *cap_sum;   /* likewise of their caps, over the largest; NULL if all are alike */
     double edge[TRD_AXES];   /* the mean weight of one, never quite 0 */
     double cell_rate;        /* a part costs at least this per cell, which enforces "max-cells" */
+    bool reshapes;           /* as trd_reshapes */
 } trd_estimator;
 
 /* A box, and the consecutive parts that are to share it. */

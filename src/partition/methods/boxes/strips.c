@@ -33,12 +33,14 @@ typedef struct chain {
     double slowness; /* of the next box's processor */
     double limit;
     double cell_rate; /* makes a box at "max-cells" cost the limit */
+    bool reshapes;
     int64_t looks;
 } chain;
 
 static inline double chain_load(const chain *row, const trd_prefix *start, const trd_prefix *end)
 {
-    const trd_content content = trd_between(&row->scan, start, end);
+    const trd_content content = row->reshapes ? trd_trimmed_between(&row->scan, start, end, 1)
+                                              : trd_between(&row->scan, start, end);
     const double load = trd_load_at_slowness(content, row->slowness);
     const double crowding = content.cells * row->cell_rate;
     return TRD_MAX(load, crowding);
@@ -79,6 +81,7 @@ static double count_chain(trd_strips *strips, const trd_box *box, int axis, int3
     const trd_request *request = sums->request;
     chain row = {.last_start = trd_last_start(sums, axis, box->high[axis]),
                  .slowness = 1,
+                 .reshapes = strips->estimator->reshapes,
                  .limit = strips->threshold,
                  .cell_rate = strips->threshold / (request->max_cells + 0.5)};
     trd_scan_open(&row.scan, sums, box, axis);
@@ -140,8 +143,11 @@ static double count_boxes(trd_strips *strips, int level, const trd_box *box, int
 static inline double least_boxes(const stack *work, int32_t start, int32_t end)
 {
     const trd_strips *strips = work->strips;
-    const trd_content content = trd_between(&work->scan, &work->prefixes[start - work->low],
-                                            &work->prefixes[end - work->low]);
+    const trd_prefix *low = &work->prefixes[start - work->low];
+    const trd_prefix *high = &work->prefixes[end - work->low];
+    const trd_content content = strips->estimator->reshapes
+                                    ? trd_cells_between(&work->scan, low, high)
+                                    : trd_between(&work->scan, low, high);
     const double by_load = trd_load_at_speed(content, strips->mean_speed) / strips->threshold;
     const double by_cells = content.cells / work->scan.sums->request->max_cells;
     return TRD_MAX(by_load, by_cells);
@@ -257,7 +263,11 @@ static int32_t best_start(const stack *work, int32_t first, int32_t end)
         const trd_reach *reach = &work->reach[before];
         if (reach->from >= 0 && reach->end < work->high) {
             const trd_prefix *prefix = &work->prefixes[reach->end - work->low];
-            const double rate = (prefix->weight - work->prefixes[0].weight) / TRD_MAX(before, 1);
+            const double weight =
+                work->strips->estimator->reshapes
+                    ? trd_cells_between(&work->scan, work->prefixes, prefix).weight
+                    : prefix->weight - work->prefixes[0].weight;
+            const double rate = weight / TRD_MAX(before, 1);
             best = best < 0 || rate > best_rate ? before : best;
             best_rate = best == before ? rate : best_rate;
         }

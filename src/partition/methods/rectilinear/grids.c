@@ -22,6 +22,7 @@ static bool walk_grids(grid_walk *walk, int axis, int64_t tiles)
         high = TRD_MIN(high, tiles);
         low = tiles;
     }
+    low = TRD_MAX(low, trd_divide_up(sums->axis[axis].length, sums->axis[axis].max_size));
     for (int64_t slabs = high; slabs >= low; slabs--) {
         const bool has_multiple = walk->most - walk->most % (tiles * slabs) >= walk->fewest;
         walk->slabs[axis] = (int32_t)slabs;

@@ -272,6 +272,11 @@ static void price_slab(trd_shifter *shifter, int32_t slab, const double *multipl
                              sum_over(start->cells + from * width, end->cells + to * width,
                                       shifter->count, HUGE_VAL);
             }
+            if (context->request->features & TRD_MAX_SIZE) {
+                price[to] += cap_price * (context->total + 1) *
+                             (double)trd_oversize(context->sums, shifter->axis, stage->at[from],
+                                                  stage[1].at[to]);
+            }
             if (!trd_wide_enough(context->sums, shifter->axis, stage->at[from], stage[1].at[to])) {
                 price[to] = HUGE_VAL;
             } else if (context->symmetric) {

@@ -58,11 +58,31 @@ int32_t trd_snap(const trd_tiling *tiling, int axis, int32_t at)
     return snaps ? trd_band_start(sums->sparse, axis, at) : at;
 }
 
+/* Moves cuts the least that leaves no slab over "max-size", where there are enough of them. */
+static void narrow_slabs(const trd_prefix_sums *sums, int axis, int32_t slabs, int32_t *at)
+{
+    const int32_t most = TRD_MAX(1, sums->axis[axis].max_size / sums->axis[axis].block);
+    for (int32_t cut = 1; cut < slabs; cut++) {
+        if (trd_oversize(sums, axis, at[cut - 1], at[cut]) > 0) {
+            at[cut] = at[cut - 1] + most;
+        }
+    }
+    for (int32_t cut = slabs - 1; cut > 0; cut--) {
+        if (trd_oversize(sums, axis, at[cut], at[cut + 1]) > 0) {
+            at[cut] = at[cut + 1] - most;
+            at[cut] -= trd_oversize(sums, axis, at[cut] - 1, at[cut + 1]) == 0;
+        }
+    }
+}
+
 /* False if the slabs do not fit behind a first cut that is not at 0. */
 static bool make_room(const trd_prefix_sums *sums, int axis, int32_t slabs, int32_t *at)
 {
     const int32_t side = sums->lattice.side[axis];
     at[slabs] = at[0] + side;
+    if (sums->axis[axis].max_size < sums->axis[axis].length) {
+        narrow_slabs(sums, axis, slabs, at);
+    }
     for (int32_t cut = 1; cut < slabs; cut++) {
         const int32_t least = trd_first_end(sums, axis, at[cut - 1]);
         at[cut] = TRD_MIN(TRD_MAX(at[cut], least), side - 1);
@@ -217,6 +237,13 @@ void trd_measure(trd_tiling *tiling)
     const int64_t scans = tiling->tiles / slabs[longest];
     for (int64_t scan = 0; scan < scans; scan++) {
         measure_scan(tiling, longest, trd_first_tile(tiling, longest, scan));
+    }
+    for (int axis = 0; axis < context->axes && (context->request->features & TRD_MAX_SIZE);
+         axis++) {
+        const int32_t *at = tiling->cuts.at[axis];
+        for (int32_t slab = 0; slab < slabs[axis]; slab++) {
+            score->excess += (double)trd_oversize(context->sums, axis, at[slab], at[slab + 1]);
+        }
     }
     score->excess += (double)TRD_MAX(0, score->ranks - context->request->parts);
     score->value = score->cost;

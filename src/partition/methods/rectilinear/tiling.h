@@ -32,7 +32,7 @@ static inline bool trd_is_dropped_load(const trd_tiling_context *context, const 
 }
 
 typedef struct trd_score {
-    double excess; /* cells over the cap and wet tiles over the ranks; 0 for a valid plan */
+    double excess; /* cells over the caps and wet tiles over the ranks; 0 for a valid plan */
     double value;  /* the cost, plus the price of the weight that moves */
     double cost;
     int64_t ranks;

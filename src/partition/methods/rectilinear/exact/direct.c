@@ -107,12 +107,17 @@ static toroid_status shave_grids(trd_search *search, trd_pool *scratch, toroid_e
     return trd_pool_check(scratch, "the rectilinear bound", error);
 }
 
-/* Without the edges across a fold, every plan costs as much or less. */
+/* Without the edges across a fold, every plan costs as much or less. Boxes that grow into slabs may
+ * pass "max-size". */
 toroid_status trd_rectilinear_bound(trd_search *search, trd_pool *scratch, toroid_error *error)
 {
     trd_prefix_sums sums = *search->sums;
     trd_search relaxed = *search;
     sums.fold = NULL;
+    for (int axis = 0; axis < sums.lattice.axes && search->request->method->kind != TRD_BY_CUTS;
+         axis++) {
+        sums.axis[axis].max_size = sums.axis[axis].length;
+    }
     relaxed.sums = &sums;
     const toroid_status status = shave_grids(&relaxed, scratch, error);
     search->bound = relaxed.bound;
