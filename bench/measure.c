@@ -31,6 +31,7 @@ static double peak_bytes(void)
 void clock_start(result *outcome)
 {
     outcome->peak_bytes = peak_bytes();
+    outcome->cpu_seconds = (double)clock() / CLOCKS_PER_SEC;
     outcome->seconds = seconds_now();
 }
 
@@ -38,6 +39,7 @@ void clock_stop(result *outcome)
 {
     const double before = outcome->peak_bytes;
     outcome->seconds = seconds_now() - outcome->seconds;
+    outcome->cpu_seconds = (double)clock() / CLOCKS_PER_SEC - outcome->cpu_seconds;
     outcome->peak_bytes = peak_bytes();
     outcome->working_bytes = outcome->peak_bytes - before;
 }

@@ -9,6 +9,7 @@
 typedef struct result {
     toroid_error error;
     double seconds;       /* on the wall clock */
+    double cpu_seconds;   /* of all threads */
     double peak_bytes;    /* of the process, with its input */
     double working_bytes; /* what the timed call added to that */
 
