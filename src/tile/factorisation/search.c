@@ -7,6 +7,7 @@
 #include "tile/search.h"
 
 enum { MOST_LINE_COUNTS = 1 << 24, MOST_STARTS = 400, NEAR_LINES = 4, TRIAL_WORK = 200 };
+enum { SLACKS = 3, SIDES_DRAWN = 3, MANY_PANELS = 200 };
 
 /* So 1% of the time is worth 3% of the blocks sent. */
 static const double weight_of_sent = 1.0 / 3;
@@ -17,9 +18,9 @@ typedef struct candidate {
     trd_pool pool;
     trd_tile_pattern pattern;
     const char *method;
-    /* A step may pass its least time by so many times its own first panel, and the matrix's. */
-    double slack[2];
+    double slack[SLACKS]; /* of each kind, as a share of the time that the baseline wastes */
     double energy;
+    int64_t sent;
 } candidate;
 
 typedef struct search {
@@ -31,11 +32,13 @@ typedef struct search {
     double *limit;
     int32_t *trial;
     trd_tile_kernel_cost baseline;
+    double slack_unit[SLACKS];
     candidate current;
 
     int32_t *owners; /* the incumbent */
     const char *method;
     double energy;
+    int64_t sent;
 } search;
 
 static trd_tile_kernel_cost cost_of(const search *state, const int32_t *owners)
@@ -44,20 +47,47 @@ static trd_tile_kernel_cost cost_of(const search *state, const int32_t *owners)
                                   trd_tile_kernel_sent(state->problem, owners, state->pool)};
 }
 
-/* Returns the candidate's energy, and offers its owners. */
-static double evaluate(search *state, const candidate *tried)
+/* A step may pass its least time in proportion to its blocks, to its panel's, or by a constant. */
+static double slack_weight(const trd_tile_problem *problem, int kind, int32_t panel)
+{
+    return kind == 0   ? trd_tile_trailing_blocks(problem, panel)
+           : kind == 1 ? trd_tile_panel_size(problem, panel)
+                       : 1;
+}
+
+static void set_slack_units(search *state)
+{
+    const trd_tile_problem *problem = state->problem;
+    double wasted = state->baseline.time * trd_tile_updates(problem);
+    double total[SLACKS] = {0};
+    for (int32_t panel = 1; panel < trd_tile_panels(problem); panel++) {
+        wasted -= state->least[panel];
+        for (int kind = 0; kind < SLACKS; kind++) {
+            total[kind] += slack_weight(problem, kind, panel);
+        }
+    }
+    for (int kind = 0; kind < SLACKS; kind++) {
+        state->slack_unit[kind] = fmax(wasted, 0) / fmax(total[kind], 1);
+    }
+}
+
+/* Sets the candidate's energy, and offers its owners. */
+static void evaluate(search *state, candidate *tried)
 {
     const trd_tile_problem *problem = state->problem;
     state->limit[0] = HUGE_VAL; /* the first panel is never updated */
     for (int32_t panel = 1; panel < trd_tile_panels(problem); panel++) {
-        state->limit[panel] = state->least[panel] +
-                              tried->slack[0] * trd_tile_panel_size(problem, panel) +
-                              tried->slack[1] * trd_tile_panel_size(problem, 0);
+        state->limit[panel] = state->least[panel];
+        for (int kind = 0; kind < SLACKS; kind++) {
+            state->limit[panel] +=
+                tried->slack[kind] * state->slack_unit[kind] * slack_weight(problem, kind, panel);
+        }
     }
+    tried->energy = HUGE_VAL;
     if (!trd_spend(&state->budget, TRIAL_WORK) ||
         !trd_tile_balance_pattern(problem, &tried->pattern, state->limit, &state->budget,
                                   state->trial, state->pool)) {
-        return HUGE_VAL;
+        return;
     }
     const trd_tile_kernel_cost cost = cost_of(state, state->trial);
     const double time = cost.time / state->baseline.time - 1;
@@ -68,21 +98,26 @@ static double evaluate(search *state, const candidate *tried)
                (size_t)trd_tile_block_count(problem) * sizeof(int32_t));
         state->method = tried->method;
         state->energy = energy;
+        state->sent = cost.sent;
         trd_run_note_cost(state->budget.run, cost.time);
     }
-    return energy + penalty * (fmax(time, 0) + fmax(sent, 0));
+    tried->sent = cost.sent;
+    tried->energy = energy + penalty * (fmax(time, 0) + fmax(sent, 0));
 }
 
 /* Keeps the candidate if it is the best start so far, and otherwise frees it. */
 static void try_start(search *state, candidate *start)
 {
-    static const double slacks[][2] = {{1, 1}, {0.5, 0.25}, {0.2, 0.05}, {64, 64}};
+    static const double slacks[][SLACKS] = {
+        {0.25, 0.5, 0.25}, {4, 4, 4}, {0.02, 0.6, 0.38}, {0.1, 0.25, 0.15}};
     candidate tried = *start;
     start->energy = HUGE_VAL;
-    for (int at = 0; at < TRD_COUNT(slacks) && !start->pool.failed; at++) {
+    bool promising = !start->pool.failed;
+    for (int at = 0; at < TRD_COUNT(slacks) && promising; at++) {
         memcpy(tried.slack, slacks[at], sizeof tried.slack);
-        tried.energy = evaluate(state, &tried);
+        evaluate(state, &tried);
         *start = tried.energy < start->energy ? tried : *start;
+        promising = (double)tried.sent <= 1.1 * (double)state->sent;
     }
     if (start->energy < state->current.energy) {
         trd_pool_close(&state->current.pool, state->pool);
@@ -136,18 +171,37 @@ static candidate tree_start(const trd_tile_problem *problem)
     return start;
 }
 
-/* The first tables have about a cell for each processor; later ones are of any size near that. */
-static candidate symmetric_start(search *state, int number)
+/* The share of the matrix that a symmetric table of this side must leave to single moves: cells
+ * that no processor has room for, and the area of processors that get no cell. */
+static double misfit(const search *state, int32_t side)
+{
+    const trd_tile_problem *problem = state->problem;
+    const double cells = side * (side - 1) / 2.0;
+    double room = 0;
+    double idle = 0;
+    for (int32_t rank = problem->count - 1; rank >= 0; rank--) {
+        const double own = floor(problem->area[rank] * state->baseline.time * side * side / 2);
+        idle += own == 0 || problem->count - rank > cells ? problem->area[rank] : 0;
+        room += own;
+    }
+    return fmax(0, 1 - room / cells) + idle;
+}
+
+/* The first table has about a cell for each processor; later ones are of any size near that. */
+static candidate symmetric_start(search *state, bool first)
 {
     const trd_tile_problem *problem = state->problem;
     const double natural = sqrt(2.0 * problem->count);
-    const double side = number < 3
-                            ? natural + number
-                            : (natural + 1) * exp2(2.5 * trd_random_real(&state->random) - 1);
+    int32_t best = 0;
+    for (int draw = 0; draw < SIDES_DRAWN; draw++) {
+        const double drawn =
+            first ? natural + draw : natural * exp2(2.5 * trd_random_real(&state->random) - 0.5);
+        const int32_t side = (int32_t)fmax(2, fmin(drawn, problem->blocks.rows));
+        best = draw == 0 || misfit(state, side) < misfit(state, best) ? side : best;
+    }
     candidate start = {.method = "symmetric pattern"};
     start.pattern =
-        trd_tile_symmetric_pattern(problem, (int32_t)fmax(2, fmin(side, problem->blocks.rows)),
-                                   &state->random, &state->budget, &start.pool);
+        trd_tile_symmetric_pattern(problem, best, &state->random, &state->budget, &start.pool);
     return start;
 }
 
@@ -155,10 +209,11 @@ static void try_starts(search *state)
 {
     const trd_tile_problem *problem = state->problem;
     const bool symmetric = problem->kernel == TRD_TILE_CHOLESKY;
-    const int64_t kept_back = state->budget.left / 2;
+    /* In a large matrix, moving single lines gains little. */
+    const int64_t kept_back = state->budget.left / (trd_tile_panels(problem) > MANY_PANELS ? 8 : 2);
     const int starts = symmetric ? MOST_STARTS : MOST_STARTS / 8;
     for (int at = 0; at < starts && state->budget.left > kept_back && !state->pool->failed; at++) {
-        candidate start = symmetric && at % 4 < 3 ? symmetric_start(state, at)
+        candidate start = symmetric && at % 4 < 3 ? symmetric_start(state, at == 0)
                           : at == 0 || at == 3    ? column_start(problem, 0, 1)
                           : at == 1 || at == 7    ? tree_start(problem)
                                                   : varied_column_start(state);
@@ -177,9 +232,10 @@ static void try_entries(search *state, int32_t *first, int32_t first_value, int3
     }
     *first = first_value;
     *second = second_value;
-    const double energy = evaluate(state, &state->current);
-    if (energy <= state->current.energy) {
-        state->current.energy = energy;
+    candidate tried = state->current;
+    evaluate(state, &tried);
+    if (tried.energy <= state->current.energy) {
+        state->current = tried;
     } else {
         *first = old[0];
         *second = old[1];
@@ -189,9 +245,9 @@ static void try_entries(search *state, int32_t *first, int32_t first_value, int3
 static void try_slack(search *state)
 {
     candidate tried = state->current;
-    tried.slack[trd_random_below(&state->random, 2)] *=
+    tried.slack[trd_random_below(&state->random, SLACKS)] *=
         exp2(2 * trd_random_real(&state->random) - 1);
-    tried.energy = evaluate(state, &tried);
+    evaluate(state, &tried);
     state->current = tried.energy < state->current.energy ? tried : state->current;
 }
 
@@ -229,12 +285,17 @@ static void improve(search *state, trd_run *run)
     const trd_tile_problem *problem = state->problem;
     const double blocks = trd_tile_block_count(problem);
     /* A small matrix has few moves to try. */
-    const double work = fmin(2.5e8, 2e3 * blocks * sqrt(blocks));
+    const double work = fmin(TRD_CLAMP(1e3 * blocks, 2.5e8, 1e9), 2e3 * blocks * sqrt(blocks));
     state->budget = trd_budget_new(run, work * trd_by_effort(run, 0.1, 1, 10));
     state->least = trd_tile_least_step_times(problem, state->pool);
     state->limit = TRD_NEW(state->pool, trd_tile_panels(problem), double);
     state->trial = TRD_NEW(state->pool, trd_tile_block_count(problem), int32_t);
     state->baseline = cost_of(state, state->owners);
+    state->sent = state->baseline.sent;
+    if (state->pool->failed) {
+        return;
+    }
+    set_slack_units(state);
     try_starts(state);
     while (isfinite(state->current.energy) && trd_budget_left(&state->budget) &&
            !state->pool->failed) {
