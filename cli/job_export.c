@@ -82,6 +82,7 @@ const cli_job cli_export_job = {
     .purpose = "write a saved plan in a form that another code reads",
     .details = "The forms of a partition, and the plans that each can hold:\n"
                "  csv         boxes, loads and neighbours     any but --method free\n"
+               "  exchanges   the boxes of the halo exchange  any but --method free\n"
                "  netcdf      the same, or each cell's owner  any; needs -o\n"
                "  metis       a part file                     any of a dense grid\n"
                "  lammps      processors and balance          rectilinear\n"

@@ -7,6 +7,12 @@ module toroid_c
 
   integer, parameter :: message_size = 1024
   integer(c_int32_t), parameter :: type_int8 = 1, type_double = 10
+  integer, parameter :: grid_axes = 6
+
+  type, bind(c) :: c_exchange
+    integer(c_int32_t) :: part, from, mirrored
+    integer(c_int64_t) :: start(grid_axes), size(grid_axes), source(grid_axes)
+  end type
 
   interface
     integer(c_int32_t) function c_decycle(graph, options, plan, error) &
@@ -104,6 +110,39 @@ module toroid_c
       bind(c, name='toroid_grid_set_mask')
       import
       type(c_ptr), value :: grid, mask
+      character(kind=c_char) :: error(*)
+    end function
+
+    subroutine c_halo_free(handle) bind(c, name='toroid_halo_free')
+      import
+      type(c_ptr), value :: handle
+    end subroutine
+
+    integer(c_int32_t) function c_halo_new(plan, options, halo, error) &
+      bind(c, name='toroid_halo_new')
+      import
+      type(c_ptr), value :: plan, options
+      type(c_ptr) :: halo
+      character(kind=c_char) :: error(*)
+    end function
+
+    integer(c_int32_t) function c_halo_receives(halo, part, rows, capacity, count, error) &
+      bind(c, name='toroid_halo_receives')
+      import
+      type(c_ptr), value :: halo, rows
+      integer(c_int32_t), value :: part
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t) :: count
+      character(kind=c_char) :: error(*)
+    end function
+
+    integer(c_int32_t) function c_halo_sends(halo, part, rows, capacity, count, error) &
+      bind(c, name='toroid_halo_sends')
+      import
+      type(c_ptr), value :: halo, rows
+      integer(c_int32_t), value :: part
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t) :: count
       character(kind=c_char) :: error(*)
     end function
 

@@ -167,6 +167,9 @@ contains
     do at = 1, size(options%settings)
       associate (name => options%settings(at)%name)
         if (name == 'no-cut' .or. name == 'domain') sets_an_axis = .true.
+        if (name == 'stencil' .and. allocated(options%settings(at)%text)) then
+          if (index(options%settings(at)%text, ',') > 0) sets_an_axis = .true.
+        end if
         ! The others of reading act on the grid, which has its own order.
         if (has_trait(name, 'reading')) cycle
         if (has_trait(name, 'per-axis')) sets_an_axis = .true.

@@ -1,11 +1,12 @@
 ! toroid inside a running MPI program. Link libtoroid_mpi in place of libtoroid.
 !
 ! Every call with a communicator is collective, and gives every rank the same status and plan.
-! Communicators are the integers of the module mpi; with mpi_f08, pass comm%MPI_VAL.
+! Communicators and types are the integers of the module mpi; with mpi_f08, pass comm%MPI_VAL.
 module toroid_mpi
   use mpi
   use toroid_c
   use toroid_calls
+  use toroid_fields
   use toroid_grids
   use toroid_inputs
   use toroid_plans
@@ -13,8 +14,60 @@ module toroid_mpi
   private
   public :: toroid_mpi_partition, toroid_mpi_rebalance, toroid_mpi_probe, toroid_mpi_dims_create
   public :: toroid_mpi_reorder, toroid_mpi_cart_create, toroid_mpi_summa_create
+  public :: toroid_mpi_exchange, toroid_mpi_exchange_create, toroid_mpi_move
+
+  ! A handle, as a plan is.
+  type toroid_mpi_exchange
+    type(c_ptr), private :: handle = c_null_ptr
+    integer, allocatable, private :: extents(:) ! of the arrays that it is for
+  contains
+    procedure :: start => start_exchange, wait => wait_for_exchange, free => free_exchange
+  end type
+
+  type, bind(c) :: c_array
+    integer(c_int64_t) :: start(grid_axes) = 0, size(grid_axes) = 0, per_cell = 1, layers = 1
+    integer(c_int32_t) :: column_major = 0
+  end type
 
   interface
+    integer(c_int32_t) function c_exchange_create(comm, plan, array, element, options, exchange, &
+      error) bind(c, name='toroid_mpi_exchange_create_f')
+      import :: c_array, c_char, c_int, c_int32_t, c_ptr
+      integer(c_int), value :: comm, element
+      type(c_ptr), value :: plan, options
+      type(c_array) :: array
+      type(c_ptr) :: exchange
+      character(kind=c_char) :: error(*)
+    end function
+
+    integer(c_int32_t) function c_exchange_start(exchange, values, error) &
+      bind(c, name='toroid_mpi_exchange_start')
+      import :: c_char, c_int32_t, c_ptr
+      type(c_ptr), value :: exchange, values
+      character(kind=c_char) :: error(*)
+    end function
+
+    integer(c_int32_t) function c_exchange_wait(exchange, error) &
+      bind(c, name='toroid_mpi_exchange_wait')
+      import :: c_char, c_int32_t, c_ptr
+      type(c_ptr), value :: exchange
+      character(kind=c_char) :: error(*)
+    end function
+
+    subroutine c_exchange_free(exchange) bind(c, name='toroid_mpi_exchange_free')
+      import :: c_ptr
+      type(c_ptr), value :: exchange
+    end subroutine
+
+    integer(c_int32_t) function c_move(comm, earlier, earlier_array, earlier_values, plan, array, &
+      values, element, error) bind(c, name='toroid_mpi_move_f')
+      import :: c_array, c_char, c_int, c_int32_t, c_ptr
+      integer(c_int), value :: comm, element
+      type(c_ptr), value :: earlier, earlier_values, plan, values
+      type(c_array) :: earlier_array, array
+      character(kind=c_char) :: error(*)
+    end function
+
     integer(c_int32_t) function c_mpi_partition(comm, axes, sides, piece, start, parts, options, &
       plan, error) bind(c, name='toroid_mpi_partition_f')
       import :: c_char, c_int, c_int32_t, c_int64_t, c_ptr
@@ -190,6 +243,120 @@ contains
     if (state%status == toroid_ok) then
       state%status = c_mpi_rebalance(comm, state%grid, start, earlier%handle, state%options, &
         plan%handle, state%message)
+    end if
+    call finish(state, error)
+  end subroutine
+
+  ! An array's first axes are the plan's, and any others are not cut.
+  subroutine describe(state, plan, extents, first, array)
+    type(call_state), intent(inout) :: state
+    type(toroid_plan), intent(in) :: plan
+    integer, intent(in) :: extents(:), first(:)
+    type(c_array), intent(out) :: array
+    integer, allocatable :: sides(:)
+    integer :: axes
+    call read_integers(state, plan%handle, 'problem.sides', sides)
+    axes = min(size(sides), grid_axes)
+    if (min(size(extents), size(first)) < axes) then
+      call refuse(state, 'an array and its lower bounds need each of '//numeral(axes)//' axes')
+    end if
+    if (state%status /= toroid_ok .or. any(extents == 0)) return
+    array%start(:axes) = merge(first(axes:1:-1), first(:axes), plan%reversed) - 1
+    array%size(:axes) = merge(extents(axes:1:-1), extents(:axes), plan%reversed)
+    array%layers = product(int(extents(axes + 1:), c_int64_t))
+    array%column_major = merge(0, 1, plan%reversed)
+  end subroutine
+
+  ! A section with gaps is refused, since a copy of it would not outlive the call.
+  subroutine find_address(state, values, address)
+    type(call_state), intent(inout) :: state
+    type(*), asynchronous, target :: values(..)
+    type(c_ptr), intent(out) :: address
+    address = c_null_ptr
+    if (any(shape(values) == 0)) return
+    if (.not. is_contiguous(values)) call refuse(state, 'the array must be contiguous')
+    if (state%status == toroid_ok) address = c_loc(values)
+  end subroutine
+
+  ! Prepares the halo exchange for arrays like `values`, whose lower bounds in the grid are `first`.
+  ! `element` is their MPI type. A rank beyond the parts gives an empty array.
+  subroutine toroid_mpi_exchange_create(comm, plan, values, first, element, exchange, options, &
+    error)
+    integer, intent(in) :: comm, first(:), element
+    type(toroid_plan), intent(in) :: plan
+    type(*), intent(in) :: values(..)
+    type(toroid_mpi_exchange), intent(out) :: exchange
+    type(toroid_options), intent(in), optional :: options
+    type(toroid_error), intent(out), optional :: error
+    type(call_state) :: state
+    type(c_array) :: array
+    exchange%extents = shape(values)
+    call begin(state, options)
+    call keep_axes(state, plan, options)
+    call describe(state, plan, exchange%extents, first, array)
+    call agree(state, comm)
+    if (state%status == toroid_ok) then
+      state%status = c_exchange_create(comm, plan%handle, array, element, state%options, &
+        exchange%handle, state%message)
+    end if
+    call finish(state, error)
+  end subroutine
+
+  subroutine start_exchange(exchange, values, error)
+    class(toroid_mpi_exchange), intent(in) :: exchange
+    type(*), intent(inout), asynchronous, target :: values(..)
+    type(toroid_error), intent(out), optional :: error
+    type(call_state) :: state
+    type(c_ptr) :: address
+    logical :: fits
+    call begin(state)
+    fits = c_associated(exchange%handle)
+    if (fits) fits = rank(values) == size(exchange%extents)
+    if (fits) fits = all(shape(values) == exchange%extents)
+    if (.not. fits) call refuse(state, 'the exchange was not created for an array of this shape')
+    call find_address(state, values, address)
+    if (state%status == toroid_ok) then
+      state%status = c_exchange_start(exchange%handle, address, state%message)
+    end if
+    call finish(state, error)
+  end subroutine
+
+  subroutine wait_for_exchange(exchange, error)
+    class(toroid_mpi_exchange), intent(in) :: exchange
+    type(toroid_error), intent(out), optional :: error
+    type(call_state) :: state
+    call begin(state)
+    state%status = c_exchange_wait(exchange%handle, state%message)
+    call finish(state, error)
+  end subroutine
+
+  subroutine free_exchange(exchange)
+    class(toroid_mpi_exchange), intent(inout) :: exchange
+    call c_exchange_free(exchange%handle)
+    exchange%handle = c_null_ptr
+  end subroutine
+
+  ! Copies the cells from the boxes of an earlier plan to those of `plan`, in another array.
+  subroutine toroid_mpi_move(comm, earlier, earlier_values, earlier_first, plan, values, first, &
+    element, error)
+    integer, intent(in) :: comm, earlier_first(:), first(:), element
+    type(toroid_plan), intent(in) :: earlier, plan
+    type(*), intent(in), target :: earlier_values(..)
+    type(*), intent(inout), target :: values(..)
+    type(toroid_error), intent(out), optional :: error
+    type(call_state) :: state
+    type(c_array) :: earlier_array, array
+    type(c_ptr) :: sent, received
+    call begin(state)
+    if (earlier%reversed .neqv. plan%reversed) call refuse(state, 'only one plan is reversed')
+    call describe(state, earlier, shape(earlier_values), earlier_first, earlier_array)
+    call describe(state, plan, shape(values), first, array)
+    call find_address(state, earlier_values, sent)
+    call find_address(state, values, received)
+    call agree(state, comm)
+    if (state%status == toroid_ok) then
+      state%status = c_move(comm, earlier%handle, earlier_array, sent, plan%handle, array, &
+        received, element, state%message)
     end if
     call finish(state, error)
   end subroutine

@@ -7,7 +7,7 @@ module toroid_plans
   use toroid_inputs
   implicit none
   private
-  public :: toroid_plan, toroid_load, toroid_pattern, follow_axes
+  public :: toroid_plan, toroid_exchange, toroid_load, toroid_pattern, follow_axes, keep_axes
 
   ! A handle, as a communicator is: a copy names the same plan, and one of them frees it.
   type toroid_plan
@@ -17,8 +17,15 @@ module toroid_plans
     procedure :: cost, lower_bound, optimal, has
     procedure, private :: get_text, get_logical, get_integer, get_real, get_integers, get_reals
     generic :: get => get_text, get_logical, get_integer, get_real, get_integers, get_reals
-    procedure :: box, cuts, owners, transfers
+    procedure :: box, cuts, owners, transfers, exchanges
     procedure :: save => save_plan, export, draw, verify => verify_plan, free => free_plan
+  end type
+
+  ! Fills the ghosts of `part` from first to last with the cells of `from` that begin at `source`.
+  type toroid_exchange
+    integer :: part, from
+    integer, allocatable :: first(:), last(:), source(:)
+    logical :: mirrored ! the cells cross a fold, and so are reversed along both axes
   end type
 
   interface toroid_pattern
@@ -52,6 +59,13 @@ contains
     type(toroid_options), intent(in), optional :: options
     type(toroid_plan), intent(inout) :: plan
     plan%reversed = earlier%reversed
+    call keep_axes(state, plan, options)
+  end subroutine
+
+  subroutine keep_axes(state, plan, options)
+    type(call_state), intent(inout) :: state
+    type(toroid_plan), intent(in) :: plan
+    type(toroid_options), intent(in), optional :: options
     if (.not. plan%reversed) return
     if (sets_an_axis(options)) call refuse(state, 'a reversed plan keeps its options per axis')
   end subroutine
@@ -226,6 +240,71 @@ contains
     allocate (first(size(sides), size(to)), last(size(sides), size(to)))
     do at = 1, size(to)
       call read_bounds(state, plan, 'transfers.'//numeral(at - 1), first(:, at), last(:, at))
+    end do
+    call finish(state, error)
+  end subroutine
+
+  ! With no room in `listed`, only counts.
+  subroutine list_exchanges(state, halo, part, sent, listed, count)
+    type(call_state), intent(inout) :: state
+    type(c_ptr), intent(in) :: halo
+    integer, intent(in) :: part
+    logical, intent(in) :: sent
+    type(c_exchange), intent(inout), contiguous, target :: listed(:)
+    integer(c_int64_t), intent(inout) :: count
+    type(c_ptr) :: room
+    if (state%status /= toroid_ok) return
+    room = c_null_ptr
+    if (size(listed) > 0) room = c_loc(listed)
+    if (sent) then
+      state%status = c_halo_sends(halo, part, room, size(listed, kind=c_int64_t), count, &
+        state%message)
+    else
+      state%status = c_halo_receives(halo, part, room, size(listed, kind=c_int64_t), count, &
+        state%message)
+    end if
+  end subroutine
+
+  ! The exchanges that fill the part's ghosts or, with `sent`, those whose cells come from it.
+  subroutine exchanges(plan, part, rows, sent, options, error)
+    class(toroid_plan), intent(in) :: plan
+    integer, intent(in) :: part
+    type(toroid_exchange), allocatable, intent(out) :: rows(:)
+    logical, intent(in), optional :: sent
+    type(toroid_options), intent(in), optional :: options
+    type(toroid_error), intent(out), optional :: error
+    type(call_state) :: state
+    type(c_exchange), allocatable :: listed(:)
+    type(c_ptr) :: halo
+    integer, allocatable :: sides(:), order(:)
+    integer(c_int64_t) :: count
+    integer :: at
+    logical :: sending
+    sending = .false.
+    if (present(sent)) sending = sent
+    halo = c_null_ptr
+    count = 0
+    call begin(state, options)
+    call keep_axes(state, plan, options)
+    if (state%status == toroid_ok) then
+      state%status = c_halo_new(plan%handle, state%options, halo, state%message)
+    end if
+    call read_integers(state, plan%handle, 'problem.sides', sides)
+    allocate (listed(0))
+    call list_exchanges(state, halo, part, sending, listed, count)
+    deallocate (listed)
+    allocate (listed(count))
+    call list_exchanges(state, halo, part, sending, listed, count)
+    call c_halo_free(halo)
+    allocate (rows(count))
+    order = [(merge(size(sides) + 1 - at, at, plan%reversed), at=1, size(sides))]
+    do at = 1, size(rows)
+      rows(at)%part = listed(at)%part
+      rows(at)%from = listed(at)%from
+      rows(at)%first = int(listed(at)%start(order)) + 1
+      rows(at)%last = int(listed(at)%start(order) + listed(at)%size(order))
+      rows(at)%source = int(listed(at)%source(order)) + 1
+      rows(at)%mirrored = listed(at)%mirrored /= 0
     end do
     call finish(state, error)
   end subroutine

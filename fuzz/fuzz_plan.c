@@ -44,8 +44,8 @@ static void try_exports(const toroid_plan *plan, const toroid_grid *grid, const 
 
 static void check_partition(const toroid_plan *plan)
 {
-    static const char *const forms[] = {"csv",        "metis", "lammps",    "petsc",
-                                        "mask_table", "nemo",  "chameleon", NULL};
+    static const char *const forms[] = {"csv",  "metis",     "lammps",    "petsc", "mask_table",
+                                        "nemo", "chameleon", "exchanges", NULL};
     toroid_error error = {""};
     toroid_grid *grid = NULL;
     toroid_locator *locator = NULL;

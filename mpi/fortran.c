@@ -7,6 +7,11 @@ static MPI_Comm from_handle(MPI_Fint comm)
     return trd_mpi_is_running() ? MPI_Comm_f2c(comm) : MPI_COMM_NULL;
 }
 
+static MPI_Datatype type_from_handle(MPI_Fint type)
+{
+    return trd_mpi_is_running() ? MPI_Type_f2c(type) : MPI_DATATYPE_NULL;
+}
+
 static toroid_status hand_back(toroid_status status, const MPI_Comm *made, MPI_Fint *handle)
 {
     if (handle != NULL && trd_mpi_is_running()) {
@@ -69,4 +74,22 @@ toroid_status toroid_mpi_summa_create_f(MPI_Fint comm, int rows, int columns,
         toroid_mpi_summa_create(from_handle(comm), rows, columns, machine, options,
                                 cart != NULL ? &made : NULL, map, plan, error);
     return hand_back(status, &made, cart);
+}
+
+toroid_status toroid_mpi_exchange_create_f(MPI_Fint comm, const toroid_plan *plan,
+                                           const toroid_mpi_array *array, MPI_Fint element,
+                                           const toroid_options *options,
+                                           toroid_mpi_exchange **exchange, toroid_error *error)
+{
+    return toroid_mpi_exchange_create(from_handle(comm), plan, array, type_from_handle(element),
+                                      options, exchange, error);
+}
+
+toroid_status toroid_mpi_move_f(MPI_Fint comm, const toroid_plan *earlier,
+                                const toroid_mpi_array *earlier_array, const void *earlier_values,
+                                const toroid_plan *plan, const toroid_mpi_array *array,
+                                void *values, MPI_Fint element, toroid_error *error)
+{
+    return toroid_mpi_move(from_handle(comm), earlier, earlier_array, earlier_values, plan, array,
+                           values, type_from_handle(element), error);
 }

@@ -15,7 +15,7 @@ typedef toroid_status (*step_fn)(trd_export *job, toroid_error *error);
 typedef struct form {
     const char *job;
     const char *name;   /* a choice of the option "as" */
-    const char *ending; /* of the files that take this form by default, or NULL */
+    const char *ending; /* of its files, or NULL; the first form with an ending is its default */
     bool binary;
     step_fn prepare; /* reads what all the forms of the job need; may be NULL */
     step_fn write;
@@ -23,6 +23,7 @@ typedef struct form {
 
 static const form forms[] = {
     {"partition", "csv", ".csv", false, trd_read_exported_layout, trd_export_csv},
+    {"partition", "exchanges", ".csv", false, trd_read_exported_layout, trd_export_exchanges},
     {"partition", "netcdf", ".nc", true, trd_read_exported_layout, trd_export_netcdf},
     {"partition", "metis", NULL, false, trd_read_exported_layout, trd_export_metis},
     {"partition", "lammps", NULL, false, trd_read_exported_layout, trd_export_lammps},
@@ -72,6 +73,12 @@ static toroid_status choose_form(const trd_export *job, const char *path, const 
     return TRD_REFUSE(error, "choose a form for this %s plan with --as: %s", kind, offered.bytes);
 }
 
+static bool differs_from_plan(const trd_export *job, trd_option_id id, const char *field)
+{
+    return trd_option_is_set(job->options, id) &&
+           !trd_option_equals(job->options, id, trd_text_at(&job->plan->root, field));
+}
+
 static toroid_status check_request(const trd_export *job, const form *chosen, const char *path,
                                    toroid_error *error)
 {
@@ -83,6 +90,14 @@ static toroid_status check_request(const trd_export *job, const form *chosen, co
         return TRD_REFUSE(error,
                           "the command would take the place of the %s file; ask for it as "
                           "text, and write the file without the option \"command\"",
+                          chosen->name);
+    }
+    if (chosen->write != trd_export_exchanges &&
+        (differs_from_plan(job, TRD_OPTION_STENCIL, "options.stencil") ||
+         differs_from_plan(job, TRD_OPTION_FOLD, "options.fold"))) {
+        return TRD_REFUSE(error,
+                          "only --as exchanges takes another --stencil or --fold than the "
+                          "plan's; for %s, make the plan with them",
                           chosen->name);
     }
     if (chosen->binary && path == NULL) {

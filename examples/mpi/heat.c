@@ -7,21 +7,6 @@
 
 #include "ocean.h"
 
-/* Some columns of water on their way to a rank, or from it. */
-typedef struct parcel {
-    int rank;
-    bool sent;
-    box cells;
-    int count;
-    double *values;
-} parcel;
-
-typedef struct post {
-    parcel *parcels;
-    MPI_Request *requests;
-    int count;
-} post;
-
 /* Rank r of `comm` holds part r of the plan. */
 typedef struct model {
     example *run;
@@ -30,133 +15,38 @@ typedef struct model {
     int part;
     toroid_plan *plan;
     field heat;
-    post halo;
+    toroid_mpi_exchange *halo;
     double planned_at; /* on this rank's clock */
     double planning;   /* the seconds that the last plan took */
 } model;
 
-/* A list in the plan, such as "parts.3.neighbours". Gives its length. */
-static int read_list(const model *m, const char *list, int64_t item, const char *key,
-                     int64_t *values, int capacity)
+static box own_box(const model *m)
 {
-    char name[80];
-    int64_t count = 0;
-    snprintf(name, sizeof name, "%s.%" PRId64 ".%s", list, item, key);
-    must(m->run, toroid_plan_get_ints(m->plan, name, values, capacity, &count, &m->run->error));
-    return (int)count;
+    box own;
+    char name[40];
+    snprintf(name, sizeof name, "boxes.%d.start", m->part);
+    must(m->run, toroid_plan_get_ints(m->plan, name, own.start, 2, NULL, &m->run->error));
+    snprintf(name, sizeof name, "boxes.%d.size", m->part);
+    must(m->run, toroid_plan_get_ints(m->plan, name, own.size, 2, NULL, &m->run->error));
+    return own;
 }
 
-static box read_box(const model *m, const char *list, int64_t item)
+/* A field has a rim of one cell, and room for the deepest column in each cell. */
+static toroid_mpi_array shape_of(const model *m, box own)
 {
-    box found;
-    read_list(m, list, item, "start", found.start, 2);
-    read_list(m, list, item, "size", found.size, 2);
-    return found;
+    return (toroid_mpi_array){.start = {own.start[0] - 1, own.start[1] - 1},
+                              .size = {own.size[0] + 2, own.size[1] + 2},
+                              .per_cell = m->sea.deepest};
 }
 
-/* Copies between the field and the parcel's values, if it has any yet. Gives their number. */
-static int copy(const ocean *sea, const field *heat, const parcel *p)
+/* Makes the field and the halo exchange for this rank's part of the plan. */
+static void take_part(model *m)
 {
-    const box cells = p->cells;
-    int count = 0;
-    for (int64_t row = cells.start[0]; row < cells.start[0] + cells.size[0]; row++) {
-        for (int64_t column = cells.start[1]; column < cells.start[1] + cells.size[1]; column++) {
-            const int layers = layers_at(sea, row, column);
-            if (p->values != NULL) {
-                double *kept = heat->now + index_of(sea, heat, row, column);
-                double *packed = p->values + count;
-                memcpy(p->sent ? packed : kept, p->sent ? kept : packed,
-                       (size_t)layers * sizeof *kept);
-            }
-            count += layers;
-        }
-    }
-    return count;
-}
-
-static post post_new(int64_t most)
-{
-    return (post){allocate(most, sizeof(parcel)), allocate(most, sizeof(MPI_Request)), 0};
-}
-
-static void post_add(const model *m, post *list, int64_t rank, bool sent, box cells)
-{
-    parcel added = {.rank = (int)rank, .sent = sent, .cells = cells};
-    added.count = copy(&m->sea, &m->heat, &added);
-    if (added.count > 0) {
-        added.values = allocate(added.count, sizeof(double));
-        list->parcels[list->count++] = added;
-    }
-}
-
-/* Two ranks list their parcels for each other in the same order, so no tags are needed. */
-static void post_deliver(const model *m, const post *list, const field *from, const field *to)
-{
-    for (int at = 0; at < list->count; at++) {
-        const parcel *p = &list->parcels[at];
-        if (p->sent) {
-            copy(&m->sea, from, p);
-            MPI_Isend(p->values, p->count, MPI_DOUBLE, p->rank, 0, m->comm, &list->requests[at]);
-        } else {
-            MPI_Irecv(p->values, p->count, MPI_DOUBLE, p->rank, 0, m->comm, &list->requests[at]);
-        }
-    }
-    MPI_Waitall(list->count, list->requests, MPI_STATUSES_IGNORE);
-    for (int at = 0; at < list->count; at++) {
-        if (!list->parcels[at].sent) {
-            copy(&m->sea, to, &list->parcels[at]);
-        }
-    }
-}
-
-static void post_free(post *list)
-{
-    for (int at = 0; at < list->count; at++) {
-        free(list->parcels[at].values);
-    }
-    free(list->parcels);
-    free(list->requests);
-}
-
-static box shifted(box cells, int64_t east)
-{
-    cells.start[1] += east;
-    return cells;
-}
-
-/* The cells of `cells` that lie in `user` or in its rim. A size below 1 means that there are none.
- */
-static box within_reach(box cells, box user)
-{
-    for (int axis = 0; axis < 2; axis++) {
-        const int64_t end = cells.start[axis] + cells.size[axis];
-        const int64_t reach[] = {user.start[axis] - 1, user.start[axis] + user.size[axis] + 1};
-        cells.start[axis] = cells.start[axis] > reach[0] ? cells.start[axis] : reach[0];
-        cells.size[axis] = (end < reach[1] ? end : reach[1]) - cells.start[axis];
-    }
-    return cells;
-}
-
-/* A neighbour may lie round the back of the globe, and there a box may meet itself. */
-static post plan_halo(const model *m)
-{
-    int64_t *neighbours = allocate(m->run->ranks, sizeof *neighbours);
-    int count = read_list(m, "parts", m->part, "neighbours", neighbours, m->run->ranks);
-    neighbours[count++] = m->part;
-    post halo = post_new(6 * (int64_t)count);
-    const box own = m->heat.own;
-    const int64_t round = m->sea.sides[1];
-    for (int at = 0; at < count; at++) {
-        const box theirs = read_box(m, "boxes", neighbours[at]);
-        for (int64_t east = -round; east <= round; east += round) {
-            if (east != 0 || neighbours[at] != m->part) {
-                post_add(m, &halo, neighbours[at], false, within_reach(shifted(theirs, east), own));
-                post_add(m, &halo, neighbours[at], true, within_reach(own, shifted(theirs, -east)));
-            }
-        }
-    }
-    free(neighbours);
-    return halo;
+    m->heat = field_new(&m->sea, own_box(m));
+    const toroid_mpi_array shape = shape_of(m, m->heat.own);
+    toroid_mpi_exchange_free(m->halo);
+    must(m->run, toroid_mpi_exchange_create(m->comm, m->plan, &shape, MPI_DOUBLE, NULL, &m->halo,
+                                            &m->run->error));
 }
 
 /* Plans for the work in that step. Each rank weighs only its own cells. */
@@ -165,7 +55,7 @@ static void make_plan(model *m, box own, int step)
     example *run = m->run;
     int32_t *work = work_in(&m->sea, own, step);
     toroid_grid *piece = NULL;
-    toroid_plan *earlier = m->plan;
+    const toroid_plan *earlier = m->plan;
     if (own.size[0] > 0) {
         must(run, toroid_grid_borrow(work, TOROID_INT32, 2, own.size, NULL, &piece, &run->error));
     }
@@ -177,13 +67,11 @@ static void make_plan(model *m, box own, int step)
                                                      run->options, &m->plan, &run->error));
     m->planned_at = MPI_Wtime();
     m->planning = m->planned_at - began;
-    toroid_plan_free(earlier);
     toroid_grid_free(piece);
     free(work);
 }
 
-/* Cuts the map into equal boxes, as a program without toroid does. Scoring them lists their
- * neighbours. */
+/* Cuts the map into equal boxes, as a program without toroid does. Scoring makes a plan of them. */
 static void split_equally(model *m)
 {
     example *run = m->run;
@@ -236,32 +124,18 @@ static bool can_pay(const model *m)
 /* Moves the water to a new plan's boxes. Gives the number of cells that change hands. */
 static double rebalance(model *m, int step)
 {
-    make_plan(m, m->heat.own, step);
+    toroid_plan *earlier = m->plan;
+    field old = m->heat;
+    make_plan(m, old.own, step);
     if (m->part == 0) {
         simulate(1e6 * number_of(m->run, "search", 0, 1000000));
     }
-    int64_t transfers = 0;
-    must(m->run, toroid_plan_get_length(m->plan, "transfers", &transfers, &m->run->error));
-    post moves = post_new(2 * transfers);
-    for (int64_t at = 0; at < transfers; at++) {
-        int64_t from = 0;
-        int64_t to = 0;
-        read_list(m, "transfers", at, "from", &from, 1);
-        read_list(m, "transfers", at, "to", &to, 1);
-        if (to == m->part) {
-            post_add(m, &moves, from, false, read_box(m, "transfers", at));
-        }
-        if (from == m->part) {
-            post_add(m, &moves, to, true, read_box(m, "transfers", at));
-        }
-    }
-    field moved = field_new(&m->sea, read_box(m, "boxes", m->part));
-    post_deliver(m, &moves, &m->heat, &moved);
-    post_free(&moves);
-    post_free(&m->halo);
-    field_free(&m->heat);
-    m->heat = moved;
-    m->halo = plan_halo(m);
+    take_part(m);
+    const toroid_mpi_array shapes[] = {shape_of(m, old.own), shape_of(m, m->heat.own)};
+    must(m->run, toroid_mpi_move(m->comm, earlier, &shapes[0], old.now, m->plan, &shapes[1],
+                                 m->heat.now, MPI_DOUBLE, &m->run->error));
+    field_free(&old);
+    toroid_plan_free(earlier);
     return figure_of(m->run, m->plan, "rebalance.moved_cells");
 }
 
@@ -324,8 +198,7 @@ int main(int argc, char **argv)
         split_equally(&m);
     }
     MPI_Comm_rank(m.comm, &m.part);
-    m.heat = field_new(&m.sea, read_box(&m, "boxes", m.part));
-    m.halo = plan_halo(&m);
+    take_part(&m);
 
     double cost = 0;
     double moved = 0;
@@ -335,7 +208,8 @@ int main(int argc, char **argv)
         if (period > 0 && step > 0 && step % period == 0 && (!thrifty || can_pay(&m))) {
             moved += rebalance(&m, step + period / 2);
         }
-        post_deliver(&m, &m.halo, &m.heat, &m.heat);
+        must(&run, toroid_mpi_exchange_start(m.halo, m.heat.now, &run.error));
+        must(&run, toroid_mpi_exchange_wait(m.halo, &run.error));
         advance(&m.sea, &m.heat, step);
         cost += figure_of(&run, m.plan, "cost");
     }
@@ -348,7 +222,7 @@ int main(int argc, char **argv)
     if (planned) {
         MPI_Comm_free(&m.comm);
     }
-    post_free(&m.halo);
+    toroid_mpi_exchange_free(m.halo);
     field_free(&m.heat);
     toroid_plan_free(m.plan);
     free(m.sea.layers);

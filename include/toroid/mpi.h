@@ -34,6 +34,47 @@ TOROID_MPI_API toroid_status toroid_mpi_rebalance(MPI_Comm comm, const toroid_gr
                                                   const toroid_options *options, toroid_plan **plan,
                                                   toroid_error *error);
 
+/* The shape of a rank's array, which holds a box of the grid's positions, and any axes that the
+ * plan does not cut. In C it is `values[layers][size[0]][size[1]]...[per_cell]`. */
+typedef struct toroid_mpi_array {
+    int64_t start[TOROID_GRID_AXES]; /* its first position; a ghost's may lie outside the grid */
+    int64_t size[TOROID_GRID_AXES];  /* with the ghosts */
+    int64_t per_cell;                /* elements side by side in each cell; 0 counts as 1 */
+    int64_t layers;                  /* such boxes, one after another; 0 counts as 1 */
+    int32_t column_major;            /* nonzero if the grid's first axis is the fastest */
+} toroid_mpi_array;
+
+typedef struct toroid_mpi_exchange toroid_mpi_exchange;
+
+/* Prepares the halo exchange of a plan, as toroid_halo_new has it for these `options`, for arrays
+ * of one shape. Rank r holds part r; a rank beyond the parts needs no `array`. The exchange
+ * outlives all of the arguments. */
+TOROID_MPI_API toroid_status toroid_mpi_exchange_create(
+    MPI_Comm comm, const toroid_plan *plan, const toroid_mpi_array *array, MPI_Datatype element,
+    const toroid_options *options, toroid_mpi_exchange **exchange, toroid_error *error);
+
+/* Begins to fill the ghosts in `values`, once any earlier start is complete. Until the wait, leave
+ * the ghosts alone and change no cell that is sent.
+ *
+ * Every rank calls these two, but each hears only from its neighbours. So a NULL argument is
+ * refused on that rank alone. */
+TOROID_MPI_API toroid_status toroid_mpi_exchange_start(toroid_mpi_exchange *exchange, void *values,
+                                                       toroid_error *error);
+TOROID_MPI_API toroid_status toroid_mpi_exchange_wait(toroid_mpi_exchange *exchange,
+                                                      toroid_error *error);
+
+/* Collective, and waits first. */
+TOROID_MPI_API void toroid_mpi_exchange_free(toroid_mpi_exchange *exchange);
+
+/* Copies the cells from the boxes of an earlier plan to those of `plan`, in another array. Ghosts,
+ * and holes that lay in no earlier box, are left as they are. The plans may differ in their number
+ * of parts. */
+TOROID_MPI_API toroid_status toroid_mpi_move(MPI_Comm comm, const toroid_plan *earlier,
+                                             const toroid_mpi_array *earlier_array,
+                                             const void *earlier_values, const toroid_plan *plan,
+                                             const toroid_mpi_array *array, void *values,
+                                             MPI_Datatype element, toroid_error *error);
+
 /* Measures latency and bandwidth between all ranks, in rounds of disjoint pairs, with messages of
  * "message-size" bytes (1 MiB by default). Rank 0 writes them to its `path`, unless that is NULL,
  * for `toroid place --machine`. Its `machine`, unless NULL, receives the seconds that one such
@@ -78,7 +119,7 @@ TOROID_MPI_API toroid_status toroid_mpi_summa_create(MPI_Comm comm, int rows, in
                                                      int *map, toroid_plan **plan,
                                                      toroid_error *error);
 
-/* The same calls for the communicators of Fortran, or of mpi4py's py2f(). */
+/* The same calls for the communicators and types of Fortran, or of mpi4py's py2f(). */
 TOROID_MPI_API toroid_status toroid_mpi_partition_f(MPI_Fint comm, int32_t axes,
                                                     const int64_t *sides, const toroid_grid *piece,
                                                     const int64_t *start, int64_t parts,
@@ -89,6 +130,14 @@ TOROID_MPI_API toroid_status toroid_mpi_rebalance_f(MPI_Fint comm, const toroid_
                                                     const toroid_plan *earlier,
                                                     const toroid_options *options,
                                                     toroid_plan **plan, toroid_error *error);
+TOROID_MPI_API toroid_status toroid_mpi_exchange_create_f(
+    MPI_Fint comm, const toroid_plan *plan, const toroid_mpi_array *array, MPI_Fint element,
+    const toroid_options *options, toroid_mpi_exchange **exchange, toroid_error *error);
+TOROID_MPI_API toroid_status toroid_mpi_move_f(MPI_Fint comm, const toroid_plan *earlier,
+                                               const toroid_mpi_array *earlier_array,
+                                               const void *earlier_values, const toroid_plan *plan,
+                                               const toroid_mpi_array *array, void *values,
+                                               MPI_Fint element, toroid_error *error);
 TOROID_MPI_API toroid_status toroid_mpi_probe_f(MPI_Fint comm, const char *path,
                                                 const toroid_options *options,
                                                 toroid_machine **machine, toroid_error *error);

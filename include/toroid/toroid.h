@@ -10,6 +10,7 @@
 #include "toroid/export.h"
 #include "toroid/graph.h"
 #include "toroid/grid.h"
+#include "toroid/halo.h"
 #include "toroid/locator.h"
 #include "toroid/machine.h"
 #include "toroid/options.h"

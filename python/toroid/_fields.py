@@ -11,7 +11,7 @@ import numpy as np
 # Lists of records, which only their name gives away when they are empty.
 _TABLES = ("boxes", "moves", "transfers")
 # Columns with an entry per axis. Other lists may differ in length, so they are never stacked.
-_PER_AXIS = ("start", "size")
+_PER_AXIS = ("start", "size", "source")
 
 
 def _array(values: list[Any]) -> Any:

@@ -16,6 +16,7 @@ from ._arrays import FileName, Integers, Reals, Source
 from ._errors import BadInputError
 from ._fields import Record, Table
 from ._grids import Grid, grid_and_options, reading_options
+from ._halo import exchanges_of
 from ._library import Handle, c, call, make, make_text
 from ._locate import positions
 from ._networks import new_graph, new_machine, new_pattern
@@ -77,6 +78,23 @@ class PartitionPlan(ProvenPlan):
         if np.all(ends <= sides):
             return tuple(map(slice, starts.tolist(), ends.tolist()))
         return np.ix_(*(np.arange(starts[at], ends[at]) % side for at, side in enumerate(sides)))
+
+    @cached_property
+    def _halos(self) -> dict[tuple[str | None, str | None], Handle]:
+        return {}
+
+    def exchanges(
+        self, part: int, *, sent: bool = False, stencil: str | None = None, fold: str | None = None
+    ) -> Table:
+        """The boxes that fill a part's ghosts or, with `sent`, those whose cells come from it.
+
+        A row fills the ghosts of "part" at "start" with the cells of "from" at "source". Both boxes
+        have this "size", and "mirrored" reverses both axes. `stencil` and `fold` replace the plan's.
+        """
+        if (stencil, fold) not in self._halos:
+            options = new_options("partition", {"stencil": stencil, "fold": fold})
+            self._halos[stencil, fold] = make("halo", "halo_new", self._handle, options)
+        return exchanges_of(self._halos[stencil, fold], part, len(self.problem.sides), sent)
 
     def locate(
         self, points: ArrayLike | Mapping[str, ArrayLike], domain: ArrayLike | None = None

@@ -78,10 +78,10 @@ OPTION(SEPARATOR, "separator", TEXT_JOBS, TEXT, TRD_CHOICE, "auto|comma|semicolo
 OPTION(HALO, "halo", GRID_JOBS, COST, TRD_REALS, "H[,H...]", "", 0, DBL_MAX, PER_AXIS | CARRIED,
        "the weight of an edge, for all axes or for each: the time to exchange a cell face over "
        "the time of a unit of weight; by default the mean cell weight, or 0 for a sparse matrix")
-OPTION(FOLD, "fold", GRID_JOBS, COST, TRD_CHOICE, "F|T|none", "", 0, 0, CARRIED,
+OPTION(FOLD, "fold", GRID_JOBS "|export", COST, TRD_CHOICE, "F|T|none", "", 0, 0, CARRIED,
        "the north fold of a tripolar grid (y, x), by its pivot; where this is not given and x is "
        "periodic, land is dropped only where either fold allows it")
-OPTION(STENCIL, "stencil", GRID_JOBS, COST, TRD_TEXT, "star:W|box:W", "", 0, 0, CARRIED,
+OPTION(STENCIL, "stencil", GRID_JOBS "|export", COST, TRD_TEXT, "star:W|box:W", "", 0, 0, CARRIED,
        "count the halo in ghost cells, W deep for all axes or for each, as in box:2 or star:1,1,0: "
        "straight across the faces for star, and with the corners for box")
 OPTION(GHOST_WEIGHT, "ghost-weight", GRID_JOBS, COST, TRD_REAL, "SHARE", "0", 0, 1e12, CARRIED,
@@ -245,7 +245,8 @@ OPTION(ORIGIN, "origin", "partition|score", OUTPUT, TRD_CHOICE, "auto|top|bottom
        CARRIED,
        "where row 0 lies in the picture; auto follows the file's coordinates")
 OPTION(AS, "as", "export", OUTPUT, TRD_CHOICE,
-       "csv|netcdf|metis|lammps|petsc|mask_table|nemo|chameleon|rankfile|slurm|hydra|cray|blacs|cuda",
+       "csv|exchanges|netcdf|metis|lammps|petsc|mask_table|nemo|chameleon|rankfile|slurm|hydra|"
+       "cray|blacs|cuda",
        "", 0, 0, 0,
        "the form to write; by default csv or netcdf, where the file ends in .csv or .nc")
 OPTION(COMMAND, "command", "export", OUTPUT, TRD_SWITCH, "", "0", 0, 1, 0,

@@ -11,7 +11,7 @@ awk 'BEGIN {
 sea=(sea.csv --holes --periodic "0,1")
 
 succeeds partition "${sea[@]}" --parts 7 -o boxes.json
-fails 2 "--as: csv, netcdf" export boxes.json
+fails 2 "--as: csv, exchanges, netcdf" export boxes.json
 fails 2 "--method rectilinear" export boxes.json --as lammps -o refused
 [[ ! -e refused ]] || fail "a refusal left a file"
 fails 2 "would be overwritten" export boxes.json --as csv -o sea.csv

@@ -39,7 +39,7 @@ static void refuses(toroid_plan *plan, const char *settings, const char *words)
 
 TEST(a_form_must_be_chosen)
 {
-    refuses(plan_of(FLAT, "", CUTS), "", "--as: csv, netcdf, metis");
+    refuses(plan_of(FLAT, "", CUTS), "", "--as: csv, exchanges, netcdf, metis");
     refuses(plan_of(FLAT, "", CUTS), "as=netcdf", "needs a file");
     refuses(NULL, "as=csv", "NULL");
     toroid_plan *sweep = NULL;

@@ -11,6 +11,7 @@ program test_jobs
   call every_kind_of_array_is_read()
   call three_axes_have_owners_and_holes()
   call a_plan_of_a_file_is_reversed()
+  call exchanges_are_in_fortran_order()
   call matrices_run_from_row_to_column()
   call placements_keep_speeds()
   call blocks_are_rows_by_columns()
@@ -165,6 +166,25 @@ contains
     call options%set('min-width', [2, 1])
     call toroid_rebalance(toroid_grid(hill()), plan, later, options, error)
     call check_refusal(error, 'reversed')
+    call plan%free()
+  end subroutine
+
+  subroutine exchanges_are_in_fortran_order()
+    type(toroid_plan) :: plan
+    type(toroid_exchange), allocatable :: rows(:)
+    type(toroid_error) :: error
+    integer :: first(2), last(2)
+    call toroid_load('file.json', plan, reversed=.true.)
+    call plan%box(0, first, last)
+    call plan%exchanges(0, rows)
+    call check(all(rows%from == [1, 3]) .and. .not. any(rows%mirrored), 'the senders')
+    call check(all(rows(1)%first == [last(1) + 1, 1]), 'the first ghost along x')
+    call check(all(rows(1)%last == [last(1) + 1, last(2)]), 'the last ghost along x')
+    call check(all(rows(2)%source == [1, last(2) + 1]), 'the source along y')
+    call plan%exchanges(0, rows, sent=.true.)
+    call check(all(rows%part == [1, 3]) .and. all(rows%from == 0), 'the receivers')
+    call plan%exchanges(6, rows, error=error)
+    call check_refusal(error, 'no part 6')
     call plan%free()
   end subroutine
 

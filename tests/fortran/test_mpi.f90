@@ -10,6 +10,7 @@ program test_mpi
   call MPI_Comm_rank(MPI_COMM_WORLD, me)
   world = MPI_COMM_WORLD%MPI_VAL
   call a_spread_grid_is_partitioned()
+  call ghosts_are_filled_and_arrays_move()
   call one_ranks_fault_reaches_all()
   call ranks_are_reordered()
   call grids_are_made()
@@ -43,6 +44,75 @@ contains
       plan, later)
     call check_boxes(later, weights)
     call later%free()
+    call plan%free()
+  end subroutine
+
+  ! The part's cells, in three layers, and room for two rings of ghosts.
+  subroutine make_field(plan, field)
+    type(toroid_plan), intent(in) :: plan
+    real(dp), allocatable, intent(out) :: field(:, :, :)
+    integer :: low(2), high(2), i, j, k
+    call plan%box(me, low, high)
+    allocate (field(low(1) - 2:high(1) + 2, low(2) - 2:high(2) + 2, 3), source=-1.0_dp)
+    do concurrent(i=low(1):high(1), j=low(2):high(2), k=1:3)
+      field(i, j, k) = 10000*k + 100*j + i
+    end do
+  end subroutine
+
+  ! x is periodic, and above the last row there may be a fold with an F pivot.
+  subroutine check_field(field, folded)
+    real(dp), allocatable, intent(in) :: field(:, :, :)
+    logical, intent(in) :: folded
+    integer :: i, j, k, x, y
+    do k = 1, 3
+      do j = lbound(field, 2), ubound(field, 2)
+        do i = lbound(field, 1), ubound(field, 1)
+          x = modulo(merge(nx - i, i - 1, j > ny), nx) + 1
+          y = merge(2*ny + 1 - j, j, j > ny)
+          call check(nint(field(i, j, k)) == &
+            merge(10000*k + 100*y + x, -1, j >= 1 .and. (folded .or. j <= ny)), 'a ghost')
+        end do
+      end do
+    end do
+  end subroutine
+
+  ! The program has saved folded.json, a plan of hill() as a file holds it: y by x.
+  subroutine ghosts_are_filled_and_arrays_move()
+    type(toroid_options) :: options
+    type(toroid_plan) :: plan, later
+    type(toroid_mpi_exchange) :: halo
+    type(toroid_error) :: error
+    real(dp), allocatable, asynchronous :: field(:, :, :), moved(:, :, :)
+    integer :: element
+    element = MPI_DOUBLE_PRECISION%MPI_VAL
+    call options%set('periodic', [.true., .false.])
+    call options%set('stencil', 'box:2')
+    call toroid_partition(toroid_grid(hill()), 4, plan, options)
+    call toroid_partition(toroid_grid(30 - hill()), 4, later, options)
+    call make_field(plan, field)
+    call make_field(later, moved)
+    moved = -1
+    call toroid_mpi_move(world, plan, field, lbound(field), later, moved, lbound(moved), element)
+    call toroid_mpi_exchange_create(world, later, moved, lbound(moved), element, halo)
+    call halo%start(moved(:, :, :2), error)
+    call check_refusal(error, 'shape')
+    call halo%start(moved)
+    call halo%wait()
+    call check_field(moved, .false.)
+    call halo%free()
+    call toroid_mpi_exchange_create(world, later, moved, lbound(moved) + merge(9, 0, me == 2), &
+      element, halo, error=error)
+    call check_refusal(error, 'rank 2')
+    call later%free()
+    call plan%free()
+
+    call toroid_load('folded.json', plan, reversed=.true.)
+    call make_field(plan, field)
+    call toroid_mpi_exchange_create(world, plan, field, lbound(field), element, halo)
+    call halo%start(field)
+    call halo%wait()
+    call check_field(field, .true.)
+    call halo%free()
     call plan%free()
   end subroutine
 

@@ -45,6 +45,7 @@ runs project/build/model
 prints '^rank 5 has'
 
 [[ -e $build/libtoroid_mpi.so ]] || exit 0
+succeeds partition hill.csv --parts 4 --periodic 0,1 --fold F --stencil box:2 -o folded.json
 launch=(bash "$TOROID_SOURCE/tests/mpi/launch.sh" 4)
 runs mpifort "${checked[@]}" toroid.o checks.o "$prefix/share/toroid/toroid_mpi.f90" \
     "$tests/test_mpi.f90" -ltoroid_mpi -o test_mpi

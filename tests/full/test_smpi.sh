@@ -5,11 +5,17 @@ source "$(dirname "$0")/../cli/support.sh"
 
 command -v smpicc >/dev/null || skip "SimGrid is not installed"
 sources=("$TOROID_SOURCE"/mpi/*.c "$TOROID_SOURCE"/mpi/distributed/*.c)
-for program in bench/mpi/spread mpi/program/probe; do
-    smpicc -O1 -Wall -Werror -I"$TOROID_SOURCE"/{include,src,mpi} "${sources[@]}" \
-        "$TOROID_SOURCE/$program.c" "$(dirname "$TOROID")/libtoroid.a" -ljansson -lz -lpng \
-        -fopenmp -o "${program##*/}" >out 2>err || fail "smpicc failed on $program.c"
-done
+
+# compile PROGRAM SOURCE...
+compile() {
+    smpicc -O1 -Wall -Werror -I"$TOROID_SOURCE"/{include,src,mpi} "${sources[@]}" "${@:2}" \
+        "$(dirname "$TOROID")/libtoroid.a" -ljansson -lz -lpng -fopenmp -o "$1" >out 2>err ||
+        fail "smpicc failed on $1"
+}
+
+compile spread "$TOROID_SOURCE/bench/mpi/spread.c"
+compile probe "$TOROID_SOURCE/mpi/program/probe.c"
+compile heat "$TOROID_SOURCE"/examples/mpi/{heat,ocean,example}.c
 
 # simulate RANKS PROGRAM ARGUMENT...
 simulate() {
@@ -23,6 +29,11 @@ read -r serial _ <out
 simulate 1024 ./spread verified 640 960 64 effort=fast
 read -r cost bound _ <out
 ((bound <= serial && 100 * cost <= 103 * serial)) || fail "the serial plan costs $serial"
+
+# The exchange and the move have code of their own for SimGrid. A wrong cell fails the run.
+hill 24 40 | sed -E 's/[0-9]+/-&0/g' >sea.csv
+simulate 5 ./heat ocean=sea.csv radius=6 drift=40 effort=fast
+prints '^Cells moved +[1-9]'
 
 # A route has two links of 1 microsecond and 10 Gb/s each.
 simulate 7 ./probe links.csv

@@ -8,6 +8,7 @@ typedef struct inputs {
     dealt grid;
     toroid_options *options;
     toroid_plan *earlier;
+    toroid_plan *for_ranks; /* with a part for each */
 } inputs;
 
 typedef toroid_status (*attempt)(const inputs *given, toroid_plan **plan);
@@ -43,6 +44,20 @@ static toroid_status probe(const inputs *given, toroid_plan **plan __attribute__
     return status;
 }
 
+static toroid_status exchange(const inputs *given, toroid_plan **plan __attribute__((unused)))
+{
+    const toroid_mpi_array whole = {.start = {-1, -1}, .size = {SIDE + 2, SIDE + 2}};
+    char values[2][SIDE + 2][SIDE + 2] = {0};
+    toroid_mpi_exchange *made = NULL;
+    const toroid_status status = toroid_mpi_exchange_create(MPI_COMM_WORLD, given->for_ranks,
+                                                            &whole, MPI_CHAR, NULL, &made, NULL);
+    toroid_mpi_exchange_free(made);
+    return status != TOROID_OK
+               ? status
+               : toroid_mpi_move(MPI_COMM_WORLD, given->for_ranks, &whole, values[0],
+                                 given->for_ranks, &whole, values[1], MPI_CHAR, NULL);
+}
+
 /* Most of the root's allocations are the serial search's, so the steps between them grow. */
 static void sweep(attempt call, const inputs *given, int victim)
 {
@@ -74,7 +89,8 @@ TEST(every_call_survives)
                     .options = options_of("holes gather=1 effort=fast message-size=8 method=%s",
                                           ranks % 2 ? "boxes" : "rectilinear")};
     assert_int_equal(partition(&given, &given.earlier), TOROID_OK);
-    const attempt calls[] = {partition, rebalance, reorder, probe};
+    assert_ok(partition_dealt(&given.grid, 0, given.options, &given.for_ranks, &error));
+    const attempt calls[] = {partition, rebalance, reorder, probe, exchange};
     for (int at = 0; at < TRD_COUNT(calls); at++) {
         sweep(calls[at], &given, 0);
         if (ranks > 1) {
@@ -82,6 +98,7 @@ TEST(every_call_survives)
         }
     }
     toroid_plan_free(given.earlier);
+    toroid_plan_free(given.for_ranks);
     toroid_options_free(given.options);
     toroid_grid_free(given.grid.piece);
 }

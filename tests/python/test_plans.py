@@ -220,3 +220,32 @@ def test_a_strict_check_accepts_only_what_it_has_checked():
         claimed.verify(strict=True)
     for plan in (toroid.partition("torus:4x4", 1), toroid.tile([1]), JOBS["shape"]()):
         assert plan.verify(strict=True).bound_checked
+
+
+def test_exchanges_fill_the_ghosts_of_a_padded_array():
+    cells = np.arange(48).reshape(6, 8)
+    plan = toroid.partition(cells + 1, 5, periodic=(0, 1))
+    folded = np.r_[np.full((2, 8), -1), cells, cells[::-1, ::-1][:2]]
+    right = np.pad(folded, ((0, 0), (2, 2)), mode="wrap")
+    for part in range(5):
+        filled = np.full_like(right, -1)
+        filled[2:, 2:][plan.index(part)] = cells[plan.index(part)]
+        for row in plan.exchanges(part, stencil="box:2", fold="F"):
+            sent = cells[tuple(map(slice, row.source, row.source + row.size))]
+            ghosts = tuple(map(slice, row.start + 2, row.start + 2 + row.size))
+            filled[ghosts] = np.flip(sent) if row.mirrored else sent
+        start, size = plan.boxes.start[part], plan.boxes.size[part]
+        grown = tuple(map(slice, start, start + size + 4))
+        assert np.array_equal(filled[grown], right[grown])
+
+
+def test_exchanges_are_the_rows_of_the_export():
+    plan = toroid.partition("torus:6x8", 5)
+    table = np.loadtxt(plan.export("exchanges").splitlines()[1:], delimiter=",", dtype=int)
+    for column, sent in enumerate((False, True)):
+        rows = plan.exchanges(3, sent=sent)
+        found = np.c_[rows.part, rows["from"], rows.start, rows.size, rows.source, rows.mirrored]
+        assert np.array_equal(found, table[table[:, column] == 3])
+    for part in (-1, 5, 2**32):
+        with pytest.raises(toroid.BadInputError, match=f"no part {part}"):
+            plan.exchanges(part)

@@ -7,6 +7,7 @@
 
 const job_case job_cases[] = {
     {"partition", "hill.csv", NULL, 4, "holes periodic=0,1 as=csv"},
+    {"partition", "hill.csv", NULL, 3, "periodic=0,1 fold=T stencil=box:2 as=exchanges"},
     {"partition", "hill.csv.gz", NULL, 3, "method=jagged speeds=1,2,3 min-width=2 as=metis"},
     {"partition", "hill.npy", NULL, 0, "grid=2x2 halo=0.5,2 exact as=petsc"},
     {"partition", "hill.csv", NULL, 3, "method=free connected mask=mask.csv as=metis"},

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/arithmetic.h"
 #include "base/compare.h"
 
 typedef struct builder {
@@ -138,4 +139,43 @@ toroid_status trd_box_tree_make(const trd_layout *layout, const trd_geometry *ge
     const toroid_status status = build_tree(&build, count, error);
     trd_pool_free(&build.scratch);
     return status;
+}
+
+typedef struct tree_walk {
+    const trd_box_tree *tree;
+    const trd_box *box;
+    trd_piece_fn visit;
+    void *context;
+} tree_walk;
+
+/* `region` is what the branch has of the box. A piece may lie in several leaves, so it is visited
+ * in the one that holds the first cell that it shares with the box. */
+static void walk_branch(const tree_walk *walk, int32_t link, trd_box region)
+{
+    while (link >= 0) {
+        const trd_fork *fork = &walk->tree->forks[link];
+        const int axis = fork->axis;
+        if (region.low[axis] < fork->at && fork->at < region.high[axis]) {
+            trd_box below = region;
+            below.high[axis] = region.low[axis] = fork->at;
+            walk_branch(walk, fork->link[0], below);
+        }
+        link = fork->link[region.low[axis] >= fork->at];
+    }
+    trd_box_piece shared = walk->tree->pieces[-1 - link];
+    for (int axis = 0; axis < walk->tree->axes; axis++) {
+        const int32_t low = TRD_MAX(shared.box.low[axis], walk->box->low[axis]);
+        if (low < region.low[axis] || low >= TRD_MIN(shared.box.high[axis], region.high[axis])) {
+            return;
+        }
+        shared.box.low[axis] = low;
+        shared.box.high[axis] = TRD_MIN(shared.box.high[axis], walk->box->high[axis]);
+    }
+    walk->visit(walk->context, &shared);
+}
+
+void trd_box_tree_visit(const trd_box_tree *tree, const trd_box *box, trd_piece_fn visit,
+                        void *context)
+{
+    walk_branch(&(tree_walk){tree, box, visit, context}, tree->root, *box);
 }

@@ -28,6 +28,12 @@ typedef struct trd_box_tree {
 toroid_status trd_box_tree_make(const trd_layout *layout, const trd_geometry *geometry,
                                 trd_pool *pool, trd_box_tree *tree, toroid_error *error);
 
+typedef void (*trd_piece_fn)(void *context, const trd_box_piece *shared);
+
+/* Visits once what each piece shares with `box`, which lies within the grid and is not empty. */
+void trd_box_tree_visit(const trd_box_tree *tree, const trd_box *box, trd_piece_fn visit,
+                        void *context);
+
 /* The part whose box holds the cell at `place`, or TRD_NO_PART. */
 static inline int32_t trd_box_tree_find(const trd_box_tree *tree, const int32_t *place)
 {

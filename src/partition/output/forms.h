@@ -13,6 +13,7 @@ toroid_status trd_check_cells_held(const toroid_plan *plan, const trd_geometry *
 toroid_status trd_read_exported_layout(trd_export *job, toroid_error *error);
 
 toroid_status trd_export_csv(trd_export *job, toroid_error *error);
+toroid_status trd_export_exchanges(trd_export *job, toroid_error *error);
 toroid_status trd_export_netcdf(trd_export *job, toroid_error *error);
 toroid_status trd_export_metis(trd_export *job, toroid_error *error);
 toroid_status trd_export_lammps(trd_export *job, toroid_error *error);
