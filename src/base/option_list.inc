@@ -144,7 +144,7 @@ OPTION(BLOCK, "block", CUTTING_JOBS, LIMITS, TRD_INTS, "N[,N...]", "", 1, INT32_
        "cut only at multiples of this, for all axes or for each")
 OPTION(NO_CUT, "no-cut", CUTTING_JOBS, LIMITS, TRD_INTS, "AXIS,...", "", 0, 5, CARRIED,
        "the axes, numbered from 0, that must not be cut")
-OPTION(MAX_CELLS, "max-cells", CUTTING_JOBS, LIMITS, TRD_REALS, "N|LIST|FILE", "", 1, 9e15,
+OPTION(MAX_CELLS, "max-cells", CUTTING_JOBS, LIMITS, TRD_REALS, "LIST|FILE", "", 1, 9e15,
        NAMES_FILE | CARRIED,
        "the most cells that a part may hold, holes not counted: for all parts, or for each, such "
        "as 4x9000,60x500")

@@ -178,11 +178,18 @@ void try_scored_ghosts(trd_random *random)
 
 void try_phases(trd_random *random)
 {
-    const unsigned fold = one_in(random, 4) ? TINY_FOLD : 0;
-    any_method_with(random, TINY_ALL | TINY_PHASES | fold | (one_in(random, 6) ? TINY_CAPS : 0));
+    const unsigned ghosts = one_in(random, 3) ? TINY_GHOSTS : 0;
+    const unsigned caps = one_in(random, 6) ? TINY_CAPS : 0;
+    any_method_with(random, maybe_fold(random) | TINY_PHASES | ghosts | caps);
+}
+
+void try_free_ghosts(trd_random *random)
+{
+    free_parts_with(random, maybe_fold(random) | TINY_GHOSTS);
 }
 
 void try_caps(trd_random *random)
 {
-    any_method_with(random, TINY_ALL | TINY_CAPS);
+    const unsigned ghosts = one_in(random, 4) ? TINY_GHOSTS : 0;
+    any_method_with(random, maybe_fold(random) | TINY_CAPS | ghosts);
 }

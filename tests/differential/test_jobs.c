@@ -45,9 +45,9 @@ int main(int count, char **words)
     first_round = count > 2 ? strtol(words[2], NULL, 10) : 0;
     cmocka_set_test_filter(count > 3 ? words[3] : NULL);
     const struct CMUnitTest tests[] = {
-        JOB(boxes, 400), JOB(jagged, 300),  JOB(free, 100),          JOB(rectilinear, 300),
-        JOB(shape, 100), JOB(place, 100),   JOB(tile, 60),           JOB(decycle, 100),
-        JOB(fold, 500),  JOB(ghosts, 600),  JOB(scored_ghosts, 300), JOB(phases, 300),
-        JOB(caps, 400),  JOB(max_size, 400)};
+        JOB(boxes, 400),  JOB(jagged, 300), JOB(free, 100),          JOB(rectilinear, 300),
+        JOB(shape, 100),  JOB(place, 100),  JOB(tile, 60),           JOB(decycle, 100),
+        JOB(fold, 500),   JOB(ghosts, 600), JOB(scored_ghosts, 300), JOB(free_ghosts, 150),
+        JOB(phases, 300), JOB(caps, 400),   JOB(max_size, 400)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

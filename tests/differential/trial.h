@@ -37,6 +37,7 @@ void try_fold(trd_random *random);
 void try_max_size(trd_random *random);
 void try_ghosts(trd_random *random);
 void try_scored_ghosts(trd_random *random);
+void try_free_ghosts(trd_random *random);
 void try_phases(trd_random *random);
 void try_caps(trd_random *random);
 void try_shape(trd_random *random);

@@ -72,11 +72,12 @@ TEST(every_job_reports_that_memory_ran_out)
     }
 }
 
-TEST(so_do_the_searches_for_phases_and_unequal_caps)
+TEST(so_do_the_searches_for_phases_unequal_caps_and_ghosts)
 {
-    static const char *const methods[] = {"boxes", "rectilinear", "free"};
+    static const char *const methods[] = {
+        "boxes", "rectilinear", "free", "free stencil=box:1 block=1,2", "free holes land-weight=1"};
     static const int32_t values[][12] = {{5, 4, 0, 0, 3, 6, 0, 1, 4, 4, 1, 0},
-                                         {0, 1, 7, 3, 0, 0, 0, 5, 0, 1, 4, 6}};
+                                         {0, 1, 0, 3, 0, 0, 0, 5, 0, 1, 4, 6}};
     static const int64_t sides[] = {3, 4};
     for (int at = 0; at < TRD_COUNT(methods); at++) {
         toroid_grid *second = NULL;
@@ -128,7 +129,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_job_reports_that_memory_ran_out),
-        cmocka_unit_test(so_do_the_searches_for_phases_and_unequal_caps),
+        cmocka_unit_test(so_do_the_searches_for_phases_unequal_caps_and_ghosts),
         cmocka_unit_test(so_do_the_bounds_and_searches_for_constraints),
         cmocka_unit_test(so_does_branch_and_bound)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -17,7 +17,7 @@ toroid_status trd_problem_of_blend(const trd_problem *problem, const double *sha
                                    const toroid_options *options, trd_run *run, trd_problem *blend,
                                    toroid_error *error);
 
-/* As trd_problem_row, for one phase. */
+/* As trd_problem_row, for one phase. A grid with one weight has phase 0. */
 void trd_phase_row(const trd_problem *problem, int phase, int64_t row, double *weights);
 
 /* Given the loads of the summed weights, works out those of each phase, and the cost. */

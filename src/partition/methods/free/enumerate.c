@@ -21,7 +21,8 @@
  * share.
  *
  * With ghosts the edges weigh nothing above, and the load in 1 has instead the ghosts that the part
- * is sure of: those that one of its nodes reads, and that are shut out or in an earlier part.
+ * is sure of: those that one of its nodes reads, and that are land, shut out, or in an earlier
+ * part.
  *
  * A complete plan is measured afresh, with its neighbours and pieces. */
 #include "partition/methods/free/enumerate.h"
@@ -177,9 +178,10 @@ static double new_ghosts(const trd_enumerator *all, int32_t part, const trd_work
     double sum = 0;
     for (int64_t at = nets->first_net[node]; at < nets->first_net[node + 1]; at++) {
         const int32_t net = nets->nets[at];
-        const int32_t holder = trd_holder_of(nets, net);
-        const int32_t owner = all->owner[holder];
-        const bool outside = owner != TRD_NO_PART ? owner != part : space->status[holder] == SHUT;
+        const int32_t holder = nets->holders[net];
+        const bool outside = holder == TRD_NO_HOLDER ||
+                             (all->owner[holder] != TRD_NO_PART ? all->owner[holder] != part
+                                                                : space->status[holder] == SHUT);
         const bool sure = space->status[node] == TAKEN
                               ? outside && !has_pin(all, part, net, node)
                               : holder == node && has_pin(all, part, net, node);

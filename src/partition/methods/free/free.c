@@ -6,6 +6,7 @@
 #include "partition/methods/blends.h"
 #include "partition/methods/boxes/boxes.h"
 #include "partition/methods/free/exact.h"
+#include "partition/methods/free/ghost_nets.h"
 #include "partition/methods/free/lattice_graph.h"
 #include "partition/methods/free/phase_start.h"
 #include "partition/methods/free/refine.h"
@@ -233,6 +234,7 @@ static toroid_status search_free(trd_search *search, toroid_error *error)
                     .best = {search, TRD_NEW(pool, count, int32_t), HUGE_VAL},
                     .random = trd_random_new(search->run->seed, 0)};
     trd_graph_of_lattice(search->sums, pool, &solve.graph);
+    TRD_TRY(trd_add_ghost_nets(search->sums, pool, &solve.graph, error));
     solve.state = trd_free_state_new(search, &solve.graph, TRD_NEW(pool, count, int32_t), pool);
     TRD_TRY(trd_pool_check(pool, "the graph of the cells", error));
     TRD_TRY(check_blocks(&solve, error));
@@ -260,8 +262,10 @@ static toroid_status search_free(trd_search *search, toroid_error *error)
 const trd_method trd_free_method = {
     .name = "free",
     .kind = TRD_BY_OWNERS,
-    .supports = TRD_EDGE_MODEL | TRD_FOLD | TRD_PHASES | TRD_COMMON_CLASSES | TRD_CONNECTED,
-    .proves = TRD_EDGE_MODEL | TRD_FOLD | TRD_PHASES | TRD_COMMON_CLASSES | TRD_CONNECTED,
+    .supports = TRD_EDGE_MODEL | TRD_FOLD | TRD_GHOSTS | TRD_LAND_WEIGHT | TRD_PHASES |
+                TRD_COMMON_CLASSES | TRD_CONNECTED,
+    .proves = TRD_EDGE_MODEL | TRD_FOLD | TRD_GHOSTS | TRD_LAND_WEIGHT | TRD_PHASES |
+              TRD_COMMON_CLASSES | TRD_CONNECTED,
     .search = search_free,
     .can_prove = trd_free_can_prove,
     .check = trd_check_owners,

@@ -186,8 +186,18 @@ void trd_graph_of_lattice(const trd_prefix_sums *sums, trd_pool *pool, trd_cell_
     if (pool->failed) {
         return;
     }
+    /* Under a stencil, an edge stands for the ghosts behind it. */
+    trd_request request = *sums->request;
+    trd_prefix_sums by_edges = *sums;
+    by_edges.request = &request;
+    for (int axis = 0; axis < sums->lattice.axes && request.problem.stencil.ghosts; axis++) {
+        const int source = sums->axis[axis].source;
+        request.problem.halo[source] = request.problem.mean_edge[source];
+        by_edges.axis[axis].halo = trd_in_units(&request.problem, request.problem.halo[source]);
+    }
     trd_pool scratch = {0};
-    reader read = {.sums = sums, .graph = graph, .seams = trd_seams_of_lattice(sums, &scratch)};
+    reader read = {
+        .sums = &by_edges, .graph = graph, .seams = trd_seams_of_lattice(&by_edges, &scratch)};
     read_grid(&read, &scratch);
     if (!scratch.failed) {
         link_lattice(&read, pool);

@@ -99,8 +99,11 @@ static inline void visit_contacts(const trd_annealing_state *annealing, int32_t 
     }
     for (int64_t at = nets->first_net[node]; at < nets->first_net[node + 1]; at++) {
         const int64_t *first = &nets->first_pin[nets->nets[at]];
-        const bool holds = nets->pins[first[0]] == node;
-        for (int64_t pin = first[0] + holds; pin < (holds ? first[1] : first[0] + 1); pin++) {
+        const int32_t holder = nets->holders[nets->nets[at]];
+        if (holder != node && holder != TRD_NO_HOLDER) {
+            visit(context, trd_owner_of(annealing, holder));
+        }
+        for (int64_t pin = first[0] + 1; holder == node && pin < first[1]; pin++) {
             visit(context, trd_owner_of(annealing, nets->pins[pin]));
         }
     }
@@ -175,7 +178,7 @@ static void count_ghosts(const trd_annealing_state *annealing, trd_move *step,
         const int32_t net = nets->nets[at];
         const int32_t *pin = nets->pins + nets->first_pin[net];
         const int32_t *end = nets->pins + nets->first_pin[net + 1];
-        const int reads = *pin != node;
+        const int reads = nets->holders[net] != node;
         int giver_stays = 0;
         int taker_is_in = 0;
         for (; pin < end && !(giver_stays & taker_is_in); pin++) {

@@ -17,6 +17,7 @@ trd_net_builder trd_nets_open(int32_t nodes, int32_t most_nets, int phases, trd_
     if (builder.nets != NULL) {
         *builder.nets = (trd_nets){.phases = phases,
                                    .prices = TRD_NEW(pool, (int64_t)most_nets * phases, double),
+                                   .holders = TRD_NEW(pool, most_nets, int32_t),
                                    .first_pin = TRD_NEW(pool, (int64_t)most_nets + 1, int64_t)};
     }
     return builder;
@@ -26,15 +27,15 @@ trd_net_builder trd_nets_open(int32_t nodes, int32_t most_nets, int phases, trd_
 static bool is_same(const trd_net_builder *builder, int32_t net, int32_t holder, int64_t size)
 {
     const trd_nets *nets = builder->nets;
-    bool same = trd_holder_of(nets, net) == holder &&
-                nets->first_pin[net + 1] - nets->first_pin[net] == size;
+    bool same =
+        nets->holders[net] == holder && nets->first_pin[net + 1] - nets->first_pin[net] == size;
     for (int64_t at = nets->first_pin[net]; same && at < nets->first_pin[net + 1]; at++) {
         same = builder->seen[nets->pins[at]] == builder->added;
     }
     return same;
 }
 
-void trd_nets_add(trd_net_builder *builder, const int32_t *pins, int64_t count,
+void trd_nets_add(trd_net_builder *builder, int32_t holder, const int32_t *readers, int64_t count,
                   const double *prices)
 {
     if (builder->pool->failed || builder->scratch.failed) {
@@ -42,30 +43,33 @@ void trd_nets_add(trd_net_builder *builder, const int32_t *pins, int64_t count,
     }
     trd_nets *nets = builder->nets;
     const int64_t first = nets->first_pin[nets->count];
-    int32_t *grown =
-        trd_pool_grow(builder->pool, nets->pins, &builder->pin_room, first + count, sizeof *grown);
+    int32_t *grown = trd_pool_grow(builder->pool, nets->pins, &builder->pin_room, first + count + 1,
+                                   sizeof *grown);
     if (grown == NULL) {
         return;
     }
     nets->pins = grown;
     builder->added++;
     int64_t size = 0;
-    uint64_t hash = (uint64_t)pins[0];
-    for (int64_t at = 0; at < count; at++) {
-        if (builder->seen[pins[at]] != builder->added) {
-            builder->seen[pins[at]] = builder->added;
-            grown[first + size++] = pins[at];
-            hash += trd_mix((uint64_t)pins[at] + 1);
+    const int held = holder != TRD_NO_HOLDER;
+    uint64_t hash = (uint64_t)holder;
+    for (int64_t at = -held; at < count; at++) {
+        const int32_t pin = at < 0 ? holder : readers[at];
+        if (builder->seen[pin] != builder->added) {
+            builder->seen[pin] = builder->added;
+            grown[first + size++] = pin;
+            hash += trd_mix((uint64_t)pin + 1);
         }
     }
-    if (size == 1) {
+    if (size == held) {
         return;
     }
     int64_t slot = (int64_t)(hash % (uint64_t)builder->slots);
-    while (builder->table[slot] > 0 && !is_same(builder, builder->table[slot] - 1, pins[0], size)) {
+    while (builder->table[slot] > 0 && !is_same(builder, builder->table[slot] - 1, holder, size)) {
         slot = (slot + 1) % builder->slots;
     }
     if (builder->table[slot] == 0) {
+        nets->holders[nets->count] = holder;
         builder->table[slot] = ++nets->count;
         nets->first_pin[nets->count] = first + size;
     }
@@ -127,7 +131,9 @@ const trd_nets *trd_nets_contract(const trd_nets *fine, const int32_t *coarse_of
         for (int64_t at = 0; at < size; at++) {
             pins[at] = coarse_of[fine->pins[fine->first_pin[net] + at]];
         }
-        trd_nets_add(&builder, pins, size, trd_prices_of(fine, net));
+        const int32_t holder = fine->holders[net];
+        trd_nets_add(&builder, holder != TRD_NO_HOLDER ? coarse_of[holder] : holder, pins, size,
+                     trd_prices_of(fine, net));
     }
     return trd_nets_close(&builder);
 }

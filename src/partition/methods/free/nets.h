@@ -1,15 +1,19 @@
-/* Ghosts as the nets of a hypergraph. A net is a cell that other nodes read. Its first pin is the
- * node that holds the cell, and the others read it. A part that has a reader but not the first pin
- * pays the net's price once, however many readers it has. */
+/* Ghosts as the nets of a hypergraph. A net is a cell that other nodes read. Its pins are those
+ * readers, after the node that holds the cell. A part that has a reader but not the holder pays the
+ * net's price once, however many readers it has. */
 #ifndef TRD_PARTITION_METHODS_FREE_NETS_H
 #define TRD_PARTITION_METHODS_FREE_NETS_H
 
 #include "base/memory.h"
 
+/* Land, which every part that reads it pays for. */
+enum { TRD_NO_HOLDER = -1 };
+
 typedef struct trd_nets {
     int32_t count;
     int phases;
-    double *prices;     /* per net, one for each phase */
+    double *prices; /* per net, one for each phase */
+    int32_t *holders;
     int64_t *first_pin; /* per net, and one more */
     int32_t *pins;
     int64_t *first_net; /* per node, and one more */
@@ -32,8 +36,9 @@ typedef struct trd_net_builder {
 
 trd_net_builder trd_nets_open(int32_t nodes, int32_t most_nets, int phases, trd_pool *pool);
 
-/* Pins may repeat. A net without a reader is dropped, and nets with the same pins are merged. */
-void trd_nets_add(trd_net_builder *builder, const int32_t *pins, int64_t count,
+/* Readers may repeat, and include the holder. A net without another reader is dropped, and like
+ * nets are merged. */
+void trd_nets_add(trd_net_builder *builder, int32_t holder, const int32_t *readers, int64_t count,
                   const double *prices);
 
 /* NULL without memory. */
@@ -42,11 +47,6 @@ const trd_nets *trd_nets_close(trd_net_builder *builder);
 /* The same ghosts on a graph of `nodes` nodes, in which node v has become coarse_of[v]. */
 const trd_nets *trd_nets_contract(const trd_nets *fine, const int32_t *coarse_of, int32_t nodes,
                                   trd_pool *pool);
-
-static inline int32_t trd_holder_of(const trd_nets *nets, int32_t net)
-{
-    return nets->pins[nets->first_pin[net]];
-}
 
 static inline const double *trd_prices_of(const trd_nets *nets, int32_t net)
 {

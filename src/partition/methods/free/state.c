@@ -88,14 +88,14 @@ static void add_ghost(trd_free_state *state, int32_t net)
 {
     const trd_nets *nets = state->graph->nets;
     const double *prices = trd_prices_of(nets, net);
-    const int32_t holder = state->owner[trd_holder_of(nets, net)];
-    state->paid[holder] = net;
-    for (int64_t at = nets->first_pin[net] + 1; at < nets->first_pin[net + 1]; at++) {
+    const int32_t holder =
+        nets->holders[net] != TRD_NO_HOLDER ? state->owner[nets->holders[net]] : TRD_NO_PART;
+    for (int64_t at = nets->first_pin[net]; at < nets->first_pin[net + 1]; at++) {
         const int32_t part = state->owner[nets->pins[at]];
-        if (part != holder && state->neighbour_cost > 0) {
+        if (part != holder && holder != TRD_NO_PART && state->neighbour_cost > 0) {
             trd_add_contact(state, part, holder, 1);
         }
-        if (state->paid[part] != net) {
+        if (part != holder && state->paid[part] != net) {
             state->paid[part] = net;
             state->shares[part].load += prices[0];
             for (int phase = 1; phase < nets->phases; phase++) {

@@ -74,9 +74,7 @@ static int64_t sweep_batch(const trd_annealing_state *annealing, trd_thread_grou
                            int64_t first, int32_t count)
 {
     const float *draws = &annealing->draws[trd_random_below(&group->random, TRD_DRAWS)];
-    /* The cached gains are those of edges, which say less about ghosts. */
-    const double trust = annealing->state->graph->nets != NULL ? 0.5 : 2;
-    const float half = (float)(annealing->temperature / trust);
+    const float half = (float)(annealing->temperature / 2);
     const int32_t *nodes = group->border + first;
     int32_t chosen[TRD_BATCH + 1] = {0};
     int32_t found = 0;
