@@ -226,7 +226,9 @@ static cli_words rivals(const toroid_plan *plan)
     const char *method = cli_text(plan, "method");
     const char *tiles = cli_text(plan, "options.tiles");
     cli_words words = {""};
-    if (strcmp(method, "boxes") == 0) {
+    if (toroid_plan_has(plan, "code")) {
+        cli_append(&words, "plan that %s can run", cli_text(plan, "code.name"));
+    } else if (strcmp(method, "boxes") == 0) {
         cli_append(&words, "plan of boxes");
     } else if (!toroid_plan_has(plan, "boxes")) {
         cli_append(&words, "plan");
@@ -279,6 +281,43 @@ static void print_moves(const toroid_plan *plan)
              cli_count((double)cli_length(plan, "rebalance.moves"), "transfer", "transfers").text);
 }
 
+static void print_gain(const toroid_plan *plan)
+{
+    const double cost = cli_real(plan, "cost");
+    const double other = cli_real(plan, "baseline.cost");
+    const char *name = cli_text(plan, "baseline.name");
+    const bool equal = strcmp(name, "the equal split") == 0;
+    cli_words grid = {""};
+    if (toroid_plan_has(plan, "baseline.grid")) {
+        cli_append(&grid, " %s %s", equal ? "into" : "of",
+                   cli_joined(plan, "baseline.grid", "x").text);
+    }
+    const bool little = !equal && !is_set(plan, "scored") && cost > 0.98 * other && cost <= other;
+    cli_line("Gain", "%s %s%s (%s)%s", compared(cost, other).text, name, grid.text,
+             cli_number(other).text, little ? ", so there is little to gain" : "");
+}
+
+/* What to paste, or which file to use. */
+static toroid_status print_use(cli_call *call)
+{
+    const toroid_plan *plan = call->plan;
+    const char *saved = cli_value(call, "output");
+    if (toroid_plan_has(plan, "code.drawback")) {
+        cli_line("Caution", "%s", cli_text(plan, "code.drawback"));
+    }
+    cli_line("Use", "%s", cli_text(plan, "code.advice"));
+    if (toroid_plan_has(plan, "code.file")) {
+        cli_line("", "%storoid export %s -o %s", saved != NULL ? "" : "add -o plan.json, and run ",
+                 saved != NULL ? saved : "plan.json", cli_text(plan, "code.file"));
+        return TOROID_OK;
+    }
+    char *text = NULL;
+    CLI_TRY(toroid_export_text(plan, call->grid, NULL, &text, &call->error));
+    printf("\n%s", text);
+    toroid_text_free(text);
+    return TOROID_OK;
+}
+
 static void summarise(const cli_call *call)
 {
     const toroid_plan *plan = call->plan;
@@ -290,11 +329,8 @@ static void summarise(const cli_call *call)
         cli_line("Search", "%s of branch and bound",
                  cli_count(cli_real(plan, "search.nodes"), "node", "nodes").text);
     }
-    if (toroid_plan_has(plan, "equal_split")) {
-        const double equal = cli_real(plan, "equal_split.cost");
-        cli_line("Gain", "%s the equal split into %s (%s)",
-                 compared(cli_real(plan, "cost"), equal).text,
-                 cli_joined(plan, "equal_split.grid", "x").text, cli_number(equal).text);
+    if (toroid_plan_has(plan, "baseline")) {
+        print_gain(plan);
     }
     if (toroid_plan_has(plan, "rebalance")) {
         print_moves(plan);
@@ -307,6 +343,9 @@ toroid_status cli_deliver_partition(cli_call *call)
     const char *owners = cli_value(call, "owners");
     const char *picture = cli_value(call, "picture");
     CLI_TRY(cli_deliver(call, summarise));
+    if (toroid_plan_has(call->plan, "code") && !call->printed_result) {
+        CLI_TRY(print_use(call));
+    }
     if (owners != NULL) {
         CLI_TRY(toroid_partition_save_owners(call->plan, call->grid, owners, &call->error));
     }

@@ -28,6 +28,9 @@ static toroid_status check_offered(const toroid_options *options, toroid_error *
     if (method != NULL && !method->distributed) {
         return TRD_REFUSE(error, "--method %s %s", method->name, why);
     }
+    if (trd_option_is_set(options, TRD_OPTION_FOR)) {
+        return TRD_REFUSE(error, "--for %s", why);
+    }
     if (lacking != NULL || trd_option_switch(options, TRD_OPTION_EXACT)) {
         return TRD_REFUSE(error, "%s %s", lacking != NULL ? lacking->words : "--exact", why);
     }

@@ -5,6 +5,7 @@
 #include "base/arithmetic.h"
 #include "base/options.h"
 #include "io/output.h"
+#include "partition/codes/code.h"
 #include "partition/output/forms.h"
 #include "place/output/launch.h"
 #include "plan/overwrite.h"
@@ -28,8 +29,6 @@ static const form forms[] = {
     {"partition", "metis", NULL, false, trd_read_exported_layout, trd_export_metis},
     {"partition", "lammps", NULL, false, trd_read_exported_layout, trd_export_lammps},
     {"partition", "petsc", NULL, false, trd_read_exported_layout, trd_export_petsc},
-    {"partition", "mask_table", NULL, false, trd_read_exported_layout, trd_export_mask_table},
-    {"partition", "nemo", NULL, false, trd_read_exported_layout, trd_export_nemo},
     {"place", "rankfile", NULL, false, trd_read_launch, trd_export_rankfile},
     {"place", "slurm", NULL, false, trd_read_launch, trd_export_slurm},
     {"place", "hydra", NULL, false, trd_read_launch, trd_export_hydra},
@@ -39,6 +38,21 @@ static const form forms[] = {
     {"tile", "chameleon", NULL, false, NULL, trd_export_chameleon},
 };
 
+/* The table above, and then the forms of the codes. False beyond the last. */
+static bool form_at(int index, form *found)
+{
+    if (index < TRD_COUNT(forms)) {
+        *found = forms[index];
+        return true;
+    }
+    const trd_code *code = trd_code_at(index - TRD_COUNT(forms));
+    if (code != NULL) {
+        *found = (form){"partition", code->form, .prepare = trd_read_exported_layout,
+                        .write = code->write};
+    }
+    return code != NULL;
+}
+
 static bool is_wanted(const form *candidate, const char *name, const char *path)
 {
     if (name != NULL) {
@@ -47,7 +61,7 @@ static bool is_wanted(const form *candidate, const char *name, const char *path)
     return path != NULL && candidate->ending != NULL && trd_has_ending(path, candidate->ending);
 }
 
-static toroid_status choose_form(const trd_export *job, const char *path, const form **chosen,
+static toroid_status choose_form(const trd_export *job, const char *path, form *chosen,
                                  toroid_error *error)
 {
     if (job->plan == NULL) {
@@ -56,15 +70,15 @@ static toroid_status choose_form(const trd_export *job, const char *path, const 
     const char *kind = trd_text_at(&job->plan->root, "job");
     const char *name = trd_option_text(job->options, TRD_OPTION_AS);
     trd_text offered = {.pool = job->pool};
-    for (int at = 0; at < TRD_COUNT(forms); at++) {
-        if (strcmp(forms[at].job, kind) != 0) {
+    const char *own = name == NULL ? trd_text_at(&job->plan->root, "code.form") : "";
+    for (int at = 0; form_at(at, chosen); at++) {
+        if (strcmp(chosen->job, kind) != 0) {
             continue;
         }
-        if (is_wanted(&forms[at], name, path)) {
-            *chosen = &forms[at];
+        if (is_wanted(chosen, name, path) || strcmp(chosen->name, own) == 0) {
             return TOROID_OK;
         }
-        trd_text_printf(&offered, "%s%s", offered.length > 0 ? ", " : "", forms[at].name);
+        trd_text_printf(&offered, "%s%s", offered.length > 0 ? ", " : "", chosen->name);
     }
     TRD_TRY(trd_pool_check(job->pool, "a message", error));
     if (offered.length == 0) {
@@ -111,8 +125,9 @@ static toroid_status check_request(const trd_export *job, const form *chosen, co
 
 static toroid_status make_output(trd_export *job, const char *path, toroid_error *error)
 {
-    const form *chosen = NULL;
-    TRD_TRY(choose_form(job, path, &chosen, error));
+    form found;
+    const form *chosen = &found;
+    TRD_TRY(choose_form(job, path, &found, error));
     TRD_TRY(check_request(job, chosen, path, error));
     TRD_TRY(chosen->prepare != NULL ? chosen->prepare(job, error) : TOROID_OK);
     const toroid_status status = chosen->write(job, error);

@@ -6,10 +6,31 @@
  * option_table.h explains the columns, and option_table.c has the short names of jobs, groups and
  * traits. Groups show in the order of their first rows. */
 
+OPTION(FOR, "for", GRID_JOBS, CODE, TRD_CHOICE, "nemo|mom6|hycom|mitgcm|lammps|petsc|meep|pipeline",
+       "", 0, 0, REREAD | CARRIED,
+       "read this code's own files, and make a plan that it can run, at the cost that it pays")
+OPTION(IO_LAYOUT, "io-layout", GRID_JOBS, CODE, TRD_INTS, "X,Y", "", 1, INT32_MAX, CARRIED,
+       "MOM6's IO_LAYOUT, x first, of which its LAYOUT must be a multiple")
+OPTION(MASK_TABLE, "mask-table", "score", CODE, TRD_TEXT, "FILE", "", 0, 0, NAMES_FILE,
+       "a mask table of MOM6 to check and score")
+OPTION(LEVELS, "levels", GRID_JOBS, CODE, TRD_INT, "N", "1", 1, 31, CARRIED,
+       "the levels of PETSc's multigrid, the finest included")
+OPTION(RESOLUTION, "resolution", GRID_JOBS, CODE, TRD_REAL, "CELLS", "", 1e-12, 1e12, CARRIED,
+       "the cells of the grid per unit of length in MEEP")
+
 OPTION(VARIABLE, "variable", GRID_JOBS, INPUT, TRD_TEXT, "NAME", "", 0, 0, READING | REREAD,
        "the NetCDF variable or .npz array to read; needed when several could be the grid")
 OPTION(TIME, "time", GRID_JOBS, INPUT, TRD_INT, "STEP", "", -1e15, 1e15, READING,
        "the time step of a NetCDF variable, from 0; -1 is the last")
+OPTION(RAW_SHAPE, "raw-shape", GRID_JOBS, INPUT, TRD_INTS, "40x90", "", 1, INT32_MAX,
+       READING | REREAD,
+       "the file is a big-endian array of this shape, last axis fastest, without a header")
+OPTION(RAW_TYPE, "raw-type", GRID_JOBS, INPUT, TRD_CHOICE, "float32|float64|int16|int32", "", 0, 0,
+       READING | REREAD,
+       "the type of its numbers; by default float32 or float64, as the file's size says")
+OPTION(CROP, "crop", GRID_JOBS, INPUT, TRD_INTS, "LOW,HIGH,...", "", 0, INT32_MAX,
+       READING | REREAD,
+       "per axis, the ghost cells to leave out at its start and its end; or one number for all")
 OPTION(MASK, "mask", GRID_JOBS, INPUT, TRD_TEXT, "NAME|FILE", "", 0, 0,
        NAMES_FILE | READING | REREAD,
        "a variable of the same file, or another file, that is 0 where there is no cell")
@@ -245,10 +266,11 @@ OPTION(ORIGIN, "origin", "partition|score", OUTPUT, TRD_CHOICE, "auto|top|bottom
        CARRIED,
        "where row 0 lies in the picture; auto follows the file's coordinates")
 OPTION(AS, "as", "export", OUTPUT, TRD_CHOICE,
-       "csv|exchanges|netcdf|metis|lammps|petsc|mask_table|nemo|chameleon|rankfile|slurm|hydra|"
-       "cray|blacs|cuda",
+       "csv|exchanges|netcdf|metis|lammps|petsc|mask_table|nemo|hycom|mitgcm|"
+       "oceananigans|picongpu|meep|pipeline|chameleon|rankfile|slurm|hydra|cray|blacs|cuda",
        "", 0, 0, 0,
-       "the form to write; by default csv or netcdf, where the file ends in .csv or .nc")
+       "the form to write; by default csv or netcdf, where the file ends in .csv or .nc, or else "
+       "that of the code which the plan is for")
 OPTION(COMMAND, "command", "export", OUTPUT, TRD_SWITCH, "", "0", 0, 1, 0,
        "for a placement, print the command that starts a program with the form; -o still gets the "
        "form")

@@ -13,6 +13,7 @@
 #define MACHINE_JOBS "place|machine"
 #define TEXT_JOBS GRID_JOBS "|" MACHINE_JOBS "|shape|tile|decycle"
 
+#define CODE "The code"
 #define INPUT "Reading the grid"
 #define MACHINE "The machine"
 #define GRAPH "Reading the graph"

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "partition/bounds/bounds.h"
+#include "partition/codes/code.h"
 #include "partition/methods/blends.h"
 
 static toroid_status run_method(trd_search *search, toroid_error *error)
@@ -104,6 +105,15 @@ toroid_status trd_settle_bound(trd_outcome *outcome, toroid_error *error)
     return TOROID_OK;
 }
 
+static toroid_status check_plan(const trd_request *request, const trd_outcome *outcome,
+                                trd_pool *pool, toroid_error *error)
+{
+    const trd_code *code = trd_code_of(request->options);
+    TRD_TRY(trd_check_rules(request, &outcome->layout, &outcome->loads, error));
+    return code != NULL && code->check != NULL ? code->check(request, &outcome->layout, pool, error)
+                                               : TOROID_OK;
+}
+
 toroid_status trd_solve_partition(const trd_request *request, const trd_layout *earlier,
                                   trd_run *run, trd_pool *pool, trd_outcome *outcome,
                                   toroid_error *error)
@@ -116,12 +126,25 @@ toroid_status trd_solve_partition(const trd_request *request, const trd_layout *
         trd_loads_of_layout(&request->problem, &outcome->layout, pool, &outcome->loads, error);
     if (status == TOROID_OK) {
         assert(isnan(outcome->cost_by_sums) || outcome->cost_by_sums == outcome->loads.cost);
-        status = trd_check_rules(request, &outcome->layout, &outcome->loads, error);
+        status = check_plan(request, outcome, pool, error);
     }
     if (status == TOROID_BAD_PLAN) {
         trd_prefix_message(error, "a fault in toroid, please report it");
     }
-    return status == TOROID_OK ? trd_settle_bound(outcome, error) : status;
+    TRD_TRY(status);
+    TRD_TRY(trd_cost_own_choice(request, &outcome->own_choice, error));
+    return trd_settle_bound(outcome, error);
+}
+
+toroid_status trd_solve_for_parts(trd_request *request, int64_t parts,
+                                  const toroid_options *options, trd_run *run, trd_pool *pool,
+                                  trd_outcome *outcome, toroid_error *error)
+{
+    toroid_status status = trd_request_complete(request, parts, options, error);
+    if (status == TOROID_OK) {
+        status = trd_solve_partition(request, NULL, run, pool, outcome, error);
+    }
+    return trd_explain_count(status, &request->problem, options, parts, error);
 }
 
 toroid_status trd_outcome_of_layout(trd_request *request, trd_run *run, trd_pool *pool,
@@ -131,7 +154,8 @@ toroid_status trd_outcome_of_layout(trd_request *request, trd_run *run, trd_pool
     for (int32_t part = 0; part < outcome->loads.count && outcome->scored; part++) {
         request->may_be_empty |= outcome->loads.parts[part].cells == 0;
     }
-    TRD_TRY(trd_check_rules(request, &outcome->layout, &outcome->loads, error));
+    TRD_TRY(check_plan(request, outcome, pool, error));
+    TRD_TRY(trd_cost_own_choice(request, &outcome->own_choice, error));
     const trd_layout *earlier = outcome->rebalanced ? &outcome->layout : NULL;
     TRD_TRY(with_sums(request, earlier, false, run, pool, outcome, error));
     return trd_settle_bound(outcome, error);

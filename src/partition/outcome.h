@@ -2,6 +2,7 @@
 #ifndef TRD_PARTITION_OUTCOME_H
 #define TRD_PARTITION_OUTCOME_H
 
+#include "partition/codes/baseline.h"
 #include "partition/methods/equal_split.h"
 #include "partition/problem/moves.h"
 
@@ -12,6 +13,7 @@ typedef struct trd_outcome {
     double cost_by_sums; /* what the search took the cost to be; only for an assertion */
     trd_bound bound;
     trd_equal_split equal_split;
+    trd_baseline own_choice;
     int64_t nodes;
     bool stopped;
     bool scored;
@@ -25,6 +27,11 @@ typedef struct trd_outcome {
 toroid_status trd_solve_partition(const trd_request *request, const trd_layout *earlier,
                                   trd_run *run, trd_pool *pool, trd_outcome *outcome,
                                   toroid_error *error);
+
+/* Completes a request whose `problem` has been made, and searches afresh. */
+toroid_status trd_solve_for_parts(trd_request *request, int64_t parts,
+                                  const toroid_options *options, trd_run *run, trd_pool *pool,
+                                  trd_outcome *outcome, toroid_error *error);
 
 /* The options that carry over from an earlier plan, under those that are given. The caller frees
  * them, even after a failure. */
@@ -45,6 +52,10 @@ toroid_status trd_settle_bound(trd_outcome *outcome, toroid_error *error);
 
 toroid_status trd_plan_of_outcome(const trd_request *request, const trd_outcome *outcome,
                                   toroid_plan **plan, toroid_error *error);
+
+/* Put "baseline" and "drawback", where the outcome has them. */
+void trd_put_baseline(trd_field *parent, const trd_request *request, const trd_outcome *outcome);
+void trd_put_drawback(trd_field *parent, const trd_request *request, const trd_outcome *outcome);
 
 /* Puts "method", "options", "problem" and "inputs". */
 void trd_put_request(trd_field *root, const trd_request *request, const char *job);

@@ -5,6 +5,7 @@
 
 #include "base/number.h"
 #include "model/reading.h"
+#include "partition/codes/code.h"
 #include "partition/outcome.h"
 
 static toroid_status partition(const toroid_grid *grid, int64_t parts,
@@ -17,8 +18,7 @@ static toroid_status partition(const toroid_grid *grid, int64_t parts,
     trd_run_start(&run, options);
     TRD_TRY(trd_check_sums_memory(grid, options, error));
     TRD_TRY(trd_problem_of_job(grid, options, &run, &request.problem, error));
-    TRD_TRY(trd_request_complete(&request, parts, options, error));
-    TRD_TRY(trd_solve_partition(&request, NULL, &run, pool, &outcome, error));
+    TRD_TRY(trd_solve_for_parts(&request, parts, options, &run, pool, &outcome, error));
     return trd_plan_of_outcome(&request, &outcome, plan, error);
 }
 
@@ -31,7 +31,12 @@ toroid_status toroid_partition(const toroid_grid *grid, int64_t parts,
     }
     *plan = NULL;
     trd_pool pool = {0};
-    const toroid_status status = partition(grid, parts, options, &pool, plan, error);
+    toroid_options *preset = NULL;
+    toroid_status status = trd_options_for_code(grid, options, &preset, error);
+    if (status == TOROID_OK) {
+        status = partition(grid, parts, preset, &pool, plan, error);
+    }
+    toroid_options_free(preset);
     trd_pool_free(&pool);
     return status;
 }
@@ -155,6 +160,7 @@ static toroid_status rebalance(const toroid_grid *grid, const toroid_plan *earli
     trd_run_start(&run, options);
     TRD_TRY(trd_layout_of_plan(earlier, pool, &geometry, &start, error));
     TRD_TRY(trd_ignore_file_wrap(grid, options, error));
+    TRD_TRY(trd_apply_code(grid, options, error));
     TRD_TRY(drop_unused_variable(grid, earlier, options, error));
     TRD_TRY(trd_problem_of_job(grid, options, &run, &request.problem, error));
     if (!trd_same_sides(&geometry, &grid->geometry)) {

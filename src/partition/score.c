@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "partition/codes/code.h"
 #include "partition/outcome.h"
 #include "toroid/partition.h"
 
@@ -163,6 +164,7 @@ static toroid_status score(const toroid_grid *grid, const toroid_grid *owners,
     TRD_TRY(owners != NULL ? read_owners(problem, owners, pool, &outcome.layout, error)
                            : read_cuts(&problem->geometry, cuts, pool, &outcome.layout, error));
     TRD_TRY(name_class(&outcome.layout, problem->geometry.axes, options, error));
+    TRD_TRY(trd_apply_code(grid, options, error));
     TRD_TRY(trd_request_complete(&request, outcome.layout.parts, options, error));
     TRD_TRY(trd_outcome_of_layout(&request, &run, pool, &outcome, error));
     TRD_TRY(trd_plan_of_outcome(&request, &outcome, plan, error));
@@ -179,8 +181,7 @@ toroid_status toroid_score(const toroid_grid *grid, const toroid_grid *owners,
     *plan = NULL;
     toroid_options *copy = NULL;
     trd_pool pool = {0};
-    TRD_TRY(toroid_options_new(&copy, error));
-    toroid_status status = trd_options_overlay(copy, options, error);
+    toroid_status status = trd_options_for_code(grid, options, &copy, error);
     if (status == TOROID_OK) {
         status = score(grid, owners, copy, &pool, plan, error);
     }

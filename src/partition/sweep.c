@@ -1,4 +1,5 @@
 /* One problem, partitioned for several numbers of parts. */
+#include "partition/codes/code.h"
 #include "partition/outcome.h"
 #include "toroid/partition.h"
 
@@ -27,6 +28,8 @@ static void put_row(trd_field *row, const trd_request *request, const trd_outcom
     if (outcome->equal_split.fits) {
         trd_put_real(row, "equal_split_cost", outcome->equal_split.cost);
     }
+    trd_put_baseline(row, request, outcome);
+    trd_put_drawback(row, request, outcome);
     if (outcome->layout.kind == TRD_BY_CUTS) {
         trd_put_int32s(row, "grid", outcome->layout.cuts.slabs, problem->geometry.axes);
     }
@@ -40,10 +43,8 @@ static toroid_status add_row(trd_request *request, int64_t parts, trd_run *run, 
     trd_outcome outcome;
     trd_put_int(row, "parts", parts);
     trd_run_forget(run);
-    toroid_status status = trd_request_complete(request, parts, request->options, reason);
-    if (status == TOROID_OK) {
-        status = trd_solve_partition(request, NULL, run, &pool, &outcome, reason);
-    }
+    const toroid_status status =
+        trd_solve_for_parts(request, parts, request->options, run, &pool, &outcome, reason);
     if (status == TOROID_OK) {
         put_row(row, request, &outcome);
     } else {
@@ -103,6 +104,9 @@ toroid_status toroid_sweep(const toroid_grid *grid, const int64_t *parts, int64_
     toroid_status status = toroid_options_new(&copy, error);
     if (status == TOROID_OK) {
         status = copy_options(copy, options, error);
+    }
+    if (status == TOROID_OK) {
+        status = trd_apply_code(grid, copy, error);
     }
     if (status == TOROID_OK) {
         status = fill_sweep(grid, parts, count, copy, &(*sweep)->root, error);

@@ -15,7 +15,7 @@ static toroid_status compare_claims(trd_audit *audit, const trd_request *request
 {
     static const char *const claims[] = {"method",       "problem", "grid",  "cuts",
                                          "part_of_tile", "boxes",   "parts", "heaviest",
-                                         "equal_split",  "phases"};
+                                         "equal_split",  "phases",  "code"};
     TRD_TRY(trd_plan_of_outcome(request, outcome, &audit->again, error));
     for (int at = 0; at < TRD_COUNT(claims); at++) {
         if (toroid_plan_has(audit->plan, claims[at]) &&
@@ -24,7 +24,10 @@ static toroid_status compare_claims(trd_audit *audit, const trd_request *request
                               claims[at]);
         }
     }
-    return trd_audit_fields(audit, claims, TRD_COUNT(claims), error);
+    TRD_TRY(trd_audit_fields(audit, claims, TRD_COUNT(claims), error));
+    /* The plans of the first release have no baseline. */
+    return trd_audit_fields(audit, (const char *[]){"baseline"},
+                            toroid_plan_has(audit->plan, "baseline") != 0, error);
 }
 
 /* Without "exact" the search may find no plan, which shows nothing. */

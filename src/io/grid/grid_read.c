@@ -1,4 +1,5 @@
-/* A grid from a file or a topology, with its mask and edge weights. */
+#include "io/grid/grid_read.h"
+
 #include <string.h>
 
 #include "io/grid/companions.h"
@@ -69,28 +70,16 @@ static toroid_status read_file(const char *path, const toroid_options *options, 
     return complete(*grid, path, netcdf, options, error);
 }
 
-toroid_status toroid_grid_read(const char *source, const toroid_options *options,
-                               toroid_grid **grid, toroid_error *error)
+toroid_status trd_grid_read(const char *source, const toroid_options *options, toroid_grid **grid,
+                            toroid_error *error)
 {
-    if (grid != NULL) {
-        *grid = NULL;
-    }
-    if (source == NULL || grid == NULL) {
-        return TRD_REFUSE(error, "toroid_grid_read: `source` or `grid` is NULL");
-    }
-    toroid_status status = TOROID_OK;
     if (trd_names_topology(source)) {
-        status = read_topology(source, grid, error);
-        status = status == TOROID_OK ? complete(*grid, source, NULL, options, error) : status;
-    } else {
-        trd_input input;
-        status = read_file(source, options, &input, grid, error);
-        trd_input_close(&input, status, error);
+        TRD_TRY(read_topology(source, grid, error));
+        return complete(*grid, source, NULL, options, error);
     }
-    if (status != TOROID_OK) {
-        toroid_grid_free(*grid);
-        *grid = NULL;
-    }
+    trd_input input;
+    const toroid_status status = read_file(source, options, &input, grid, error);
+    trd_input_close(&input, status, error);
     return status;
 }
 

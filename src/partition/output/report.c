@@ -3,6 +3,7 @@
 
 #include "base/number.h"
 #include "partition/bounds/bounds.h"
+#include "partition/codes/code.h"
 #include "partition/outcome.h"
 #include "plan/inputs.h"
 
@@ -187,6 +188,48 @@ static void put_moves(trd_field *root, const trd_moves *moves)
     }
 }
 
+void trd_put_baseline(trd_field *parent, const trd_request *request, const trd_outcome *outcome)
+{
+    const trd_baseline *own = &outcome->own_choice;
+    const trd_equal_split *equal = &outcome->equal_split;
+    if (own->name == NULL && !equal->fits) {
+        return;
+    }
+    trd_field *record = trd_put_record(parent, "baseline");
+    trd_put_text(record, "name", own->name != NULL ? own->name : "the equal split");
+    trd_put_real(record, "cost", own->name != NULL ? own->cost : equal->cost);
+    if (own->name == NULL || own->has_grid) {
+        trd_put_int32s(record, "grid", own->name != NULL ? own->slabs : equal->slabs,
+                       request->problem.geometry.axes);
+    }
+}
+
+void trd_put_drawback(trd_field *parent, const trd_request *request, const trd_outcome *outcome)
+{
+    const trd_code *code = trd_code_of(request->options);
+    const char *words = code && code->drawback ? code->drawback(request, outcome) : NULL;
+    if (words != NULL) {
+        trd_put_text(parent, "drawback", words);
+    }
+}
+
+static void put_code(trd_field *root, const trd_code *code, const trd_request *request,
+                     const trd_outcome *outcome)
+{
+    trd_field *record = trd_put_record(root, "code");
+    trd_text advice = {.pool = &root->plan->pool};
+    trd_put_text(record, "name", code->title);
+    trd_put_text(record, "form", code->form);
+    if (code->file != NULL) {
+        trd_put_text(record, "file", code->file);
+    }
+    if (code->advise != NULL) {
+        code->advise(request, outcome, &advice);
+        trd_put_text(record, "advice", advice.bytes != NULL ? advice.bytes : "");
+    }
+    trd_put_drawback(record, request, outcome);
+}
+
 static void put_outcome(trd_field *root, const trd_request *request, const trd_outcome *outcome)
 {
     const trd_problem *problem = &request->problem;
@@ -206,6 +249,10 @@ static void put_outcome(trd_field *root, const trd_request *request, const trd_o
         trd_field *split = trd_put_record(root, "equal_split");
         trd_put_int32s(split, "grid", outcome->equal_split.slabs, problem->geometry.axes);
         trd_put_real(split, "cost", outcome->equal_split.cost);
+    }
+    trd_put_baseline(root, request, outcome);
+    if (trd_code_of(request->options) != NULL) {
+        put_code(root, trd_code_of(request->options), request, outcome);
     }
     trd_field *search = trd_put_record(root, "search");
     trd_put_bool(search, "stopped", outcome->stopped);

@@ -50,7 +50,8 @@ toroid_status trd_check_support(const trd_method *method, trd_features features,
 toroid_status trd_choose_method(const toroid_options *options, trd_features features,
                                 const trd_method **method, toroid_error *error)
 {
-    TRD_TRY(trd_method_of_options(options, method, error));
+    *method = trd_method_of_code(options);
+    TRD_TRY(*method == NULL ? trd_method_of_options(options, method, error) : TOROID_OK);
     *method = *method != NULL ? *method : default_method(features);
     return trd_check_support(*method, features & ~(trd_features)(TRD_GHOSTS | TRD_LAND_WEIGHT),
                              error);

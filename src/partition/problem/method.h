@@ -34,6 +34,9 @@ typedef struct trd_method {
 /* In the order of the option "method"; NULL beyond the last. */
 const trd_method *trd_method_at(int index);
 
+/* The one that stands in for it under the option "for", or NULL: see codes/code.h. */
+const trd_method *trd_method_of_code(const toroid_options *options);
+
 /* The method that the options name, or NULL if they name none. */
 toroid_status trd_method_of_options(const toroid_options *options, const trd_method **method,
                                     toroid_error *error);
