@@ -65,6 +65,11 @@ done
 awk 'BEGIN { for (i = 0; i < 48; i++) for (j = 0; j < 16; j++) {
     printf "%d%s", 20 * (i < 16), j < 15 ? "," : "\n" >"north.csv"
     printf "%d%s", 20 * (i >= 32), j < 15 ? "," : "\n" >"south.csv" } }'
+# Boxes can only be balanced in both by running from north to south.
+for method in boxes jagged; do
+    succeeds partition north.csv --phases south.csv --parts 8 --halo 1 --method $method --json
+    holds '.cost == 2 * (640 + 2 * 48)'
+done
 for threads in 1 3; do
     succeeds partition north.csv --phases south.csv --parts 8 --halo 1 --method free --effort fast \
         --threads $threads -o free$threads.json

@@ -29,6 +29,14 @@ toroid_status trd_blend_open(const trd_search *search, const double *shares, trd
     return trd_direct_bounds(&blend->search, TRD_WITH_SUMS, error);
 }
 
+toroid_status trd_phase_open(const trd_search *search, int phase, trd_pool *pool,
+                             trd_blend_problem *alone, toroid_error *error)
+{
+    double shares[TRD_MOST_PHASES] = {0};
+    shares[phase] = 1;
+    return trd_blend_open(search, shares, pool, alone, error);
+}
+
 toroid_status trd_phase_bound(trd_search *search, trd_pool *scratch, toroid_error *error)
 {
     const trd_problem *problem = &search->request->problem;
@@ -37,10 +45,8 @@ toroid_status trd_phase_bound(trd_search *search, trd_pool *scratch, toroid_erro
     }
     double bound = 0;
     for (int phase = 0; phase < problem->phases.count; phase++) {
-        double shares[TRD_MOST_PHASES] = {0};
         trd_blend_problem alone;
-        shares[phase] = 1;
-        TRD_TRY(trd_blend_open(search, shares, scratch, &alone, error));
+        TRD_TRY(trd_phase_open(search, phase, scratch, &alone, error));
         /* The scales are powers of two, so this is exact. */
         const double own = alone.search.bound.value / alone.request.problem.scale * problem->scale;
         bound = trd_cost_with_phase(problem->phases.add, bound, own);

@@ -16,6 +16,10 @@ typedef struct trd_blend_problem {
 toroid_status trd_blend_open(const trd_search *search, const double *shares, trd_pool *pool,
                              trd_blend_problem *blend, toroid_error *error);
 
+/* The same for one phase alone. */
+toroid_status trd_phase_open(const trd_search *search, int phase, trd_pool *pool,
+                             trd_blend_problem *alone, toroid_error *error);
+
 toroid_status trd_phase_bound(trd_search *search, trd_pool *scratch, toroid_error *error);
 
 #endif

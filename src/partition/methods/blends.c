@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "partition/bounds/phases.h"
+#include "partition/methods/phase_boxes.h"
 #include "partition/problem/moves.h"
 
 typedef struct blend_search {
@@ -14,7 +14,7 @@ typedef struct blend_search {
     toroid_status failure;          /* of the last search that found no plan */
 } blend_search;
 
-/* Keeps a plan that is valid and better. */
+/* Rejects a plan that is not valid, and keeps one that is better. */
 static toroid_status judge(blend_search *work, const trd_layout *layout, trd_pool *scratch,
                            toroid_error *error)
 {
@@ -28,9 +28,11 @@ static toroid_status judge(blend_search *work, const trd_layout *layout, trd_poo
     if (search->earlier != NULL) {
         TRD_TRY(trd_moves_between(problem, &work->earlier, &real, scratch, &moves, error));
     }
-    if (layout == search->earlier) {
-        TRD_TRY(trd_check_rules(search->request, &real, &loads, error));
-    }
+    /* Free parts start from boxes. */
+    trd_request request = *search->request;
+    request.method =
+        request.method->kind == layout->kind ? request.method : trd_widest_method(layout->kind);
+    TRD_TRY(trd_check_rules(&request, &real, &loads, error));
     for (int phase = 0; phase < problem->phases.count; phase++) {
         work->latest[phase] = loads.phases[phase].cost;
     }
@@ -116,13 +118,38 @@ static toroid_status try_blends(blend_search *work, toroid_error *error)
     return TOROID_OK;
 }
 
-/* It moves nothing, but may no longer be valid. */
-static toroid_status try_earlier(blend_search *work, toroid_error *error)
+/* For a plan that need not be valid. */
+static toroid_status try_layout(blend_search *work, const trd_layout *layout, toroid_error *error)
 {
     trd_pool scratch = {0};
-    const toroid_status status = judge(work, work->search->earlier, &scratch, error);
+    toroid_error reason = {""};
+    const toroid_status status = judge(work, layout, &scratch, &reason);
     trd_pool_free(&scratch);
-    return status == TOROID_BAD_PLAN ? TOROID_OK : status;
+    return status == TOROID_OK || status == TOROID_BAD_PLAN
+               ? TOROID_OK
+               : TRD_FAIL(error, status, "%s", reason.message);
+}
+
+static toroid_status try_bisections(blend_search *work, trd_pool *scratch, toroid_error *error)
+{
+    const trd_search *search = work->search;
+    const trd_request *request = search->request;
+    trd_blend_problem *phases = TRD_NEW(scratch, request->problem.phases.count, trd_blend_problem);
+    const trd_layout layout = {.kind = TRD_BY_BOXES,
+                               .parts = request->parts,
+                               .boxes = TRD_NEW(scratch, request->parts, trd_box)};
+    TRD_TRY(trd_pool_check(scratch, "the boxes", error));
+    for (int phase = 0; phase < request->problem.phases.count; phase++) {
+        TRD_TRY(trd_phase_open(search, phase, scratch, &phases[phase], error));
+    }
+    /* Jagged boxes are boxes too. */
+    const int first = request->method->covers_grid ? 0 : TRD_ANY_BOXES;
+    for (int axis = first; axis < search->sums->lattice.axes && !is_over(work); axis++) {
+        if (trd_bisect_phases(search, phases, axis, layout.boxes)) {
+            TRD_TRY(try_layout(work, &layout, error));
+        }
+    }
+    return TOROID_OK;
 }
 
 toroid_status trd_search_blends(trd_search *search, trd_search_fn method, toroid_error *error)
@@ -134,8 +161,14 @@ toroid_status trd_search_blends(trd_search *search, trd_search_fn method, toroid
     if (search->earlier != NULL) {
         work.earlier = trd_layout_on_grid(search->sums, search->earlier, search->pool);
         TRD_TRY(trd_pool_check(search->pool, "the earlier plan", error));
-        TRD_TRY(try_earlier(&work, error));
+        TRD_TRY(try_layout(&work, search->earlier, error));
     }
     TRD_TRY(try_blends(&work, error));
+    if (search->request->method->kind != TRD_BY_CUTS && !is_over(&work)) {
+        trd_pool scratch = {0};
+        const toroid_status status = try_bisections(&work, &scratch, error);
+        trd_pool_free(&scratch);
+        TRD_TRY(status);
+    }
     return isfinite(work.value) ? TOROID_OK : work.failure;
 }

@@ -1,5 +1,5 @@
 /* Several phases, for a search that knows one weight. It runs on weighted sums of the phases, and
- * the true cost picks among its plans. */
+ * the true cost picks among its plans and, for boxes, those of phase_boxes.h. */
 #ifndef TRD_PARTITION_METHODS_BLENDS_H
 #define TRD_PARTITION_METHODS_BLENDS_H
 

@@ -62,7 +62,8 @@ static void draw_scale(trd_canvas *canvas, trd_rect rect, double top)
 }
 
 /* Where the parts are too many, a bar stands for several and shows the heaviest of them. */
-static void draw_bars(trd_canvas *canvas, trd_rect rect, const bar *bars, int64_t parts, double top)
+static void draw_bars(trd_canvas *canvas, trd_rect rect, const bar *bars, int64_t parts, double top,
+                      int32_t marked)
 {
     const int64_t count = TRD_MIN(parts, MOST_BARS);
     const double pitch = rect.width / (double)count;
@@ -75,9 +76,10 @@ static void draw_bars(trd_canvas *canvas, trd_rect rect, const bar *bars, int64_
         const double load = rect.height * shown->load / top;
         const double compute = rect.height * shown->compute / top;
         trd_fill_rect(canvas, (trd_rect){left, bottom - load, width, load},
-                      at == 0 ? trd_blend(TRD_ACCENT, TRD_PAPER, 0.5) : EXCHANGE_COLOUR);
+                      shown->part == marked ? trd_blend(TRD_ACCENT, TRD_PAPER, 0.5)
+                                            : EXCHANGE_COLOUR);
         trd_fill_rect(canvas, (trd_rect){left, bottom - compute, width, compute},
-                      at == 0 ? TRD_ACCENT : COMPUTE_COLOUR);
+                      shown->part == marked ? TRD_ACCENT : COMPUTE_COLOUR);
     }
 }
 
@@ -118,6 +120,9 @@ void trd_draw_load_charts(trd_canvas *canvas, trd_rect rect, const toroid_plan *
     }
     bar *bars = TRD_NEW(pool, parts->count, bar);
     const double bound = problem->phases.add ? 0 : trd_number_at(&plan->root, "lower_bound");
+    /* The part that the map marks, which need not be the heaviest in any one phase. */
+    const int32_t heaviest =
+        (int32_t)fmin(fmax(trd_number_at(&plan->root, "heaviest.part"), -1), TRD_MOST_PARTS);
     const trd_pen dashes = {.colour = TRD_INK, .width = 1.2, .dash = 4};
     for (int phase = 0; phase < problem->phases.count && bars != NULL; phase++) {
         for (int32_t part = 0; part < parts->count; part++) {
@@ -132,7 +137,8 @@ void trd_draw_load_charts(trd_canvas *canvas, trd_rect rect, const toroid_plan *
             draw_key(canvas, rect, problem, dashes);
         }
         draw_scale(canvas, chart, top);
-        draw_bars(canvas, chart, bars, parts->count, top);
+        draw_bars(canvas, chart, bars, parts->count, top,
+                  problem->phases.count > 1 ? heaviest : bars[0].part);
         if (!problem->phases.add) {
             trd_draw_line(canvas, (trd_point){chart.x, level},
                           (trd_point){chart.x + chart.width, level}, dashes);
