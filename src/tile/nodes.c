@@ -118,7 +118,9 @@ static void divide_node(const trd_tile_layout *layout, int32_t number, const trd
                          .member = hosts->member + first};
     trd_tile_set_speeds(&node.problem, hosts->member_speed + first,
                         hosts->first[number + 1] - first, scratch);
-    node.tree = trd_tile_construct(&node.problem, scratch);
+    if (!scratch->failed) {
+        node.tree = trd_tile_construct(&node.problem, scratch);
+    }
     if (scratch->failed) {
         return;
     }

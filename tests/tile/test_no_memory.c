@@ -29,8 +29,8 @@ TEST(every_scheme_reports_that_memory_ran_out)
     for (int kind = 0; kind < TRD_COUNT(kinds); kind++) {
         toroid_options *options = options_of("effort=fast blocks=6x9 %s", kinds[kind]);
         int failures = 0;
-        /* The searches repeat themselves, so their calls are sampled. */
-        for (int64_t call = 1, reached = 1; reached != 0; call += 1 + call / 40) {
+        /* The searches repeat themselves, so their later calls are sampled. */
+        for (int64_t call = 1, reached = 1; reached != 0; call += call < 400 ? 1 : call / 40) {
             toroid_error error = {""};
             calls_left = call;
             const toroid_status status = tile_and_verify(options, &error);

@@ -297,7 +297,7 @@ static void improve(search *state, trd_run *run)
     }
     set_slack_units(state);
     try_starts(state);
-    while (isfinite(state->current.energy) && trd_budget_left(&state->budget) &&
+    while (state->current.pattern.cell != NULL && trd_budget_left(&state->budget) &&
            !state->pool->failed) {
         try_move(state);
     }
@@ -319,7 +319,8 @@ const char *trd_tile_search_patterns(const trd_tile_problem *problem, trd_run *r
                     .owners = owners,
                     .method = baseline.method};
     const int64_t lines = (int64_t)problem->blocks.rows + problem->blocks.columns;
-    if (!pool->failed && problem->count > 1 && lines * problem->count <= MOST_LINE_COUNTS) {
+    const bool has_choice = problem->count > 1 && trd_tile_panels(problem) > 1;
+    if (!pool->failed && has_choice && lines * problem->count <= MOST_LINE_COUNTS) {
         improve(&state, run);
     }
     if (problem->kernel == TRD_TILE_CHOLESKY) {
