@@ -25,7 +25,8 @@ contains
     type(toroid_error), intent(out), optional :: error
     type(call_state) :: state
     call begin(state, options)
-    call open_grid(state, grid, reversed=.false.)
+    plan%reversed = state%reversed
+    call open_grid(state, grid, plan%reversed)
     if (state%status == toroid_ok) then
       state%status = c_partition(state%grid, int(parts, c_int64_t), state%options, plan%handle, &
         state%message)

@@ -36,6 +36,7 @@ module toroid_calls
     type(c_ptr) :: options = c_null_ptr, grid = c_null_ptr, machine = c_null_ptr, &
       pattern = c_null_ptr, graph = c_null_ptr
     type(c_ptr), allocatable :: phases(:) ! which the grid borrows
+    logical :: reversed = .false. ! the library takes (y, x) for the caller's (x, y)
     integer(c_int64_t) :: environment(32) = 0 ! ample room for any system's fenv_t
   end type
 
@@ -157,6 +158,44 @@ contains
     has_trait = c_strcmp(c_option_info(c_text(''), at, c_text(trait)), c_text('1')) == 0
   end function
 
+  logical function names_axes(name)
+    character(*), intent(in) :: name
+    names_axes = name == 'no-cut' .or. name == 'strips'
+  end function
+
+  ! The library folds a grid (y, x), which is (x, y) in Fortran.
+  logical function sets_a_fold(options)
+    type(toroid_options), intent(in) :: options
+    integer :: at
+    sets_a_fold = .false.
+    do at = 1, size(options%settings)
+      associate (given => options%settings(at))
+        if (given%name /= 'fold') cycle
+        sets_a_fold = allocated(given%text)
+        if (sets_a_fold) sets_a_fold = given%text == 'F' .or. given%text == 'T'
+      end associate
+    end do
+  end function
+
+  ! The setting for a grid whose two axes have changed places.
+  type(setting) function swapped(given)
+    type(setting), intent(in) :: given
+    integer :: first, middle
+    logical :: per_axis
+    swapped = given
+    per_axis = has_trait(given%name, 'per-axis')
+    if (has_trait(given%name, 'reading')) return
+    if (.not. allocated(given%text)) then
+      if (per_axis) swapped%numbers = given%numbers(size(given%numbers):1:-1)
+      if (names_axes(given%name)) swapped%numbers = 3 - given%numbers
+    else if (per_axis .or. given%name == 'stencil') then
+      first = merge(index(given%text, ':'), 0, given%name == 'stencil') + 1
+      middle = scan(given%text(first:), merge(',:', ',x', given%name == 'halo')) + first - 1
+      if (middle >= first) swapped%text = given%text(:first - 1)//given%text(middle + 1:)// &
+        given%text(middle:middle)//given%text(first:middle - 1)
+    end if
+  end function
+
   ! Whether the order of the axes may matter to any setting.
   logical function sets_an_axis(options)
     type(toroid_options), intent(in), optional :: options
@@ -166,7 +205,7 @@ contains
     if (.not. allocated(options%settings)) return
     do at = 1, size(options%settings)
       associate (name => options%settings(at)%name)
-        if (name == 'no-cut' .or. name == 'domain') sets_an_axis = .true.
+        if (names_axes(name) .or. name == 'domain' .or. name == 'stencil') sets_an_axis = .true.
         if (name == 'stencil' .and. allocated(options%settings(at)%text)) then
           if (index(options%settings(at)%text, ',') > 0) sets_an_axis = .true.
         end if
@@ -189,22 +228,22 @@ contains
   subroutine apply(state, given)
     type(call_state), intent(inout) :: state
     type(setting), intent(in) :: given
-    logical :: names_axes
+    logical :: of_axes
     if (state%status /= toroid_ok) return
-    names_axes = given%name == 'no-cut'
-    if (allocated(given%text) .and. names_axes) then
-      call refuse(state, 'no-cut: give the axes as integers, from 1')
+    of_axes = names_axes(given%name)
+    if (allocated(given%text) .and. of_axes) then
+      call refuse(state, given%name//': give the axes as integers, from 1')
     else if (names_a_file(given)) then
       state%status = c_options_read_list(state%options, c_text(given%name), c_text(given%text), &
         state%message)
     else if (allocated(given%text)) then
       state%status = c_options_set(state%options, c_text(given%name), c_text(given%text), &
         state%message)
-    else if (names_axes .and. any(given%numbers < 1)) then
-      call refuse(state, 'no-cut: axes count from 1')
+    else if (of_axes .and. any(given%numbers < 1)) then
+      call refuse(state, given%name//': axes count from 1')
     else
       state%status = c_options_set_list(state%options, c_text(given%name), &
-        given%numbers - merge(1, 0, names_axes), size(given%numbers, kind=c_int64_t), state%message)
+        given%numbers - merge(1, 0, of_axes), size(given%numbers, kind=c_int64_t), state%message)
     end if
   end subroutine
 
@@ -216,8 +255,11 @@ contains
     state%status = c_options_new(state%options, state%message)
     if (.not. present(options)) return
     if (.not. allocated(options%settings)) return
+    state%reversed = sets_a_fold(options)
     do at = 1, size(options%settings)
-      if (.not. names_a_file(options%settings(at))) call apply(state, options%settings(at))
+      if (names_a_file(options%settings(at))) cycle
+      if (state%reversed) call apply(state, swapped(options%settings(at)))
+      if (.not. state%reversed) call apply(state, options%settings(at))
     end do
     ! Files come last, once 'decimal' and 'separator' are known.
     do at = 1, size(options%settings)

@@ -216,10 +216,12 @@ contains
     count = 0
     if (present(parts)) count = parts
     call begin(state, options)
-    call open_piece(state, .false., piece, first, start)
+    plan%reversed = state%reversed
+    call open_piece(state, plan%reversed, piece, first, start)
     call agree(state, comm)
     if (state%status == toroid_ok) then
-      state%status = c_mpi_partition(comm, size(sides, kind=c_int32_t), int(sides, c_int64_t), &
+      state%status = c_mpi_partition(comm, size(sides, kind=c_int32_t), &
+        int(merge(sides(size(sides):1:-1), sides, plan%reversed), c_int64_t), &
         state%grid, start, count, state%options, plan%handle, state%message)
     end if
     call finish(state, error)

@@ -6,6 +6,7 @@ program test_jobs
 
   call boxes_are_in_fortran_order()
   call options_are_in_fortran_order()
+  call a_fold_closes_the_second_axis()
   call each_phase_has_its_own_loads()
   call a_strict_check_needs_the_bound()
   call every_kind_of_array_is_read()
@@ -68,6 +69,26 @@ contains
     call toroid_partition(toroid_grid(hill()), 3, plan, uncut)
     call plan%box(1, first, last)
     call check(first(1) == 1 .and. last(1) == nx, 'axis 1 is whole')
+    call plan%free()
+  end subroutine
+
+  ! Each half of x has 4 x 3 cells, 2 x 2 x 3 ghosts along x, and 4 across the fold.
+  subroutine a_fold_closes_the_second_axis()
+    type(toroid_options) :: options
+    type(toroid_plan) :: plan
+    integer :: weights(8, 3), first(2), last(2)
+    weights = 1
+    call options%set('fold', 'F')
+    call options%set('periodic', [.true., .false.])
+    call options%set('stencil', 'star:2,1')
+    call options%set('method', 'jagged')
+    call options%set('no-cut', 2)
+    call options%set('strips', 1)
+    call toroid_partition(toroid_grid(weights), 2, plan, options)
+    call plan%box(0, first, last)
+    call check(all(last - first == [3, 2]), 'the halves of x')
+    call check(nint(plan%cost()) == 12 + 12 + 4, 'the ghosts across the fold')
+    call plan%verify(toroid_grid(weights))
     call plan%free()
   end subroutine
 

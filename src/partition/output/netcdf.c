@@ -45,7 +45,11 @@ static const struct variable {
     {"load", NC_DOUBLE, 1, {PART}, "load of the part"},
     {"neighbour_count", NC_INT, 1, {PART}, "number of neighbouring parts"},
     {"neighbours", NC_INT, 1, {LINK}, "neighbours of each part in turn, from 0"},
-    {"edges", NC_DOUBLE, 1, {LINK}, "edges cut between the part and the neighbour"},
+    {"edges",
+     NC_DOUBLE,
+     1,
+     {LINK},
+     "edges cut between the part and the neighbour, or ghosts from it"},
     {"traffic", NC_DOUBLE, 1, {LINK}, "weight of those edges"},
 };
 

@@ -50,10 +50,12 @@ static void fill_order(const trd_prefix_sums *sums, int index, int *order)
     }
 }
 
-/* Work grows with the parts, but more slowly, so that a large plan gets a narrower search. */
+/* Work grows with the parts, but more slowly, so that a large plan gets a narrower search. A step
+ * takes several times as long with ghosts or land, so there are fewer. */
 static double work_for(const trd_search *search, double base)
 {
-    return base * (1 + search->request->parts / 2048.0);
+    const double step = search->sums->cells != NULL ? trd_by_effort(search->run, 6, 3, 3) : 1;
+    return base * (1 + search->request->parts / 2048.0) / step;
 }
 
 /* Look-ahead takes time in proportion to the parts and to the square of the levels that it spans.
@@ -75,8 +77,11 @@ static void grow_tree(const tries *all, int tree, trd_pool *scratch)
     const trd_search *search = all->incumbent->search;
     const trd_box_region root = {root_of(search, tree), 0, search->request->parts};
     const trd_lookahead_limits limits = limits_for(search, tree);
-    trd_budget budget =
-        trd_budget_new(search->run, work_for(search, trd_by_effort(search->run, 1.2e6, 1e6, 1e8)));
+    /* The land that boxes will cover is hard to estimate, so bisection seldom beats strips there.
+     */
+    const double share = all->estimator.reshapes && search->request->problem.counts_land ? 0.2 : 1;
+    trd_budget budget = trd_budget_new(
+        search->run, share * work_for(search, trd_by_effort(search->run, 1.2e6, 1e6, 1e8)));
     trd_tree_node *nodes = TRD_NEW(scratch, root.parts, trd_tree_node);
     if (nodes != NULL) {
         trd_greedy_tree(&all->estimator, &root, nodes);
@@ -140,7 +145,8 @@ static void list_tries(tries *all, trd_pool *pool)
     const trd_request *request = search->request;
     const int axes = search->sums->lattice.axes;
     const bool jagged = trd_wants_jagged(request);
-    /* Bisection may overfill a part, and is not exact along a single axis. */
+    /* Bisection may overfill a part, misjudges boxes that are trimmed, and is not exact along a
+     * single axis. */
     const bool needs_strips =
         jagged || isfinite(request->max_cells) || all->estimator.reshapes || axes == 1;
     /* It also suffers from coarse blocks, on which strips take little time. */
