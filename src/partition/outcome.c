@@ -119,8 +119,6 @@ toroid_status trd_solve_partition(const trd_request *request, const trd_layout *
                                   toroid_error *error)
 {
     *outcome = (trd_outcome){0};
-    TRD_TRY(
-        trd_check_support(request->method, request->features & ~(trd_features)TRD_PHASES, error));
     TRD_TRY(with_sums(request, earlier, true, run, pool, outcome, error));
     toroid_status status =
         trd_loads_of_layout(&request->problem, &outcome->layout, pool, &outcome->loads, error);

@@ -40,21 +40,14 @@ static toroid_status refuse_feature(const trd_method *method, const trd_feature 
                       method->name);
 }
 
-toroid_status trd_check_support(const trd_method *method, trd_features features,
-                                toroid_error *error)
-{
-    const trd_feature *lacking = trd_feature_beyond(features, method->supports);
-    return lacking != NULL ? refuse_feature(method, lacking, error) : TOROID_OK;
-}
-
 toroid_status trd_choose_method(const toroid_options *options, trd_features features,
                                 const trd_method **method, toroid_error *error)
 {
     *method = trd_method_of_code(options);
     TRD_TRY(*method == NULL ? trd_method_of_options(options, method, error) : TOROID_OK);
     *method = *method != NULL ? *method : default_method(features);
-    return trd_check_support(*method, features & ~(trd_features)(TRD_GHOSTS | TRD_LAND_WEIGHT),
-                             error);
+    const trd_feature *lacking = trd_feature_beyond(features, (*method)->supports);
+    return lacking != NULL ? refuse_feature(*method, lacking, error) : TOROID_OK;
 }
 
 const trd_method *trd_widest_method(trd_layout_kind kind)

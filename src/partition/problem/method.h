@@ -42,13 +42,9 @@ toroid_status trd_method_of_options(const toroid_options *options, const trd_met
                                     toroid_error *error);
 
 /* The same, but where they name none, the first that suits the features. Refuses a feature that
- * the method does not support, but for the costs under which any layout can be scored. */
+ * the method does not support. */
 toroid_status trd_choose_method(const toroid_options *options, trd_features features,
                                 const trd_method **method, toroid_error *error);
-
-/* Before a search: refuses those too. */
-toroid_status trd_check_support(const trd_method *method, trd_features features,
-                                toroid_error *error);
 
 /* The method whose class is the widest of those with this kind of layout. */
 const trd_method *trd_widest_method(trd_layout_kind kind);
