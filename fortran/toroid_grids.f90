@@ -153,7 +153,8 @@ contains
     logical, intent(in) :: reversed
     type(c_ptr) :: handle
     integer :: phase
-    allocate (state%phases(size(grid%phases)), source=c_null_ptr)
+    allocate (state%phases(size(grid%phases)))
+    state%phases(:) = c_null_ptr
     do phase = 1, size(grid%phases)
       if (state%status /= toroid_ok) return
       if (.not. allocated(grid%phases(phase)%values)) then
