@@ -145,12 +145,13 @@ static inline double least_boxes(const stack *work, int32_t start, int32_t end)
     const trd_strips *strips = work->strips;
     const trd_prefix *low = &work->prefixes[start - work->low];
     const trd_prefix *high = &work->prefixes[end - work->low];
-    const trd_content content = strips->estimator->reshapes
-                                    ? trd_cells_between(&work->scan, low, high)
-                                    : trd_between(&work->scan, low, high);
+    const bool reshapes = strips->estimator->reshapes;
+    const trd_content content =
+        reshapes ? trd_cells_between(&work->scan, low, high) : trd_between(&work->scan, low, high);
     const double by_load = trd_load_at_speed(content, strips->mean_speed) / strips->threshold;
     const double by_cells = content.cells / work->scan.sums->request->max_cells;
-    return TRD_MAX(by_load, by_cells);
+    const double by_size = reshapes ? trd_boxes_to_hold(&work->scan, low, high) : 0;
+    return TRD_MAX(TRD_MAX(by_load, by_cells), by_size);
 }
 
 static double count_strip(stack *work, int32_t before, int32_t start, int32_t end)

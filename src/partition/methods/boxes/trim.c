@@ -172,3 +172,17 @@ trd_content trd_cells_between(const trd_axis_scan *scan, const trd_prefix *low,
     const trd_box box = box_between(scan, low, high);
     return with_land(scan->sums, &box, trd_between(scan, low, high), 0);
 }
+
+double trd_boxes_to_hold(const trd_axis_scan *scan, const trd_prefix *low, const trd_prefix *high)
+{
+    const trd_prefix_sums *sums = scan->sums;
+    if (!(sums->request->features & TRD_MAX_SIZE)) {
+        return 0;
+    }
+    const trd_box box = box_between(scan, low, high);
+    double room = sums->depth;
+    for (int axis = 0; axis < sums->lattice.axes; axis++) {
+        room *= fmin(width_of(sums, &box, axis), sums->axis[axis].max_size);
+    }
+    return (high->cells - low->cells) / fmax(room, 1);
+}

@@ -26,4 +26,7 @@ trd_content trd_trimmed_between(const trd_axis_scan *scan, const trd_prefix *low
 trd_content trd_cells_between(const trd_axis_scan *scan, const trd_prefix *low,
                               const trd_prefix *high);
 
+/* The fewest boxes of "max-size" that have room for its cells; 0 without that limit. */
+double trd_boxes_to_hold(const trd_axis_scan *scan, const trd_prefix *low, const trd_prefix *high);
+
 #endif
