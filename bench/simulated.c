@@ -12,8 +12,8 @@
 static const double blas_speed = 100e9;
 static const double stencil_speed = 2e9;
 
-/* A column of the mean depth, in bytes. */
-static const double face_bytes = 35 * sizeof(double);
+/* The exchange sends each column with room for the deepest. */
+static const double face_bytes = 75 * sizeof(double);
 
 typedef struct workload {
     const char *name;

@@ -15,6 +15,7 @@ typedef struct call {
     bool rebalancing;
     trd_layout earlier;
     bool holes_expected;
+    bool had_phases;
 } call;
 
 /* Edge weights and sparse matrices are refused by the rank that has them. */
@@ -86,6 +87,7 @@ static toroid_status read_earlier(call *work, const toroid_plan *earlier,
     TRD_TRY(trd_rebalance_recast(&work->earlier, geometry, work->options, pool, error));
     work->parts = work->earlier.parts;
     work->holes_expected = trd_number_at(&earlier->root, "problem.holes") == 1;
+    work->had_phases = toroid_plan_has(earlier, "phases");
     return work->collective.rank == TRD_ROOT ? check_earlier(work) : TOROID_OK;
 }
 
@@ -125,8 +127,10 @@ static toroid_status open_local_block(call *work, const toroid_grid *grid, const
     if (grid != NULL) {
         TRD_TRY(trd_check_reading(grid, &problem->geometry, work->options, &collective->error));
     }
-    work->local_block = (trd_local_block){
-        .collective = collective, .whole = problem->geometry, .stencil = problem->stencil};
+    work->local_block = (trd_local_block){.collective = collective,
+                                          .whole = problem->geometry,
+                                          .stencil = problem->stencil,
+                                          .later_phases = work->shape.later_phases};
     trd_run_start(&work->run, work->options);
     return trd_local_block_open(&work->local_block, grid, start, work->options, &work->run);
 }
@@ -140,7 +144,7 @@ static toroid_status check_cover(const call *work, toroid_error *error)
     for (int rank = 0; rank < work->collective.size; rank++) {
         given += trd_box_cells(&local_block->whole, &local_block->box_of[rank]);
     }
-    if (given < local_block->whole.cells && given == local_block->stats.count &&
+    if (given < local_block->whole.cells && given == local_block->stats->count &&
         !work->holes_expected && rule->test == TRD_ANY_VALUE && !rule->zero_is_hole) {
         return TRD_REFUSE(error,
                           "the pieces hold %" PRId64 " of the grid's %" PRId64
@@ -177,8 +181,9 @@ static toroid_status lead(call *work, toroid_plan **plan)
     trd_pool *pool = &work->collective.pool;
     toroid_error *error = &work->collective.error;
     TRD_TRY(check_cover(work, error));
-    TRD_TRY(
-        trd_problem_settle(&work->request.problem, work->local_block.stats, work->options, error));
+    trd_statistics *stats = work->local_block.stats;
+    trd_settle_phases(&work->request.problem, stats + 1, stats);
+    TRD_TRY(trd_problem_settle(&work->request.problem, *stats, work->options, error));
     TRD_TRY(trd_request_complete(&work->request, work->parts, work->options, error));
     trd_distributed_search search = {.local_block = &work->local_block,
                                      .request = &work->request,
@@ -193,6 +198,21 @@ static toroid_status lead(call *work, toroid_plan **plan)
     return trd_plan_finish(plan, trd_pool_check(pool, "the transfers", error), error);
 }
 
+/* Collective. A rank without a piece learns of the phases from the others. */
+static toroid_status open_problem(call *work, const toroid_grid *grid)
+{
+    toroid_grid *shape = &work->shape;
+    const int own = grid != NULL ? grid->later_phases : 0;
+    MPI_Allreduce(&own, &shape->later_phases, 1, MPI_INT, MPI_MAX, work->collective.comm);
+    if (work->had_phases && shape->later_phases == 0) {
+        trd_option_clear(work->options, TRD_OPTION_COMBINE);
+    }
+    for (int phase = 0; phase < shape->later_phases; phase++) {
+        shape->phases[phase] = shape;
+    }
+    return trd_problem_open(shape, work->options, &work->request.problem, &work->collective.error);
+}
+
 /* `status` is that of reading this rank's request. */
 static toroid_status partition(call *work, toroid_status status, const toroid_grid *grid,
                                const int64_t *start, toroid_plan **plan)
@@ -201,11 +221,8 @@ static toroid_status partition(call *work, toroid_status status, const toroid_gr
     if (plan == NULL) {
         return trd_agree(collective, TRD_REFUSE(&collective->error, "`plan` is NULL"));
     }
-    if (status == TOROID_OK) {
-        status = trd_problem_open(&work->shape, work->options, &work->request.problem,
-                                  &collective->error);
-    }
     TRD_TRY(trd_agree(collective, status));
+    TRD_TRY(trd_agree(collective, open_problem(work, grid)));
     TRD_TRY(trd_agree(collective, open_local_block(work, grid, start)));
     TRD_TRY(trd_local_blocks_join(&work->local_block));
     if (collective->rank == TRD_ROOT) {

@@ -191,6 +191,9 @@ int main(int argc, char **argv)
     const int period = planned ? number_of(&run, "period", 0, 1000000) : 0;
     must(&run, toroid_options_set(run.options, "holes", "1", &run.error));
     must(&run, toroid_options_set(run.options, "periodic", "0,1", &run.error));
+    /* Land takes no work, but the exchange sends its ghosts with the others. */
+    must(&run, toroid_options_set(run.options, "stencil", "star:1", &run.error));
+    must(&run, toroid_options_set(run.options, "land-weight", "0", &run.error));
     /* A plan is made for the middle of the steps that it will last. */
     if (planned) {
         split_and_place(&m, period / 2);

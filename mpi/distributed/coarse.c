@@ -1,5 +1,7 @@
 /* A coarse grid as a problem for the serial search. Each block is a cell, and the edges between two
- * blocks are one edge, so a plan costs there what it costs on the real grid. */
+ * blocks are one edge, so a plan costs there what it costs on the real grid. With ghosts or land it
+ * costs about that: ghosts are priced as edges, and land in blocks of its own by their mean size.
+ */
 #include <math.h>
 
 #include "distributed/search.h"
@@ -8,8 +10,11 @@
 typedef struct coarse_problem {
     toroid_grid grid;
     toroid_grid edges[TRD_AXES];
+    toroid_grid phases[TRD_MOST_PHASES - 1];
     toroid_options *options;
     bool is_real;
+    double halo[TRD_AXES]; /* for a grid without edge weights */
+    double land_weight;    /* of a block that boxes may leave out; negative if that is free */
 } coarse_problem;
 
 static toroid_grid channel_of(const trd_geometry *geometry, const double *sums)
@@ -22,16 +27,97 @@ static toroid_grid channel_of(const trd_geometry *geometry, const double *sums)
     return grid;
 }
 
-/* Turns counts of edges into weights. Two slabs have one edge between them, even on a ring. */
-static void weigh_edges(const trd_geometry *geometry, int axis, double halo, double *edges)
+/* The weight of a block's edges to the next along an axis. */
+static double weight_of_edges(const trd_problem *problem, const trd_box *block, int axis,
+                              const double *sums)
 {
+    const double volume = (double)trd_box_cells(&problem->geometry, block);
+    const double face = volume / (block->high[axis] - block->low[axis]);
+    const double edges = problem->counts_land ? face : sums[TRD_BLOCK_EDGES + axis];
+    if (!problem->stencil.ghosts) {
+        return edges * problem->halo[axis];
+    }
+    const double cells = problem->counts_land ? volume : fmax(sums[TRD_BLOCK_CELLS], 1);
+    const double mean = sums[TRD_BLOCK_WEIGHT] / cells / problem->phases.count;
+    return edges * problem->stencil.width[axis] * trd_ghost_price(problem, mean);
+}
+
+/* Turns counts of edges into weights, and takes their mean. Two slabs have one edge between them,
+ * even on a ring. */
+static void weigh_edges(const trd_problem *problem, const trd_coarse_grid *coarse, int axis,
+                        coarse_problem *made)
+{
+    const trd_geometry *geometry = &made->grid.geometry;
     const int64_t channels = TRD_BLOCK_EDGES + geometry->axes;
-    for (int64_t block = 0; block < geometry->cells; block++) {
-        if (geometry->side[axis] == 2 && trd_coordinate(geometry, block, axis) == 0) {
+    double *edges = coarse->block_sums + TRD_BLOCK_EDGES + axis;
+    made->halo[axis] = 0;
+    for (int64_t block = geometry->cells - 1; block >= 0; block--) {
+        const trd_box box = trd_tile_box(geometry->axes, &coarse->lattice, block);
+        edges[block * channels] =
+            weight_of_edges(problem, &box, axis, coarse->block_sums + block * channels);
+        made->halo[axis] += edges[block * channels] / (double)geometry->cells;
+        if (geometry->side[axis] == 2 && box.low[axis] == 0 &&
+            trd_is_ring(&problem->stencil, axis)) {
             edges[block * channels] += edges[(block + geometry->stride[axis]) * channels];
         }
-        edges[block * channels] *= halo;
     }
+    made->edges[axis] = channel_of(geometry, edges);
+}
+
+/* Adds its land to each block's weight, `times` over. */
+static void add_land(const trd_problem *problem, const trd_cuts *lattice, int times, double *sums)
+{
+    const int axes = problem->geometry.axes;
+    const int64_t blocks = trd_tile_count(axes, lattice->slabs);
+    for (int64_t block = 0; block < blocks && problem->land_weight > 0; block++) {
+        const trd_box box = trd_tile_box(axes, lattice, block);
+        double *own = sums + block * (TRD_BLOCK_EDGES + axes);
+        const double holes = (double)trd_box_cells(&problem->geometry, &box) - own[TRD_BLOCK_CELLS];
+        own[TRD_BLOCK_WEIGHT] += times * problem->land_weight * holes;
+    }
+}
+
+/* Blocks of land alone are holes, unless they have a weight and every plan covers them. */
+static void mark_holes(const trd_request *request, const trd_coarse_grid *coarse,
+                       coarse_problem *made)
+{
+    const trd_problem *problem = &request->problem;
+    const bool priced = problem->counts_land && !made->is_real;
+    const int64_t blocks = priced && request->method->covers_grid ? 0 : made->grid.geometry.cells;
+    double holes = 0;
+    double weight = 0;
+    for (int64_t block = 0; block < blocks; block++) {
+        const double *sums =
+            coarse->block_sums + block * (TRD_BLOCK_EDGES + problem->geometry.axes);
+        if (sums[TRD_BLOCK_CELLS] == 0) {
+            made->grid.absent[block] = TRD_MASKED;
+            weight += sums[TRD_BLOCK_WEIGHT] / problem->phases.count;
+            holes++;
+        }
+    }
+    made->land_weight = priced && holes > 0 ? weight / holes : -1;
+}
+
+/* Replaces the summed weights with those of each phase. */
+static toroid_status add_phases(const trd_distributed_search *search, const trd_coarse_grid *coarse,
+                                trd_pool *pool, coarse_problem *made)
+{
+    const trd_problem *problem = &search->request->problem;
+    const trd_geometry geometry = made->grid.geometry;
+    for (int phase = 0; phase < problem->phases.listed; phase++) {
+        const trd_local_block alone = trd_local_block_of_phase(search->local_block, phase);
+        double *sums = NULL;
+        TRD_TRY(trd_ask_blocks(&alone, &coarse->lattice, pool, &sums));
+        add_land(problem, &coarse->lattice, !made->is_real, sums);
+        const toroid_grid weights = channel_of(&geometry, sums + TRD_BLOCK_WEIGHT);
+        if (phase == 0) {
+            made->grid.values = weights.values;
+        } else {
+            made->phases[phase - 1] = weights;
+            made->grid.phases[made->grid.later_phases++] = &made->phases[phase - 1];
+        }
+    }
+    return TOROID_OK;
 }
 
 static toroid_status make_grid(const trd_distributed_search *search, const trd_coarse_grid *coarse,
@@ -42,6 +128,7 @@ static toroid_status make_grid(const trd_distributed_search *search, const trd_c
     int64_t sides[TRD_AXES] = {0};
     for (int axis = 0; axis < axes; axis++) {
         sides[axis] = coarse->lattice.slabs[axis];
+        made->halo[axis] = problem->halo[axis];
     }
     trd_geometry geometry;
     TRD_TRY(trd_geometry_make(axes, sides, &geometry, search->error));
@@ -49,17 +136,15 @@ static toroid_status make_grid(const trd_distributed_search *search, const trd_c
     made->grid = channel_of(&geometry, coarse->block_sums + TRD_BLOCK_WEIGHT);
     made->grid.absent = TRD_NEW(pool, geometry.cells, uint8_t);
     TRD_TRY(trd_pool_check(pool, "the coarse grid", search->error));
-    for (int64_t block = 0; block < geometry.cells; block++) {
-        made->grid.absent[block] =
-            coarse->block_sums[block * (TRD_BLOCK_EDGES + axes) + TRD_BLOCK_CELLS] == 0;
-    }
+    add_land(problem, &coarse->lattice, made->is_real ? 0 : problem->phases.count,
+             coarse->block_sums);
+    mark_holes(search->request, coarse, made);
     for (int axis = 0; axis < axes && !made->is_real; axis++) {
-        double *edges = coarse->block_sums + TRD_BLOCK_EDGES + axis;
-        weigh_edges(&geometry, axis, problem->halo[axis], edges);
-        made->edges[axis] = channel_of(&geometry, edges);
-        made->grid.edges[axis] = &made->edges[axis];
+        weigh_edges(problem, coarse, axis, made);
+        /* A land weight cannot go with edge weights, so their mean stands in. */
+        made->grid.edges[axis] = made->land_weight < 0 ? &made->edges[axis] : NULL;
     }
-    return TOROID_OK;
+    return add_phases(search, coarse, pool, made);
 }
 
 static toroid_status set_per_axis(toroid_options *options, trd_option_id id, int axes,
@@ -96,6 +181,13 @@ static toroid_status make_options(const trd_distributed_search *search,
     }
     if (!made->is_real) {
         TRD_TRY(trd_option_set(made->options, TRD_OPTION_FOLD, "none", error));
+        trd_option_clear(made->options, TRD_OPTION_STENCIL);
+        trd_option_clear(made->options, TRD_OPTION_GHOST_WEIGHT);
+        trd_option_clear(made->options, TRD_OPTION_LAND_WEIGHT);
+    }
+    if (made->land_weight >= 0) {
+        TRD_TRY(
+            trd_option_set_real(made->options, TRD_OPTION_LAND_WEIGHT, made->land_weight, error));
     }
     toroid_options_set_progress(made->options, poll_real_run, search->run);
     if (start != NULL && start->kind == TRD_BY_CUTS) {
@@ -104,7 +196,7 @@ static toroid_status make_options(const trd_distributed_search *search,
     if (search->earlier == NULL) {
         TRD_TRY(trd_option_set_real(made->options, TRD_OPTION_MOVE_COST, 0, error));
     }
-    TRD_TRY(trd_option_set_list(made->options, TRD_OPTION_HALO, problem->halo, axes, error));
+    TRD_TRY(trd_option_set_list(made->options, TRD_OPTION_HALO, made->halo, axes, error));
     return set_per_axis(made->options, TRD_OPTION_MIN_WIDTH, axes, coarse->min_width, error);
 }
 

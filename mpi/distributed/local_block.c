@@ -39,6 +39,14 @@ const double *trd_weights_of_row(const trd_local_block *local_block, const trd_r
     return local_block->row;
 }
 
+trd_local_block trd_local_block_of_phase(const trd_local_block *local_block, int phase)
+{
+    trd_local_block alone = *local_block;
+    alone.local = trd_phase_alone(&local_block->local, phase);
+    alone.only_phase = phase + 1;
+    return alone;
+}
+
 static toroid_status find_box(trd_local_block *local_block, const toroid_grid *grid,
                               const int64_t *start, toroid_error *error)
 {
@@ -46,8 +54,9 @@ static toroid_status find_box(trd_local_block *local_block, const toroid_grid *g
     if (grid->sparse || start == NULL) {
         return TRD_REFUSE(error, "a piece must be a dense grid, and needs a `start`");
     }
-    if (grid->later_phases > 0) {
-        return TRD_REFUSE(error, "a piece cannot have several phases");
+    if (grid->later_phases != local_block->later_phases) {
+        return TRD_REFUSE(error, "the piece has only %d of the %d phases that another has",
+                          grid->later_phases + 1, local_block->later_phases + 1);
     }
     if (grid->geometry.axes != whole->axes) {
         return TRD_REFUSE(error, "the piece has %d axes, but the whole grid has %d",
@@ -111,8 +120,10 @@ toroid_status trd_local_block_open(trd_local_block *local_block, const toroid_gr
     }
     TRD_TRY(find_box(local_block, grid, start, error));
     TRD_TRY(trd_problem_open_block(grid, options, &local_block->local, error));
+    TRD_TRY(trd_phase_statistics(&local_block->local, &local_block->whole, local_block->box.low,
+                                 run, local_block->stats + 1, error));
     TRD_TRY(trd_block_statistics(&local_block->local, &local_block->whole, local_block->box.low,
-                                 run, &local_block->stats, error));
+                                 run, local_block->stats, error));
     local_block->marks = TRD_NEW(pool, grid->geometry.cells, uint8_t);
     local_block->row = TRD_NEW(pool, grid->geometry.row_length, double);
     TRD_TRY(trd_pool_check(pool, "the edges of the piece", error));
@@ -212,6 +223,21 @@ static void mark_outer_edges(const trd_local_block *local_block, int axis, int i
     }
 }
 
+/* `all` has room on the root for those of every rank. */
+static void merge_statistics(const trd_local_block *local_block, trd_statistics *all,
+                             trd_statistics *stats)
+{
+    const trd_collective *collective = local_block->collective;
+    MPI_Gather(stats, sizeof *all, MPI_BYTE, all, sizeof *all, MPI_BYTE, TRD_ROOT,
+               collective->comm);
+    *stats = trd_statistics_of_no_block(&local_block->whole);
+    for (int rank = 0; rank < collective->size && collective->rank == TRD_ROOT; rank++) {
+        if (trd_box_cells(&local_block->whole, &local_block->box_of[rank]) > 0) {
+            trd_statistics_merge(stats, &all[rank]);
+        }
+    }
+}
+
 static toroid_status join(trd_local_block *local_block, trd_pool *scratch)
 {
     trd_collective *collective = local_block->collective;
@@ -239,13 +265,8 @@ static toroid_status join(trd_local_block *local_block, trd_pool *scratch)
         }
     }
 
-    MPI_Gather(&local_block->stats, sizeof *all_stats, MPI_BYTE, all_stats, sizeof *all_stats,
-               MPI_BYTE, TRD_ROOT, collective->comm);
-    local_block->stats = trd_statistics_of_no_block(&local_block->whole);
-    for (int rank = 0; rank < collective->size && collective->rank == TRD_ROOT; rank++) {
-        if (trd_box_cells(&local_block->whole, &local_block->box_of[rank]) > 0) {
-            trd_statistics_merge(&local_block->stats, &all_stats[rank]);
-        }
+    for (int at = 0; at <= local_block->later_phases + (local_block->later_phases > 0); at++) {
+        merge_statistics(local_block, all_stats, &local_block->stats[at]);
     }
     return TOROID_OK;
 }

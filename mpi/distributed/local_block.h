@@ -4,7 +4,7 @@
 
 #include "collective.h"
 #include "distributed/overlaps.h"
-#include "partition/problem/statistics.h"
+#include "partition/problem/phases.h"
 
 /* In a cell's marks, bit a says that an edge leads on along axis a. */
 enum { TRD_EXISTS_BIT = 7 };
@@ -12,23 +12,29 @@ enum { TRD_EXISTS_BIT = 7 };
 typedef struct trd_local_block {
     trd_collective *collective;
     trd_geometry whole;
-    trd_stencil stencil;  /* of the whole grid */
-    trd_box box;          /* in the whole grid; empty for a rank without cells */
-    trd_box *box_of;      /* every rank's */
-    trd_problem local;    /* only its grid, geometry and weighting */
-    trd_statistics stats; /* on the root, that of the whole grid */
+    trd_stencil stencil; /* of the whole grid */
+    trd_box box;         /* in the whole grid; empty for a rank without cells */
+    trd_box *box_of;     /* every rank's */
+    trd_problem local;   /* only its grid, geometry, weighting and phases */
+    int later_phases;    /* of the whole grid */
+    int only_phase;      /* whose weights are summed, plus 1; 0 for those of all the phases */
+    /* Of the summed weights, and then of each phase's. On the root, those of the whole grid. */
+    trd_statistics stats[1 + TRD_MOST_PHASES];
     uint8_t *marks;
     double *row;
 } trd_local_block;
 
-/* Checks and sums up this rank's own input. `local_block` has its collective, `whole` and
- * `stencil`. */
+/* Checks and sums up this rank's own input. `local_block` has its collective, `whole`,
+ * `stencil` and `later_phases`. */
 toroid_status trd_local_block_open(trd_local_block *local_block, const toroid_grid *grid,
                                    const int64_t *start, const toroid_options *options,
                                    trd_run *run);
 
 /* Collective: refuses local blocks that overlap, adds up the statistics, and finds every edge. */
 toroid_status trd_local_blocks_join(trd_local_block *local_block);
+
+/* The same block, with the weights of one phase. */
+trd_local_block trd_local_block_of_phase(const trd_local_block *local_block, int phase);
 
 /* Walks the rows of the local block that lie in a box:
  *

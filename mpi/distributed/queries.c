@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "partition/problem/loads.h"
 
-typedef enum topic { DISMISSED, AMOUNTS, BLOCKS, ENTROPY_SUMS } topic;
+typedef enum topic { DISMISSED, AMOUNTS, BLOCKS, ENTROPY_SUMS, TOPICS } topic;
 
 enum { QUERY, REPLY };
 
@@ -58,8 +58,10 @@ static toroid_status exchange(const query_batch *work, trd_pool *scratch)
 /* A failure reaches the root too, which decides what follows. */
 void trd_serve_root(const trd_local_block *local_block)
 {
-    query_batch work = {.local_block = local_block};
-    while ((work.topic = (topic)trd_await_root(local_block->collective, DISMISSED)) != DISMISSED) {
+    for (int32_t word; (word = trd_await_root(local_block->collective, DISMISSED)) != DISMISSED;) {
+        const trd_local_block asked =
+            word < TOPICS ? *local_block : trd_local_block_of_phase(local_block, word / TOPICS - 1);
+        const query_batch work = {.local_block = &asked, .topic = (topic)(word % TOPICS)};
         trd_pool scratch = {0};
         exchange(&work, &scratch);
         trd_pool_free(&scratch);
@@ -110,7 +112,7 @@ static toroid_status ask(query_batch *work)
     }
     work->replies = TRD_NEW(work->pool, total[REPLY], char);
     TRD_TRY(trd_pool_check(work->pool, "the replies of the ranks", &collective->error));
-    trd_await_root(collective, (int32_t)work->topic);
+    trd_await_root(collective, (int32_t)work->topic + TOPICS * work->local_block->only_phase);
     trd_pool scratch = {0};
     const toroid_status status = exchange(work, &scratch);
     trd_pool_free(&scratch);
@@ -134,8 +136,7 @@ static toroid_status ask_amounts(const trd_local_block *local_block, trd_boxes b
     TRD_TRY(ask(&work));
     const trd_amount *replies = (const trd_amount *)work.replies;
     for (int64_t at = 0; at < shares.count; at++) {
-        amounts[shares.list[at].second].count += replies[at].count;
-        amounts[shares.list[at].second].weight += replies[at].weight;
+        trd_amount_add(&amounts[shares.list[at].second], &replies[at]);
     }
     return TOROID_OK;
 }

@@ -9,7 +9,7 @@
 /* For every rank but the root. */
 void trd_serve_root(const trd_local_block *local_block);
 
-/* The rest is for the root. */
+/* The rest is for the root. The ranks weigh their cells by the phase that its block has. */
 void trd_dismiss_ranks(const trd_local_block *local_block);
 
 /* What lies in each box. `axis` has an entry for each, as in trd_query; NULL asks for the cells. */

@@ -22,16 +22,53 @@ static double add_weights(const double *weights, int32_t count)
     return sum;
 }
 
+void trd_amount_add(trd_amount *sum, const trd_amount *more)
+{
+    if (sum->count == 0) {
+        sum->hull = more->hull;
+    }
+    for (int axis = 0; axis < TRD_AXES && more->count > 0; axis++) {
+        sum->hull.low[axis] = TRD_MIN(sum->hull.low[axis], more->hull.low[axis]);
+        sum->hull.high[axis] = TRD_MAX(sum->hull.high[axis], more->hull.high[axis]);
+    }
+    sum->count += more->count;
+    sum->weight += more->weight;
+}
+
+/* The row has a cell. */
+static trd_box hull_of_row(const trd_rows *rows, const uint8_t *marks)
+{
+    const int last = rows->local->axes - 1;
+    int32_t first = 0;
+    int32_t end = rows->length;
+    while (!(marks[first] >> TRD_EXISTS_BIT)) {
+        first++;
+    }
+    while (!(marks[end - 1] >> TRD_EXISTS_BIT)) {
+        end--;
+    }
+    trd_box hull = {0};
+    for (int axis = 0; axis <= last; axis++) {
+        hull.low[axis] = rows->place[axis] + (axis == last ? first : 0);
+        hull.high[axis] = rows->place[axis] + (axis == last ? end : 1);
+    }
+    return hull;
+}
+
 trd_amount trd_reply_to_query(const trd_local_block *local_block, const trd_query *query)
 {
     const bool of_cells = query->axis == TRD_OF_CELLS;
-    trd_amount amount = {0, 0};
+    trd_amount amount = {0};
     for (trd_rows rows = trd_rows_in(local_block, &query->box); rows.length > 0;
          trd_next_row(&rows)) {
-        amount.count += count_marks(local_block->marks + rows.cell, rows.length,
-                                    of_cells ? TRD_EXISTS_BIT : query->axis);
-        amount.weight +=
-            of_cells ? add_weights(trd_weights_of_row(local_block, &rows), rows.length) : 0;
+        const uint8_t *marks = local_block->marks + rows.cell;
+        trd_amount row = {
+            .count = count_marks(marks, rows.length, of_cells ? TRD_EXISTS_BIT : query->axis)};
+        if (of_cells && row.count > 0) {
+            row.weight = add_weights(trd_weights_of_row(local_block, &rows), rows.length);
+            row.hull = hull_of_row(&rows, marks);
+        }
+        trd_amount_add(&amount, &row);
     }
     return amount;
 }

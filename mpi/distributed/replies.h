@@ -16,7 +16,10 @@ typedef struct trd_query {
 typedef struct trd_amount {
     int64_t count;
     double weight; /* of cells; 0 for edges */
+    trd_box hull;  /* the least box round the cells, if there are any */
 } trd_amount;
+
+void trd_amount_add(trd_amount *sum, const trd_amount *more);
 
 trd_amount trd_reply_to_query(const trd_local_block *local_block, const trd_query *query);
 

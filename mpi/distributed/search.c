@@ -54,7 +54,7 @@ static toroid_status solve_overall(trd_distributed_search *search, int64_t block
     *is_real = trd_tile_count(whole->axes, coarse.lattice.slabs) == whole->cells;
     TRD_TRY(trd_solve_coarse(search, &coarse, search->earlier, scratch, &layout));
     trd_pool_release(scratch, coarse.block_sums);
-    TRD_TRY(trd_offer_layout(search, &layout, scratch, &measured));
+    TRD_TRY(trd_offer_trimmed(search, &layout, scratch, &measured));
     if (*is_real || layout.kind == TRD_BY_CUTS || is_done(search)) {
         return TOROID_OK;
     }

@@ -9,10 +9,11 @@
 #include "distributed/queries.h"
 #include "partition/outcome.h"
 
-/* What the search can take. bound.c says which of them its bounds hold with. */
+/* What the search can take. bounds/summed.c says which of them its bounds hold with. */
 enum {
     TRD_DISTRIBUTED_FEATURES = TRD_HOLES | TRD_PERIODIC_AXES | TRD_SPEEDS | TRD_NEIGHBOUR_COST |
-                               TRD_BLOCKS | TRD_MIN_WIDTH | TRD_PROCESS_GRID
+                               TRD_GHOSTS | TRD_LAND_WEIGHT | TRD_PHASES | TRD_BLOCKS |
+                               TRD_MIN_WIDTH | TRD_PROCESS_GRID
 };
 
 typedef struct trd_distributed_search {
@@ -37,8 +38,9 @@ toroid_status trd_distributed_bound(trd_distributed_search *search);
 
 typedef struct trd_measured_plan {
     trd_loads loads;
-    trd_moves moves; /* if rebalancing */
-    bool covers;     /* every cell is in a box */
+    trd_moves moves;            /* if rebalancing */
+    const trd_amount *contents; /* of each box */
+    bool covers;                /* every cell is in a box */
 } trd_measured_plan;
 
 toroid_status trd_measure_layout(const trd_distributed_search *search, const trd_layout *layout,
@@ -47,6 +49,19 @@ toroid_status trd_measure_layout(const trd_distributed_search *search, const trd
 /* Measures a layout, and keeps a copy if it is valid and the best so far. */
 toroid_status trd_offer_layout(trd_distributed_search *search, const trd_layout *layout,
                                trd_pool *pool, trd_measured_plan *measured);
+
+/* The same, and where land costs, also with the boxes trimmed to their cells. `measured` is of the
+ * cheaper. */
+toroid_status trd_offer_trimmed(trd_distributed_search *search, const trd_layout *layout,
+                                trd_pool *pool, trd_measured_plan *measured);
+
+/* The weight of what a box holds, land included. */
+static inline double trd_weight_with_land(const trd_problem *problem, const trd_box *box,
+                                          const trd_amount *content)
+{
+    const int64_t holes = trd_box_cells(&problem->geometry, box) - content->count;
+    return content->weight + problem->land_weight * (double)holes;
+}
 
 /* A coarse grid: the cuts between its blocks, and their sums. */
 typedef struct trd_coarse_grid {

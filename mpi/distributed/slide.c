@@ -243,8 +243,11 @@ static toroid_status weigh_bands(slider *work, const trd_loads *loads, double re
     for (int32_t at = 0; at < count; at++) {
         const int axis = at % kinds / 4;
         const int32_t layers = bands.boxes[at].high[axis] - bands.boxes[at].low[axis];
-        work->leaves[at / kinds].density[axis][at / 2 % 2][at % 2] =
-            amounts[at].weight / TRD_MAX(layers, 1);
+        /* A band of land alone is trimmed off, unless the boxes must cover the grid. */
+        const bool kept = amounts[at].count > 0 || sums->request->method->covers_grid;
+        const double weight =
+            kept ? trd_weight_with_land(&sums->request->problem, &real.boxes[at], &amounts[at]) : 0;
+        work->leaves[at / kinds].density[axis][at / 2 % 2][at % 2] = weight / TRD_MAX(layers, 1);
     }
     return TOROID_OK;
 }
@@ -266,7 +269,7 @@ static toroid_status offer_tree(slider *work, trd_pool *scratch, trd_measured_pl
     trd_boxes_by_part(&work->tree, work->tree.nodes, work->room, work->boxes);
     const trd_layout layout = trd_layout_on_grid(work->sums, &on_lattice, scratch);
     TRD_TRY(trd_pool_check(scratch, "the boxes", work->search->error));
-    return trd_offer_layout(work->search, &layout, scratch, measured);
+    return trd_offer_trimmed(work->search, &layout, scratch, measured);
 }
 
 /* False if no wall moved. */

@@ -89,7 +89,8 @@ class PartitionPlan(ProvenPlan):
         """The boxes that fill a part's ghosts or, with `sent`, those whose cells come from it.
 
         A row fills the ghosts of "part" at "start" with the cells of "from" at "source". Both boxes
-        have this "size", and "mirrored" reverses both axes. `stencil` and `fold` replace the plan's.
+        have this "size", and "mirrored" reverses both axes. `stencil` and `fold` replace those of
+        the plan.
         """
         if (stencil, fold) not in self._halos:
             options = new_options("partition", {"stencil": stencil, "fold": fold})

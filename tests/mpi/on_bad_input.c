@@ -11,6 +11,7 @@ typedef struct slab {
     double values[ROWS * COLUMNS];
     int64_t sides[2];
     int64_t start[2];
+    bool has_phase;
     bool absent;
     const char *options;
 } slab;
@@ -38,12 +39,19 @@ static toroid_status partition(const slab *own, int parts, toroid_error *failure
     toroid_options *options = options_of("effort=fast %s", own->options);
     assert_ok(toroid_grid_borrow(own->values, TOROID_DOUBLE, 2, (int64_t[]){ROWS, COLUMNS}, NULL,
                                  &piece, &error));
+    toroid_grid *phase = NULL;
+    if (own->has_phase) {
+        assert_ok(toroid_grid_borrow(own->values, TOROID_DOUBLE, 2, (int64_t[]){ROWS, COLUMNS},
+                                     NULL, &phase, &error));
+        assert_ok(toroid_grid_add_phase(piece, phase, &error));
+    }
     const toroid_status status =
         toroid_mpi_partition(MPI_COMM_WORLD, 2, own->sides, own->absent ? NULL : piece, own->start,
                              parts, options, &plan, failure);
     assert_true((plan != NULL) == (status == TOROID_OK));
     toroid_plan_free(plan);
     toroid_grid_free(piece);
+    toroid_grid_free(phase);
     toroid_options_free(options);
     return status;
 }
@@ -102,6 +110,15 @@ TEST(requests_that_cannot_be_met_are_refused)
     assert_all_fail(partition(&own, 1000, &error), TOROID_BAD_INPUT, "more parts than cells");
     own.options = is_last() ? "method=free" : "";
     assert_all_fail(partition(&own, 2, &error), TOROID_BAD_INPUT, "needs the whole grid");
+    own.options = "max-size=3";
+    assert_all_fail(partition(&own, 2, &error), TOROID_BAD_INPUT, "--max-size needs the whole");
+    own.options = "combine=max";
+    assert_all_fail(partition(&own, 2, &error), TOROID_BAD_INPUT, "no meaning without --phases");
+    own.options = "";
+    own.has_phase = is_last();
+    if (ranks > 1) {
+        assert_all_fail(partition(&own, 2, &error), TOROID_BAD_INPUT, "only 1 of the 2 phases");
+    }
 }
 
 TEST(null_arguments_on_one_rank_are_refused)

@@ -4,6 +4,7 @@
 
 #include "distributed/search.h"
 #include "ranks.h"
+#include "support/best_parts.h"
 
 static trd_bound spread_bound(const dealt *grid, const toroid_grid *whole, int parts,
                               const toroid_options *options)
@@ -17,7 +18,8 @@ static trd_bound spread_bound(const dealt *grid, const toroid_grid *whole, int p
     assert_ok(trd_request_complete(&request, parts, options, &error));
     trd_local_block local_block = {.collective = &collective,
                                    .whole = request.problem.geometry,
-                                   .stencil = request.problem.stencil};
+                                   .stencil = request.problem.stencil,
+                                   .later_phases = whole->later_phases};
     assert_ok(
         trd_local_block_open(&local_block, grid->piece, grid->start[own_rank], options, &run));
     assert_ok(trd_local_blocks_join(&local_block));
@@ -102,6 +104,33 @@ TEST(no_assignment_costs_less_than_the_bound)
     assert_true(own_rank > 0 || by_entropy >= 10);
 }
 
+/* With ghosts, the bound is for boxes alone. */
+TEST(no_boxes_cost_less_than_the_bound_with_ghosts_land_and_phases)
+{
+    static const unsigned costs[] = {TINY_GHOSTS, TINY_GHOSTS | TINY_FOLD, TINY_PHASES,
+                                     TINY_GHOSTS | TINY_PHASES};
+    trd_random random = trd_random_new((uint64_t)ranks, 1);
+    int by_entropy = 0;
+    for (int trial = 0; trial < 400; trial++) {
+        tiny problem = tiny_random(&random, 12, 3, TINY_SPEEDS | costs[trial % TRD_COUNT(costs)]);
+        problem.wrap = false;
+        tiny_input input = tiny_open(&problem, "");
+        const dealt grid = deal_tiny(&random, &problem);
+        const trd_bound bound = spread_bound(&grid, input.grid, problem.parts, input.options);
+        if (own_rank == 0) {
+            const double least = best_boxes(&problem, false);
+            if (bound.value > least * (1 + 1e-13)) {
+                fail_msg("trial %d: %s is %.17g, but a plan costs %.17g", trial, bound.method,
+                         bound.value, least);
+            }
+            by_entropy += strstr(bound.method, "entropy") != NULL;
+        }
+        free_dealt(&grid);
+        tiny_close(&input);
+    }
+    assert_true(own_rank > 0 || by_entropy >= 40);
+}
+
 /* Sixteen squares of 30 x 30 cells cost 900 + 120 each. The bound gives away the seams alone. */
 TEST(the_bound_is_near_the_optimum_of_an_even_torus)
 {
@@ -127,6 +156,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_assignment_costs_less_than_the_bound),
+        cmocka_unit_test(no_boxes_cost_less_than_the_bound_with_ghosts_land_and_phases),
         cmocka_unit_test(the_bound_is_near_the_optimum_of_an_even_torus),
     };
     return run_on_ranks(tests, TRD_COUNT(tests));

@@ -85,7 +85,7 @@ static void check_rebalance(trd_random *random, tiny *problem, const tiny_input 
     for (int cell = 0; cell < problem->cells / 3; cell++) {
         problem->weight[cell] *= 3;
     }
-    const dealt grid = deal(random, problem->weight, problem->axes, problem->side);
+    const dealt grid = deal_tiny(random, problem);
     toroid_plan *plan = NULL;
     toroid_options *options = options_of("effort=fast gather=1");
     assert_ok(toroid_mpi_rebalance(MPI_COMM_WORLD, grid.piece, grid.start[own_rank], earlier,
@@ -97,21 +97,23 @@ static void check_rebalance(trd_random *random, tiny *problem, const tiny_input 
     toroid_options_free(options);
     assert_true(number_in(plan, "cost") <= number_in(plan, "rebalance.earlier_cost"));
     toroid_plan_free(plan);
-    toroid_grid_free(grid.piece);
+    free_dealt(&grid);
 }
 
-TEST(random_plans_are_what_they_claim)
+/* `costs` are the features that the problems have beyond edges and a fold. */
+static void check_random_plans(unsigned costs)
 {
-    trd_random random = trd_random_new((uint64_t)ranks, 0);
+    trd_random random = trd_random_new((uint64_t)ranks, costs);
     int planned = 0;
     for (int trial = 0; trial < TRIALS; trial++) {
-        tiny problem = tiny_random(&random, trial % 4 ? TINY_CELLS : 12, 6,
-                                   (TINY_ALL & ~TINY_EDGES) | (trial % 5 < 2 ? TINY_FOLD : 0));
+        tiny problem =
+            tiny_random(&random, trial % 4 ? TINY_CELLS : 12, 6,
+                        (TINY_ALL & ~TINY_EDGES) | (trial % 5 < 2 ? TINY_FOLD : 0) | costs);
         problem.wrap = false;
         problem.max_cells = 0;
         tiny_input input = tiny_open(&problem, "effort=fast gather=1");
         assert_ok(toroid_options_set(input.options, "method", methods[trial % 3], &error));
-        const dealt grid = deal(&random, problem.weight, problem.axes, problem.side);
+        const dealt grid = deal_tiny(&random, &problem);
         const double serial = serial_cost(input.grid, problem.parts, input.options);
         toroid_plan *plan = NULL;
         if (isfinite(serial)) {
@@ -121,10 +123,22 @@ TEST(random_plans_are_what_they_claim)
             planned++;
         }
         toroid_plan_free(plan);
-        toroid_grid_free(grid.piece);
+        free_dealt(&grid);
         tiny_close(&input);
     }
     assert_true(planned > TRIALS / 2);
+}
+
+TEST(random_plans_are_what_they_claim)
+{
+    check_random_plans(0);
+}
+
+TEST(so_are_those_with_ghosts_land_and_phases)
+{
+    check_random_plans(TINY_GHOSTS);
+    check_random_plans(TINY_PHASES);
+    check_random_plans(TINY_GHOSTS | TINY_PHASES);
 }
 
 /* A sea with an island and a hot spot. */
@@ -189,6 +203,44 @@ TEST(a_coarse_grid_leads_to_within_three_percent_of_the_serial_plan)
         toroid_options_free(options);
     }
     close_sea(&water);
+}
+
+TEST(ghosts_land_and_phases_come_near_the_serial_plan_too)
+{
+    static sea water;
+    static sea later;
+    open_sea(&water, 50);
+    open_sea(&later, 170);
+    toroid_grid *phase = NULL;
+    for (int at = 0; at < 2 * TRD_COUNT(methods); at++) {
+        if (at == TRD_COUNT(methods)) {
+            trd_random same = trd_random_new(1, 0);
+            trd_random random = same;
+            toroid_grid_free(water.grid.piece);
+            water.grid = deal(&random, water.weight, 2, later.grid.side);
+            phase = deal(&same, later.weight, 2, later.grid.side).piece;
+            assert_ok(toroid_grid_add_phase(water.whole, later.whole, &error));
+            assert_ok(phase != NULL ? toroid_grid_add_phase(water.grid.piece, phase, &error)
+                                    : TOROID_OK);
+        }
+        toroid_options *options =
+            options_of("method=%s holes periodic=0,1 effort=fast gather=4000 stencil=box:2 "
+                       "ghost-weight=0.25 land-weight=3",
+                       methods[at % TRD_COUNT(methods)]);
+        toroid_plan *plan = NULL;
+        assert_ok(partition_dealt(&water.grid, PARTS, options, &plan, &error));
+        const double serial = serial_cost(water.whole, PARTS, options);
+        assert_in_range(number_in(plan, "cost"), 1, 1.05 * serial);
+        assert_in_range(number_in(plan, "lower_bound"), 0.6 * serial, serial);
+        if (own_rank == ranks - 1) {
+            assert_ok(toroid_partition_verify(plan, water.whole, NULL, NULL, &error));
+        }
+        toroid_plan_free(plan);
+        toroid_options_free(options);
+    }
+    close_sea(&water);
+    close_sea(&later);
+    toroid_grid_free(phase);
 }
 
 /* Weight on a diagonal leaves most tiles of a squarer process grid light. */
@@ -286,7 +338,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_plans_are_what_they_claim),
+        cmocka_unit_test(so_are_those_with_ghosts_land_and_phases),
         cmocka_unit_test(a_coarse_grid_leads_to_within_three_percent_of_the_serial_plan),
+        cmocka_unit_test(ghosts_land_and_phases_come_near_the_serial_plan_too),
         cmocka_unit_test(strips_thinner_than_square_blocks_are_found),
         cmocka_unit_test(rebalancing_keeps_the_part_numbers_and_heeds_the_price),
         cmocka_unit_test(by_default_each_rank_gets_a_part),

@@ -98,6 +98,26 @@ dealt deal(trd_random *random, const double *values, int axes, const int64_t *si
     return grid;
 }
 
+dealt deal_tiny(trd_random *random, const tiny *problem)
+{
+    const trd_random start = *random;
+    dealt grid = deal(random, problem->weight, problem->axes, problem->side);
+    for (int phase = 0; phase < problem->later_phases && grid.piece != NULL; phase++) {
+        trd_random same = start;
+        grid.phases[phase] = deal(&same, problem->phase[phase], problem->axes, problem->side).piece;
+        assert_ok(toroid_grid_add_phase(grid.piece, grid.phases[phase], &error));
+    }
+    return grid;
+}
+
+void free_dealt(const dealt *grid)
+{
+    toroid_grid_free(grid->piece);
+    for (int phase = 0; phase < TINY_LATER_PHASES; phase++) {
+        toroid_grid_free(grid->phases[phase]);
+    }
+}
+
 toroid_status partition_dealt(const dealt *grid, int64_t parts, const toroid_options *options,
                               toroid_plan **plan, toroid_error *error)
 {

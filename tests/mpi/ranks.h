@@ -32,11 +32,16 @@ typedef struct dealt {
     int64_t start[MOST_RANKS][TINY_AXES];
     int64_t size[MOST_RANKS][TINY_AXES];
     toroid_grid *piece; /* NULL on a rank without cells */
+    toroid_grid *phases[TINY_LATER_PHASES];
 } dealt;
 
 /* Cuts the grid at random. Of three or more ranks, one gets no cells. The caller frees the piece.
  */
 dealt deal(trd_random *random, const double *values, int axes, const int64_t *side);
+
+/* The same for a problem, with its phases. */
+dealt deal_tiny(trd_random *random, const tiny *problem);
+void free_dealt(const dealt *grid);
 
 toroid_status partition_dealt(const dealt *grid, int64_t parts, const toroid_options *options,
                               toroid_plan **plan, toroid_error *error);

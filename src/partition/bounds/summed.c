@@ -1,5 +1,5 @@
-/* Bounds for a distributed grid. They hold for parts of any shape, and rest only on sums over the
- * real cells: a bound for a coarse grid would hold for its own cuts alone.
+/* Bounds for a distributed grid. Without ghosts they hold for parts of any shape. They rest only on
+ * sums over the real cells: a bound for a coarse grid would hold for its own cuts alone.
  *
  * The entropy bound starts from (1) in entropy.c, with v the weights, C the
  * cost T times the fastest speed, and h an edge's weight times the slowest. Along each of d axes,
@@ -14,6 +14,15 @@
  *     (the sum of the speeds) x T >= W + d c Q - the sum over the axes of n rho.
  *
  * The left side grows with T and the right side falls, so no plan costs less than a T that fails.
+ *
+ * Other costs are no less than one of this kind:
+ * - A fold and a land weight only add to the loads.
+ * - A box has a ghost across each of its cut edges along an axis whose width is not 0, and no two
+ *   edges share that position. Where the axis is periodic and every position counts, it has as many
+ *   as the width. So h may be the least price of those ghosts. That is false for free parts, whose
+ *   edges may share a ghost.
+ * - The largest loads of k phases add up to at least the sum of any one part's loads, which is its
+ *   load under the summed weights with k times the halo. The largest of them is at least 1/k of it.
  */
 #include "partition/bounds/summed.h"
 
@@ -21,8 +30,9 @@
 
 #include "partition/bounds/bounds.h"
 
-/* The features under which these bounds are proven. A fold only adds edges. */
-static const trd_features holds_with = TRD_EDGE_MODEL | TRD_FOLD | TRD_CLASSES;
+/* The features under which these bounds are proven. */
+static const trd_features holds_with =
+    TRD_EDGE_MODEL | TRD_FOLD | TRD_GHOSTS | TRD_LAND_WEIGHT | TRD_PHASES | TRD_CLASSES;
 
 typedef struct entropy {
     int degree;
@@ -56,6 +66,25 @@ static bool is_impossible(const entropy *work, double cost)
     return isfinite(least) && (work->speeds.total * cost + ends) * (1 + work->error) < least;
 }
 
+/* h, summed over the phases. */
+static double least_edge(const trd_request *request, int axis)
+{
+    const trd_problem *problem = &request->problem;
+    const double halo = problem->halo[axis] * problem->phases.count;
+    if (!problem->stencil.ghosts) {
+        return halo;
+    }
+    const bool deep =
+        problem->geometry.periodic[axis] && (!problem->has_holes || problem->counts_land);
+    const double lightest = deep && problem->has_holes
+                                ? fmin(problem->lightest, problem->land_weight)
+                                : problem->lightest;
+    const double depth = fmin(problem->stencil.width[axis], deep ? HUGE_VAL : 1);
+    return request->method->kind == TRD_BY_OWNERS
+               ? 0
+               : depth * (halo + problem->ghost_weight * lightest);
+}
+
 static entropy entropy_of(const trd_request *request)
 {
     const trd_problem *problem = &request->problem;
@@ -64,9 +93,9 @@ static entropy entropy_of(const trd_request *request)
     for (int axis = 0; axis < problem->geometry.axes; axis++) {
         const bool uncut = request->block[axis] == problem->geometry.side[axis] ||
                            (request->has_grid && request->slabs[axis] == 1);
-        if (problem->geometry.side[axis] > 1 && (uncut || problem->halo[axis] > 0)) {
-            work.most_rho[work.degree] =
-                uncut ? HUGE_VAL : 2 * problem->halo[axis] * work.speeds.slowest;
+        const double edge = least_edge(request, axis);
+        if (problem->geometry.side[axis] > 1 && (uncut || edge > 0)) {
+            work.most_rho[work.degree] = uncut ? HUGE_VAL : 2 * edge * work.speeds.slowest;
             work.axes[work.degree++] = axis;
             costs |= !uncut;
         }
@@ -90,7 +119,8 @@ static double entropy_bound(const trd_request *request, const trd_entropy_sums *
         work.runs[at] = (double)sums->runs[work.axes[at]];
     }
     double low = 0;
-    double high = request->problem.most_load / fmin(work.speeds.slowest, 1);
+    double high =
+        request->problem.most_load * request->problem.phases.count / fmin(work.speeds.slowest, 1);
     for (int step = 0; step < 100 && work.degree > 0; step++) {
         const double cost = (low + high) / 2;
         *(is_impossible(&work, cost) ? &low : &high) = cost;
@@ -109,12 +139,20 @@ trd_bound trd_summed_bound(const trd_request *request, const trd_entropy_sums *s
     if ((request->features & ~holds_with) != 0) {
         return bound;
     }
-    trd_bound_raise(&bound, problem, problem->total / speeds.total * safe,
+    const double phases = problem->phases.add ? 1 : problem->phases.count;
+    double total = problem->total / phases;
+    for (int phase = 0; phase < problem->phases.listed && !problem->phases.add; phase++) {
+        total = fmax(total, problem->phases.each[phase].total);
+    }
+    trd_bound_raise(&bound, problem, total / speeds.total * safe,
                     "the total weight, shared out evenly", true);
-    trd_bound_raise(&bound, problem, problem->heaviest / speeds.fastest * safe, "the heaviest cell",
+    trd_bound_raise(&bound, problem, problem->heaviest / phases / speeds.fastest * safe,
+                    "the heaviest cell", true);
+    trd_bound_raise(&bound, problem, entropy_bound(request, sums, rounding) / phases,
+                    problem->stencil.ghosts
+                        ? "the entropy bound on the ghosts of boxes, summed over the ranks"
+                        : "the entropy bound on the halo of any shapes, summed over the ranks",
                     true);
-    trd_bound_raise(&bound, problem, entropy_bound(request, sums, rounding),
-                    "the entropy bound on the halo of any shapes, summed over the ranks", true);
     return bound;
 }
 
@@ -157,6 +195,9 @@ toroid_status trd_most_summed_bound(const trd_request *request, trd_pool *pool, 
     const double more = 1 + 0x1p-51 * (double)(problem->existing + 4);
     trd_request generous = *request;
     generous.problem.total *= problem->whole_weights ? 1 : more;
+    for (int phase = 0; phase < problem->phases.listed && !problem->whole_weights; phase++) {
+        generous.problem.phases.each[phase].total *= more;
+    }
     sums.roots *= more;
     *most = trd_summed_bound(&generous, &sums).value;
     return TOROID_OK;

@@ -18,29 +18,22 @@ static toroid_grid grid_of_phase(const trd_problem *problem, int phase, trd_pool
     return alone;
 }
 
-static toroid_status take_phase(trd_problem *problem, int phase, trd_run *run, trd_pool *pool,
-                                trd_statistics *each, toroid_error *error)
-{
-    trd_phase *known = &problem->phases.each[phase];
-    const toroid_grid grid = grid_of_phase(problem, phase, pool);
-    const trd_problem alone = {
-        .grid = &grid, .geometry = problem->geometry, .weighting = known->weighting};
-    trd_statistics stats;
-    TRD_TRY(trd_pool_check(pool, "the mask", error));
-    TRD_TRY(trd_cell_statistics(&alone, run, &stats, error));
-    known->hash = stats.hash;
-    known->total = stats.total;
-    each->whole &= stats.whole;
-    each->divisor = trd_common_divisor(each->divisor, stats.divisor);
-    return TOROID_OK;
-}
-
-toroid_status trd_phase_statistics(trd_problem *problem, trd_run *run, trd_statistics *each,
+toroid_status trd_phase_statistics(const trd_problem *problem, const trd_geometry *whole,
+                                   const int32_t *low, trd_run *run, trd_statistics *stats,
                                    toroid_error *error)
 {
     for (int phase = 0; phase < problem->phases.listed; phase++) {
         trd_pool pool = {0};
-        const toroid_status status = take_phase(problem, phase, run, &pool, each, error);
+        const toroid_grid grid = grid_of_phase(problem, phase, &pool);
+        const trd_problem alone = {.grid = &grid,
+                                   .geometry = problem->geometry,
+                                   .weighting = problem->phases.each[phase].weighting};
+        toroid_status status = trd_pool_check(&pool, "the mask", error);
+        if (status == TOROID_OK) {
+            status = low != NULL
+                         ? trd_block_statistics(&alone, whole, low, run, &stats[phase], error)
+                         : trd_cell_statistics(&alone, run, &stats[phase], error);
+        }
         trd_pool_free(&pool);
         if (status != TOROID_OK) {
             trd_prefix_message(error, "phase %d", phase);
@@ -48,6 +41,16 @@ toroid_status trd_phase_statistics(trd_problem *problem, trd_run *run, trd_stati
         }
     }
     return TOROID_OK;
+}
+
+void trd_settle_phases(trd_problem *problem, const trd_statistics *each, trd_statistics *sum)
+{
+    for (int phase = 0; phase < problem->phases.listed; phase++) {
+        problem->phases.each[phase].hash = each[phase].hash;
+        problem->phases.each[phase].total = each[phase].total;
+        sum->whole &= each[phase].whole;
+        sum->divisor = trd_common_divisor(sum->divisor, each[phase].divisor);
+    }
 }
 
 /* Its totals and units are still those of the sum. */
@@ -62,7 +65,7 @@ static trd_problem blended(const trd_problem *problem, const double *shares)
     return blend;
 }
 
-static trd_problem phase_alone(const trd_problem *problem, int phase)
+trd_problem trd_phase_alone(const trd_problem *problem, int phase)
 {
     double shares[TRD_MOST_PHASES] = {0};
     shares[phase] = 1;
@@ -81,21 +84,16 @@ toroid_status trd_problem_of_blend(const trd_problem *problem, const double *sha
 
 void trd_phase_row(const trd_problem *problem, int phase, int64_t row, double *weights)
 {
-    const trd_problem alone = phase_alone(problem, phase);
+    const trd_problem alone = trd_phase_alone(problem, phase);
     trd_problem_row(&alone, row, weights);
 }
 
-toroid_status trd_loads_of_phases(const trd_problem *problem, const trd_layout *layout,
-                                  trd_pool *pool, trd_loads *loads, toroid_error *error)
+void trd_combine_phases(const trd_problem *problem, const trd_loads *phases, trd_loads *loads)
 {
     const bool add = problem->phases.add;
-    trd_loads *phases = TRD_NEW(pool, problem->phases.count, trd_loads);
-    TRD_TRY(trd_pool_check(pool, "the loads", error));
     loads->phases = phases;
     loads->cost = 0;
     for (int phase = 0; phase < problem->phases.count; phase++) {
-        const trd_problem alone = phase_alone(problem, phase);
-        TRD_TRY(trd_loads_of_layout(&alone, layout, pool, &phases[phase], error));
         loads->cost = trd_cost_with_phase(add, loads->cost, phases[phase].cost);
     }
     loads->heaviest = 0;
@@ -109,5 +107,17 @@ toroid_status trd_loads_of_phases(const trd_problem *problem, const trd_layout *
         }
         loads->heaviest = part->load > loads->parts[loads->heaviest].load ? at : loads->heaviest;
     }
+}
+
+toroid_status trd_loads_of_phases(const trd_problem *problem, const trd_layout *layout,
+                                  trd_pool *pool, trd_loads *loads, toroid_error *error)
+{
+    trd_loads *phases = TRD_NEW(pool, problem->phases.count, trd_loads);
+    TRD_TRY(trd_pool_check(pool, "the loads", error));
+    for (int phase = 0; phase < problem->phases.count; phase++) {
+        const trd_problem alone = trd_phase_alone(problem, phase);
+        TRD_TRY(trd_loads_of_layout(&alone, layout, pool, &phases[phase], error));
+    }
+    trd_combine_phases(problem, phases, loads);
     return TOROID_OK;
 }

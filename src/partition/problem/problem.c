@@ -273,11 +273,10 @@ toroid_status trd_problem_make(const toroid_grid *grid, const toroid_options *op
         return TRD_REFUSE(error, "the grid has %" PRId64 " cells, and the limit is 2^40",
                           grid->geometry.cells);
     }
-    trd_statistics each = {.whole = true};
-    TRD_TRY(trd_phase_statistics(problem, run, &each, error));
+    trd_statistics each[TRD_MOST_PHASES];
+    TRD_TRY(trd_phase_statistics(problem, NULL, NULL, run, each, error));
     TRD_TRY(trd_cell_statistics(problem, run, &stats, error));
-    stats.whole &= each.whole;
-    stats.divisor = trd_common_divisor(stats.divisor, each.divisor);
+    trd_settle_phases(problem, each, &stats);
     return trd_problem_settle(problem, stats, options, error);
 }
 
