@@ -107,6 +107,9 @@ TEST(so_do_the_readers_that_no_job_case_uses)
     fail_while(read_traffic, save_utf16("qaplib", "2\n0 1 1 0\n0 2 2 0\n"));
     fail_while(read_traffic,
                save_utf16("dense", "%%MatrixMarket matrix array real general\n2 2\n0\n1\n2\n0\n"));
+    fail_while(read_machine, "dense");
+    fail_while(read_machine, save_text("pairs", "from,to,us\n1,0,2\n0,1,3\n"));
+    fail_while(read_traffic, "pairs");
     save_text("run.0.prof", "E 0 1 8 bytes\n");
     fail_while(read_traffic, save_text("run.1.prof", "E 1 0 8 bytes\n"));
 

@@ -80,6 +80,7 @@ toroid_status trd_read_matrix(toroid_machine *machine, trd_table *table, trd_mea
 toroid_status trd_use_array(toroid_machine *machine, const toroid_grid *array,
                             trd_measured *measured, toroid_error *error)
 {
+    TRD_TRY(trd_pool_check(&array->pool, "the costs", error));
     const int64_t size = array->geometry.side[0];
     trd_matrix *matrix = &measured->matrix;
     if (array->geometry.axes != 2 || array->geometry.side[1] != size) {

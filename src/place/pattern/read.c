@@ -43,6 +43,7 @@ static toroid_status read_grid(const char *sides, toroid_pattern *pattern, toroi
 static toroid_status use_matrix(const toroid_grid *grid, toroid_pattern *pattern,
                                 toroid_error *error)
 {
+    TRD_TRY(trd_pool_check(&grid->pool, "the traffic", error));
     const int64_t ranks = grid->geometry.side[0];
     if (grid->geometry.axes != 2 || grid->geometry.side[1] != ranks) {
         return TRD_REFUSE(error,
