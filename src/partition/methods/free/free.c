@@ -142,16 +142,29 @@ static void try_one_huge_part(solver *solve, double work)
     }
 }
 
+static void try_start(solver *solve, double work)
+{
+    trd_free_repair(&solve->state);
+    if (!solve->state.pool->failed) {
+        offer_within_cap(solve);
+        refine(solve, work, 1);
+    }
+}
+
 /* Anneals each start for several phases briefly, and leaves the state with the best plan of all. */
 static void try_phase_starts(solver *solve, double work)
 {
-    const double evenness[] = {0.5, HUGE_VAL};
+    static const double evenness[] = {0.5, HUGE_VAL};
     trd_free_state *state = &solve->state;
     refine(solve, work, 1);
-    for (int at = 0; at < TRD_COUNT(evenness) && !trd_free_solved(&solve->best); at++) {
-        if (!state->pool->failed && trd_paint_by_phase(state, evenness[at])) {
-            trd_free_repair(state);
-            refine(solve, work, 1);
+    for (int at = 0; at <= TRD_COUNT(evenness); at++) {
+        if (state->pool->failed || trd_free_solved(&solve->best) ||
+            trd_run_poll(solve->search->run)) {
+            break;
+        }
+        if (at < TRD_COUNT(evenness) ? trd_paint_by_phase(state, evenness[at])
+                                     : trd_pack_by_phase(state)) {
+            try_start(solve, work);
         }
     }
     if (isfinite(solve->best.value)) {

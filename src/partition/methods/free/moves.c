@@ -169,8 +169,9 @@ typedef struct phase_changes {
 } phase_changes;
 
 /* Fills in what the move does to the ghosts of its two parts. No other part's change. */
-static void count_ghosts(const trd_annealing_state *annealing, trd_move *step,
-                         phase_changes *changes)
+__attribute__((noinline)) static void count_ghosts(const trd_annealing_state *annealing,
+                                                   trd_move *step, phase_changes *changes,
+                                                   int phases)
 {
     const trd_nets *nets = annealing->state->graph->nets;
     const int32_t node = step->node;
@@ -189,7 +190,7 @@ static void count_ghosts(const trd_annealing_state *annealing, trd_move *step,
         const double *prices = trd_prices_of(nets, net);
         step->from_change += (giver_stays - reads) * prices[0];
         step->to_change += (reads - taker_is_in) * prices[0];
-        for (int phase = 1; phase < nets->phases; phase++) {
+        for (int phase = 1; phase < phases; phase++) {
             changes->from[phase] += (giver_stays - reads) * (prices[phase] - prices[0]);
             changes->to[phase] += (reads - taker_is_in) * (prices[phase] - prices[0]);
         }
@@ -223,13 +224,14 @@ static inline void count_changes(const trd_annealing_state *annealing, trd_move 
     const double taker = state->shares[step->to].slowness;
     step->from_change = -weight * giver;
     step->to_change = weight * taker;
-    for (int phase = 0; changes != NULL && phase < state->graph->phases; phase++) {
+    const int phases = changes != NULL ? state->graph->phases : 0;
+    for (int phase = 0; phase < phases; phase++) {
         const double surplus = trd_phase_weights(state->graph, step->node)[phase] - weight;
         changes->from[phase] = -surplus * giver;
         changes->to[phase] = surplus * taker;
     }
     if (state->graph->nets != NULL) {
-        count_ghosts(annealing, step, changes);
+        count_ghosts(annealing, step, changes, phases);
     } else {
         count_edges(annealing, step);
     }
@@ -274,8 +276,9 @@ static double price_phases(const trd_annealing_state *annealing, const trd_move 
     return 2 * rise / prices;
 }
 
-static inline double rise_of(const trd_annealing_state *annealing, trd_move *step,
-                             phase_changes *surplus)
+/* Inlined twice, so that the usual case, without a surplus, pays nothing for phases. */
+__attribute__((always_inline)) static inline double rise_of(const trd_annealing_state *annealing,
+                                                            trd_move *step, phase_changes *surplus)
 {
     const trd_free_state *state = annealing->state;
     const trd_price *giver = &annealing->prices[step->from];
@@ -365,13 +368,17 @@ void trd_make_move(const trd_annealing_state *annealing, trd_thread_group *group
     }
 }
 
-double trd_judge_move(const trd_annealing_state *annealing, trd_move *step)
+__attribute__((noinline)) static double rise_in_phases(const trd_annealing_state *annealing,
+                                                       trd_move *step)
 {
-    if (annealing->state->surplus == NULL) {
-        return rise_of(annealing, step, NULL);
-    }
     phase_changes surplus;
     return rise_of(annealing, step, &surplus);
+}
+
+double trd_judge_move(const trd_annealing_state *annealing, trd_move *step)
+{
+    return annealing->state->surplus == NULL ? rise_of(annealing, step, NULL)
+                                             : rise_in_phases(annealing, step);
 }
 
 bool trd_may_move(const trd_annealing_state *annealing, const trd_move *step)

@@ -1,9 +1,15 @@
 #include "partition/methods/free/phase_start.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { BUCKETS = 1024, EVEN = TRD_MOST_PHASES };
+enum {
+    BUCKETS = 1024,
+    EVEN = TRD_MOST_PHASES,
+    MOST_PACKED_PER_PART = 64,
+    MOST_PACKING_WORK = 1 << 28
+};
 
 typedef struct node_class {
     int32_t nodes;
@@ -240,4 +246,108 @@ bool trd_paint_by_phase(const trd_free_state *state, double evenness)
     }
     trd_pool_close(&scratch, state->pool);
     return painted;
+}
+
+typedef struct packed_node {
+    double weight;
+    int32_t node;
+} packed_node;
+
+static int heavier_first(const void *left, const void *right)
+{
+    const packed_node *a = left;
+    const packed_node *b = right;
+    return a->weight != b->weight ? TRD_COMPARE(b->weight, a->weight)
+                                  : TRD_COMPARE(a->node, b->node);
+}
+
+typedef struct packer {
+    const trd_free_state *state;
+    double *loads; /* per part and phase, as if every node still to come went to another part */
+    double *halo;  /* per part, what the node in hand would add to its halo */
+    double *cells;
+} packer;
+
+static void price_halos(const packer *pack, int32_t node)
+{
+    const trd_free_state *state = pack->state;
+    const trd_link *links = trd_links_of(state->graph, node);
+    const int32_t degree = state->graph->nodes[node].degree;
+    double all = 0;
+    for (int32_t at = 0; at < degree; at++) {
+        all += links[at].weight;
+    }
+    for (int32_t part = 0; part < state->parts; part++) {
+        pack->halo[part] = all;
+    }
+    for (int32_t at = 0; at < degree; at++) {
+        const int32_t part = state->owner[node + links[at].offset];
+        if (part != TRD_NO_PART) {
+            pack->halo[part] -= 2 * links[at].weight;
+        }
+    }
+}
+
+static double added_load(const packer *pack, int32_t node, int32_t part, int phase)
+{
+    const trd_free_state *state = pack->state;
+    return trd_phase_weights(state->graph, node)[phase] /
+               trd_speed_of(&state->request->problem, part) +
+           pack->halo[part];
+}
+
+static void pack_node(const packer *pack, int32_t node)
+{
+    const trd_free_state *state = pack->state;
+    const int phases = state->graph->phases;
+    const int32_t cells = state->graph->nodes[node].cells;
+    int32_t best = 0;
+    double least = HUGE_VAL;
+    price_halos(pack, node);
+    for (int32_t part = 0; part < state->parts; part++) {
+        double rise = 0;
+        for (int phase = 0; phase < phases; phase++) {
+            const double added = added_load(pack, node, part, phase);
+            rise += added * (added + 2 * pack->loads[(int64_t)part * phases + phase]);
+        }
+        rise *= trd_speed_of(&state->request->problem, part);
+        if (rise < least && pack->cells[part] + cells <= trd_cap_of(state->request, part)) {
+            best = part;
+            least = rise;
+        }
+    }
+    for (int phase = 0; phase < phases; phase++) {
+        pack->loads[(int64_t)best * phases + phase] += added_load(pack, node, best, phase);
+    }
+    pack->cells[best] += cells;
+    state->owner[node] = best;
+}
+
+bool trd_pack_by_phase(const trd_free_state *state)
+{
+    const trd_cell_graph *graph = state->graph;
+    if (graph->existing / state->parts > MOST_PACKED_PER_PART ||
+        (int64_t)graph->existing * state->parts > MOST_PACKING_WORK) {
+        return false;
+    }
+    trd_pool scratch = {0};
+    const packer pack = {state, TRD_NEW(&scratch, (int64_t)state->parts * graph->phases, double),
+                         TRD_NEW(&scratch, state->parts, double),
+                         TRD_NEW(&scratch, state->parts, double)};
+    packed_node *order = TRD_NEW(&scratch, graph->existing, packed_node);
+    const bool packed = !scratch.failed;
+    for (int32_t node = 0, count = 0; node < graph->count && packed; node++) {
+        state->owner[node] = TRD_NO_PART;
+        if (graph->nodes[node].cells > 0) {
+            order[count++] = (packed_node){graph->nodes[node].weight, node};
+        }
+    }
+    if (packed) {
+        qsort(order, (size_t)graph->existing, sizeof *order, heavier_first);
+    }
+    for (int32_t at = 0; at < graph->existing && packed; at++) {
+        pack_node(&pack, order[at].node);
+    }
+    trd_pool_close(&scratch, state->pool);
+    return packed;
 }

@@ -11,4 +11,9 @@
  * needs repair. Running out of memory is noted in the state's pool. */
 bool trd_paint_by_phase(const trd_free_state *state, double evenness);
 
+/* For parts of a few nodes, such as large blocks, whose loads no moving border can even out. Deals
+ * the nodes, heaviest first, each to the part where it adds least to the sum of the squared loads.
+ * False if there are too many. Otherwise as above. */
+bool trd_pack_by_phase(const trd_free_state *state);
+
 #endif

@@ -98,7 +98,7 @@ static void add_ghost(trd_free_state *state, int32_t net)
         if (part != holder && state->paid[part] != net) {
             state->paid[part] = net;
             state->shares[part].load += prices[0];
-            for (int phase = 1; phase < nets->phases; phase++) {
+            for (int phase = 1; state->surplus != NULL && phase < nets->phases; phase++) {
                 state->surplus[(int64_t)part * nets->phases + phase] += prices[phase] - prices[0];
             }
         }
