@@ -78,20 +78,23 @@ static void sweep(attempt call, const inputs *given, int victim)
     assert_true(failures > 0);
 }
 
-TEST(every_call_survives)
+/* With `phased`, the problem has two phases, ghosts and a land weight. */
+static void sweep_calls(bool phased)
 {
-    double weights[SIDE * SIDE];
+    tiny problem = {.axes = 2, .side = {SIDE, SIDE}, .later_phases = phased};
     trd_random random = trd_random_new(1, 0);
     for (int cell = 0; cell < SIDE * SIDE; cell++) {
-        weights[cell] = trd_random_below(&random, 9);
+        problem.weight[cell] = trd_random_below(&random, 9);
+        problem.phase[0][cell] = problem.weight[cell] * (cell % 3);
     }
-    inputs given = {.grid = deal(&random, weights, 2, (int64_t[]){SIDE, SIDE}),
-                    .options = options_of("holes gather=1 effort=fast message-size=8 method=%s",
-                                          ranks % 2 ? "boxes" : "rectilinear")};
+    inputs given = {.grid = deal_tiny(&random, &problem),
+                    .options = options_of("holes gather=1 effort=fast message-size=8 method=%s %s",
+                                          ranks % 2 != phased ? "boxes" : "rectilinear",
+                                          phased ? "stencil=box:1 land-weight=1" : "")};
     assert_int_equal(partition(&given, &given.earlier), TOROID_OK);
     assert_ok(partition_dealt(&given.grid, 0, given.options, &given.for_ranks, &error));
     const attempt calls[] = {partition, rebalance, reorder, probe, exchange};
-    for (int at = 0; at < TRD_COUNT(calls); at++) {
+    for (int at = 0; at < (phased ? 1 : TRD_COUNT(calls)); at++) {
         sweep(calls[at], &given, 0);
         if (ranks > 1) {
             sweep(calls[at], &given, ranks - 1);
@@ -100,7 +103,13 @@ TEST(every_call_survives)
     toroid_plan_free(given.earlier);
     toroid_plan_free(given.for_ranks);
     toroid_options_free(given.options);
-    toroid_grid_free(given.grid.piece);
+    free_dealt(&given.grid);
+}
+
+TEST(every_call_survives)
+{
+    sweep_calls(false);
+    sweep_calls(true);
 }
 
 int main(void)
