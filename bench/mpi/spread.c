@@ -69,8 +69,8 @@ static toroid_options *read_options(char **words)
 {
     toroid_options *options = NULL;
     CHECK(toroid_options_new(&options, &error));
-    CHECK(trd_option_set(options, TRD_OPTION_HOLES, "1", &error));
-    CHECK(trd_option_set(options, TRD_OPTION_PERIODIC, "0,1", &error));
+    CHECK(toroid_options_set(options, "holes", "1", &error));
+    CHECK(toroid_options_set(options, "periodic", "0,1", &error));
     for (; *words != NULL; words++) {
         char name[64];
         const size_t length = strcspn(*words, "=");
