@@ -1,5 +1,7 @@
 #include "messages.h"
 
+#include <limits.h>
+
 #include "base/arithmetic.h"
 
 #ifdef SMPI_H /* SimGrid's subarrays take the wrong cells */
@@ -97,37 +99,55 @@ static MPI_Datatype type_of_message(int axes, trd_patches patches, MPI_Datatype 
     return committed(all);
 }
 
-static void list_peers(int axes, trd_patches patches, MPI_Datatype element, members room,
-                       trd_peers *peers)
+/* Takes the patches of a peer off the front of a list. */
+static trd_patches take_patches(trd_patches *left, int peer)
 {
-    for (int64_t first = 0, end = 0; first < patches.count; first = end, peers->count++) {
-        while (end < patches.count && patches.list[end].peer == patches.list[first].peer) {
-            end++;
+    trd_patches taken = {left->array, left->list, 0};
+    while (left->count > 0 && left->list->peer == peer) {
+        left->list++;
+        left->count--;
+        taken.count++;
+    }
+    return taken;
+}
+
+static int first_peer(trd_patches patches)
+{
+    return patches.count > 0 ? patches.list->peer : INT_MAX;
+}
+
+static void list_peers(int axes, const trd_patches *patches, MPI_Datatype element, members room,
+                       trd_messages *messages)
+{
+    trd_patches left[] = {patches[TRD_SENT], patches[TRD_RECEIVED]};
+    for (; left[TRD_SENT].count + left[TRD_RECEIVED].count > 0; messages->peers++) {
+        const int at = messages->peers;
+        messages->ranks[at] = TRD_MIN(first_peer(left[TRD_SENT]), first_peer(left[TRD_RECEIVED]));
+        for (int way = TRD_SENT; way <= TRD_RECEIVED; way++) {
+            const trd_patches shared = take_patches(&left[way], messages->ranks[at]);
+            messages->counts[way][at] = shared.count > 0;
+            messages->types[way][at] =
+                shared.count > 0 ? type_of_message(axes, shared, element, room) : MPI_BYTE;
         }
-        const trd_patches shared = {patches.array, patches.list + first, end - first};
-        peers->ranks[peers->count] = patches.list[first].peer;
-        peers->ones[peers->count] = 1;
-        peers->types[peers->count] = type_of_message(axes, shared, element, room);
     }
 }
 
 #ifndef SMPI_H
 
+/* The counts serve as weights, since GCC takes MPI_UNWEIGHTED for an array of no length. */
 static void connect_peers(MPI_Comm comm, trd_messages *messages)
 {
-    const trd_peers *to = &messages->peers[TRD_SENT];
-    const trd_peers *from = &messages->peers[TRD_RECEIVED];
-    /* Equal weights say the same as MPI_UNWEIGHTED, which GCC takes for an array of no length. */
-    MPI_Dist_graph_create_adjacent(comm, from->count, from->ranks, from->ones, to->count, to->ranks,
-                                   to->ones, MPI_INFO_NULL, 0, &messages->comm);
+    MPI_Dist_graph_create_adjacent(comm, messages->peers, messages->ranks,
+                                   messages->counts[TRD_RECEIVED], messages->peers, messages->ranks,
+                                   messages->counts[TRD_SENT], MPI_INFO_NULL, 0, &messages->comm);
 }
 
 void trd_messages_start(trd_messages *messages, const void *sent, void *received)
 {
-    const trd_peers *to = &messages->peers[TRD_SENT];
-    const trd_peers *from = &messages->peers[TRD_RECEIVED];
-    MPI_Ineighbor_alltoallw(sent, to->ones, to->zeros, to->types, received, from->ones, from->zeros,
-                            from->types, messages->comm, &messages->requests[messages->pending++]);
+    MPI_Ineighbor_alltoallw(sent, messages->counts[TRD_SENT], messages->zeros,
+                            messages->types[TRD_SENT], received, messages->counts[TRD_RECEIVED],
+                            messages->zeros, messages->types[TRD_RECEIVED], messages->comm,
+                            &messages->requests[messages->pending++]);
 }
 
 #else /* SimGrid has no neighbourhood collectives, so it gets the messages that define them. */
@@ -139,15 +159,11 @@ static void connect_peers(MPI_Comm comm, trd_messages *messages)
 
 void trd_messages_start(trd_messages *messages, const void *sent, void *received)
 {
-    const trd_peers *to = &messages->peers[TRD_SENT];
-    const trd_peers *from = &messages->peers[TRD_RECEIVED];
-    for (int at = 0; at < from->count; at++) {
-        MPI_Irecv(received, 1, from->types[at], from->ranks[at], 0, messages->comm,
-                  &messages->requests[messages->pending++]);
-    }
-    for (int at = 0; at < to->count; at++) {
-        MPI_Isend(sent, 1, to->types[at], to->ranks[at], 0, messages->comm,
-                  &messages->requests[messages->pending++]);
+    for (int at = 0; at < messages->peers; at++) {
+        MPI_Irecv(received, messages->counts[TRD_RECEIVED][at], messages->types[TRD_RECEIVED][at],
+                  messages->ranks[at], 0, messages->comm, &messages->requests[messages->pending++]);
+        MPI_Isend(sent, messages->counts[TRD_SENT][at], messages->types[TRD_SENT][at],
+                  messages->ranks[at], 0, messages->comm, &messages->requests[messages->pending++]);
     }
 }
 
@@ -159,18 +175,14 @@ toroid_status trd_messages_open(trd_collective *collective, int axes, const trd_
     const int64_t total = patches[TRD_SENT].count + patches[TRD_RECEIVED].count;
     const members room = {TRD_NEW(pool, total, int), TRD_NEW(pool, total, MPI_Aint),
                           TRD_NEW(pool, total, MPI_Datatype)};
-    *messages = (trd_messages){.requests = TRD_NEW(pool, total + 1, MPI_Request)};
-    for (int way = TRD_SENT; way <= TRD_RECEIVED; way++) {
-        const int64_t most = patches[way].count;
-        messages->peers[way] = (trd_peers){.ranks = TRD_NEW(pool, most, int),
-                                           .ones = TRD_NEW(pool, most, int),
-                                           .zeros = TRD_NEW(pool, most, MPI_Aint),
-                                           .types = TRD_NEW(pool, most, MPI_Datatype)};
-    }
+    *messages = (trd_messages){
+        .ranks = TRD_NEW(pool, total, int),
+        .counts = {TRD_NEW(pool, total, int), TRD_NEW(pool, total, int)},
+        .types = {TRD_NEW(pool, total, MPI_Datatype), TRD_NEW(pool, total, MPI_Datatype)},
+        .zeros = TRD_NEW(pool, total, MPI_Aint),
+        .requests = TRD_NEW(pool, 2 * total + 1, MPI_Request)};
     TRD_TRY(trd_agree_on_memory(collective, pool, "the messages"));
-    for (int way = TRD_SENT; way <= TRD_RECEIVED; way++) {
-        list_peers(axes, patches[way], element, room, &messages->peers[way]);
-    }
+    list_peers(axes, patches, element, room, messages);
     connect_peers(collective->comm, messages);
     return TOROID_OK;
 }
@@ -186,8 +198,10 @@ void trd_messages_close(trd_messages *messages)
 {
     trd_messages_wait(messages);
     for (int way = TRD_SENT; way <= TRD_RECEIVED; way++) {
-        for (int at = 0; at < messages->peers[way].count; at++) {
-            MPI_Type_free(&messages->peers[way].types[at]);
+        for (int at = 0; at < messages->peers; at++) {
+            if (messages->counts[way][at] > 0) {
+                MPI_Type_free(&messages->types[way][at]);
+            }
         }
     }
     MPI_Comm_free(&messages->comm);

@@ -21,18 +21,15 @@ typedef struct trd_patches {
 
 enum { TRD_SENT, TRD_RECEIVED };
 
-/* The messages of one direction: one for each peer. */
-typedef struct trd_peers {
-    int count;
-    int *ranks;
-    MPI_Datatype *types; /* each of a whole message, from the array's start */
-    int *ones;           /* so these are the counts, */
-    MPI_Aint *zeros;     /* and these the displacements */
-} trd_peers;
-
+/* One message each way for each peer, which may be empty: MPICH 4.0 loses messages where a rank has
+ * more sources than destinations, or fewer. */
 typedef struct trd_messages {
     MPI_Comm comm;
-    trd_peers peers[2];
+    int peers;
+    int *ranks;
+    int *counts[2];         /* sent and received: 1, or 0 for an empty message */
+    MPI_Datatype *types[2]; /* each of a whole message, from the array's start */
+    MPI_Aint *zeros;        /* so these are the displacements */
     MPI_Request *requests;
     int pending;
 } trd_messages;
