@@ -21,6 +21,17 @@ toroid_status trd_cap_bound(trd_search *search, trd_pool *scratch, toroid_error 
 /* This too holds for any shape, but counts the neighbours. */
 toroid_status trd_neighbour_bound(trd_search *search, trd_pool *scratch, toroid_error *error);
 
+/* These hold for boxes, and so for jagged and rectilinear plans. They too leave the neighbours out.
+ */
+toroid_status trd_side_bound(trd_search *search, trd_pool *scratch, toroid_error *error);
+toroid_status trd_price_bound(trd_search *search, trd_pool *scratch, toroid_error *error);
+
+/* Whether every plan of the class has all the land in its parts. */
+static inline bool trd_covers_land(const trd_request *request)
+{
+    return request->method->covers_grid && !request->drop_land;
+}
+
 typedef struct trd_speeds {
     double total;
     double slowest;

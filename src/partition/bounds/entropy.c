@@ -36,6 +36,10 @@
  * With speeds s, a part's weight + s_min x its halo is at most s T. So h is scaled by s_min, C is
  * s_max T, and P is the sum of the speeds. speed_classes.c does better where they lie far apart.
  *
+ * Land that counts has edges and is a ghost as a cell is, so runs pass over it. It has a value only
+ * where every plan must cover it. Where it splits a part's share of a block, the pieces count as one
+ * segment, which (1) allows. Ghosts change what a run's segments pay: see entropy_runs.c.
+ *
  * Rounding. Every value that a logarithm is taken of lies within e^-50 and e^50, so the terms that
  * multiply one t are together off by less than `margin`, which is taken off. */
 #include "partition/bounds/entropy.h"
@@ -108,6 +112,18 @@ TRD_VECTORISED static double price_row(const trd_entropy *work, int64_t first, i
     return added;
 }
 
+static double weight_of_land(const trd_request *request)
+{
+    return trd_covers_land(request) ? request->problem.land_weight : 0;
+}
+
+static double total_weight(const trd_request *request)
+{
+    const trd_problem *problem = &request->problem;
+    return problem->total +
+           weight_of_land(request) * (double)(problem->geometry.cells - problem->existing);
+}
+
 /* Sets the values: to the weights at first, and later to the weights and the prices. */
 static void value_share(void *context, int64_t share, trd_pool *scratch)
 {
@@ -115,11 +131,15 @@ static void value_share(void *context, int64_t share, trd_pool *scratch)
     const trd_problem *problem = &work->field.request->problem;
     const int32_t length = problem->geometry.row_length;
     const int64_t end = problem->geometry.rows * (share + 1) / work->field.shares;
+    const double land = weight_of_land(work->field.request);
     double *weights = TRD_NEW(scratch, length, double);
     work->sums[share][0] = 0;
     for (int64_t row = problem->geometry.rows * share / work->field.shares;
          row < end && weights != NULL; row++) {
         trd_problem_row(problem, row, weights);
+        for (int32_t at = 0; problem->counts_land && problem->has_holes && at < length; at++) {
+            weights[at] = weights[at] < 0 ? land : weights[at];
+        }
         for (int32_t at = 0; work->left_out != NULL && at < length; at++) {
             weights[at] = work->left_out[row * length + at] ? TRD_HOLE : weights[at];
         }
@@ -268,6 +288,9 @@ static float first_gain(const trd_entropy *work)
 void trd_entropy_start(trd_entropy *work)
 {
     work->field.edge_scale = work->speeds.slowest / work->unit;
+    if (trd_has_free_ghosts(work->field.request)) {
+        work->field.edge_scale /= work->count;
+    }
     work->surplus = 0;
     work->supposed = HUGE_VAL;
     work->first_gain = first_gain(work);
@@ -300,7 +323,7 @@ static double best_bound(trd_entropy *work)
         if (pass > 0 && trd_run_poll(run)) {
             break;
         }
-        if (pass % 6 == 3 && best > 0) {
+        if (pass % 6 == 3 && best > 0 && !trd_has_free_ghosts(work->field.request)) {
             /* Prices raise the bound by less than the halo has so far, so T0 is out of reach. */
             add_prices(work, best + 0.5 * fmax(best - share, 0));
         }
@@ -317,8 +340,8 @@ bool trd_entropy_open(trd_entropy *work, const trd_search *search, trd_pool *scr
     const int64_t shares = problem->geometry.cells / CELLS_PER_SHARE + 1;
     *work = (trd_entropy){
         .field = {request, search->run, scratch, TRD_MIN(shares, TRD_MOST_FIELD_SHARES)},
-        .unit = problem->total / request->parts,
-        .total = problem->total,
+        .unit = total_weight(request) / request->parts,
+        .total = total_weight(request),
         .speeds = trd_speeds_of(request)};
     work->guess = 1.2 * work->speeds.fastest * request->parts / work->speeds.total;
     return request->parts > 1 && work->unit >= 1e-200 && choose_axes(work);
@@ -345,7 +368,7 @@ double trd_entropy_of_part(const trd_search *search, const bool *left_out, doubl
 toroid_status trd_entropy_bound(trd_search *search, trd_pool *scratch, toroid_error *error)
 {
     const trd_problem *problem = &search->request->problem;
-    const double bound = trd_entropy_of_part(search, NULL, problem->total, scratch);
+    const double bound = trd_entropy_of_part(search, NULL, total_weight(search->request), scratch);
     TRD_TRY(trd_pool_check(scratch, "the entropy bound", error));
     trd_bound_raise(&search->bound, problem, bound * problem->scale,
                     "the entropy bound on the halo of any shapes", false);

@@ -17,6 +17,12 @@ typedef struct trd_mass_field {
     float *gain;       /* what the runs add up for each cell; NULL if nothing is wanted */
 } trd_mass_field;
 
+/* Whether the parts have any shape and pay for ghosts, which may then lie along several axes. */
+static inline bool trd_has_free_ghosts(const trd_request *request)
+{
+    return request->problem.stencil.ghosts && request->method->kind == TRD_BY_OWNERS;
+}
+
 /* Returns the sum of S over the runs along an axis, and adds ln r to each cell's gain. */
 double trd_split_runs(const trd_mass_field *field, int axis);
 

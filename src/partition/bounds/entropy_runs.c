@@ -1,4 +1,21 @@
-/* The part of the entropy bound that works along one axis, run by run. */
+/* The part of the entropy bound that works along one axis, run by run.
+ *
+ * Ghosts. Let W be the stencil's width along the axis, and h the price of W of the run's cheapest
+ * ghosts. Corners, a fold and ghosts beyond the run are left out, which only lowers the loads.
+ *
+ * A box. A segment with a cells of the run before it has min(a, W) ghosts there, and likewise after
+ * it. No two of a box's segments share one, as ghosts are positions. The k segments of a run start
+ * at different cells, so they pay at least 2h / W x the sum of min(a, W) over a < k. On a whole
+ * ring each pays 2h, even if it is the only one, for its own images. For the prices, call an end
+ * cut only if it has W cells beyond it, and so pays h. Any other lies within W - 1 cells of the
+ * run's end, so the proof in entropy.c holds with R, rho and z taken from the run without those
+ * cells. A segment without a cut end holds all of that, and r ln(r / rho) >= r - rho >= 0.
+ *
+ * A free part. It pays for a ghost once, though it may reach it along each of the d axes. So its
+ * ghosts cost at least the mean, over the axes, of those that it reaches along each: h is divided
+ * by d. Two segments may share a ghost too, so take all of a part's cells in a run as one segment,
+ * which (1) allows. They have ghosts before the first and after the last, as above, and a ring is
+ * taken for an open line. Such a segment may have gaps, so the prices do not hold. */
 #include <math.h>
 #include <string.h>
 
@@ -22,6 +39,8 @@ typedef struct cell_run {
     bool closed;  /* a whole ring */
     double total; /* R */
     double edge;  /* h: no edge within the run is lighter */
+    int32_t width; /* W; 1 for edges */
+    bool images;  /* a ring in one segment pays for its ends */
     double most;  /* segments that the constraints allow */
 } cell_run;
 
@@ -37,7 +56,9 @@ static double most_segments(const trd_request *request, int axis, int64_t cells)
 
 static double split_cost(const cell_run *run, double segments)
 {
-    const double cuts = run->closed && segments > 1 ? segments : segments - 1;
+    const double near = fmin(segments, run->width);
+    const double cuts = run->closed ? (segments > 1 || run->images ? segments : 0)
+                                    : near * (near - 1) / 2 / run->width + (segments - near);
     return 2 * run->edge * cuts + run->total * log(run->total / segments);
 }
 
@@ -48,13 +69,16 @@ static void fill(float *values, int64_t count, float value)
     }
 }
 
-/* But for a whole ring in one piece, the cost is convex in k and least next to R / 2h. */
+/* But for a whole ring in one piece, the cost is convex in k. Its slope is 0 at R / 2h, or, if that
+ * is below W, within 1/2 of the root of W R / 2h. */
 static double split_run(const cell_run *run)
 {
-    const double ideal = run->edge > 0 ? floor(run->total / (2 * run->edge)) : run->most;
+    const double even = run->edge > 0 ? run->total / (2 * run->edge) : run->most;
+    const bool short_run = run->width > 1 && !run->closed && even < run->width;
+    const double ideal = floor(short_run ? sqrt(even * run->width) : even);
     double segments = 1;
     double least = split_cost(run, 1);
-    for (int more = 0; more < 2; more++) {
+    for (int more = 0; more < 2 + short_run; more++) {
         const double tried = fmin(fmax(ideal + more, 2), run->most);
         const double cost = tried > segments ? split_cost(run, tried) : least;
         segments = cost < least ? tried : segments;
@@ -64,28 +88,49 @@ static double split_run(const cell_run *run)
     return least;
 }
 
+/* The run without the W - 1 cells at each end. */
+static cell_run inner_run(const cell_run *run)
+{
+    const int64_t skipped = run->closed ? 0 : TRD_MIN(run->width - 1, (run->cells + 1) / 2);
+    cell_run inner = *run;
+    if (skipped > 0) {
+        inner.mass += skipped;
+        inner.gain += skipped;
+        inner.cells -= 2 * skipped;
+        inner.total = 0;
+        for (int64_t at = 0; at < inner.cells; at++) {
+            inner.total += inner.mass[at];
+        }
+    }
+    return inner;
+}
+
 static void price_run(const cell_run *run, double z_share)
 {
+    const cell_run inner = run->most > 1 ? inner_run(run) : *run;
     /* Where cuts are free there is no rho, but r ln r is at least the sum of t ln t. */
-    if (run->edge == 0 && run->most > 1) {
+    if ((run->edge == 0 && run->most > 1) || inner.total == 0) {
         for (int64_t at = 0; at < run->cells; at++) {
             run->gain[at] = run->mass[at] > 0 ? logf(run->mass[at]) : 0;
         }
         return;
     }
-    const double rho = run->most > 1 ? fmin(run->total, 2 * run->edge) : run->total;
+    const double rho = run->most > 1 ? fmin(inner.total, 2 * run->edge) : run->total;
     const double base = log(rho);
     if (run->closed) {
         fill(run->gain, run->cells, (float)(base + z_share * fmin(1, log(run->total / rho))));
         return;
     }
+    if (inner.cells < run->cells) {
+        fill(run->gain, run->cells, (float)base);
+    }
     const double first = rho / 2;
-    const double last = run->total - rho / 2;
+    const double last = inner.total - rho / 2;
     double before = 0;
-    for (int64_t at = 0; at < run->cells; at++) {
+    for (int64_t at = 0; at < inner.cells; at++) {
         /* A cell that reaches into either end goes without: a lower price is as sound. */
-        const double after = before + run->mass[at];
-        run->gain[at] = (float)(base + z_share * (before >= first && after <= last));
+        const double after = before + inner.mass[at];
+        inner.gain[at] = (float)(base + z_share * (before >= first && after <= last));
         before = after;
     }
 }
@@ -100,9 +145,37 @@ static double lightest_edge(const sweep *work, int64_t line, int64_t first, int6
         const int64_t cell = line + at % geometry->side[work->axis] * geometry->stride[work->axis];
         edge = fmin(edge, trd_problem_edge(problem, work->axis, cell));
     }
+    return edge;
+}
+
+/* The price of W of the cheapest ghosts among those cells. */
+static double cheapest_face(const sweep *work, int64_t line, int64_t first, int64_t end)
+{
+    const trd_problem *problem = &work->field->request->problem;
+    const trd_geometry *geometry = &problem->geometry;
+    const bool has_land = problem->counts_land && problem->has_holes;
+    const double least = fmin(trd_ghost_price(problem, problem->lightest),
+                              has_land ? trd_ghost_price(problem, TRD_HOLE) : HUGE_VAL);
+    double price = fmax(trd_ghost_price(problem, problem->heaviest), least);
+    for (int64_t at = first; at < end && price > least; at++) {
+        const int64_t cell = line + at % geometry->side[work->axis] * geometry->stride[work->axis];
+        price = fmin(price, trd_ghost_price(problem, trd_problem_weight(problem, cell)));
+    }
+    return price * problem->stencil.width[work->axis];
+}
+
+static void set_edge(const sweep *work, int64_t line, int64_t first, cell_run *run)
+{
+    const trd_stencil *stencil = &work->field->request->problem.stencil;
+    const int64_t end = first + run->cells;
+    const double edge = work->field->edge_scale *
+                        (stencil->ghosts ? cheapest_face(work, line, first, end)
+                                         : lightest_edge(work, line, first, end - !run->closed));
     /* A lighter edge is as sound, and keeps the logarithms in range. */
-    edge *= work->field->edge_scale;
-    return edge < 1e-18 ? 0 : edge;
+    run->edge = edge < 1e-18 ? 0 : edge;
+    run->width = TRD_MAX(stencil->width[work->axis], 1);
+    run->images = stencil->ghosts;
+    run->closed &= !trd_has_free_ghosts(work->field->request);
 }
 
 /* `mass` and `gain` have room for the line twice, so that a run can pass the seam of a ring. */
@@ -129,7 +202,7 @@ static double sweep_line(const sweep *work, int64_t line, float *mass, float *ga
             fill(run.gain, run.cells, 0);
             continue;
         }
-        run.edge = lightest_edge(work, line, first, end - !closed);
+        set_edge(work, line, first, &run);
         run.most = most_segments(request, work->axis, run.cells);
         if (work->pricing) {
             price_run(&run, work->z_share);

@@ -179,7 +179,8 @@ toroid_status trd_speed_class_bound(trd_search *search, trd_pool *scratch, toroi
     const trd_request *request = search->request;
     const trd_problem *problem = &request->problem;
     classes all = {.count = 1};
-    if (problem->speed == NULL || !trd_entropy_open(&all.of[0], search, scratch)) {
+    if (problem->speed == NULL || trd_has_free_ghosts(request) ||
+        !trd_entropy_open(&all.of[0], search, scratch)) {
         return TOROID_OK;
     }
     trd_entropy common = all.of[0];

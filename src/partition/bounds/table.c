@@ -4,6 +4,7 @@
 
 #include "partition/bounds/bounds.h"
 #include "partition/bounds/phases.h"
+#include "partition/methods/equal_split.h"
 #include "partition/methods/rectilinear/exact/exact.h"
 
 /* Without holes the grid is in one piece, so each of two or more parts has a neighbour. */
@@ -35,6 +36,24 @@ static toroid_status share_weight(trd_search *search, trd_pool *scratch, toroid_
     return TOROID_OK;
 }
 
+/* Prices take about as long as a search. They gain the most on what the other bounds see little of:
+ * ghosts, land, and the limits on a box. Little is left if equal slabs nearly meet the bound. */
+static toroid_status price_if_worthwhile(trd_search *search, trd_pool *scratch, toroid_error *error)
+{
+    const trd_features limits = TRD_MAX_CELLS | TRD_BLOCKS | TRD_MIN_WIDTH | TRD_MAX_SIZE;
+    const trd_features wanted =
+        TRD_GHOSTS | TRD_LAND_WEIGHT | (search->run->effort == TRD_THOROUGH ? limits : 0);
+    if ((search->request->features & wanted) == 0 ||
+        search->request->method->kind == TRD_BY_OWNERS) {
+        return TOROID_OK;
+    }
+    trd_equal_split equal;
+    TRD_TRY(trd_cost_equal_split(search->sums, scratch, &equal, error));
+    const bool narrow = equal.fits && equal.cost <= 1.01 * search->bound.value &&
+                        !(search->request->features & TRD_MAX_CELLS);
+    return narrow ? TOROID_OK : trd_price_bound(search, scratch, error);
+}
+
 typedef struct bound_row {
     toroid_status (*raise)(trd_search *search, trd_pool *scratch, toroid_error *error);
     trd_bound_stage stage;
@@ -50,19 +69,24 @@ enum { EDGES = TRD_EDGE_MODEL | TRD_FOLD };
 /* A bound for a class holds for the fewer plans that "max-size" and "strips" leave of it. */
 enum { CLASSES = TRD_CLASSES | TRD_MAX_SIZE | TRD_STRIPS };
 
+/* Land that counts only adds to a load, but ghosts need a proof of their own. */
+enum { ANY_HALO = EDGES | TRD_GHOSTS | TRD_LAND_WEIGHT };
+
 /* The rows before add_neighbour must leave out the cost per neighbour. */
 static const bound_row bounds[] = {
     {trd_phase_bound, TRD_BEFORE_SUMS, false, UINT32_MAX}, /* it asks this table for each phase */
-    {trd_entropy_bound, TRD_BEFORE_SUMS, false, EDGES | CLASSES},
-    {trd_speed_class_bound, TRD_BEFORE_SUMS, true, EDGES | CLASSES},
+    {trd_entropy_bound, TRD_BEFORE_SUMS, false, ANY_HALO | CLASSES},
+    {trd_speed_class_bound, TRD_BEFORE_SUMS, true, ANY_HALO | CLASSES},
     {trd_scan_bound, TRD_WITH_SUMS, false, EDGES | CLASSES | TRD_SPARSE},
     {trd_heavy_cell_bound, TRD_WITH_SUMS, false, EDGES | CLASSES | TRD_SPARSE},
-    {trd_cap_bound, TRD_WITH_SUMS, false, EDGES | CLASSES | TRD_GHOSTS | TRD_LAND_WEIGHT},
+    {trd_cap_bound, TRD_WITH_SUMS, false, ANY_HALO | CLASSES},
     {add_neighbour, TRD_WITH_SUMS, false,
      (EDGES & ~TRD_HOLES) | (CLASSES & ~TRD_DROP_LAND) | TRD_SPARSE},
     {trd_neighbour_bound, TRD_WITH_SUMS, true, EDGES | CLASSES},
     {trd_rectilinear_bound, TRD_WITH_SUMS, false, EDGES | CLASSES | TRD_SPARSE},
-    {share_weight, TRD_WITH_SUMS, false, EDGES | CLASSES | TRD_GHOSTS | TRD_LAND_WEIGHT},
+    {share_weight, TRD_WITH_SUMS, false, ANY_HALO | CLASSES},
+    {trd_side_bound, TRD_WITH_SUMS, false, ANY_HALO | CLASSES},
+    {price_if_worthwhile, TRD_WITH_SUMS, true, ANY_HALO | CLASSES},
 };
 
 static bool applies(const bound_row *row, const trd_search *search)

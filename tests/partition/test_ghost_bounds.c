@@ -1,0 +1,234 @@
+/* Each bound under ghosts and land weights, alone, against enumeration. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "partition/bounds/bounds.h"
+#include "support/best_parts.h"
+
+typedef toroid_status (*bound_fn)(trd_search *, trd_pool *, toroid_error *);
+
+/* Whether the bound is above `known`. Cell prices start their search there. */
+static bool passes(bound_fn raise, const tiny_input *input, int parts, double known)
+{
+    trd_run run;
+    trd_request request;
+    trd_prefix_sums sums;
+    trd_pool pool = {0};
+    trd_run_start(&run, input->options);
+    assert_ok(trd_problem_make(input->grid, input->options, &run, &request.problem, &error));
+    assert_ok(trd_request_complete(&request, parts, input->options, &error));
+    assert_ok(trd_prefix_sums_make(&request, &run, &pool, &sums, &error));
+    trd_search search = {.request = &request, .sums = &sums, .run = &run};
+    search.bound.value = known * request.problem.scale;
+    assert_ok(raise(&search, &pool, &error));
+    trd_pool_free(&pool);
+    return search.bound.method != NULL;
+}
+
+typedef enum plan_class { BOXES, JAGGED, FREE } plan_class;
+
+/* Asserts that the bound is at most the optimum. Returns whether it is within 3% of it. */
+static bool is_tight(bound_fn raise, const tiny *problem, plan_class plans)
+{
+    static const char *const options[] = {"method=boxes effort=thorough",
+                                          "method=jagged effort=thorough",
+                                          "method=free effort=thorough"};
+    const double optimum =
+        plans == FREE ? best_free_parts(problem, false) : best_boxes(problem, plans == JAGGED);
+    if (!isfinite(optimum)) {
+        return false;
+    }
+    tiny_input input = tiny_open(problem, options[plans]);
+    assert_false(passes(raise, &input, problem->parts, optimum));
+    const bool tight = problem->parts > 1 && passes(raise, &input, problem->parts, 0.97 * optimum);
+    tiny_close(&input);
+    return tight;
+}
+
+static unsigned with_ghosts(int round, unsigned features)
+{
+    return features | TINY_GHOSTS | (round % 5 == 0 ? TINY_FOLD : 0);
+}
+
+/* Even weights and long lines are where these bounds come closest to the optimum. */
+static tiny even_problem(trd_random *random, int round, int most_cells, unsigned features)
+{
+    tiny problem = tiny_random(random, most_cells, 3, with_ghosts(round, features));
+    for (int cell = 0; cell < problem.cells && round % 3 > 0; cell++) {
+        problem.weight[cell] = tiny_exists(&problem, cell) ? 1 + round % 4 : 0;
+    }
+    return problem;
+}
+
+TEST(the_entropy_bound_holds_for_boxes)
+{
+    trd_random random = trd_random_new(21, 0);
+    int tight = 0;
+    for (int round = 0; round < 3000; round++) {
+        const tiny problem = even_problem(&random, round, 14, TINY_SPEEDS | TINY_LIMITS);
+        tight += is_tight(trd_entropy_bound, &problem, round % 2 ? BOXES : JAGGED);
+    }
+    print_message("%d\n", tight);
+    assert_true(tight > 100);
+}
+
+TEST(the_entropy_bound_holds_for_free_parts)
+{
+    trd_random random = trd_random_new(22, 0);
+    int tight = 0;
+    for (int round = 0; round < 2000; round++) {
+        tiny problem = even_problem(&random, round, 8, TINY_SPEEDS | TINY_LIMITS);
+        for (int axis = 0; axis < problem.axes; axis++) {
+            problem.min_width[axis] = 1;
+        }
+        tight += is_tight(trd_entropy_bound, &problem, FREE);
+    }
+    print_message("%d\n", tight);
+    assert_true(tight > 30);
+}
+
+TEST(all_three_hold_for_tiles)
+{
+    trd_random random = trd_random_new(26, 0);
+    int tight = 0;
+    for (int round = 0; round < 1500; round++) {
+        ask asked = {.drop_land = round % 4 == 0};
+        tiny problem = asked.drop_land ? coast_with(&random, with_ghosts(round, 0))
+                                       : short_sided(&random, 48, 6, with_ghosts(round, TINY_ALL));
+        if (round % 3 == 0) {
+            choose_grid(&random, &problem, &asked);
+        }
+        const double optimum = best_cuts(&problem, &asked);
+        tiny_input input = open_with(&problem, &asked);
+        if (isfinite(optimum)) {
+            assert_false(passes(trd_entropy_bound, &input, problem.parts, optimum));
+            assert_false(passes(trd_side_bound, &input, problem.parts, optimum));
+            assert_false(passes(trd_price_bound, &input, problem.parts, optimum));
+            tight += problem.parts > 1 &&
+                     passes(trd_price_bound, &input, problem.parts, 0.97 * optimum);
+        }
+        tiny_close(&input);
+    }
+    print_message("%d\n", tight);
+    assert_true(tight > 100);
+}
+
+TEST(classes_of_speeds_hold_for_boxes)
+{
+    trd_random random = trd_random_new(23, 0);
+    int tight = 0;
+    for (int round = 0; round < 1500; round++) {
+        tiny problem = even_problem(&random, round, 14, 0);
+        problem.has_speeds = true;
+        for (int part = 0; part < problem.parts; part++) {
+            problem.speed[part] = ldexp(1, trd_random_between(&random, -3, 3));
+        }
+        tight += is_tight(trd_speed_class_bound, &problem, round % 2 ? BOXES : JAGGED);
+    }
+    print_message("%d\n", tight);
+    assert_true(tight > 5);
+}
+
+TEST(the_sides_of_the_largest_box_never_exceed_the_optimum)
+{
+    trd_random random = trd_random_new(24, 0);
+    int tight = 0;
+    for (int round = 0; round < 2000; round++) {
+        const tiny problem = even_problem(&random, round, 12, TINY_ALL | TINY_MAX_SIZE);
+        tight += is_tight(trd_side_bound, &problem, BOXES);
+    }
+    print_message("%d\n", tight);
+    assert_true(tight > 100);
+}
+
+TEST(cell_prices_never_exceed_the_optimum)
+{
+    trd_random random = trd_random_new(25, 0);
+    int tight = 0;
+    for (int round = 0; round < 4000; round++) {
+        const unsigned features = TINY_ALL | (round % 3 == 0 ? TINY_MAX_SIZE : 0);
+        tiny problem = tiny_random(&random, 12, 4, with_ghosts(round, features));
+        if (round % 4 == 0) {
+            problem = tiny_random(&random, 12, 4, features | (round % 5 == 0 ? TINY_FOLD : 0));
+            problem.max_cells = problem.existing / problem.parts + trd_random_between(&random, 1, 3);
+        }
+        tight += is_tight(trd_price_bound, &problem, round % 7 < 4 ? BOXES : JAGGED);
+    }
+    print_message("%d\n", tight);
+    assert_true(tight > 500);
+}
+
+static toroid_plan *plan_of(const char *topology, int parts, const char *words)
+{
+    toroid_grid *grid = NULL;
+    toroid_plan *plan = NULL;
+    toroid_options *options = options_of("%s", words);
+    assert_ok(toroid_grid_read(topology, options, &grid, &error));
+    assert_ok(toroid_partition(grid, parts, options, &plan, &error));
+    toroid_options_free(options);
+    toroid_grid_free(grid);
+    return plan;
+}
+
+static double bound_of(toroid_plan *plan)
+{
+    const double bound = number_in(plan, "lower_bound");
+    toroid_plan_free(plan);
+    return bound;
+}
+
+/* Diamonds of radius 3 round the cells with x = 7y modulo 25 tile the torus. */
+static toroid_plan *scored_diamonds(const char *words)
+{
+    enum { SIDE = 25, RADIUS = 3 };
+    int32_t owner[SIDE][SIDE];
+    for (int part = 0; part < SIDE; part++) {
+        for (int y = -RADIUS; y <= RADIUS; y++) {
+            for (int x = abs(y) - RADIUS; x <= RADIUS - abs(y); x++) {
+                owner[(part + y + SIDE) % SIDE][(7 * part + x + SIDE) % SIDE] = part;
+            }
+        }
+    }
+    toroid_grid *grid = NULL;
+    toroid_grid *owners = NULL;
+    toroid_plan *plan = NULL;
+    toroid_options *options = options_of("%s", words);
+    assert_ok(toroid_grid_read("torus:25x25", options, &grid, &error));
+    assert_ok(toroid_grid_borrow(owner, TOROID_INT32, 2, (int64_t[]){SIDE, SIDE}, NULL, &owners,
+                                 &error));
+    assert_ok(toroid_score(grid, owners, options, &plan, &error));
+    toroid_options_free(options);
+    toroid_grid_free(owners);
+    toroid_grid_free(grid);
+    return plan;
+}
+
+TEST(a_bound_on_edges_is_no_bound_on_ghosts)
+{
+    assert_true(bound_of(scored_diamonds("halo=1")) == 45);
+    toroid_plan *diamonds = scored_diamonds("halo=1 stencil=star:1");
+    assert_true(number_in(diamonds, "cost") == 41);
+    const double bound = bound_of(diamonds);
+    assert_true(bound > 30 && bound <= 41);
+    assert_true(bound_of(plan_of("torus:25x25", 25, "halo=1 stencil=star:1")) == 45);
+}
+
+TEST(cubes_are_proven_best_with_their_corners)
+{
+    assert_true(bound_of(plan_of("torus:32x32x32", 64, "halo=1 stencil=box:2 effort=fast")) ==
+                12 * 12 * 12);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_entropy_bound_holds_for_boxes),
+        cmocka_unit_test(the_entropy_bound_holds_for_free_parts),
+        cmocka_unit_test(all_three_hold_for_tiles),
+        cmocka_unit_test(classes_of_speeds_hold_for_boxes),
+        cmocka_unit_test(the_sides_of_the_largest_box_never_exceed_the_optimum),
+        cmocka_unit_test(cell_prices_never_exceed_the_optimum),
+        cmocka_unit_test(a_bound_on_edges_is_no_bound_on_ghosts),
+        cmocka_unit_test(cubes_are_proven_best_with_their_corners)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
