@@ -123,6 +123,7 @@ static bool allowed(const oracle *all, int axis)
                                                  : TRD_OPEN;
     bool good = trd_rule_cuts(asked->tiles, &stencil, axis, slabs, ruled) &&
                 (at[0] == 0 || (problem->wrap && problem->periodic[axis])) &&
+                (at[0] == 0 || slabs > 1 || !problem->ghosts) &&
                 (!asked->has_grid || slabs == asked->slabs[axis]) &&
                 (!asked->symmetric || slabs == all->slabs[0]);
     for (int cut = 0; cut < slabs; cut++) {

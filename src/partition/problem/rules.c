@@ -35,6 +35,10 @@ static const char *fault_of_range(const trd_request *request, int axis, int32_t 
     if (high > side && !(request->wrap && geometry->periodic[axis])) {
         return "runs round the end without --wrap and --periodic";
     }
+    /* Its own images are its ghosts, so where it starts would change its load. */
+    if (high - low == side && low != 0 && request->problem.stencil.ghosts) {
+        return "fills a periodic axis, and so must start at 0 with --stencil";
+    }
     if (high - low < request->min_width[axis]) {
         return "is narrower than --min-width";
     }
