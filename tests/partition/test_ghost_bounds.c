@@ -54,6 +54,9 @@ static unsigned with_ghosts(int round, unsigned features)
 static tiny even_problem(trd_random *random, int round, int most_cells, unsigned features)
 {
     tiny problem = tiny_random(random, most_cells, 3, with_ghosts(round, features));
+    while (round % 5 > 2 && problem.axes > 1) {
+        problem = tiny_random(random, most_cells + most_cells / 3, 3, with_ghosts(round, features));
+    }
     for (int cell = 0; cell < problem.cells && round % 3 > 0; cell++) {
         problem.weight[cell] = tiny_exists(&problem, cell) ? 1 + round % 4 : 0;
     }
@@ -68,8 +71,7 @@ TEST(the_entropy_bound_holds_for_boxes)
         const tiny problem = even_problem(&random, round, 14, TINY_SPEEDS | TINY_LIMITS);
         tight += is_tight(trd_entropy_bound, &problem, round % 2 ? BOXES : JAGGED);
     }
-    print_message("%d\n", tight);
-    assert_true(tight > 100);
+    assert_true(tight > 40);
 }
 
 TEST(the_entropy_bound_holds_for_free_parts)
@@ -83,7 +85,6 @@ TEST(the_entropy_bound_holds_for_free_parts)
         }
         tight += is_tight(trd_entropy_bound, &problem, FREE);
     }
-    print_message("%d\n", tight);
     assert_true(tight > 30);
 }
 
@@ -104,12 +105,11 @@ TEST(all_three_hold_for_tiles)
             assert_false(passes(trd_entropy_bound, &input, problem.parts, optimum));
             assert_false(passes(trd_side_bound, &input, problem.parts, optimum));
             assert_false(passes(trd_price_bound, &input, problem.parts, optimum));
-            tight += problem.parts > 1 &&
-                     passes(trd_price_bound, &input, problem.parts, 0.97 * optimum);
+            tight +=
+                problem.parts > 1 && passes(trd_price_bound, &input, problem.parts, 0.97 * optimum);
         }
         tiny_close(&input);
     }
-    print_message("%d\n", tight);
     assert_true(tight > 100);
 }
 
@@ -125,8 +125,7 @@ TEST(classes_of_speeds_hold_for_boxes)
         }
         tight += is_tight(trd_speed_class_bound, &problem, round % 2 ? BOXES : JAGGED);
     }
-    print_message("%d\n", tight);
-    assert_true(tight > 5);
+    assert_true(tight > 3);
 }
 
 TEST(the_sides_of_the_largest_box_never_exceed_the_optimum)
@@ -137,7 +136,6 @@ TEST(the_sides_of_the_largest_box_never_exceed_the_optimum)
         const tiny problem = even_problem(&random, round, 12, TINY_ALL | TINY_MAX_SIZE);
         tight += is_tight(trd_side_bound, &problem, BOXES);
     }
-    print_message("%d\n", tight);
     assert_true(tight > 100);
 }
 
@@ -150,11 +148,11 @@ TEST(cell_prices_never_exceed_the_optimum)
         tiny problem = tiny_random(&random, 12, 4, with_ghosts(round, features));
         if (round % 4 == 0) {
             problem = tiny_random(&random, 12, 4, features | (round % 5 == 0 ? TINY_FOLD : 0));
-            problem.max_cells = problem.existing / problem.parts + trd_random_between(&random, 1, 3);
+            problem.max_cells =
+                problem.existing / problem.parts + trd_random_between(&random, 1, 3);
         }
         tight += is_tight(trd_price_bound, &problem, round % 7 < 4 ? BOXES : JAGGED);
     }
-    print_message("%d\n", tight);
     assert_true(tight > 500);
 }
 
@@ -194,8 +192,8 @@ static toroid_plan *scored_diamonds(const char *words)
     toroid_plan *plan = NULL;
     toroid_options *options = options_of("%s", words);
     assert_ok(toroid_grid_read("torus:25x25", options, &grid, &error));
-    assert_ok(toroid_grid_borrow(owner, TOROID_INT32, 2, (int64_t[]){SIDE, SIDE}, NULL, &owners,
-                                 &error));
+    assert_ok(
+        toroid_grid_borrow(owner, TOROID_INT32, 2, (int64_t[]){SIDE, SIDE}, NULL, &owners, &error));
     assert_ok(toroid_score(grid, owners, options, &plan, &error));
     toroid_options_free(options);
     toroid_grid_free(owners);

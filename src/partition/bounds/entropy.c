@@ -37,8 +37,8 @@
  * s_max T, and P is the sum of the speeds. speed_classes.c does better where they lie far apart.
  *
  * Land that counts has edges and is a ghost as a cell is, so runs pass over it. It has a value only
- * where every plan must cover it. Where it splits a part's share of a block, the pieces count as one
- * segment, which (1) allows. Ghosts change what a run's segments pay: see entropy_runs.c.
+ * where every plan must cover it. Where it splits a part's share of a block, the pieces count as
+ * one segment, which (1) allows. Ghosts change what a run's segments pay: see entropy_runs.c.
  *
  * Rounding. Every value that a logarithm is taken of lies within e^-50 and e^50, so the terms that
  * multiply one t are together off by less than `margin`, which is taken off. */

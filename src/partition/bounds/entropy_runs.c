@@ -36,12 +36,12 @@ typedef struct cell_run {
     const float *mass;
     float *gain;
     int64_t cells;
-    bool closed;  /* a whole ring */
-    double total; /* R */
-    double edge;  /* h: no edge within the run is lighter */
+    bool closed;   /* a whole ring */
+    double total;  /* R */
+    double edge;   /* h: no edge within the run is lighter */
     int32_t width; /* W; 1 for edges */
-    bool images;  /* a ring in one segment pays for its ends */
-    double most;  /* segments that the constraints allow */
+    bool images;   /* a ring in one segment pays for its ends */
+    double most;   /* segments that the constraints allow */
 } cell_run;
 
 static double most_segments(const trd_request *request, int axis, int64_t cells)

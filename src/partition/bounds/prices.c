@@ -92,8 +92,9 @@ static double boxes_needed(const pricing *work, double cost, trd_pool *pool)
 {
     const trd_corner_grid *grid = &work->grid;
     const trd_request *request = grid->sums->request;
-    const double largest_term = ldexp(request->problem.most_load * request->problem.scale,
-                                      grid->axes) / fmin(1, trd_speeds_of(request).fastest);
+    const double largest_term =
+        ldexp(request->problem.most_load * request->problem.scale, grid->axes) /
+        fmin(1, trd_speeds_of(request).fastest);
     double *top = work->field;
     sum_prices(work);
     trd_sweep_boxes(grid, &work->terms, cost + ldexp(largest_term, grid->axes - 48), top,
