@@ -59,7 +59,8 @@ static void free_parts_with(trd_random *random, unsigned features)
 static bool can_be_symmetric(const tiny *problem)
 {
     return problem->axes == 2 && problem->side[0] == problem->side[1] &&
-           problem->block[0] == problem->block[1] && problem->min_width[0] == problem->min_width[1];
+           problem->max_size[0] == problem->max_size[1] && problem->block[0] == problem->block[1] &&
+           problem->min_width[0] == problem->min_width[1];
 }
 
 /* The cases in which docs/rectilinear.md and docs/proofs.md promise no proof. */

@@ -61,6 +61,61 @@ TEST(land_is_dropped_only_where_the_fold_allows)
     }
 }
 
+/* As Fortran holds it. */
+TEST(a_grid_of_x_by_y_may_fold_too)
+{
+    for (int row = 0; row < 2; row++) {
+        double weights[10][2] = {{0}};
+        toroid_grid *grid = NULL;
+        toroid_plan *plan = NULL;
+        toroid_options *options = options_of("holes periodic=1,0 grid=10x1 drop-land tiles=nemo");
+        weights[2][row] = 1;
+        assert_ok(
+            toroid_grid_borrow(weights, TOROID_DOUBLE, 2, (int64_t[]){10, 2}, NULL, &grid, &error));
+        assert_ok(toroid_grid_set_axis(grid, 0, "x", 1, &error));
+        assert_ok(toroid_grid_set_axis(grid, 1, "y", 1, &error));
+        assert_ok(toroid_partition(grid, 0, options, &plan, &error));
+        assert_ok(toroid_partition_verify(plan, grid, NULL, NULL, &error));
+        assert_true(number_in(plan, row == 1 ? "part_of_tile.6" : "part_of_tile.9") >= 0);
+        assert_true(toroid_plan_has(plan, "parts.5") && !toroid_plan_has(plan, "parts.6"));
+        toroid_plan_free(plan);
+        toroid_options_free(options);
+        toroid_grid_free(grid);
+    }
+}
+
+/* Notes whether an image holds cell (2, 1). */
+static void mark_image(void *context, const trd_box_image *image)
+{
+    const trd_box *box = &image->source;
+    *(bool *)context |=
+        box->low[0] <= 2 && 2 < box->high[0] && box->low[1] <= 1 && 1 < box->high[1];
+}
+
+TEST(boxes_and_marks_agree_on_what_is_near)
+{
+    trd_geometry geometry;
+    assert_ok(trd_geometry_make(2, (int64_t[]){12, 3}, &geometry, &error));
+    geometry.periodic[0] = true;
+    trd_stencil stencil = trd_stencil_of(&geometry);
+    trd_orient_stencil(NULL, "xy", &stencil);
+    assert_true(stencil.may_fold);
+    for (int32_t width = 0; width < 6; width++) {
+        uint8_t marks[12][3] = {[2][1] = 1};
+        trd_pool pool = {0};
+        trd_widen_marks(&stencil, width, (uint8_t *)marks, &pool);
+        trd_pool_free(&pool);
+        for (int32_t x = 0; x < 12; x++) {
+            for (int32_t y = 0; y < 3; y++) {
+                bool near = false;
+                trd_visit_near(&stencil, &(trd_box){{x, y}, {x + 1, y + 1}}, width, mark_image,
+                               &near);
+                assert_int_equal(near, marks[x][y]);
+            }
+        }
+    }
+}
+
 TEST(a_plan_that_names_no_fold_has_none)
 {
     static const char said[] = "\"fold\": \"none\",";
@@ -113,6 +168,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_grid_that_cannot_fold_is_refused),
         cmocka_unit_test(land_is_dropped_only_where_the_fold_allows),
+        cmocka_unit_test(a_grid_of_x_by_y_may_fold_too),
+        cmocka_unit_test(boxes_and_marks_agree_on_what_is_near),
         cmocka_unit_test(a_plan_that_names_no_fold_has_none),
         cmocka_unit_test(the_ocean_codes_cut_otherwise_under_a_fold)};
     return cmocka_run_group_tests(tests, NULL, NULL);

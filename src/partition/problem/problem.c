@@ -235,6 +235,7 @@ toroid_status trd_problem_open(const toroid_grid *grid, const toroid_options *op
 {
     TRD_TRY(trd_problem_open_block(grid, options, problem, error));
     TRD_TRY(trd_stencil_of_options(&problem->geometry, options, &problem->stencil, error));
+    trd_orient_stencil(options, grid->source.direction, &problem->stencil);
     problem->ghost_weight = trd_option_real(options, TRD_OPTION_GHOST_WEIGHT);
     problem->counts_land = trd_option_is_set(options, TRD_OPTION_LAND_WEIGHT);
     problem->land_weight = trd_option_real(options, TRD_OPTION_LAND_WEIGHT);

@@ -6,7 +6,8 @@
 
 trd_stencil trd_stencil_of(const trd_geometry *geometry)
 {
-    trd_stencil stencil = {.geometry = *geometry};
+    trd_stencil stencil = {
+        .geometry = *geometry, .x_axis = geometry->axes - 1, .y_axis = geometry->axes - 2};
     for (int axis = 0; axis < geometry->axes; axis++) {
         stencil.boundary[axis] = geometry->periodic[axis] ? TRD_PERIODIC : TRD_OPEN;
         stencil.width[axis] = 1;
@@ -169,11 +170,12 @@ static void walk_images(const image_walk *walk, int axis, trd_box_image image)
     const int64_t low = walk->positions->low[axis];
     const int64_t high = walk->positions->high[axis];
     if (stencil->boundary[axis] == TRD_PERIODIC) {
-        for (int64_t at = low, end = low; at < high; at = end) {
+        for (int64_t at = low; at < high;) {
             const int64_t unwrapped = image.mirrored ? trd_mirror_sum(stencil, axis) - at : at;
             const int64_t cell = (unwrapped % side + side) % side;
-            end = TRD_MIN(high, at + (image.mirrored ? cell + 1 : side - cell));
+            const int64_t end = TRD_MIN(high, at + (image.mirrored ? cell + 1 : side - cell));
             take_range(walk, axis, image, at, end, image.mirrored ? cell + 1 - (end - at) : cell);
+            at = end;
         }
         return;
     }
@@ -226,16 +228,10 @@ double trd_most_images(const trd_stencil *stencil)
     return images;
 }
 
-/* The stencils under which a tile must be far from every cell. Returns their number. */
-static int land_stencils(const trd_stencil *stencil, trd_stencil *list)
+/* Whether the land test must look across a fold with this pivot: 0 for F, and 1 for T. */
+static bool looks_across(const trd_stencil *stencil, int pivot)
 {
-    list[0] = list[1] = *stencil;
-    if (!stencil->may_fold) {
-        return 1;
-    }
-    list[0].boundary[stencil->geometry.axes - 2] = TRD_FOLD_F;
-    list[1].boundary[stencil->geometry.axes - 2] = TRD_FOLD_T;
-    return 2;
+    return stencil->may_fold || stencil->boundary[0] == (pivot == 0 ? TRD_FOLD_F : TRD_FOLD_T);
 }
 
 void trd_visit_near(const trd_stencil *stencil, const trd_box *box, int32_t width,
@@ -249,9 +245,17 @@ void trd_visit_near(const trd_stencil *stencil, const trd_box *box, int32_t widt
         grown.high[axis] = (int32_t)TRD_MIN(
             TRD_MIN((int64_t)box->high[axis] + width, grown.low[axis] + lap), INT32_MAX);
     }
-    trd_stencil list[2];
-    for (int at = land_stencils(stencil, list) - 1; at >= 0; at--) {
-        trd_visit_images(&list[at], &grown, visit, context);
+    trd_visit_images(stencil, &grown, visit, context);
+    for (int pivot = 0; pivot < 2 && stencil->may_fold; pivot++) {
+        const int x = stencil->x_axis;
+        const int y = stencil->y_axis;
+        const int32_t *side = stencil->geometry.side;
+        trd_box mirror = grown;
+        mirror.high[y] = side[y] - pivot;
+        mirror.low[y] = mirror.high[y] - (grown.high[y] - side[y]);
+        mirror.low[x] = side[x] + pivot - grown.high[x];
+        mirror.high[x] = side[x] + pivot - grown.low[x];
+        trd_visit_images(stencil, &mirror, visit, context);
     }
 }
 
@@ -280,18 +284,22 @@ static void widen_line(uint8_t *line, int64_t stride, int32_t side, bool periodi
 static int64_t rows_to_mark(const trd_stencil *stencil, const uint8_t *marks, int64_t cell,
                             int64_t reach)
 {
-    trd_stencil list[2];
-    const int count = land_stencils(stencil, list);
-    const int64_t most = TRD_MIN(reach, stencil->geometry.side[stencil->geometry.axes - 2]);
-    for (int64_t rows = 1; rows <= most; rows++) {
-        for (int at = 0; at < count; at++) {
-            const int64_t above = trd_cell_above(&list[at], cell, rows);
-            if (above >= 0 && marks[above]) {
-                return rows;
+    const trd_geometry *geometry = &stencil->geometry;
+    const int64_t columns = geometry->side[stencil->x_axis];
+    const int64_t x = trd_coordinate(geometry, cell, stencil->x_axis);
+    int64_t nearest = reach + 1;
+    for (int pivot = 0; pivot < 2; pivot++) {
+        const int64_t across = (columns - 1 + pivot - x) % columns - x;
+        const int64_t mirror = cell + across * geometry->stride[stencil->x_axis];
+        const int64_t most =
+            looks_across(stencil, pivot) ? geometry->side[stencil->y_axis] - pivot : 0;
+        for (int64_t rows = 1; rows <= most && rows < nearest; rows++) {
+            if (marks[mirror - (rows - 1 + pivot) * geometry->stride[stencil->y_axis]]) {
+                nearest = rows;
             }
         }
     }
-    return reach + 1;
+    return nearest;
 }
 
 static void widen_along(const trd_stencil *stencil, int axis, int32_t width, uint8_t *marks,
@@ -300,18 +308,18 @@ static void widen_along(const trd_stencil *stencil, int axis, int32_t width, uin
     const trd_geometry *geometry = &stencil->geometry;
     const int32_t side = geometry->side[axis];
     const int64_t stride = geometry->stride[axis];
-    const bool folded = axis == geometry->axes - 2 && (trd_has_fold(stencil) || stencil->may_fold);
+    const int64_t lines = geometry->cells / side;
+    const bool folded = axis == stencil->y_axis && (trd_has_fold(stencil) || stencil->may_fold);
     int64_t *gap = TRD_NEW(pool, side, int64_t);
-    int64_t *beyond = TRD_NEW(pool, folded ? stride : 1, int64_t);
-    for (int64_t first = 0; first < geometry->cells && !pool->failed; first += side * stride) {
-        for (int64_t x = 0; x < stride && folded; x++) {
-            beyond[x] = rows_to_mark(stencil, marks, first + (side - 1) * stride + x, width);
-        }
-        for (int64_t offset = 0; offset < stride; offset++) {
-            widen_line(marks + first + offset, stride, side,
-                       stencil->boundary[axis] == TRD_PERIODIC, width,
-                       folded ? beyond[offset] : width + 1, gap);
-        }
+    int64_t *beyond = TRD_NEW(pool, folded ? lines : 1, int64_t);
+    for (int64_t line = 0; line < lines && folded && !pool->failed; line++) {
+        const int64_t last = (line / stride * side + side - 1) * stride + line % stride;
+        beyond[line] = rows_to_mark(stencil, marks, last, width);
+    }
+    for (int64_t line = 0; line < lines && !pool->failed; line++) {
+        widen_line(marks + line / stride * side * stride + line % stride, stride, side,
+                   stencil->boundary[axis] == TRD_PERIODIC, width,
+                   folded ? beyond[line] : width + 1, gap);
     }
     trd_pool_release(pool, beyond);
     trd_pool_release(pool, gap);

@@ -23,6 +23,8 @@ typedef struct trd_stencil {
     trd_geometry geometry;
     trd_boundary boundary[TRD_AXES];
     bool may_fold; /* the grid could have a fold, and the user has not said */
+    int x_axis;    /* of that fold: the last two, unless the grid marks others as x and y */
+    int y_axis;
 
     bool ghosts; /* the halo is counted in ghosts, not in edges */
     bool corners;
@@ -40,7 +42,10 @@ trd_stencil trd_stencil_of(const trd_geometry *geometry);
 toroid_status trd_stencil_of_options(const trd_geometry *geometry, const toroid_options *options,
                                      trd_stencil *stencil, toroid_error *error);
 
-/* The same for the options that a plan records. */
+/* Where no fold is said, looks for one along the axes that `direction` marks as 'x' and 'y'. */
+void trd_orient_stencil(const toroid_options *options, const char *direction, trd_stencil *stencil);
+
+/* As trd_stencil_of_options, for those that a plan records. */
 toroid_status trd_stencil_of_plan(const toroid_plan *plan, const trd_geometry *geometry,
                                   trd_stencil *stencil, toroid_error *error);
 

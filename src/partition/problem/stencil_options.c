@@ -8,13 +8,12 @@
 
 enum { MOST_WIDTH = 1000000, MOST_IMAGES = 100000 };
 
-/* What keeps the last two axes from having a fold, or NULL. */
-static const char *obstacle_to_fold(const trd_geometry *geometry)
+/* What keeps two axes from having a fold, or NULL. */
+static const char *obstacle_to_fold(const trd_geometry *geometry, int x, int y)
 {
-    const int x = geometry->axes - 1;
-    return x == 0                       ? "two axes"
+    return y < 0                        ? "two axes"
            : !geometry->periodic[x]     ? "a periodic x, the last axis: give --periodic 0,1"
-           : geometry->periodic[x - 1]  ? "an open y, the first axis: give --periodic 0,1"
+           : geometry->periodic[y]      ? "an open y, the first axis: give --periodic 0,1"
            : geometry->side[x] % 2 != 0 ? "an even number of cells along x, the last axis"
                                         : NULL;
 }
@@ -24,7 +23,7 @@ static toroid_status read_fold(const toroid_options *options, trd_stencil *stenc
 {
     const trd_geometry *geometry = &stencil->geometry;
     const char *fold = trd_option_text(options, TRD_OPTION_FOLD);
-    const char *lacking = obstacle_to_fold(geometry);
+    const char *lacking = obstacle_to_fold(geometry, stencil->x_axis, stencil->y_axis);
     stencil->may_fold = fold == NULL && lacking == NULL;
     if (fold == NULL || trd_option_equals(options, TRD_OPTION_FOLD, "none")) {
         return TOROID_OK;
@@ -93,6 +92,18 @@ toroid_status trd_stencil_of_options(const trd_geometry *geometry, const toroid_
     TRD_TRY(read_fold(options, stencil, error));
     const char *ghosts = trd_option_text(options, TRD_OPTION_STENCIL);
     return ghosts != NULL ? read_ghosts(ghosts, stencil, error) : TOROID_OK;
+}
+
+void trd_orient_stencil(const toroid_options *options, const char *direction, trd_stencil *stencil)
+{
+    const char *x = memchr(direction, 'x', (size_t)stencil->geometry.axes);
+    const char *y = memchr(direction, 'y', (size_t)stencil->geometry.axes);
+    if (x != NULL && y != NULL && !trd_option_is_set(options, TRD_OPTION_FOLD) &&
+        obstacle_to_fold(&stencil->geometry, (int)(x - direction), (int)(y - direction)) == NULL) {
+        stencil->may_fold = true;
+        stencil->x_axis = (int)(x - direction);
+        stencil->y_axis = (int)(y - direction);
+    }
 }
 
 toroid_status trd_stencil_of_plan(const toroid_plan *plan, const trd_geometry *geometry,
