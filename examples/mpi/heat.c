@@ -152,7 +152,7 @@ static int64_t count_wrong(const model *m, int steps, int64_t *compared)
             memcpy(first + round * sea->deepest, first, bytes);
             memcpy(first - sea->deepest, first + (round - 1) * sea->deepest, bytes);
         }
-        advance(sea, &whole, step);
+        field_advance(sea, &whole, step);
     }
     const box own = m->heat.own;
     int64_t wrong = 0;
@@ -213,7 +213,7 @@ int main(int argc, char **argv)
         }
         must(&run, toroid_mpi_exchange_start(m.halo, m.heat.now, &run.error));
         must(&run, toroid_mpi_exchange_wait(m.halo, &run.error));
-        advance(&m.sea, &m.heat, step);
+        field_advance(&m.sea, &m.heat, step);
         cost += figure_of(&run, m.plan, "cost");
     }
     report("Seconds", MPI_Wtime() - start);

@@ -127,7 +127,7 @@ static void advance_column(const ocean *sea, field *heat, int64_t row, int64_t c
     }
 }
 
-void advance(const ocean *sea, field *heat, int step)
+void field_advance(const ocean *sea, field *heat, int step)
 {
     const box own = heat->own;
     int32_t *work = work_in(sea, own, step);

@@ -46,6 +46,6 @@ void field_free(field *heat);
 int64_t index_of(const ocean *sea, const field *heat, int64_t row, int64_t column);
 
 /* Needs the rim to be up to date. */
-void advance(const ocean *sea, field *heat, int step);
+void field_advance(const ocean *sea, field *heat, int step);
 
 #endif
