@@ -123,7 +123,7 @@ TEST(no_boxes_cost_less_than_the_bound_with_ghosts_land_and_phases)
                 fail_msg("trial %d: %s is %.17g, but a plan costs %.17g", trial, bound.method,
                          bound.value, least);
             }
-            by_entropy += strstr(bound.method, "entropy") != NULL;
+            by_entropy += bound.method != NULL && strstr(bound.method, "entropy") != NULL;
         }
         free_dealt(&grid);
         tiny_close(&input);
