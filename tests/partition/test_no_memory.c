@@ -107,6 +107,23 @@ TEST(so_do_the_bounds_and_searches_for_constraints)
     toroid_grid_free(in.grid);
 }
 
+TEST(so_do_ghosts_and_land_across_a_fold)
+{
+    static const char *const classes[] = {"max-size=3", "method=jagged strips=0",
+                                          "drop-land land-halo=1"};
+    static const int32_t values[] = {1, 2, 0, 3, 3, 1, 2, 2, 0, 0, 3, 1, 0, 0, 2, 3};
+    static const int64_t sides[] = {4, 4};
+    for (int at = 0; at < TRD_COUNT(classes); at++) {
+        inputs in = {.options =
+                         options_of("effort=fast holes periodic=0,1 fold=T land-weight=1 %s %s",
+                                    at > 0 ? "stencil=box:1" : "", classes[at])};
+        assert_ok(toroid_grid_borrow(values, TOROID_INT32, 2, sides, NULL, &in.grid, &error));
+        fail_in_turn(PARTITION, &in);
+        toroid_options_free(in.options);
+        toroid_grid_free(in.grid);
+    }
+}
+
 TEST(so_does_branch_and_bound)
 {
     static const int64_t sides[] = {7, 8};
@@ -131,6 +148,7 @@ int main(void)
         cmocka_unit_test(every_job_reports_that_memory_ran_out),
         cmocka_unit_test(so_do_the_searches_for_phases_unequal_caps_and_ghosts),
         cmocka_unit_test(so_do_the_bounds_and_searches_for_constraints),
+        cmocka_unit_test(so_do_ghosts_and_land_across_a_fold),
         cmocka_unit_test(so_does_branch_and_bound)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
