@@ -26,11 +26,11 @@ typedef struct tiny {
     char fold; /* 'F' or 'T'; 0 where it is not said */
     bool holes;
     bool wrap;
-    double weight[TINY_CELLS];
     bool has_edges;
+    bool has_speeds;
+    double weight[TINY_CELLS];
     double edge[TINY_AXES]
                [TINY_CELLS]; /* from each cell to the next; all alike without has_edges */
-    bool has_speeds;
     double speed[TINY_PARTS];
     double neighbour_cost;
     int min_width[TINY_AXES];
@@ -41,16 +41,16 @@ typedef struct tiny {
 
     bool ghosts;
     bool corners;
+    bool counts_land;
     int width[TINY_AXES];
     double ghost_weight;
-    bool counts_land;
     double land_weight;
 
     bool has_caps; /* in place of max_cells */
     double cap[TINY_PARTS];
     int later_phases;
-    double phase[TINY_LATER_PHASES][TINY_CELLS];
     bool phases_add;
+    double phase[TINY_LATER_PHASES][TINY_CELLS];
 } tiny;
 
 /* Each of `features` appears in about a third of the problems. `parts` is at most the cells that
