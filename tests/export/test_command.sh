@@ -50,7 +50,7 @@ prints "jpni = $(jq '.grid[1]' nemo.json)$"
 prints "jpnj = $(jq '.grid[0]' nemo.json)$"
 prints "jpnij = $(jq '.boxes | length' nemo.json),"
 
-succeeds partition "${sea[@]}" --grid 6x8 --drop-land --tiles fms -o fms.json
+succeeds partition "${sea[@]}" --grid 6x8 --drop-land --tiles fms --fold none -o fms.json
 succeeds export fms.json --as mask_table
 [[ $(xargs <out) == "9 8,6 3,4 4,4 5,4 3,5 4,5 5,5 3,6 4,6 5,6" ]] || fail "the wrong tiles are masked"
 
