@@ -78,6 +78,11 @@ toroid_status trd_neighbour_bound(trd_search *search, trd_pool *scratch, toroid_
     if (cost == 0 || request->parts == 1) {
         return TOROID_OK;
     }
+    /* The bodies are chosen by the bound so far. One that was cut short may choose others, and lead
+     * to a bound that `verify` does not reach. */
+    if (problem->has_holes && search->run->stopped) {
+        return TOROID_OK;
+    }
     const trd_speeds speeds = trd_speeds_of(request);
     flood work = {.problem = problem};
     bodies kept = {1, problem->total, problem->total};
