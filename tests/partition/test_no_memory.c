@@ -104,6 +104,9 @@ TEST(so_do_the_bounds_and_searches_for_constraints)
     assert_ok(toroid_grid_borrow(values, TOROID_INT32, 2, sides, NULL, &in.grid, &error));
     fail_in_turn(PARTITION, &in);
     toroid_options_free(in.options);
+    in.options = options_of("effort=fast holes stencil=box:1 land-weight=1 max-cells=6");
+    fail_in_turn(PARTITION, &in);
+    toroid_options_free(in.options);
     toroid_grid_free(in.grid);
 }
 

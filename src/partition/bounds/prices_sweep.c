@@ -3,6 +3,7 @@
  * Fixing a box's two ends along the first axis leaves the same problem with one axis fewer. Along
  * the last axis, only the longest box from each start matters, since prices are not negative. For
  * the same reason a box is passed over if one that was taken holds it. */
+#include <assert.h>
 #include <string.h>
 
 #include "partition/bounds/prices.h"
@@ -55,6 +56,7 @@ static int32_t find_segments(const sweep *work)
     const int axis = work->grid->axes - 1;
     const int32_t side = (int32_t)work->grid->side[axis];
     const trd_corner_terms terms = work->terms[axis];
+    assert(terms.load != NULL);
     const double cap = work->grid->sums->request->max_cells;
     const int32_t *last_end = work->last_end[axis];
     double *least_end = work->least_end;
@@ -152,6 +154,7 @@ static void sweep_axis(sweep *work, int axis, int64_t first)
         sweep_line(work, first);
         return;
     }
+    assert(work->terms[axis + 1].load != NULL && work->top[axis + 1] != NULL);
     const int64_t size = grid->stride[axis];
     for (int32_t low = 0; low < grid->sums->lattice.side[grid->source[axis]]; low++) {
         memset(work->top[axis + 1], 0, (size_t)size * sizeof(double));
