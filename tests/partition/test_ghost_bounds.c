@@ -1,8 +1,9 @@
 /* Each bound under ghosts and land weights, alone, against enumeration. */
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
-#include "partition/bounds/bounds.h"
+#include "partition/bounds/entropy.h"
 #include "support/best_parts.h"
 
 typedef toroid_status (*bound_fn)(trd_search *, trd_pool *, toroid_error *);
@@ -128,6 +129,56 @@ TEST(classes_of_speeds_hold_for_boxes)
     assert_true(tight > 3);
 }
 
+enum { LINE = 12 };
+
+/* Holds the prices, and the cheapest split, against every segment of an open line. */
+static void check_line(const trd_mass_field *field, int width)
+{
+    double least[LINE + 1] = {0};
+    trd_price_runs(field, 0, true);
+    for (int high = 1; high <= LINE; high++) {
+        double mass = 0;
+        double price = 0;
+        least[high] = HUGE_VAL;
+        for (int low = high - 1; low >= 0; low--) {
+            mass += field->mass[low];
+            price += (double)field->mass[low] * field->gain[low];
+            const int ghosts = TRD_MIN(low, width) + TRD_MIN(LINE - high, width);
+            const double paid = ghosts * field->edge_scale + mass * log(mass);
+            assert_true(price <= paid + 1e-5 * mass);
+            least[high] = fmin(least[high], least[low] + paid);
+        }
+    }
+    assert_true(trd_split_runs(field, 0) <= least[LINE] + 1e-9);
+}
+
+/* Tiny grids leave too much slack in the entropy bound to show a fault at the ends of a run. */
+TEST(no_segment_pays_less_than_its_prices)
+{
+    trd_random random = trd_random_new(27, 0);
+    toroid_grid *grid = NULL;
+    assert_ok(toroid_grid_read("mesh:12", NULL, &grid, &error));
+    for (int round = 0; round < 2000; round++) {
+        const int width = 1 + round % 8;
+        toroid_options *options = options_of("halo=1 stencil=star:%d threads=1", width);
+        trd_run run;
+        trd_request request;
+        trd_pool pool = {0};
+        trd_run_start(&run, options);
+        assert_ok(trd_problem_make(grid, options, &run, &request.problem, &error));
+        assert_ok(trd_request_complete(&request, 2, options, &error));
+        float mass[LINE];
+        float gain[LINE] = {0};
+        for (int cell = 0; cell < LINE; cell++) {
+            mass[cell] = ldexpf(1, round % 3 == 0 ? 0 : trd_random_between(&random, -3, 3));
+        }
+        const double price = 0.02 * trd_random_between(&random, 1, 200);
+        check_line(&(trd_mass_field){&request, &run, &pool, 1, price, mass, gain}, width);
+        toroid_options_free(options);
+    }
+    toroid_grid_free(grid);
+}
+
 TEST(the_sides_of_the_largest_box_never_exceed_the_optimum)
 {
     trd_random random = trd_random_new(24, 0);
@@ -175,40 +226,53 @@ static double bound_of(toroid_plan *plan)
     return bound;
 }
 
-/* Diamonds of radius 3 round the cells with x = 7y modulo 25 tile the torus. */
-static toroid_plan *scored_diamonds(const char *words)
+/* Diamonds of radius r tile the torus whose side is their area, centred on x = (2r + 1) y. */
+static toroid_plan *scored_diamonds(int radius, const char *words)
 {
-    enum { SIDE = 25, RADIUS = 3 };
-    int32_t owner[SIDE][SIDE];
-    for (int part = 0; part < SIDE; part++) {
-        for (int y = -RADIUS; y <= RADIUS; y++) {
-            for (int x = abs(y) - RADIUS; x <= RADIUS - abs(y); x++) {
-                owner[(part + y + SIDE) % SIDE][(7 * part + x + SIDE) % SIDE] = part;
+    const int side = 2 * radius * (radius + 1) + 1;
+    int32_t *owner = test_malloc((size_t)side * (size_t)side * sizeof *owner);
+    for (int part = 0; part < side; part++) {
+        for (int y = -radius; y <= radius; y++) {
+            for (int x = abs(y) - radius; x <= radius - abs(y); x++) {
+                const int column = ((2 * radius + 1) * part + x + side) % side;
+                owner[(part + y + side) % side * side + column] = part;
             }
         }
     }
+    char torus[40];
+    snprintf(torus, sizeof torus, "torus:%dx%d", side, side);
     toroid_grid *grid = NULL;
     toroid_grid *owners = NULL;
     toroid_plan *plan = NULL;
     toroid_options *options = options_of("%s", words);
-    assert_ok(toroid_grid_read("torus:25x25", options, &grid, &error));
+    assert_ok(toroid_grid_read(torus, options, &grid, &error));
     assert_ok(
-        toroid_grid_borrow(owner, TOROID_INT32, 2, (int64_t[]){SIDE, SIDE}, NULL, &owners, &error));
+        toroid_grid_borrow(owner, TOROID_INT32, 2, (int64_t[]){side, side}, NULL, &owners, &error));
     assert_ok(toroid_score(grid, owners, options, &plan, &error));
     toroid_options_free(options);
     toroid_grid_free(owners);
+    test_free(owner);
     toroid_grid_free(grid);
     return plan;
 }
 
 TEST(a_bound_on_edges_is_no_bound_on_ghosts)
 {
-    assert_true(bound_of(scored_diamonds("halo=1")) == 45);
-    toroid_plan *diamonds = scored_diamonds("halo=1 stencil=star:1");
+    assert_true(bound_of(scored_diamonds(3, "halo=1")) == 45);
+    toroid_plan *diamonds = scored_diamonds(3, "halo=1 stencil=star:1");
     assert_true(number_in(diamonds, "cost") == 41);
     const double bound = bound_of(diamonds);
     assert_true(bound > 30 && bound <= 41);
     assert_true(bound_of(plan_of("torus:25x25", 25, "halo=1 stencil=star:1")) == 45);
+}
+
+/* Here a ghost counted for each axis that reaches it would take the bound past the cost. */
+TEST(large_diamonds_cost_no_less_than_the_bound)
+{
+    toroid_plan *diamonds = scored_diamonds(10, "halo=1 stencil=star:1");
+    assert_true(number_in(diamonds, "cost") == 221 + 44);
+    const double bound = bound_of(diamonds);
+    assert_true(bound > 221 + 22 && bound < 221 + 44);
 }
 
 TEST(cubes_are_proven_best_with_their_corners)
@@ -224,9 +288,11 @@ int main(void)
         cmocka_unit_test(the_entropy_bound_holds_for_free_parts),
         cmocka_unit_test(all_three_hold_for_tiles),
         cmocka_unit_test(classes_of_speeds_hold_for_boxes),
+        cmocka_unit_test(no_segment_pays_less_than_its_prices),
         cmocka_unit_test(the_sides_of_the_largest_box_never_exceed_the_optimum),
         cmocka_unit_test(cell_prices_never_exceed_the_optimum),
         cmocka_unit_test(a_bound_on_edges_is_no_bound_on_ghosts),
+        cmocka_unit_test(large_diamonds_cost_no_less_than_the_bound),
         cmocka_unit_test(cubes_are_proven_best_with_their_corners)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

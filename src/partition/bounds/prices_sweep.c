@@ -131,6 +131,7 @@ static void fix_ends(const sweep *work, int axis, int64_t low, int64_t high)
 {
     const trd_corner_terms *from = &work->terms[axis];
     const trd_corner_terms *to = &work->terms[axis + 1];
+    assert(from->load != NULL);
     const int64_t size = work->grid->stride[axis];
     const int64_t table = size * (work->grid->side[axis] + 1);
     const int corners = 1 << (work->grid->axes - 1 - axis);
