@@ -1,5 +1,6 @@
 /* toroid partition: cuts a weighted grid into parts, afresh or from an earlier plan. */
 #include <string.h>
+#include <sys/stat.h>
 
 #include "partition_summary.h"
 
@@ -52,17 +53,46 @@ static toroid_status read_as_before(cli_call *call)
     return TOROID_OK;
 }
 
-static toroid_status rebalance(cli_call *call, const char *from, int64_t parts)
+static toroid_status check_parts(cli_call *call, int64_t parts)
 {
-    CLI_TRY(cli_load_plan(call, from));
     const int64_t earlier_parts = cli_length(call->input_plan, "parts");
-    if (strcmp(cli_text(call->input_plan, "job"), "partition") != 0) {
-        return CLI_REFUSE(call, "--from: %s is no partition plan", from);
-    }
     if (parts > 0 && earlier_parts > 0 && parts != earlier_parts) {
         return CLI_REFUSE(call, "rebalancing keeps the earlier plan's %s; leave out --parts",
                           cli_count((double)earlier_parts, "part", "parts").text);
     }
+    return TOROID_OK;
+}
+
+/* Takes a file of owners, such as gpmetis writes, for the earlier plan. */
+static toroid_status improve_owners(cli_call *call, int64_t parts)
+{
+    CLI_TRY(toroid_grid_read(call->operands[0], call->options, &call->grid, &call->error));
+    /* The bound of the score is not used, so it gets no effort. */
+    cli_words effort = {""};
+    cli_append(&effort, "%s", cli_option(call, "effort") != NULL ? cli_option(call, "effort") : "");
+    CLI_TRY(toroid_options_set(call->options, "effort", "fast", &call->error));
+    CLI_TRY(toroid_score(call->grid, call->second_grid, call->options, &call->input_plan,
+                         &call->error));
+    CLI_TRY(toroid_options_set(call->options, "effort", *effort.text != '\0' ? effort.text : NULL,
+                               &call->error));
+    CLI_TRY(check_parts(call, parts));
+    cli_watch(call);
+    return toroid_rebalance(call->grid, call->input_plan, call->options, &call->plan, &call->error);
+}
+
+static toroid_status rebalance(cli_call *call, const char *from, int64_t parts)
+{
+    /* A pipe can be read only once, so it is taken for a plan. */
+    struct stat file;
+    if (stat(from, &file) == 0 && S_ISREG(file.st_mode) &&
+        toroid_grid_read(from, NULL, &call->second_grid, NULL) == TOROID_OK) {
+        return improve_owners(call, parts);
+    }
+    CLI_TRY(cli_load_plan(call, from));
+    if (strcmp(cli_text(call->input_plan, "job"), "partition") != 0) {
+        return CLI_REFUSE(call, "--from: %s is no partition plan", from);
+    }
+    CLI_TRY(check_parts(call, parts));
     CLI_TRY(read_as_before(call));
     CLI_TRY(cli_protect_input(call, "grid", call->operands[0]));
     CLI_TRY(toroid_grid_read(call->operands[0], call->options, &call->grid, &call->error));
@@ -88,7 +118,8 @@ static toroid_status verify(cli_call *call, const char *source)
 
 static const cli_flag flags[] = {
     {"parts", "P", CLI_PLAIN, "the number of parts"},
-    {"from", "PLAN", CLI_INPUT, "rebalance: start from this plan, and keep its settings"},
+    {"from", "PLAN", CLI_INPUT,
+     "rebalance: start from this plan, and keep its settings; or from a file of owners"},
     {"owners", "FILE", CLI_OUTPUT,
      "save the owner of each cell as .npy, .csv or .txt, with -1 for a hole"},
     {0},
@@ -99,8 +130,9 @@ const cli_job cli_partition_job = {
     .usage = "GRID --parts P",
     .purpose = "cut a weighted grid into parts, keeping the heaviest light",
     .details = "GRID is a NetCDF, .npy, CSV or Matrix Market file, or a topology such as\n"
-               "torus:64x64. A part's load is the weight of its cells, plus --halo for each edge\n"
-               "that leaves it. --grid 8x4 may stand in for --parts.",
+               "torus:64x64; or a graph: a METIS file, an MPAS mesh or a list of boxes. A part's\n"
+               "load is the weight of its cells, plus --halo for each edge that leaves it.\n"
+               "--grid 8x4 may stand in for --parts.",
     .least_operands = 1,
     .most_operands = 1,
     .flags = flags,

@@ -64,6 +64,33 @@ static void print_grid(const cli_call *call)
              wrapping.text);
 }
 
+static void print_graph(const cli_call *call)
+{
+    const toroid_plan *plan = call->plan;
+    const bool boxes = is_set(plan, "problem.graph.boxes");
+    const double cells = cli_real(plan, "problem.cells");
+    const double holes = cli_real(plan, "problem.sides.0") - cells;
+    cli_line("Graph", "%s: %s", call->operands[0], cli_text(plan, "inputs.0.description"));
+    cli_words words = cli_count(cells, boxes ? "box" : "vertex", boxes ? "boxes" : "vertices");
+    cli_append(&words, " of total weight %s, and %s",
+               cli_number(cli_real(plan, "problem.total_weight")).text,
+               cli_count(cli_real(plan, "problem.graph.edges"), boxes ? "shared face" : "edge",
+                         boxes ? "shared faces" : "edges")
+                   .text);
+    if (holes > 0) {
+        cli_append(&words, "; %s left out", cli_number(holes).text);
+    }
+    cli_line("", "%s", words.text);
+}
+
+/* What the halo is the price of. */
+static const char *halo_unit(const toroid_plan *plan)
+{
+    return is_set(plan, "problem.graph.boxes")          ? "cell of a cut face"
+           : is_set(plan, "problem.graph.edge_weights") ? "unit of a cut edge's weight"
+                                                        : "cut edge";
+}
+
 static int64_t count_phases(const toroid_plan *plan)
 {
     return toroid_plan_has(plan, "problem.phases") ? (int64_t)cli_real(plan, "problem.phases") : 1;
@@ -81,7 +108,7 @@ static void print_halo(const toroid_plan *plan)
     if (toroid_plan_has(plan, "problem.stencil")) {
         cli_append(&words, " per ghost of %.60s", cli_text(plan, "options.stencil"));
     } else {
-        cli_append(&words, " per cut edge%s", uniform ? "" : ", by axis");
+        cli_append(&words, " per %s%s", halo_unit(plan), uniform ? "" : ", by axis");
     }
     if (weighed_axes == cli_length(plan, "problem.halo")) {
         words = (cli_words){"each edge has its own weight"};
@@ -105,7 +132,7 @@ static void print_halo(const toroid_plan *plan)
 
 void cli_print_grid_problem(const cli_call *call)
 {
-    print_grid(call);
+    (toroid_plan_has(call->plan, "problem.graph") ? print_graph : print_grid)(call);
     print_halo(call->plan);
 }
 
@@ -331,6 +358,11 @@ static void summarise(const cli_call *call)
     }
     if (toroid_plan_has(plan, "baseline")) {
         print_gain(plan);
+    }
+    if (toroid_plan_has(plan, "knapsack")) {
+        const double knapsack = cli_real(plan, "knapsack.cost");
+        cli_line("", "%s a knapsack (%s)", compared(cli_real(plan, "cost"), knapsack).text,
+                 cli_number(knapsack).text);
     }
     if (toroid_plan_has(plan, "rebalance")) {
         print_moves(plan);

@@ -9,7 +9,8 @@ module toroid
   private
   public :: toroid_partition, toroid_rebalance, toroid_place, toroid_tile, toroid_shape
   public :: toroid_decycle, toroid_load
-  public :: toroid_grid, toroid_add_phase, toroid_machine, toroid_pattern, toroid_graph
+  public :: toroid_grid, toroid_mesh, toroid_add_phase
+  public :: toroid_machine, toroid_pattern, toroid_graph
   public :: toroid_options, toroid_plan, toroid_exchange, toroid_error
   public :: toroid_ok, toroid_bad_input, toroid_no_memory, toroid_bad_plan, toroid_stopped
   public :: toroid_system_error

@@ -6,7 +6,7 @@ module toroid_c
   public
 
   integer, parameter :: message_size = 1024
-  integer(c_int32_t), parameter :: type_int8 = 1, type_double = 10
+  integer(c_int32_t), parameter :: type_int8 = 1, type_int32 = 5, type_int64 = 7, type_double = 10
   integer, parameter :: grid_axes = 6
 
   type, bind(c) :: c_exchange
@@ -82,6 +82,17 @@ module toroid_c
       type(c_ptr), value :: values
       integer(c_int32_t), value :: code, axes
       integer(c_int64_t) :: sides(*), strides(*)
+      type(c_ptr) :: grid
+      character(kind=c_char) :: error(*)
+    end function
+
+    integer(c_int32_t) function c_grid_borrow_graph(vertices, starts, neighbours, index_code, &
+      base, vertex_weights, edge_weights, weight_code, grid, error) &
+      bind(c, name='toroid_grid_borrow_graph')
+      import
+      integer(c_int64_t), value :: vertices
+      type(c_ptr), value :: starts, neighbours, vertex_weights, edge_weights
+      integer(c_int32_t), value :: index_code, base, weight_code
       type(c_ptr) :: grid
       character(kind=c_char) :: error(*)
     end function

@@ -7,7 +7,7 @@ module toroid_grids
   use toroid_calls
   implicit none
   private
-  public :: toroid_grid, toroid_add_phase, axes_of, open_grid
+  public :: toroid_grid, toroid_mesh, toroid_add_phase, axes_of, open_grid
 
   type later_phase
     integer(c_int64_t), allocatable :: sides(:)
@@ -20,7 +20,16 @@ module toroid_grids
     real(c_double), allocatable :: values(:)
     integer(c_int8_t), allocatable :: mask(:)
     type(later_phase), allocatable :: phases(:)
+    ! Of a graph, in one of the two sizes. The values are then its vertex weights.
+    integer(c_int32_t), allocatable :: starts(:), neighbours(:)
+    integer(c_int64_t), allocatable :: wide_starts(:), wide_neighbours(:)
+    real(c_double), allocatable :: edge_weights(:)
   end type
+
+  ! A graph in compressed rows, numbered from starts(1), which is 1 or 0.
+  interface toroid_mesh
+    module procedure mesh_of_int32s, mesh_of_int64s
+  end interface
 
   interface toroid_grid
     module procedure grid_of_doubles, grid_of_floats, grid_of_int32s, grid_of_int64s
@@ -103,6 +112,35 @@ contains
     end select
   end function
 
+  type(toroid_grid) function mesh_of_int32s(starts, neighbours, weights, edge_weights) result(grid)
+    integer(c_int32_t), intent(in) :: starts(:), neighbours(:)
+    real(c_double), intent(in), optional :: weights(:), edge_weights(:)
+    allocate (grid%starts, source=starts)
+    allocate (grid%neighbours, source=neighbours)
+    call weigh_mesh(grid, size(starts, kind=c_int64_t) - 1, weights, edge_weights)
+  end function
+
+  type(toroid_grid) function mesh_of_int64s(starts, neighbours, weights, edge_weights) result(grid)
+    integer(c_int64_t), intent(in) :: starts(:), neighbours(:)
+    real(c_double), intent(in), optional :: weights(:), edge_weights(:)
+    allocate (grid%wide_starts, source=starts)
+    allocate (grid%wide_neighbours, source=neighbours)
+    call weigh_mesh(grid, size(starts, kind=c_int64_t) - 1, weights, edge_weights)
+  end function
+
+  subroutine weigh_mesh(grid, vertices, weights, edge_weights)
+    type(toroid_grid), intent(inout) :: grid
+    integer(c_int64_t), intent(in) :: vertices
+    real(c_double), intent(in), optional :: weights(:), edge_weights(:)
+    grid%sides = [vertices]
+    if (present(weights)) then
+      grid%values = weights
+    else
+      allocate (grid%values(vertices), source=1.0_c_double)
+    end if
+    if (present(edge_weights)) grid%edge_weights = edge_weights
+  end subroutine
+
   subroutine toroid_add_phase(grid, weights)
     type(toroid_grid), intent(inout) :: grid
     type(toroid_grid), intent(in) :: weights
@@ -147,6 +185,47 @@ contains
       strides(order), handle, state%message)
   end subroutine
 
+  ! The library cannot know the arrays' lengths, so they are checked here.
+  subroutine borrow_mesh(state, grid, handle)
+    type(call_state), intent(inout) :: state
+    type(toroid_grid), intent(in), target :: grid
+    type(c_ptr), intent(out) :: handle
+    type(c_ptr) :: starts, neighbours, edge_weights
+    integer(c_int64_t) :: base, links, listed
+    handle = c_null_ptr
+    neighbours = c_null_ptr
+    edge_weights = c_null_ptr
+    if (grid%sides(1) /= size(grid%values, kind=c_int64_t)) then
+      call refuse(state, 'a mesh needs one weight for each vertex, and one more start')
+      return
+    else if (allocated(grid%starts)) then
+      starts = c_loc(grid%starts)
+      base = grid%starts(1)
+      links = grid%starts(grid%sides(1) + 1) - base
+      listed = size(grid%neighbours, kind=c_int64_t)
+      if (listed > 0) neighbours = c_loc(grid%neighbours)
+    else
+      starts = c_loc(grid%wide_starts)
+      base = grid%wide_starts(1)
+      links = grid%wide_starts(grid%sides(1) + 1) - base
+      listed = size(grid%wide_neighbours, kind=c_int64_t)
+      if (listed > 0) neighbours = c_loc(grid%wide_neighbours)
+    end if
+    if (allocated(grid%edge_weights)) then
+      listed = min(listed, size(grid%edge_weights, kind=c_int64_t))
+      if (listed > 0) edge_weights = c_loc(grid%edge_weights)
+    end if
+    if (base /= 0 .and. base /= 1) then
+      call refuse(state, 'the first start of a mesh must be 1, or 0 if all count from 0')
+    else if (links > listed) then
+      call refuse(state, 'the last start of a mesh lies beyond its neighbours or edge weights')
+    else
+      state%status = c_grid_borrow_graph(grid%sides(1), starts, neighbours, &
+        merge(type_int32, type_int64, allocated(grid%starts)), int(base, c_int32_t), &
+        c_loc(grid%values), edge_weights, type_double, handle, state%message)
+    end if
+  end subroutine
+
   subroutine open_phases(state, grid, reversed)
     type(call_state), intent(inout) :: state
     type(toroid_grid), intent(in), target :: grid
@@ -189,7 +268,11 @@ contains
       end if
     end if
     if (state%status /= toroid_ok) return
-    call borrow(state, c_loc(grid%values), type_double, 8, grid%sides, reversed, handle)
+    if (allocated(grid%starts) .or. allocated(grid%wide_starts)) then
+      call borrow_mesh(state, grid, handle)
+    else
+      call borrow(state, c_loc(grid%values), type_double, 8, grid%sides, reversed, handle)
+    end if
     state%grid = handle
     if (allocated(grid%mask)) then
       call borrow(state, c_loc(grid%mask), type_int8, 1, grid%mask_sides, reversed, handle)

@@ -40,7 +40,33 @@ TOROID_API toroid_status toroid_grid_from_points(const double *points, int64_t c
                                                  const toroid_options *options, toroid_grid **grid,
                                                  toroid_error *error);
 
-/* Reads a NetCDF, .npy, CSV or Matrix Market file, or makes a topology such as "torus:8x8". */
+/* A graph in compressed rows, as METIS takes it, as a grid of one axis with a cell for each vertex.
+ * The neighbours of vertex v are those from starts[v] up to starts[v + 1]. Each edge is listed at
+ * both its ends, once, and none is a loop. Both arrays hold TOROID_INT32 or TOROID_INT64, and count
+ * from `base`, which is 0 or 1. There is a vertex weight for each vertex and an edge weight for
+ * each neighbour, both of `weight_type`; NULL means 1. All four arrays are borrowed, and must stay
+ * alive and unchanged while the grid is in use. */
+TOROID_API toroid_status toroid_grid_borrow_graph(int64_t vertices, const void *starts,
+                                                  const void *neighbours, toroid_type index_type,
+                                                  int32_t base, const void *vertex_weights,
+                                                  const void *edge_weights, toroid_type weight_type,
+                                                  toroid_grid **grid, toroid_error *error);
+
+/* A graph of `count` boxes of 1 to 3 axes, in which an edge weighs the face that two boxes share.
+ * `corners` holds each box's lowest cell and then its highest, as in AMReX. A box weighs its cost,
+ * or its cells if `costs` is NULL. It follows the options "periodic" and "domain", and copies the
+ * arrays. */
+TOROID_API toroid_status toroid_grid_from_boxes(int64_t count, int32_t axes, const int64_t *corners,
+                                                const double *costs, const toroid_options *options,
+                                                toroid_grid **grid, toroid_error *error);
+
+/* Places a graph's vertices in pictures. `positions` has a row of 2 or 3 numbers for each, and is
+ * copied. */
+TOROID_API toroid_status toroid_grid_set_positions(toroid_grid *grid, const toroid_grid *positions,
+                                                   toroid_error *error);
+
+/* Reads a NetCDF, .npy, CSV or Matrix Market file, a graph or a list of boxes, or makes a topology
+ * such as "torus:8x8". */
 TOROID_API toroid_status toroid_grid_read(const char *source, const toroid_options *options,
                                           toroid_grid **grid, toroid_error *error);
 

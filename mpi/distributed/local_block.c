@@ -51,7 +51,7 @@ static toroid_status find_box(trd_local_block *local_block, const toroid_grid *g
                               const int64_t *start, toroid_error *error)
 {
     const trd_geometry *whole = &local_block->whole;
-    if (grid->sparse || start == NULL) {
+    if (grid->sparse || grid->adjacency != NULL || start == NULL) {
         return TRD_REFUSE(error, "a piece must be a dense grid, and needs a `start`");
     }
     if (grid->later_phases != local_block->later_phases) {

@@ -10,6 +10,7 @@ from ._errors import (
     SystemFailureError,
 )
 from ._fields import Record, Table
+from ._graphs import Boxes, Graph
 from ._jobs import (
     decycle,
     info,
@@ -42,8 +43,10 @@ __version__: str = _c.toroid_version().decode()
 __all__ = [
     "BadInputError",
     "BadPlanError",
+    "Boxes",
     "DecyclePlan",
     "Error",
+    "Graph",
     "Interrupted",
     "NoMemoryError",
     "PartitionPlan",

@@ -11,6 +11,7 @@ import numpy as np
 
 from . import _arrays, _labels, _netcdf
 from ._errors import BadInputError
+from ._graphs import Boxes, Graph, as_graph, boxes_handle, graph_handle
 from ._library import Handle, c, call, make, read, texts
 from ._options import names_with, new_options, refuse_for_arrays, set_no_cut
 
@@ -210,6 +211,19 @@ def _take_phases(source: Any, given: dict[str, Any]) -> list[Any]:
     return phases
 
 
+def _of_graph(graph: Graph, given: Mapping[str, Any]) -> Grid:
+    """The keywords go before the graph's own weights and positions."""
+    weights, positions = given.get("vertex_weights"), given.get("positions")
+    handle, later_phases = graph_handle(graph, weights)
+    for phase in later_phases:
+        handle.borrowed.append(_copy(phase))
+        call("grid_add_phase", handle, handle.borrowed[-1])
+    positions = graph.positions if positions is None else positions
+    if positions is not None:
+        call("grid_set_positions", handle, _dense(positions, "the positions"))
+    return Grid(handle)
+
+
 def _in_memory(source: Any, bins: Any, options: Handle) -> Grid:
     if _arrays.is_sparse(source):
         if bins is not None:
@@ -237,8 +251,16 @@ def grid_and_options(
     timed = is_field and any(map(_netcdf.time_axis, arrays))
     time = given.pop("time", None) if timed else None
     no_cut = given.pop("no_cut", None) if job != "score" else None
+    graph = as_graph(source, given.get("format"))
+    in_memory = ("format", "vertex_weights", "positions") if graph is not None else ()
+    of_graph = {keyword: given.pop(keyword, None) for keyword in in_memory}
     options = new_options(job, given)
-    if _arrays.is_name(source):
+    if graph is not None:
+        refuse_for_arrays(given, "variable", "time", "header", "bins")
+        grid = _of_graph(graph, of_graph)
+    elif isinstance(source, Boxes):
+        grid = Grid(boxes_handle(source, options))
+    elif _arrays.is_name(source):
         grid = Grid(read("grid", source, options))
     else:
         refuse_for_arrays(given, "variable", "time", "header")

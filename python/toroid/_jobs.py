@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from . import _arrays, _labels
 from ._arrays import FileName, Source
 from ._errors import BadInputError
+from ._graphs import GridSource
 from ._grids import Grid, grid_and_options, reading_options
 from ._library import Handle, make
 from ._networks import new_graph, new_machine, new_pattern
@@ -50,12 +51,14 @@ def _run(
 
 @documented("partition")
 def partition(
-    source: Source, parts: int = 0, *, progress: Watcher = None, **options: Any
+    source: GridSource, parts: int = 0, *, progress: Watcher = None, **options: Any
 ) -> PartitionPlan:
     """Cuts a weighted grid into parts, keeping the heaviest light.
 
     `source` is an array, a masked array, xarray data, a sparse matrix, a file or a topology; with
-    `bins`, it lists particles. Masked cells are holes. `grid=(8, 4)` may stand in for `parts`.
+    `bins`, it lists particles. It may also be a `Graph`, a NetworkX graph or `Boxes`.
+
+    Masked cells are holes. `grid=(8, 4)` may stand in for `parts`.
     """
     if options.get("move_cost") is not None:
         raise BadInputError("`move_cost` applies to rebalance, which starts from an earlier plan")
@@ -82,7 +85,7 @@ def _check_companions(source: Any, earlier: PartitionPlan, given: dict[str, Any]
 
 @documented("partition")
 def rebalance(
-    source: Source, earlier: PartitionPlan, *, progress: Watcher = None, **options: Any
+    source: GridSource, earlier: PartitionPlan, *, progress: Watcher = None, **options: Any
 ) -> PartitionPlan:
     """Partitions new weights, moving little from an earlier plan, whose options carry over.
 
@@ -101,7 +104,9 @@ def rebalance(
 
 
 @documented("sweep")
-def sweep(source: Source, parts: ArrayLike, *, progress: Watcher = None, **options: Any) -> Sweep:
+def sweep(
+    source: GridSource, parts: ArrayLike, *, progress: Watcher = None, **options: Any
+) -> Sweep:
     """Partitions a grid for each of several numbers of parts."""
     counts = _arrays.integers(parts, "parts")
     grid, settings = grid_and_options("sweep", source, options)
@@ -110,7 +115,7 @@ def sweep(source: Source, parts: ArrayLike, *, progress: Watcher = None, **optio
 
 @documented("score")
 def score(
-    source: Source, owners: Source | None = None, *, progress: Watcher = None, **options: Any
+    source: GridSource, owners: Source | None = None, *, progress: Watcher = None, **options: Any
 ) -> PartitionPlan:
     """Makes a plan, with a cost and a bound, of the `owners` of the cells or of `cuts`."""
     grid, settings = grid_and_options("score", source, options)

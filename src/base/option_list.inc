@@ -80,8 +80,18 @@ OPTION(UNITS, "units", MACHINE_JOBS, MACHINE, TRD_CHOICE, "auto|core|cpu|gpu", "
        "what the rows of a matrix are within a host: logical cores, the system's CPUs, or GPUs")
 
 OPTION(FORMAT, "format", "decycle", GRAPH, TRD_CHOICE, "auto|edges|metis|dimacs|mtx", "auto", 0, 0,
-       0,
+       READING | REREAD,
        "the format of the file; auto tells it from the content")
+VARIANT(FORMAT, "format", GRID_JOBS, GRAPH, TRD_CHOICE, "auto|grid|metis|edges|mtx|mpas|boxes",
+        "auto", 0, 0, READING | REREAD,
+        "read the file as a grid, or as a graph in this format; auto knows METIS, MPAS and "
+        "AMReX's lists of boxes by their content")
+OPTION(VERTEX_WEIGHTS, "vertex-weights", GRID_JOBS, GRAPH, TRD_TEXT, "NAME|FILE", "", 0, 0,
+       NAMES_FILE | READING | REREAD,
+       "a file or NetCDF variable with the value of each vertex or box, in place of its own")
+OPTION(POSITIONS, "positions", "partition|score", GRAPH, TRD_TEXT, "FILE", "", 0, 0,
+       NAMES_FILE | READING | REREAD,
+       "a table with x, y and perhaps z of each vertex, for the picture")
 OPTION(DUPLICATES, "duplicates", "decycle", GRAPH, TRD_CHOICE, "auto|cycle|merge", "auto", 0, 0, 0,
        "whether an edge that is listed twice is a cycle or one edge; auto says a cycle, but "
        "refuses an edge list that has every edge in both directions")

@@ -44,6 +44,16 @@ toroid_status trd_graph_add_edge(toroid_graph *graph, int32_t a, int32_t b, toro
     return TOROID_OK;
 }
 
+toroid_status trd_graph_add_weighted_edge(toroid_graph *graph, int32_t a, int32_t b, double weight,
+                                          toroid_error *error)
+{
+    graph->edge_weights = trd_pool_grow(&graph->pool, graph->edge_weights, &graph->weight_capacity,
+                                        graph->edge_count + 1, sizeof weight);
+    TRD_TRY(trd_pool_check(&graph->pool, "the edges", error));
+    graph->edge_weights[graph->edge_count] = weight;
+    return trd_graph_add_edge(graph, a, b, error);
+}
+
 /* True if JSON would hold the number exactly, and write it with the same characters. */
 static bool is_plain_number(const char *name, int64_t length, int64_t *number)
 {

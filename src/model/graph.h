@@ -21,6 +21,9 @@ struct toroid_graph {
     trd_edge *edges;
     int64_t edge_count;
     int64_t edge_capacity;
+    bool weighted;        /* it is read to be partitioned: weights are kept, and loops refused */
+    double *edge_weights; /* NULL if there are none */
+    int64_t weight_capacity;
     trd_names names;      /* empty where the vertices are numbered */
     int32_t words;        /* how many names are no plain whole numbers */
     int32_t first_number; /* of vertex 0, where they are */
@@ -31,6 +34,9 @@ struct toroid_graph {
 toroid_status trd_graph_new(toroid_graph **graph, toroid_error *error);
 toroid_status trd_graph_set_size(toroid_graph *graph, int64_t vertices, toroid_error *error);
 toroid_status trd_graph_add_edge(toroid_graph *graph, int32_t a, int32_t b, toroid_error *error);
+/* For all of a graph's edges, or for none. */
+toroid_status trd_graph_add_weighted_edge(toroid_graph *graph, int32_t a, int32_t b, double weight,
+                                          toroid_error *error);
 
 /* The vertex of this name, which is added if it is new. */
 toroid_status trd_graph_intern(toroid_graph *graph, const char *name, int64_t length,

@@ -255,6 +255,9 @@ toroid_status toroid_grid_set_edge_weights(toroid_grid *grid, int32_t axis,
                                            const toroid_grid *weights, toroid_error *error)
 {
     TRD_TRY(check_companion(grid, weights, "table of edge weights", axis, error));
+    if (grid->adjacency != NULL) {
+        return TRD_REFUSE(error, "edge weights along an axis have no meaning for a graph");
+    }
     if (axis < 0 || axis >= grid->geometry.axes) {
         return TRD_REFUSE(error, "edge weights: the grid has no axis %" PRId32, axis);
     }

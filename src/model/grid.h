@@ -53,6 +53,7 @@ struct toroid_grid {
     int later_phases;
     const toroid_grid *phases[TRD_MOST_PHASES - 1]; /* the weights of those */
     toroid_grid *owned_phases[TRD_MOST_PHASES - 1];
+    struct trd_adjacency *adjacency; /* NULL unless it is a graph */
     trd_source source;
 };
 

@@ -15,6 +15,8 @@ static const char *const advice[TRD_OPTION_COUNT] = {
     [TRD_OPTION_SEPARATOR] = "it is for a text file",
     [TRD_OPTION_BINS] = "it is for the positions of particles",
     [TRD_OPTION_DOMAIN] = "the particles were counted in another one",
+    [TRD_OPTION_VERTEX_WEIGHTS] = "it is for a graph that is read from a file",
+    [TRD_OPTION_POSITIONS] = "give it to toroid_grid_read, or call toroid_grid_set_positions",
     [TRD_OPTION_MASK] = "give it to toroid_grid_read, or call toroid_grid_set_mask",
     [TRD_OPTION_EDGE_WEIGHTS] = "give it to toroid_grid_read, or call toroid_grid_set_edge_weights",
     [TRD_OPTION_PHASES] = "give it to toroid_grid_read, or call toroid_grid_add_phase",
@@ -77,6 +79,10 @@ static bool has_other_use(const toroid_grid *grid, const trd_geometry *whole,
 {
     if (id == TRD_OPTION_DOMAIN) {
         return trd_was_read_with(grid, NULL, id);
+    }
+    if (id == TRD_OPTION_FORMAT) {
+        return trd_option_equals(options, id, "auto") ||
+               trd_option_equals(options, id, "grid") == (grid->adjacency == NULL);
     }
     if (id == TRD_OPTION_BINS) {
         return grid->source.path == NULL && bins_are_sides(options, whole);

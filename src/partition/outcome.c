@@ -3,9 +3,11 @@
 #include <assert.h>
 #include <math.h>
 
+#include "model/adjacency.h"
 #include "partition/bounds/bounds.h"
 #include "partition/codes/code.h"
 #include "partition/methods/blends.h"
+#include "partition/methods/graph_baselines.h"
 
 static toroid_status run_method(trd_search *search, toroid_error *error)
 {
@@ -76,6 +78,35 @@ static toroid_status use_sums(trd_search blank, const trd_layout *earlier, bool 
     return trd_pool_check(pool, "the plan", error);
 }
 
+/* The same for a graph, which needs no table. */
+static toroid_status use_graph(trd_search blank, const trd_layout *earlier, bool searching,
+                               trd_pool *pool, trd_outcome *outcome, toroid_error *error)
+{
+    trd_search *search = &blank;
+    const trd_request *request = search->request;
+    TRD_TRY(trd_direct_bounds(search, TRD_OF_GRAPH, error));
+    if (request->problem.grid->adjacency->boxes != NULL) {
+        TRD_TRY(trd_cost_of_painter(request, trd_paint_knapsack, &outcome->knapsack_cost, error));
+    }
+    if (earlier != NULL) {
+        search->earlier = earlier;
+        search->objective = trd_rebalancing_objective(request);
+    }
+    outcome->can_prove = trd_search_proves(request) && request->method->can_prove(search);
+    if (searching) {
+        const trd_geometry *geometry = &request->problem.geometry;
+        TRD_TRY(run_method(search, error));
+        outcome->cost_by_sums = (double)NAN;
+        outcome->layout = search->layout;
+        outcome->layout.owner = TRD_NEW(pool, geometry->cells, int32_t);
+        TRD_TRY(trd_pool_check(pool, "the plan", error));
+        TRD_TRY(trd_layout_paint(&search->layout, geometry, outcome->layout.owner, error));
+    }
+    outcome->bound = in_weights(&request->problem, search->bound);
+    outcome->nodes = search->nodes;
+    return TOROID_OK;
+}
+
 /* The table goes before the loads are worked out, so that the two never take memory at once. */
 static toroid_status with_sums(const trd_request *request, const trd_layout *earlier,
                                bool searching, trd_run *run, trd_pool *pool, trd_outcome *outcome,
@@ -86,7 +117,8 @@ static toroid_status with_sums(const trd_request *request, const trd_layout *ear
                                .run = run,
                                .pool = &scratch,
                                .objective = {.phases_add = request->problem.phases.add}};
-    const toroid_status status = use_sums(search, earlier, searching, pool, outcome, error);
+    const toroid_status status = (request->features & TRD_GRAPH ? use_graph : use_sums)(
+        search, earlier, searching, pool, outcome, error);
     trd_pool_free(&scratch);
     outcome->stopped = run->stopped;
     return status;

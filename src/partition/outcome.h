@@ -14,6 +14,7 @@ typedef struct trd_outcome {
     trd_bound bound;
     trd_equal_split equal_split;
     trd_baseline own_choice;
+    double knapsack_cost; /* of a list of boxes */
     int64_t nodes;
     bool stopped;
     bool scored;

@@ -27,7 +27,13 @@ toroid_status toroid_partition_read_grid(const toroid_plan *plan, const char *so
     toroid_options *options = NULL;
     TRD_TRY(trd_plan_options(plan, &options, error));
     const char *path = source != NULL ? source : trd_find_input(plan, "inputs.0", beside);
-    const toroid_status status = toroid_grid_read(path, options, grid, error);
+    /* A variable of an MPAS file was once read as a grid without being asked to. */
+    const bool of_grid = trd_option_is_set(options, TRD_OPTION_VARIABLE) &&
+                         !trd_option_is_set(options, TRD_OPTION_FORMAT) &&
+                         !toroid_plan_has(plan, "problem.graph");
+    toroid_status status =
+        of_grid ? trd_option_set(options, TRD_OPTION_FORMAT, "grid", error) : TOROID_OK;
+    status = status == TOROID_OK ? toroid_grid_read(path, options, grid, error) : status;
     toroid_options_free(options);
     return status;
 }

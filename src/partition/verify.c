@@ -15,7 +15,7 @@ static toroid_status compare_claims(trd_audit *audit, const trd_request *request
 {
     static const char *const claims[] = {"method",       "problem", "grid",  "cuts",
                                          "part_of_tile", "boxes",   "parts", "heaviest",
-                                         "equal_split",  "phases",  "code"};
+                                         "equal_split",  "phases",  "code",  "knapsack"};
     TRD_TRY(trd_plan_of_outcome(request, outcome, &audit->again, error));
     for (int at = 0; at < TRD_COUNT(claims); at++) {
         if (toroid_plan_has(audit->plan, claims[at]) &&

@@ -30,7 +30,7 @@ TEST(what_is_no_grid_is_refused_by_its_name)
                    "--header none if it is a grid");
     assert_reads("file", "header=none", "2x3: 0 0 10 0 1 20");
     assert_reads(FILE_OF("x_1,x_2\n5,3\n1,4\n"), "", "2x2: 5 3 1 4");
-    assert_refused(FILE_OF("4 4\n2 4\n1 3\n2 4\n1 3\n"), "", "a graph in METIS's format");
+    assert_reads(FILE_OF("4 4\n2 4\n1 3\n2 4\n1 3\n"), "", "4: 1 1 1 1");
     assert_reads("file", "header=none", "5x2: 4 4 2 4 1 3 2 4 1 3");
     assert_reads(FILE_OF("2 4\n2 2\n2 1\n"), "", "3x2: 2 4 2 2 2 1");
     assert_refused(FILE_OF("0011\n0111\n1110\n"), "", "line 1: \"0011\" could be one number or");

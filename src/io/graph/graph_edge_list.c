@@ -12,7 +12,8 @@ typedef struct edge_list {
     trd_table table;
     trd_pairs columns;
     toroid_graph *graph;
-    bool stated; /* the option "format" says that each row is an edge */
+    int64_t weight; /* the column of the weights, where they are kept; or -1 */
+    bool stated;    /* the option "format" says that each row is an edge */
 } edge_list;
 
 /* A plan must be able to hold the name. */
@@ -73,7 +74,21 @@ static toroid_status read_edge(edge_list *list, const trd_fields *row, int64_t f
     int32_t b = 0;
     TRD_TRY(read_vertex(list, row, TRD_MIN(from, to), &a, error));
     TRD_TRY(read_vertex(list, row, TRD_MAX(from, to), &b, error));
-    return trd_graph_add_edge(list->graph, a, b, error);
+    if (a == b && list->graph->weighted) {
+        return TRD_REFUSE_AT(row->line, error, "the edge joins \"%s\" to itself",
+                             trd_quote(trd_column_text(row, from)).text);
+    }
+    if (list->weight < 0) {
+        return trd_graph_add_edge(list->graph, a, b, error);
+    }
+    const trd_span field = trd_column_text(row, list->weight);
+    trd_numeral weight;
+    TRD_TRY(trd_read_token(list->table.tokenizer, field, &weight, error));
+    if (!(weight.value >= 0 && weight.value < HUGE_VAL)) {
+        return TRD_REFUSE_AT(row->line, error, "\"%s\" in column %" PRId64 " is not a weight",
+                             trd_quote(field).text, list->weight + 1);
+    }
+    return trd_graph_add_weighted_edge(list->graph, a, b, weight.value, error);
 }
 
 static bool is_vertex(const edge_list *list, trd_span name)
@@ -112,6 +127,16 @@ static toroid_status find_ends(edge_list *list, toroid_error *error)
                              "put them first, and call them source and target");
     }
     return TOROID_OK;
+}
+
+/* The one that the header calls so. Without a header it is the third, unless that holds the empty
+ * attributes of NetworkX. */
+static int64_t weight_column(const trd_table *table)
+{
+    if (table->header.line > 0) {
+        return trd_table_column(table, "weight");
+    }
+    return table->row.filled > 2 && trd_word_index(table->row.field[2], "{}") < 0 ? 2 : -1;
 }
 
 /* A comment among the edges, with as many fields, could be an edge from a vertex such as "#c". So
@@ -196,6 +221,7 @@ toroid_status trd_adjacency_list_read(trd_tokenizer *tokenizer, toroid_graph *gr
                                       toroid_error *error)
 {
     edge_list list = {.graph = graph,
+                      .weight = -1,
                       .table = {.tokenizer = tokenizer,
                                 .pool = &tokenizer->lines.input->pool,
                                 .form.ragged = true}};
@@ -231,6 +257,9 @@ static toroid_status describe(const edge_list *list, toroid_error *error)
         trd_text_printf(&text, " in columns %" PRId64 " and %" PRId64 " of %" PRId64,
                         TRD_MIN(end[0], end[1]) + 1, TRD_MAX(end[0], end[1]) + 1, table->width);
     }
+    if (list->weight >= 0) {
+        trd_text_printf(&text, ", with weights in column %" PRId64, list->weight + 1);
+    }
     if (skipped > 0) {
         trd_text_printf(&text, ", %" PRId64 " line%s of titles or labels skipped", skipped,
                         skipped > 1 ? "s" : "");
@@ -246,7 +275,7 @@ toroid_status trd_edge_list_read(trd_tokenizer *tokenizer, bool stated, bool ski
                                  .several_fields = true,
                                  .only_names = true,
                                  .ragged = true};
-    edge_list list = {.graph = graph, .stated = stated};
+    edge_list list = {.graph = graph, .weight = -1, .stated = stated};
     trd_table *table = &list.table;
     TRD_TRY(trd_table_open(tokenizer, &form, table, error));
     if (table->row.line == 0 && table->titles > 0) {
@@ -257,11 +286,13 @@ toroid_status trd_edge_list_read(trd_tokenizer *tokenizer, bool stated, bool ski
     TRD_TRY(trd_table_end_ragged(table, error));
     TRD_TRY(skip_first ? trd_table_next(table, error) : TOROID_OK);
     table->titles += skip_first;
+    list.weight = graph->weighted ? weight_column(table) : -1;
     while (table->row.line > 0) {
         TRD_TRY(read_edge(&list, &table->row, list.columns.end[0], list.columns.end[1], error));
         TRD_TRY(trd_table_next(table, error));
     }
     *columns = table->width;
+    TRD_TRY(list.weight >= 0 ? trd_tokenizer_finish(tokenizer, error) : TOROID_OK);
     TRD_TRY(check_comments(&list, error));
     TRD_TRY(check_titles(&list, error));
     TRD_TRY(check_further_columns(&list, error));

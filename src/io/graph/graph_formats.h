@@ -3,7 +3,12 @@
 #define TRD_IO_GRAPH_FORMATS_H
 
 #include "io/text/tokenizer.h"
-#include "model/graph.h"
+#include "model/adjacency.h"
+
+/* An edge list or any format below, as the option "format" or else the content says. It may put
+ * another graph in the place of `*graph`. */
+toroid_status trd_graph_text_read(trd_tokenizer *tokenizer, const toroid_options *options,
+                                  toroid_graph **graph, toroid_error *error);
 
 /* `stated` means that the user has named the format. `*columns` is how many an edge has. */
 toroid_status trd_edge_list_read(trd_tokenizer *tokenizer, bool stated, bool skip_first,
@@ -19,10 +24,16 @@ typedef enum trd_metis_likeness {
     TRD_METIS         /* it meets that format's many conditions, as far as it goes */
 } trd_metis_likeness;
 
-/* Reads the file if it is like one of METIS. It uses up no line, but may spoil the graph. */
-toroid_status trd_metis_try(trd_tokenizer *tokenizer, toroid_graph *graph,
+/* Reads the edges into `graph`; or, if that is NULL, makes a grid with the weights too. */
+toroid_status trd_metis_read(trd_tokenizer *tokenizer, toroid_graph *graph, toroid_grid **grid,
+                             toroid_error *error);
+
+/* The same if the file is like one of METIS. It uses up no line, but may spoil the graph. */
+toroid_status trd_metis_try(trd_tokenizer *tokenizer, toroid_graph *graph, toroid_grid **grid,
                             trd_metis_likeness *likeness, toroid_error *error);
-toroid_status trd_metis_read(trd_tokenizer *tokenizer, toroid_graph *graph, toroid_error *error);
+
+/* Those before any "%". */
+int64_t trd_count_fields(trd_span line);
 
 /* Uses up no line. */
 toroid_status trd_is_dimacs(trd_tokenizer *tokenizer, bool *found, toroid_error *error);

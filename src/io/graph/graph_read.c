@@ -41,8 +41,11 @@ static toroid_status start_again(trd_tokenizer *tokenizer, toroid_graph **graph,
                                  toroid_error *error)
 {
     trd_lines_rewind(&tokenizer->lines);
+    const bool weighted = (*graph)->weighted;
     toroid_graph_free(*graph);
-    return trd_graph_new(graph, error);
+    TRD_TRY(trd_graph_new(graph, error));
+    (*graph)->weighted = weighted;
+    return TOROID_OK;
 }
 
 /* Among numbers, a lone word such as "NA" is more likely a slip than a name. */
@@ -132,7 +135,7 @@ static toroid_status read_edge_list(trd_tokenizer *tokenizer, const toroid_optio
         }
         TRD_TRY(check_stray_words(*graph, error));
     }
-    return trd_check_both_ways(*graph, options, error);
+    return (*graph)->weighted ? TOROID_OK : trd_check_both_ways(*graph, options, error);
 }
 
 /* Formats of graphs that would otherwise pass for edge lists, or get a puzzling message. */
@@ -186,7 +189,7 @@ static toroid_status read_undeclared(trd_tokenizer *tokenizer, const toroid_opti
                                        "neighbours, give --separator");
     }
     TRD_TRY(refuse_other_formats(tokenizer, error));
-    TRD_TRY(trd_metis_try(tokenizer, *graph, &likeness, error));
+    TRD_TRY(trd_metis_try(tokenizer, *graph, NULL, &likeness, error));
     if (likeness != TRD_NOT_METIS) {
         return TOROID_OK;
     }
@@ -194,8 +197,8 @@ static toroid_status read_undeclared(trd_tokenizer *tokenizer, const toroid_opti
     return read_edge_list(tokenizer, options, graph, error);
 }
 
-static toroid_status read_text(trd_tokenizer *tokenizer, const toroid_options *options,
-                               toroid_graph **graph, toroid_error *error)
+toroid_status trd_graph_text_read(trd_tokenizer *tokenizer, const toroid_options *options,
+                                  toroid_graph **graph, toroid_error *error)
 {
     int asked = AUTO;
     bool matrix = false;
@@ -207,7 +210,7 @@ static toroid_status read_text(trd_tokenizer *tokenizer, const toroid_options *o
     case EDGES:
         return read_edge_list(tokenizer, options, graph, error);
     case METIS:
-        return trd_metis_read(tokenizer, *graph, error);
+        return trd_metis_read(tokenizer, *graph, NULL, error);
     case DIMACS:
         return trd_dimacs_read(tokenizer, *graph, error);
     case MATRIX_MARKET:
@@ -223,7 +226,7 @@ static toroid_status read_file(const char *path, const toroid_options *options, 
 {
     TRD_TRY(trd_input_open(path, input, error));
     trd_tokenizer tokenizer = trd_tokenizer_of(input, options);
-    TRD_TRY(read_text(&tokenizer, options, graph, error));
+    TRD_TRY(trd_graph_text_read(&tokenizer, options, graph, error));
     if (trd_option_equals(options, TRD_OPTION_DUPLICATES, "merge")) {
         trd_merge_repeats(*graph);
     }

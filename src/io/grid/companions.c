@@ -10,6 +10,7 @@
 #include "io/grid/npy.h"
 #include "io/grid/npz.h"
 #include "io/source.h"
+#include "model/adjacency.h"
 #include "model/reading.h"
 
 typedef struct companion_search {
@@ -82,6 +83,11 @@ static toroid_status read_companion(const companion_search *s, const char *name,
         TRD_TRY(read_other_file(s, name, found, error));
     }
     TRD_TRY(trd_pool_check(&(*found)->pool, "the grid", error));
+    /* A text with a line for each vertex comes as a column. */
+    trd_geometry *shape = &(*found)->geometry;
+    if (s->grid->adjacency != NULL && !(*found)->sparse && shape->cells == shape->side[0]) {
+        TRD_TRY(trd_geometry_make(1, (const int64_t[]){shape->cells}, shape, error));
+    }
     const trd_source *source = &(*found)->source;
     trd_describe(s->grid, "; %s from %s%s%s", role, source->path != NULL ? source->path : "",
                  source->path != NULL ? ", " : "", source->description);
@@ -103,6 +109,9 @@ static toroid_status read_edge_weights(const companion_search *s, const char *li
                                        toroid_error *error)
 {
     toroid_grid *grid = s->grid;
+    if (grid->adjacency != NULL) {
+        return TRD_REFUSE(error, "it has no meaning for a graph, whose file gives them");
+    }
     int count = 1;
     for (const char *at = list; *at != '\0'; at++) {
         count += *at == ',';
@@ -156,6 +165,32 @@ static toroid_status read_phases(const companion_search *s, const char *list, to
     return TOROID_OK;
 }
 
+typedef toroid_status (*apply_fn)(toroid_grid *grid, const toroid_grid *values,
+                                  toroid_error *error);
+
+static toroid_status read_for_vertices(const companion_search *s, const char *name,
+                                       const char *role, apply_fn apply, toroid_error *error)
+{
+    toroid_grid *values = NULL;
+    toroid_status status = s->grid->adjacency != NULL
+                               ? read_companion(s, name, role, &values, error)
+                               : TRD_REFUSE(error, "it is for a graph, and this is a grid");
+    status = status == TOROID_OK ? apply(s->grid, values, error) : status;
+    toroid_grid_free(values);
+    return status;
+}
+
+static toroid_status read_weights(const companion_search *s, const char *name, toroid_error *error)
+{
+    return read_for_vertices(s, name, "weights", trd_set_vertex_weights, error);
+}
+
+static toroid_status read_positions(const companion_search *s, const char *name,
+                                    toroid_error *error)
+{
+    return read_for_vertices(s, name, "positions", toroid_grid_set_positions, error);
+}
+
 toroid_status trd_read_companions(toroid_grid *grid, trd_input *netcdf,
                                   const toroid_options *options, toroid_error *error)
 {
@@ -164,7 +199,9 @@ toroid_status trd_read_companions(toroid_grid *grid, trd_input *netcdf,
         toroid_status (*read)(const companion_search *s, const char *names, toroid_error *error);
     } kinds[] = {{TRD_OPTION_MASK, read_mask},
                  {TRD_OPTION_EDGE_WEIGHTS, read_edge_weights},
-                 {TRD_OPTION_PHASES, read_phases}};
+                 {TRD_OPTION_PHASES, read_phases},
+                 {TRD_OPTION_VERTEX_WEIGHTS, read_weights},
+                 {TRD_OPTION_POSITIONS, read_positions}};
     const companion_search s = {grid, netcdf, options};
     for (int at = 0; at < TRD_COUNT(kinds); at++) {
         const char *names = trd_option_text(options, kinds[at].option);

@@ -1,7 +1,7 @@
 #include "io/grid/grid_file.h"
 
 #include "base/arithmetic.h"
-#include "io/graph/graph_formats.h"
+#include "io/graph/graph_grid.h"
 #include "io/grid/esri.h"
 #include "io/grid/npy.h"
 #include "io/grid/npz.h"
@@ -44,29 +44,15 @@ toroid_status trd_array_file_read(trd_input *input, const trd_netcdf_request *re
     return TOROID_OK;
 }
 
-/* A regular graph in METIS's format has the look of a table. */
-static toroid_status refuse_graph(trd_tokenizer *tokenizer, toroid_error *error)
-{
-    toroid_graph *graph = NULL;
-    trd_metis_likeness likeness = TRD_NOT_METIS;
-    toroid_status status = trd_graph_new(&graph, error);
-    status = status == TOROID_OK ? trd_metis_try(tokenizer, graph, &likeness, error) : status;
-    const bool is_graph = likeness == TRD_METIS && graph->edge_count > 0;
-    toroid_graph_free(graph);
-    if (is_graph && (status == TOROID_OK || status == TOROID_BAD_INPUT)) {
-        return TRD_REFUSE(error, "it is a graph in METIS's format, and no grid; say --header none "
-                                 "if it is a table");
-    }
-    return likeness == TRD_RAGGED_METIS ? TOROID_OK : status;
-}
-
 toroid_status trd_grid_file_read(trd_input *input, const trd_netcdf_request *request,
                                  toroid_grid **grid, toroid_error *error)
 {
     const toroid_options *options = request->options;
     trd_tokenizer tokenizer;
     trd_trust_like_a_grid(input);
-    TRD_TRY(trd_array_file_read(input, request, &tokenizer, grid, error));
+    TRD_TRY(request->companion ? TOROID_OK : trd_graph_file_read(input, request, grid, error));
+    TRD_TRY(*grid != NULL ? TOROID_OK
+                          : trd_array_file_read(input, request, &tokenizer, grid, error));
     if (*grid != NULL) {
         return TOROID_OK;
     }
@@ -75,7 +61,9 @@ toroid_status trd_grid_file_read(trd_input *input, const trd_netcdf_request *req
         return trd_table_positions_read(&tokenizer, options, (int)TRD_MIN(axes, TRD_AXES), grid,
                                         error);
     }
-    TRD_TRY(trd_labels_option(options) == TRD_LABELS_AUTO ? refuse_graph(&tokenizer, error)
-                                                          : TOROID_OK);
-    return trd_table_grid_read(&tokenizer, options, grid, error);
+    const bool may_be_graph = !request->companion &&
+                              trd_labels_option(options) == TRD_LABELS_AUTO &&
+                              trd_option_equals(options, TRD_OPTION_FORMAT, "auto");
+    return may_be_graph ? trd_graph_or_table_read(&tokenizer, options, grid, error)
+                        : trd_table_grid_read(&tokenizer, options, grid, error);
 }

@@ -35,6 +35,8 @@ static toroid_status complete(toroid_grid *grid, const char *source, trd_input *
     TRD_TRY(trd_pool_check(&grid->pool, "the grid", error));
     TRD_TRY(trd_read_companions(grid, netcdf, options, error));
     trd_note_reading(grid, options, TRD_OPTION_MASK);
+    trd_note_reading(grid, options, TRD_OPTION_VERTEX_WEIGHTS);
+    trd_note_reading(grid, options, TRD_OPTION_POSITIONS);
     trd_note_reading(grid, options, TRD_OPTION_EDGE_WEIGHTS);
     trd_note_reading(grid, options, TRD_OPTION_PHASES);
     return trd_pool_check(&grid->pool, "the grid", error);
@@ -51,13 +53,14 @@ static toroid_status read_file(const char *path, const toroid_options *options, 
                                         .options = options};
     TRD_TRY(trd_grid_file_read(input, &request, grid, error));
     TRD_TRY(trd_pool_check(&(*grid)->pool, "the grid", error));
-    if (trd_option_is_set(options, TRD_OPTION_BINS)) {
+    if (trd_option_is_set(options, TRD_OPTION_BINS) && (*grid)->adjacency == NULL) {
         toroid_grid *positions = *grid;
         *grid = NULL;
         const toroid_status status = trd_count_points(positions, options, grid, error);
         toroid_grid_free(positions);
         TRD_TRY(status);
     }
+    trd_note_reading(*grid, options, TRD_OPTION_FORMAT);
     if (of_variables) {
         trd_note_reading(*grid, options, TRD_OPTION_VARIABLE);
     }

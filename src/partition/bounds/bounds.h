@@ -5,8 +5,9 @@
 
 #include "partition/search.h"
 
-/* The first stage starts search->bound. It runs before there are prefix sums, to save memory. */
-typedef enum trd_bound_stage { TRD_BEFORE_SUMS, TRD_WITH_SUMS } trd_bound_stage;
+/* The first stage starts search->bound. It runs before there are prefix sums, to save memory. A
+ * graph has no sums, and a single stage of its own. */
+typedef enum trd_bound_stage { TRD_BEFORE_SUMS, TRD_WITH_SUMS, TRD_OF_GRAPH } trd_bound_stage;
 
 /* Runs those of a stage whose hypotheses hold, which table.c lists. */
 toroid_status trd_direct_bounds(trd_search *search, trd_bound_stage stage, toroid_error *error);
@@ -20,6 +21,11 @@ toroid_status trd_cap_bound(trd_search *search, trd_pool *scratch, toroid_error 
 
 /* This too holds for any shape, but counts the neighbours. */
 toroid_status trd_neighbour_bound(trd_search *search, trd_pool *scratch, toroid_error *error);
+
+/* For a graph. */
+toroid_status trd_graph_weight_bound(trd_search *search, trd_pool *scratch, toroid_error *error);
+toroid_status trd_graph_edge_bound(trd_search *search, trd_pool *scratch, toroid_error *error);
+toroid_status trd_flow_bound(trd_search *search, trd_pool *scratch, toroid_error *error);
 
 /* These hold for boxes, and so for jagged and rectilinear plans. They too leave the neighbours out.
  */

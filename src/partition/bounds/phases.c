@@ -23,6 +23,9 @@ toroid_status trd_blend_open(const trd_search *search, const double *shares, trd
                                  .objective = {.move_price = search->objective.move_price}};
     TRD_TRY(trd_problem_of_blend(&request->problem, shares, request->options, search->run,
                                  &blend->request.problem, error));
+    if (request->features & TRD_GRAPH) {
+        return trd_direct_bounds(&blend->search, TRD_OF_GRAPH, error);
+    }
     TRD_TRY(trd_direct_bounds(&blend->search, TRD_BEFORE_SUMS, error));
     TRD_TRY(trd_prefix_sums_make(&blend->request, search->run, pool, &blend->sums, error));
     blend->search.sums = &blend->sums;

@@ -72,6 +72,8 @@ enum { CLASSES = TRD_CLASSES | TRD_MAX_SIZE | TRD_STRIPS };
 /* Land that counts only adds to a load, but ghosts need a proof of their own. */
 enum { ANY_HALO = EDGES | TRD_GHOSTS | TRD_LAND_WEIGHT };
 
+enum { GRAPHS = TRD_GRAPH | TRD_HOLES | TRD_SPEEDS | TRD_NEIGHBOUR_COST | TRD_CLASSES };
+
 /* The rows before add_neighbour must leave out the cost per neighbour. */
 static const bound_row bounds[] = {
     {trd_phase_bound, TRD_BEFORE_SUMS, false, UINT32_MAX}, /* it asks this table for each phase */
@@ -87,6 +89,10 @@ static const bound_row bounds[] = {
     {share_weight, TRD_WITH_SUMS, false, ANY_HALO | CLASSES},
     {trd_side_bound, TRD_WITH_SUMS, false, ANY_HALO | CLASSES},
     {price_if_worthwhile, TRD_WITH_SUMS, true, ANY_HALO | CLASSES},
+    {trd_phase_bound, TRD_OF_GRAPH, false, UINT32_MAX},
+    {trd_graph_weight_bound, TRD_OF_GRAPH, false, GRAPHS | TRD_GHOSTS},
+    {trd_graph_edge_bound, TRD_OF_GRAPH, false, GRAPHS},
+    {trd_flow_bound, TRD_OF_GRAPH, true, GRAPHS},
 };
 
 static bool applies(const bound_row *row, const trd_search *search)
@@ -99,8 +105,8 @@ static bool applies(const bound_row *row, const trd_search *search)
 
 toroid_status trd_direct_bounds(trd_search *search, trd_bound_stage stage, toroid_error *error)
 {
-    assert(stage == TRD_BEFORE_SUMS || search->sums != NULL);
-    if (stage == TRD_BEFORE_SUMS) {
+    assert(stage != TRD_WITH_SUMS || search->sums != NULL);
+    if (stage != TRD_WITH_SUMS) {
         search->bound = (trd_bound){0, "no load is negative", false};
     }
     for (int at = 0; at < TRD_COUNT(bounds); at++) {
@@ -111,7 +117,7 @@ toroid_status trd_direct_bounds(trd_search *search, trd_bound_stage stage, toroi
             TRD_TRY(status);
         }
     }
-    if (stage == TRD_WITH_SUMS) {
+    if (stage != TRD_BEFORE_SUMS) {
         trd_note_bound(search, search->bound.value);
     }
     return TOROID_OK;

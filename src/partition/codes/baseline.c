@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "model/adjacency.h"
 #include "partition/codes/code.h"
+#include "partition/methods/graph_baselines.h"
 
 static const trd_code *choosing_code(const trd_request *request)
 {
@@ -33,6 +35,13 @@ static toroid_status cost_choice(const trd_code *code, const trd_request *reques
 toroid_status trd_cost_own_choice(const trd_request *request, trd_baseline *baseline,
                                   toroid_error *error)
 {
+    const trd_adjacency *graph = request->problem.grid->adjacency;
+    if (graph != NULL) {
+        const bool boxes = graph->boxes != NULL;
+        *baseline = (trd_baseline){.name = boxes ? "a Morton curve" : "the equal split"};
+        return trd_cost_of_painter(request, boxes ? trd_paint_morton : trd_paint_runs,
+                                   &baseline->cost, error);
+    }
     const trd_code *code = choosing_code(request);
     *baseline = (trd_baseline){0};
     if (code == NULL || code->own_choice == NULL) {

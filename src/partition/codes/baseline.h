@@ -11,7 +11,8 @@ typedef struct trd_baseline {
     int32_t slabs[TRD_AXES];
 } trd_baseline;
 
-/* The own choice of the code that the option "for" or "tiles" names, at the request's cost. */
+/* The own choice of the code that the option "for" or "tiles" names, at the request's cost. For a
+ * list of boxes it is AMReX's, and for any other graph the equal split. */
 toroid_status trd_cost_own_choice(const trd_request *request, trd_baseline *baseline,
                                   toroid_error *error);
 

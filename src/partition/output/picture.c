@@ -6,6 +6,7 @@
 #include "base/arithmetic.h"
 #include "base/number.h"
 #include "draw/claims.h"
+#include "partition/output/graph_picture.h"
 #include "partition/output/load_chart.h"
 #include "partition/output/part_map.h"
 #include "partition/problem/method.h"
@@ -324,6 +325,10 @@ static toroid_status draw(const toroid_plan *plan, const toroid_grid *grid,
     trd_run run;
     trd_run_start(&run, NULL);
     TRD_TRY(trd_problem_of_plan(plan, grid, recorded, &run, &page.problem, error));
+    if (grid->adjacency != NULL) {
+        return trd_draw_graph(plan, &page.problem, &page.layout, strcmp(origin, "top") == 0, path,
+                              pool, error);
+    }
     page.style = (trd_map_style){.problem = &page.problem, .parts = page.layout.parts};
     find_heaviest(&page);
     TRD_TRY(sample_slices(&page, pool, error));

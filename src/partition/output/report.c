@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/number.h"
+#include "model/adjacency.h"
 #include "partition/bounds/bounds.h"
 #include "partition/codes/code.h"
 #include "partition/outcome.h"
@@ -46,6 +47,12 @@ static void put_problem(trd_field *root, const trd_request *request, bool with_p
     trd_put_real(record, "total_weight", problem->total);
     if (problem->phases.count > 1) {
         trd_put_int(record, "phases", problem->phases.count);
+    }
+    if (problem->grid->adjacency != NULL) {
+        trd_field *graph = trd_put_record(record, "graph");
+        trd_put_int(graph, "edges", problem->grid->adjacency->links / 2);
+        trd_put_bool(graph, "edge_weights", problem->grid->adjacency->weights != NULL);
+        trd_put_bool(graph, "boxes", problem->grid->adjacency->boxes != NULL);
     }
     if (request->drop_land) {
         trd_put_int(record, "land_halo", request->land_halo);
@@ -249,6 +256,9 @@ static void put_outcome(trd_field *root, const trd_request *request, const trd_o
         trd_field *split = trd_put_record(root, "equal_split");
         trd_put_int32s(split, "grid", outcome->equal_split.slabs, problem->geometry.axes);
         trd_put_real(split, "cost", outcome->equal_split.cost);
+    }
+    if (problem->grid->adjacency != NULL && problem->grid->adjacency->boxes != NULL) {
+        trd_put_real(trd_put_record(root, "knapsack"), "cost", outcome->knapsack_cost);
     }
     trd_put_baseline(root, request, outcome);
     if (trd_code_of(request->options) != NULL) {

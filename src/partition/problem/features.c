@@ -18,6 +18,7 @@ static const trd_feature features[] = {
     {TRD_BLOCKS, TRD_OPTION_NO_CUT, "--no-cut", true},
     {TRD_MAX_CELLS, TRD_OPTION_MAX_CELLS, "--max-cells", true},
 
+    {TRD_GRAPH, TRD_NO_OPTION, "a graph", false},
     {TRD_SPARSE, TRD_NO_OPTION, "a sparse matrix", false},
     {TRD_HOLES, TRD_NO_OPTION, "a grid with holes", false},
     {TRD_PERIODIC_AXES, TRD_NO_OPTION, "a periodic axis", false},
@@ -65,6 +66,7 @@ trd_features trd_features_of_problem(const trd_problem *problem)
     }
     present |= trd_has_fold(&problem->stencil) ? TRD_FOLD : 0;
     present |= problem->grid->sparse ? TRD_SPARSE : 0;
+    present |= problem->grid->adjacency != NULL ? TRD_GRAPH : 0;
     present |= problem->has_holes ? TRD_HOLES : 0;
     present |= problem->has_edge_weights ? TRD_EDGE_WEIGHTS : 0;
     present |= problem->phases.count > 1 ? TRD_PHASES : 0;

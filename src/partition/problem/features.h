@@ -37,6 +37,13 @@ enum {
     TRD_MAX_SIZE = 1 << 23,
     TRD_STRIPS = 1 << 24,
 
+    /* The cells are the vertices of a graph. */
+    TRD_GRAPH = 1 << 29,
+
+    /* All that has a meaning there. */
+    TRD_ON_GRAPHS = TRD_GRAPH | TRD_PHASES | TRD_GHOSTS | TRD_HOLES | TRD_SPEEDS |
+                    TRD_NEIGHBOUR_COST | TRD_MAX_CELLS | TRD_CONNECTED,
+
     /* Short names for the rows. Never add to these, or a feature would go unproven. */
     TRD_EDGE_MODEL =
         TRD_HOLES | TRD_PERIODIC_AXES | TRD_EDGE_WEIGHTS | TRD_SPEEDS | TRD_NEIGHBOUR_COST,

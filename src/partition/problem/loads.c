@@ -1,6 +1,7 @@
 #include "partition/problem/loads.h"
 
 #include "base/arithmetic.h"
+#include "partition/problem/graph_problem.h"
 #include "partition/problem/phases.h"
 
 /* Marks the holes in a row of owners and, unless `parts` is NULL, adds each cell to its part. Holes
@@ -122,10 +123,13 @@ static toroid_status take_grid(const trd_problem *problem, const trd_layout *lay
 {
     int32_t *owner = TRD_NEW(cut->pool, problem->geometry.cells, int32_t);
     TRD_TRY(take_cells(problem, layout, owner, parts, cut->pool, error));
-    if (problem->stencil.ghosts) {
+    const bool by_edges = !problem->stencil.ghosts && problem->grid->adjacency == NULL;
+    if (problem->grid->adjacency != NULL) {
+        trd_tally_graph(problem, owner, layout->parts, cut);
+    } else if (problem->stencil.ghosts) {
         trd_tally_ghosts(problem, layout, owner, parts, cut);
     }
-    for (int axis = 0; axis < problem->geometry.axes && !problem->stencil.ghosts; axis++) {
+    for (int axis = 0; axis < problem->geometry.axes && by_edges; axis++) {
         trd_visit_edges(&problem->stencil, axis, cut_span,
                         &(edge_count){problem, owner, parts, cut});
     }

@@ -43,6 +43,11 @@ static toroid_status refuse_feature(const trd_method *method, const trd_feature 
 toroid_status trd_choose_method(const toroid_options *options, trd_features features,
                                 const trd_method **method, toroid_error *error)
 {
+    const trd_feature *of_grids =
+        features & TRD_GRAPH ? trd_feature_beyond(features, TRD_ON_GRAPHS) : NULL;
+    if (of_grids != NULL) {
+        return TRD_REFUSE(error, "%s has no meaning for a graph", of_grids->words);
+    }
     *method = trd_method_of_code(options);
     TRD_TRY(*method == NULL ? trd_method_of_options(options, method, error) : TOROID_OK);
     *method = *method != NULL ? *method : default_method(features);

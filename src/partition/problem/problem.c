@@ -6,6 +6,7 @@
 #include "base/arithmetic.h"
 #include "base/number.h"
 #include "model/reading.h"
+#include "partition/problem/graph_problem.h"
 #include "partition/problem/phases.h"
 
 toroid_status trd_option_per_axis(const toroid_options *options, trd_option_id id, int axes,
@@ -200,7 +201,9 @@ toroid_status trd_problem_open_block(const toroid_grid *grid, const toroid_optio
     *problem = (trd_problem){.grid = grid,
                              .geometry = grid->geometry,
                              .neighbour_cost = trd_option_real(options, TRD_OPTION_NEIGHBOUR_COST)};
-    TRD_TRY(read_periodic(options, &grid->source, &problem->geometry, error));
+    TRD_TRY(grid->adjacency != NULL
+                ? trd_check_graph_periodic(grid, options, error)
+                : read_periodic(options, &grid->source, &problem->geometry, error));
     TRD_TRY(read_weighting(grid, options, &problem->weighting, error));
     TRD_TRY(read_phases(grid, options, &problem->phases, error));
     read_speeds(options, problem);
@@ -256,6 +259,10 @@ toroid_status trd_problem_settle(trd_problem *problem, trd_statistics stats,
     problem->heaviest = stats.heaviest;
     problem->heaviest_cell = stats.heaviest_cell;
     problem->hash = stats.hash;
+    if (problem->grid->adjacency != NULL) {
+        TRD_TRY(trd_read_graph_edges(options, problem, &stats, error));
+        return choose_units(problem, &stats, error);
+    }
     TRD_TRY(read_edges(options, problem, &stats, error));
     if (problem->counts_land) {
         add_land(problem, &stats);

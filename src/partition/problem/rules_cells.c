@@ -1,4 +1,5 @@
 #include "base/arithmetic.h"
+#include "model/adjacency.h"
 #include "partition/problem/rules.h"
 #include "partition/problem/tally.h"
 
@@ -126,16 +127,19 @@ static void join_blocks(const trd_request *request, const int32_t *owner, bool w
                         int64_t *parent)
 {
     const trd_geometry *geometry = &request->problem.geometry;
+    const trd_adjacency *graph = request->problem.grid->adjacency;
     for (int64_t cell = 0; cell < geometry->cells; cell++) {
         parent[cell] = block_of(request, cell);
     }
     for (int64_t cell = 0; cell < geometry->cells; cell++) {
         int64_t neighbours[TRD_MOST_NEIGHBOURS];
-        const int count = owner[cell] != TRD_NO_PART
-                              ? trd_cell_neighbours(&request->problem.stencil, cell, neighbours)
-                              : 0;
-        for (int at = 0; at < count; at++) {
-            const int64_t next = neighbours[at];
+        const int64_t first = graph != NULL ? trd_first_link(graph, cell) : 0;
+        const int64_t count =
+            owner[cell] == TRD_NO_PART ? 0
+            : graph != NULL            ? trd_first_link(graph, cell + 1) - first
+                            : trd_cell_neighbours(&request->problem.stencil, cell, neighbours);
+        for (int64_t at = 0; at < count; at++) {
+            const int64_t next = graph != NULL ? trd_link_end(graph, first + at) : neighbours[at];
             if (next > cell &&
                 (within_parts ? owner[next] == owner[cell] : owner[next] != TRD_NO_PART)) {
                 const int64_t root = root_of(parent, cell);

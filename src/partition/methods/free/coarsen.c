@@ -145,13 +145,22 @@ static void build(const merger *merge, int32_t count, trd_pool *pool, trd_pool *
     trd_link *links = TRD_NEW(scratch, count, trd_link);
     for (int32_t vertex = 0; vertex < count && !pool->failed && !scratch->failed; vertex++) {
         const int32_t member = merge->members[merge->ends[vertex] - 1];
-        merge->coarse->owner[vertex] = merge->owner[member];
+        merge->coarse->owner[vertex] = merge->owner != NULL ? merge->owner[member] : 0;
         graph->block[vertex] = fine->block != NULL ? fine->block[member] : member;
         if (fine->home != NULL) {
             graph->home[vertex] = fine->home[member];
         }
         trd_graph_link(graph, vertex, links, sum_vertex(merge, vertex, slot, links), pool);
     }
+}
+
+void trd_contract(const trd_cell_graph *fine, int32_t *members, int32_t *ends, int32_t count,
+                  trd_pool *pool, trd_coarse_graph *coarse)
+{
+    trd_pool scratch = {0};
+    const merger merge = {.fine = fine, .coarse = coarse, .members = members, .ends = ends};
+    build(&merge, count, pool, &scratch);
+    trd_pool_close(&scratch, pool);
 }
 
 static bool coarsen(merger *merge, trd_pool *pool, trd_pool *scratch)

@@ -55,13 +55,13 @@ static void drop_holes(const trd_cell_graph *lattice, trd_enumerator *all, trd_p
 }
 
 /* A part of m cells has m times the lightest weight, and C(m) times the lightest edge. With holes,
- * blocks, ghosts or phases we go without. */
+ * blocks, ghosts or phases, or on a graph, we go without. */
 static double *least_loads(const trd_search *search, const trd_cell_graph *graph, trd_pool *pool)
 {
     const trd_problem *problem = &search->request->problem;
     const trd_geometry *geometry = &problem->geometry;
-    if (problem->has_holes || search->sums->lattice.cells < geometry->cells ||
-        graph->nets != NULL || graph->phases > 1) {
+    if (problem->has_holes || search->sums == NULL ||
+        search->sums->lattice.cells < geometry->cells || graph->nets != NULL || graph->phases > 1) {
         return NULL;
     }
     const trd_topology topology = trd_topology_of_lines(&problem->stencil);
@@ -76,8 +76,12 @@ static double *least_loads(const trd_search *search, const trd_cell_graph *graph
     return loads;
 }
 
-bool trd_free_can_enumerate(const trd_prefix_sums *sums)
+bool trd_free_can_enumerate(const trd_search *search)
 {
+    const trd_prefix_sums *sums = search->sums;
+    if (search->request->features & TRD_GRAPH) {
+        return search->request->problem.existing <= TRD_MOST_ENUMERATED;
+    }
     int32_t nodes = 0;
     for (int64_t block = 0; block < sums->lattice.cells && nodes <= TRD_MOST_ENUMERATED; block++) {
         trd_box box = {0};
@@ -93,7 +97,7 @@ bool trd_free_can_enumerate(const trd_prefix_sums *sums)
 /* When rebalancing, the search weighs the moves too, so it proves nothing about the cost. */
 bool trd_free_can_prove(const trd_search *search)
 {
-    return search->earlier == NULL && trd_free_can_enumerate(search->sums);
+    return search->earlier == NULL && trd_free_can_enumerate(search);
 }
 
 static void search_within(trd_search *search, trd_enumerator *all, double limit, double work)

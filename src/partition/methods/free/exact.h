@@ -9,7 +9,7 @@
 enum { TRD_MOST_PROVEN = 64, TRD_MOST_ENUMERATED = 256 };
 
 /* Whether so few blocks hold a cell that the search may run. */
-bool trd_free_can_enumerate(const trd_prefix_sums *sums);
+bool trd_free_can_enumerate(const trd_search *search);
 bool trd_free_can_prove(const trd_search *search);
 
 /* Spends up to `work` on improving the best plan and raising search->bound. The bound becomes

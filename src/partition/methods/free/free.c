@@ -3,19 +3,25 @@
 #include <math.h>
 #include <string.h>
 
+#include "model/adjacency.h"
 #include "partition/methods/blends.h"
 #include "partition/methods/boxes/boxes.h"
+#include "partition/methods/free/adjacency_graph.h"
 #include "partition/methods/free/exact.h"
 #include "partition/methods/free/ghost_nets.h"
+#include "partition/methods/free/graph_nets.h"
 #include "partition/methods/free/lattice_graph.h"
+#include "partition/methods/free/multilevel.h"
 #include "partition/methods/free/phase_start.h"
 #include "partition/methods/free/refine.h"
 #include "partition/methods/free/repair.h"
+#include "partition/methods/graph_baselines.h"
 #include "partition/problem/rules.h"
 
 typedef struct solver {
     trd_search *search;
     trd_cell_graph graph;
+    int32_t *node_of; /* of each vertex, where the problem is a graph; otherwise NULL */
     trd_free_state state;
     trd_free_best best;
     trd_random random;
@@ -61,6 +67,10 @@ static void paint_runs(const solver *solve)
 static toroid_status paint_start(solver *solve, toroid_error *error)
 {
     const trd_search *search = solve->search;
+    if (solve->node_of != NULL) {
+        trd_paint_graph(search, &solve->graph, solve->state.owner, &solve->random, search->pool);
+        return trd_pool_check(search->pool, "the first plan", error);
+    }
     if (search->earlier != NULL) {
         solve->graph.home = search->earlier->owner;
         return trd_layout_paint(search->earlier, &search->sums->lattice, solve->state.owner, error);
@@ -107,6 +117,7 @@ static void refine(solver *solve, double work, double warmth)
     }
     trd_free_refine(&solve->best, &solve->graph, solve->state.owner, work, warmth, &solve->random,
                     pool);
+    solve->graph.coarser = NULL;
     if (solve->state.capped) {
         trd_free_measure(&solve->state);
         offer_within_cap(solve);
@@ -162,7 +173,7 @@ static void try_phase_starts(solver *solve, double work)
             trd_run_poll(solve->search->run)) {
             break;
         }
-        if (at < TRD_COUNT(evenness) ? trd_paint_by_phase(state, evenness[at])
+        if (at < TRD_COUNT(evenness) ? trd_paint_by_phase(state, evenness[at], solve->search->run)
                                      : trd_pack_by_phase(state)) {
             try_start(solve, work);
         }
@@ -172,10 +183,51 @@ static void try_phase_starts(solver *solve, double work)
     }
 }
 
+/* Anneals a plan of the vertices briefly, unless it is far behind. */
+static void try_painter(solver *solve, trd_painter paint, double work)
+{
+    const trd_request *request = solve->search->request;
+    trd_pool scratch = {0};
+    int32_t *owner = TRD_NEW(&scratch, request->problem.geometry.cells, int32_t);
+    if (owner != NULL && paint(request, owner, &scratch)) {
+        for (int64_t vertex = 0; vertex < request->problem.geometry.cells; vertex++) {
+            if (solve->node_of[vertex] >= 0) {
+                solve->state.owner[solve->node_of[vertex]] = owner[vertex];
+            }
+        }
+        trd_free_repair(&solve->state);
+        if (!solve->state.pool->failed &&
+            trd_free_value(&solve->state) <= 1.25 * solve->best.value) {
+            offer_within_cap(solve);
+            refine(solve, work, 0);
+        }
+    }
+    trd_pool_close(&scratch, solve->state.pool);
+}
+
+/* With few vertices to a part, packing them may matter more than the edges. */
+static void try_packings(solver *solve, double work)
+{
+    const bool boxes = solve->search->request->problem.grid->adjacency->boxes != NULL;
+    if (boxes || solve->graph.count <= 16 * solve->state.parts) {
+        try_painter(solve, trd_paint_knapsack, work);
+    }
+    if (boxes) {
+        try_painter(solve, trd_paint_morton, work);
+    }
+}
+
 /* A small grid needs less than the effort allows, and a huge one a few sweeps at the least. */
 static double annealing_work(const solver *solve)
 {
     const double nodes = solve->graph.existing;
+    if (solve->node_of != NULL) {
+        /* In step with the border, which is what a sweep passes over. */
+        const double border = sqrt(nodes * solve->state.parts);
+        const double least = fmin(nodes * nodes * 100, 1.5e6);
+        return trd_by_effort(solve->search->run, 1, 7, 56) *
+               fmax(2000 * border + 20 * nodes, least);
+    }
     const double usual = TRD_CLAMP(2.2e8, 100 * nodes, nodes * fmin(200 * nodes, 1e4));
     return usual * trd_by_effort(solve->search->run, 0.1, 1, 8);
 }
@@ -183,7 +235,7 @@ static double annealing_work(const solver *solve)
 static void search_with(solver *solve, double work)
 {
     refine(solve, work, 1);
-    if (trd_free_can_enumerate(solve->search->sums) && trd_search_proves(solve->search->request) &&
+    if (trd_free_can_enumerate(solve->search) && trd_search_proves(solve->search->request) &&
         !solve->search->pool->failed) {
         /* Enough to settle a dozen cells, which need next to no annealing. */
         const double least = trd_by_effort(solve->search->run, 2e5, 4e6, 3e7);
@@ -242,12 +294,17 @@ static toroid_status search_free(trd_search *search, toroid_error *error)
     if (search->request->problem.geometry.cells > INT32_MAX) {
         return TRD_REFUSE(error, "--method free takes at most %d cells", INT32_MAX);
     }
-    const int64_t count = search->sums->lattice.cells;
-    solver solve = {.search = search,
-                    .best = {search, TRD_NEW(pool, count, int32_t), HUGE_VAL},
-                    .random = trd_random_new(search->run->seed, 0)};
-    trd_graph_of_lattice(search->sums, pool, &solve.graph);
-    TRD_TRY(trd_add_ghost_nets(search->sums, pool, &solve.graph, error));
+    solver solve = {.search = search, .random = trd_random_new(search->run->seed, 0)};
+    if (search->request->features & TRD_GRAPH) {
+        solve.node_of = trd_graph_of_adjacency(search, pool, &solve.graph);
+        TRD_TRY(trd_add_graph_nets(&search->request->problem, solve.node_of, pool, &solve.graph,
+                                   error));
+    } else {
+        trd_graph_of_lattice(search->sums, pool, &solve.graph);
+        TRD_TRY(trd_add_ghost_nets(search->sums, pool, &solve.graph, error));
+    }
+    const int32_t count = solve.graph.count;
+    solve.best = (trd_free_best){search, TRD_NEW(pool, count, int32_t), HUGE_VAL};
     solve.state = trd_free_state_new(search, &solve.graph, TRD_NEW(pool, count, int32_t), pool);
     TRD_TRY(trd_pool_check(pool, "the graph of the cells", error));
     TRD_TRY(check_blocks(&solve, error));
@@ -261,14 +318,25 @@ static toroid_status search_free(trd_search *search, toroid_error *error)
         try_phase_starts(&solve, work / 6);
     }
     search_with(&solve, work);
+    if (solve.node_of != NULL) {
+        try_packings(&solve, work / 2);
+    }
     try_one_huge_part(&solve, work / 4);
     TRD_TRY(search->run->exact ? search_until_proven(&solve, work, error) : TOROID_OK);
     TRD_TRY(trd_pool_check(pool, "the search for free parts", error));
     if (isinf(solve.best.value)) {
         return refuse_cap(&solve, error);
     }
+    /* Each vertex's node gives way to that node's owner. */
+    for (int64_t at = 0; solve.node_of != NULL && at < search->request->problem.geometry.cells;
+         at++) {
+        solve.node_of[at] =
+            solve.node_of[at] >= 0 ? solve.best.owner[solve.node_of[at]] : TRD_NO_PART;
+    }
     search->layout =
-        (trd_layout){.kind = TRD_BY_OWNERS, .parts = solve.state.parts, .owner = solve.best.owner};
+        (trd_layout){.kind = TRD_BY_OWNERS,
+                     .parts = solve.state.parts,
+                     .owner = solve.node_of != NULL ? solve.node_of : solve.best.owner};
     return TOROID_OK;
 }
 
@@ -276,9 +344,9 @@ const trd_method trd_free_method = {
     .name = "free",
     .kind = TRD_BY_OWNERS,
     .supports = TRD_EDGE_MODEL | TRD_FOLD | TRD_GHOSTS | TRD_LAND_WEIGHT | TRD_PHASES |
-                TRD_COMMON_CLASSES | TRD_CONNECTED,
+                TRD_COMMON_CLASSES | TRD_CONNECTED | TRD_GRAPH,
     .proves = TRD_EDGE_MODEL | TRD_FOLD | TRD_GHOSTS | TRD_LAND_WEIGHT | TRD_PHASES |
-              TRD_COMMON_CLASSES | TRD_CONNECTED,
+              TRD_COMMON_CLASSES | TRD_CONNECTED | TRD_GRAPH,
     .search = search_free,
     .can_prove = trd_free_can_prove,
     .check = trd_check_owners,

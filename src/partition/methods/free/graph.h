@@ -46,6 +46,9 @@ typedef struct trd_cell_graph {
     const trd_geometry *lattice;
     int32_t *block; /* a block of the lattice in each node; NULL where the nodes are the blocks */
 
+    /* The next level of a hierarchy that was built beforehand, with the same plan; or NULL. */
+    const struct trd_coarse_graph *coarser;
+
     int64_t link_count;
     int64_t link_room;
     uint32_t recent[TRD_RECENT_LISTS]; /* where lists start, by their hash */
@@ -82,6 +85,11 @@ typedef struct trd_coarse_graph {
     int32_t *owner;
     int32_t *coarse_of; /* for each node of the finer graph; -1 for a hole */
 } trd_coarse_graph;
+
+/* Completes a coarse graph that has its `coarse_of`. `members` lists the fine nodes, coarse vertex
+ * by coarse vertex, and `ends` says where each of the `count` ends. The owners are all 0. */
+void trd_contract(const trd_cell_graph *fine, int32_t *members, int32_t *ends, int32_t count,
+                  trd_pool *pool, trd_coarse_graph *coarse);
 
 /* Halves the resolution. A coarse vertex is connected and has one owner and one home, so the plan
  * keeps its loads and its pieces. Small parts and heavy nodes stay as they are. False if too little

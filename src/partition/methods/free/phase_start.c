@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "partition/methods/free/recursive_bisection.h"
+
 enum {
     BUCKETS = 1024,
     EVEN = TRD_MOST_PHASES,
@@ -18,6 +20,7 @@ typedef struct node_class {
 
 typedef struct painter {
     const trd_free_state *state;
+    trd_run *run;
     double measure[TRD_MOST_PHASES]; /* makes the phases' weights comparable */
     node_class classes[TRD_MOST_PHASES + 1];
     uint8_t *class_of;
@@ -75,25 +78,20 @@ static int classify(painter *paint, double evenness)
     return used;
 }
 
-/* The extent of some nodes along an axis. A graph without coordinates has its numbering for one. */
+/* The extent of some nodes along an axis. */
 typedef struct extent {
     int axis;
     int32_t low;
     int32_t high;
 } extent;
 
-static int32_t position(const trd_cell_graph *graph, int32_t node, int axis)
-{
-    return graph->lattice != NULL ? trd_place_of(graph, node, axis) : node;
-}
-
 static extent widest_extent(const trd_cell_graph *graph, const int32_t *nodes, int32_t count)
 {
     extent widest = {0, 0, -1};
-    for (int axis = 0; axis < (graph->lattice != NULL ? graph->axes : 1); axis++) {
+    for (int axis = 0; axis < graph->axes; axis++) {
         extent along = {axis, INT32_MAX, 0};
         for (int32_t at = 0; at < count; at++) {
-            const int32_t place = position(graph, nodes[at], axis);
+            const int32_t place = trd_place_of(graph, nodes[at], axis);
             along = (extent){axis, TRD_MIN(along.low, place), TRD_MAX(along.high, place)};
         }
         widest = along.high - along.low > widest.high - widest.low ? along : widest;
@@ -103,7 +101,7 @@ static extent widest_extent(const trd_cell_graph *graph, const int32_t *nodes, i
 
 static int bucket_of(const trd_cell_graph *graph, extent along, int32_t node)
 {
-    const int64_t offset = position(graph, node, along.axis) - along.low;
+    const int64_t offset = trd_place_of(graph, node, along.axis) - along.low;
     return (int)(offset * BUCKETS / ((int64_t)along.high - along.low + 1));
 }
 
@@ -164,6 +162,28 @@ static void share_out(const painter *paint, int32_t *nodes, int32_t count, int32
     share_out(paint, nodes + before, count - before, middle, end);
 }
 
+/* The same for a graph without coordinates. */
+static void share_out_by_edges(const painter *paint, int32_t count, int32_t first, int32_t end)
+{
+    const trd_free_state *state = paint->state;
+    trd_random random = trd_random_new(paint->run->seed, (uint64_t)paint->phase);
+    double *size = TRD_NEW(state->pool, state->graph->count, double);
+    if (size == NULL) {
+        return;
+    }
+    for (int32_t at = 0; at < count; at++) {
+        size[paint->nodes[at]] =
+            weight_in(paint, paint->nodes[at], paint->phase) + 1e-3 / state->graph->count;
+    }
+    const trd_sharing job = {paint->run, state->graph, paint->nodes, count,
+                             first,      end - first,  size,         paint->quota};
+    trd_bisect_recursively(job, &random, state->owner, state->pool);
+    for (int32_t *node = paint->nodes; node < paint->nodes + count; node++) {
+        share_out(paint, node, 1, state->owner[*node], state->owner[*node] + 1);
+    }
+    trd_pool_release(state->pool, size);
+}
+
 /* Each part gets what it lacks of an even share in the phase, after the earlier classes. */
 static void paint_class(painter *paint, int kind, int phase, int32_t first, int32_t end)
 {
@@ -187,7 +207,11 @@ static void paint_class(painter *paint, int kind, int phase, int32_t first, int3
     }
     paint->phase = phase;
     paint->classes[kind].nodes = 0;
-    share_out(paint, paint->nodes, count, first, end);
+    if (graph->lattice != NULL) {
+        share_out(paint, paint->nodes, count, first, end);
+    } else {
+        share_out_by_edges(paint, count, first, end);
+    }
 }
 
 /* The even nodes get the first parts. Returns how many. */
@@ -229,11 +253,12 @@ static void paint_classes(painter *paint)
     }
 }
 
-bool trd_paint_by_phase(const trd_free_state *state, double evenness)
+bool trd_paint_by_phase(const trd_free_state *state, double evenness, trd_run *run)
 {
     const trd_cell_graph *graph = state->graph;
     trd_pool scratch = {0};
     painter paint = {.state = state,
+                     .run = run,
                      .class_of = TRD_NEW(&scratch, graph->count, uint8_t),
                      .nodes = TRD_NEW(&scratch, graph->existing, int32_t),
                      .spare = TRD_NEW(&scratch, graph->existing, int32_t),

@@ -9,7 +9,7 @@
  * piece of every class. Nodes whose lightest phase has at least `evenness` of their heaviest need
  * no counterweight, and make parts of their own. False if that leaves a single class. The result
  * needs repair. Running out of memory is noted in the state's pool. */
-bool trd_paint_by_phase(const trd_free_state *state, double evenness);
+bool trd_paint_by_phase(const trd_free_state *state, double evenness, trd_run *run);
 
 /* For parts of a few nodes, such as large blocks, whose loads no moving border can even out. Deals
  * the nodes, heaviest first, each to the part where it adds least to the sum of the squared loads.

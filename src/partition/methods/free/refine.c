@@ -267,9 +267,10 @@ static void refine_from(refiner *refine, const trd_cell_graph *graph, int32_t *o
 {
     trd_run *run = refine->best->search->run;
     trd_pool scratch = {0};
-    trd_coarse_graph coarse;
+    trd_coarse_graph coarse = graph->coarser != NULL ? *graph->coarser : (trd_coarse_graph){0};
     if (!trd_run_poll(run) &&
-        trd_coarsen(graph, owner, refine->best->search->request->parts, &scratch, &coarse)) {
+        (graph->coarser != NULL ||
+         trd_coarsen(graph, owner, refine->best->search->request->parts, &scratch, &coarse))) {
         refine_from(refine, &coarse.graph, coarse.owner, &scratch);
         for (int32_t node = 0; node < graph->count; node++) {
             const int32_t vertex = coarse.coarse_of[node];
