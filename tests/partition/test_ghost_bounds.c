@@ -281,6 +281,28 @@ TEST(cubes_are_proven_best_with_their_corners)
                 12 * 12 * 12);
 }
 
+TEST(cell_prices_narrow_the_gap_on_a_coast_with_real_weights)
+{
+    enum { SIDE = 40 };
+    double depth[SIDE][SIDE];
+    for (int y = 0; y < SIDE; y++) {
+        for (int x = 0; x < SIDE; x++) {
+            depth[y][x] = fmax(0, 40.5 - hypot(2 * y - 30, 2 * x - 45));
+        }
+    }
+    toroid_grid *grid = NULL;
+    toroid_plan *plan = NULL;
+    toroid_options *options = options_of("holes stencil=box:2 halo=0 ghost-weight=0.3");
+    assert_ok(
+        toroid_grid_borrow(depth, TOROID_DOUBLE, 2, (int64_t[]){SIDE, SIDE}, NULL, &grid, &error));
+    assert_ok(toroid_partition(grid, 12, options, &plan, &error));
+    assert_ok(toroid_partition_verify(plan, grid, NULL, NULL, &error));
+    const double cost = number_in(plan, "cost");
+    assert_true(cost <= 1.12 * bound_of(plan));
+    toroid_options_free(options);
+    toroid_grid_free(grid);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -293,6 +315,7 @@ int main(void)
         cmocka_unit_test(cell_prices_never_exceed_the_optimum),
         cmocka_unit_test(a_bound_on_edges_is_no_bound_on_ghosts),
         cmocka_unit_test(large_diamonds_cost_no_less_than_the_bound),
+        cmocka_unit_test(cell_prices_narrow_the_gap_on_a_coast_with_real_weights),
         cmocka_unit_test(cubes_are_proven_best_with_their_corners)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

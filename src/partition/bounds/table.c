@@ -36,8 +36,9 @@ static toroid_status share_weight(trd_search *search, trd_pool *scratch, toroid_
     return TOROID_OK;
 }
 
-/* Prices take about as long as a search. They gain the most on what the other bounds see little of:
- * ghosts, land, and the limits on a box. Little is left if equal slabs nearly meet the bound. */
+/* Prices can take longer than the search. They gain the most on what the other bounds see little
+ * of: ghosts, land, and the limits on a box. Little is left if equal slabs nearly meet the bound.
+ */
 static toroid_status price_if_worthwhile(trd_search *search, trd_pool *scratch, toroid_error *error)
 {
     const trd_features limits = TRD_MAX_CELLS | TRD_BLOCKS | TRD_MIN_WIDTH | TRD_MAX_SIZE;
@@ -49,8 +50,9 @@ static toroid_status price_if_worthwhile(trd_search *search, trd_pool *scratch, 
     }
     trd_equal_split equal;
     TRD_TRY(trd_cost_equal_split(search->sums, scratch, &equal, error));
-    const bool narrow = equal.fits && equal.cost <= 1.01 * search->bound.value &&
-                        !(search->request->features & TRD_MAX_CELLS);
+    const double bound = search->bound.value / search->request->problem.scale;
+    const bool narrow =
+        equal.fits && equal.cost <= 1.01 * bound && !(search->request->features & TRD_MAX_CELLS);
     return narrow ? TOROID_OK : trd_price_bound(search, scratch, error);
 }
 
