@@ -15,6 +15,7 @@ typedef struct result {
 
     double cost;
     double bound;
+    double baseline;
     double nodes;
     bool failed;
     bool optimal;

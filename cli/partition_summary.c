@@ -98,6 +98,12 @@ static int64_t count_phases(const toroid_plan *plan)
 
 static void print_halo(const toroid_plan *plan)
 {
+    if (toroid_plan_has(plan, "options.cutoff")) {
+        cli_line("Halo", "each particle within %s of a box, at %s of its weight",
+                 cli_number(cli_real(plan, "options.cutoff")).text,
+                 cli_percent(cli_real(plan, "problem.ghost_weight")).text);
+        return;
+    }
     const double first = cli_real(plan, "problem.halo.0");
     bool uniform = true;
     for (int axis = 1; axis < cli_length(plan, "problem.halo"); axis++) {
@@ -270,6 +276,7 @@ static cli_words rivals(const toroid_plan *plan)
     for (size_t at = 0; at < sizeof limits / sizeof *limits; at++) {
         limited |= toroid_plan_has(plan, limits[at]);
     }
+    cli_append(&words, "%s", toroid_plan_has(plan, "options.cutoff") ? " on these bins" : "");
     cli_append(&words, "%s", limited ? " under these constraints" : "");
     cli_append(&words, "%s", keeps_order(plan) ? " with the processors in this order" : "");
     return words;

@@ -9,7 +9,7 @@ module toroid
   private
   public :: toroid_partition, toroid_rebalance, toroid_place, toroid_tile, toroid_shape
   public :: toroid_decycle, toroid_load
-  public :: toroid_grid, toroid_mesh, toroid_add_phase
+  public :: toroid_grid, toroid_mesh, toroid_particles, toroid_add_phase
   public :: toroid_machine, toroid_pattern, toroid_graph
   public :: toroid_options, toroid_plan, toroid_exchange, toroid_error
   public :: toroid_ok, toroid_bad_input, toroid_no_memory, toroid_bad_plan, toroid_stopped
@@ -43,9 +43,11 @@ contains
     type(toroid_options), intent(in), optional :: options
     type(toroid_error), intent(out), optional :: error
     type(call_state) :: state
+    real(c_double), allocatable :: bins(:)
+    if (earlier%has('options.bins')) call earlier%get('options.bins', bins)
     call begin(state, options)
     call follow_axes(state, earlier, options, plan)
-    call open_grid(state, grid, plan%reversed)
+    call open_grid(state, grid, plan%reversed, bins)
     if (state%status == toroid_ok) then
       state%status = c_rebalance(state%grid, earlier%handle, state%options, plan%handle, &
         state%message)

@@ -97,6 +97,17 @@ module toroid_c
       character(kind=c_char) :: error(*)
     end function
 
+    integer(c_int32_t) function c_grid_from_weighted_points(points, weights, count, axes, options, &
+      grid, error) bind(c, name='toroid_grid_from_weighted_points')
+      import
+      real(c_double) :: points(*)
+      type(c_ptr), value :: weights, options
+      integer(c_int64_t), value :: count
+      integer(c_int32_t), value :: axes
+      type(c_ptr) :: grid
+      character(kind=c_char) :: error(*)
+    end function
+
     subroutine c_grid_free(handle) bind(c, name='toroid_grid_free')
       import
       type(c_ptr), value :: handle

@@ -7,11 +7,16 @@ module toroid_grids
   use toroid_calls
   implicit none
   private
-  public :: toroid_grid, toroid_mesh, toroid_add_phase, axes_of, open_grid
+  public :: toroid_grid, toroid_mesh, toroid_particles, toroid_add_phase, axes_of, open_grid
 
   type later_phase
     integer(c_int64_t), allocatable :: sides(:)
     real(c_double), allocatable :: values(:) ! unless it was no plain array of 1 to 6 axes
+  end type
+
+  type particle_list
+    real(c_double), allocatable :: positions(:, :), weights(:)
+    real(c_double), allocatable :: domain(:), cutoff(:), bins(:), periodic(:) ! as options
   end type
 
   type toroid_grid
@@ -24,6 +29,7 @@ module toroid_grids
     integer(c_int32_t), allocatable :: starts(:), neighbours(:)
     integer(c_int64_t), allocatable :: wide_starts(:), wide_neighbours(:)
     real(c_double), allocatable :: edge_weights(:)
+    type(particle_list) :: particles
   end type
 
   ! A graph in compressed rows, numbered from starts(1), which is 1 or 0.
@@ -141,6 +147,21 @@ contains
     if (present(edge_weights)) grid%edge_weights = edge_weights
   end subroutine
 
+  ! positions(:, i) is particle i, and domain(:, axis) the low and high end of an axis.
+  type(toroid_grid) function toroid_particles(positions, domain, cutoff, bins, periodic, weights) &
+    result(grid)
+    real(c_double), intent(in) :: positions(:, :), domain(:, :)
+    real(c_double), intent(in), optional :: cutoff, weights(:)
+    integer, intent(in), optional :: bins(:)
+    logical, intent(in), optional :: periodic(:)
+    allocate (grid%particles%positions, source=positions)
+    if (size(domain, 1) == 2) grid%particles%domain = reshape(domain, [size(domain)])
+    if (present(cutoff)) grid%particles%cutoff = [cutoff]
+    if (present(bins)) grid%particles%bins = bins
+    if (present(periodic)) grid%particles%periodic = merge(1, 0, periodic)
+    if (present(weights)) grid%particles%weights = weights
+  end function
+
   subroutine toroid_add_phase(grid, weights)
     type(toroid_grid), intent(inout) :: grid
     type(toroid_grid), intent(in) :: weights
@@ -250,15 +271,56 @@ contains
     end do
   end subroutine
 
-  ! state%grid points into `grid`, which must be a target in the caller too.
-  subroutine open_grid(state, grid, reversed)
+  subroutine set_list(state, name, values)
+    type(call_state), intent(inout) :: state
+    character(*), intent(in) :: name
+    real(c_double), intent(in), optional :: values(:)
+    if (state%status /= toroid_ok .or. .not. present(values)) return
+    state%status = c_options_set_list(state%options, c_text(name), values, &
+      size(values, kind=c_int64_t), state%message)
+  end subroutine
+
+  ! How the particles are counted becomes part of the call's options.
+  subroutine open_particles(state, list, reversed, bins)
+    type(call_state), intent(inout) :: state
+    type(particle_list), intent(in), target :: list
+    logical, intent(in) :: reversed
+    real(c_double), intent(in), optional :: bins(:)
+    type(c_ptr) :: weights
+    if (reversed) call refuse(state, 'particles cannot go with a fold or a reversed plan')
+    if (.not. allocated(list%domain)) call refuse(state, 'the domain needs the shape (2, axes)')
+    if (size(list%positions) == 0) call refuse(state, 'there are no particles')
+    weights = c_null_ptr
+    if (allocated(list%weights) .and. state%status == toroid_ok) then
+      if (size(list%weights) == size(list%positions, 2)) weights = c_loc(list%weights)
+      if (.not. c_associated(weights)) call refuse(state, 'each particle needs one weight')
+    end if
+    call set_list(state, 'domain', list%domain)
+    call set_list(state, 'cutoff', list%cutoff)
+    call set_list(state, 'bins', bins)
+    call set_list(state, 'bins', list%bins)
+    call set_list(state, 'periodic', list%periodic)
+    if (state%status /= toroid_ok) return
+    state%status = c_grid_from_weighted_points(list%positions, weights, &
+      size(list%positions, 2, c_int64_t), size(list%positions, 1, c_int32_t), state%options, &
+      state%grid, state%message)
+  end subroutine
+
+  ! state%grid points into `grid`, which must be a target in the caller too. `bins` are for
+  ! particles that state none.
+  subroutine open_grid(state, grid, reversed, bins)
     type(call_state), intent(inout) :: state
     type(toroid_grid), intent(in), target :: grid
     logical, intent(in) :: reversed
+    real(c_double), intent(in), optional :: bins(:)
     character(*), parameter :: names(*) = ['x', 'y', 'z']
     type(c_ptr) :: handle
     integer :: axis, axes
-    if (.not. allocated(grid%values)) then
+    if (allocated(grid%particles%positions)) then
+      if (allocated(grid%phases)) call refuse(state, 'particles cannot have phases')
+      call open_particles(state, grid%particles, reversed, bins)
+      return
+    else if (.not. allocated(grid%values)) then
       call refuse(state, 'the grid must be an array of 1 to 6 axes')
     else if (size(grid%values, kind=c_int64_t) == 0) then
       call refuse(state, 'the grid has no cells')

@@ -316,9 +316,11 @@ contains
     character(:), allocatable, intent(out) :: job
     type(toroid_grid), intent(in), optional, target :: grid
     type(toroid_graph), intent(in), optional :: graph
+    real(c_double), allocatable :: bins(:)
+    if (plan%has('options.bins')) call plan%get('options.bins', bins)
     call read_text(state, plan%handle, 'job', job)
     if (job == 'partition' .and. present(grid)) then
-      call open_grid(state, grid, plan%reversed)
+      call open_grid(state, grid, plan%reversed, bins)
     else if (job == 'partition') then
       state%status = c_partition_read_grid(plan%handle, c_null_ptr, state%grid, state%message)
     else if (job == 'decycle' .and. present(graph)) then

@@ -32,6 +32,9 @@ static toroid_status check_offered(const toroid_options *options, toroid_error *
     if (trd_option_is_set(options, TRD_OPTION_FOR)) {
         return TRD_REFUSE(error, "--for %s", why);
     }
+    if (trd_option_is_set(options, TRD_OPTION_CUTOFF)) {
+        return TRD_REFUSE(error, "--cutoff %s", why);
+    }
     if (lacking != NULL || trd_option_switch(options, TRD_OPTION_EXACT)) {
         return TRD_REFUSE(error, "%s %s", lacking != NULL ? lacking->words : "--exact", why);
     }

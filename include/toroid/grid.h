@@ -40,6 +40,14 @@ TOROID_API toroid_status toroid_grid_from_points(const double *points, int64_t c
                                                  const toroid_options *options, toroid_grid **grid,
                                                  toroid_error *error);
 
+/* The same with a weight for each point, or NULL for 1. With the option "cutoff", both calls choose
+ * the bins where none are stated, and keep a copy of the points. */
+TOROID_API toroid_status toroid_grid_from_weighted_points(const double *points,
+                                                          const double *weights, int64_t count,
+                                                          int32_t axes,
+                                                          const toroid_options *options,
+                                                          toroid_grid **grid, toroid_error *error);
+
 /* A graph in compressed rows, as METIS takes it, as a grid of one axis with a cell for each vertex.
  * The neighbours of vertex v are those from starts[v] up to starts[v + 1]. Each edge is listed at
  * both its ends, once, and none is a loop. Both arrays hold TOROID_INT32 or TOROID_INT64, and count
@@ -65,8 +73,8 @@ TOROID_API toroid_status toroid_grid_from_boxes(int64_t count, int32_t axes, con
 TOROID_API toroid_status toroid_grid_set_positions(toroid_grid *grid, const toroid_grid *positions,
                                                    toroid_error *error);
 
-/* Reads a NetCDF, .npy, CSV or Matrix Market file, a graph or a list of boxes, or makes a topology
- * such as "torus:8x8". */
+/* Reads a NetCDF, .npy, CSV or Matrix Market file, a graph, a list of boxes or the atoms of
+ * LAMMPS, or makes a topology such as "torus:8x8". */
 TOROID_API toroid_status toroid_grid_read(const char *source, const toroid_options *options,
                                           toroid_grid **grid, toroid_error *error);
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _arrays, _labels, _netcdf
+from . import _arrays, _labels, _netcdf, _particles
 from ._errors import BadInputError
 from ._graphs import Boxes, Graph, as_graph, boxes_handle, graph_handle
 from ._library import Handle, c, call, make, read, texts
@@ -36,7 +36,7 @@ class Grid:
     # The step that was picked from xarray data, and the keywords that named variables of a Dataset.
     time: int | None = None
     variables: dict[str, Any] = field(default_factory=dict)
-    # The mask, edge weights and phases that the library did not read itself.
+    # The mask, edge weights, phases and weight column that the library did not read itself.
     companions: dict[str, Any] = field(default_factory=dict)
     is_masked_array: bool = False
 
@@ -139,17 +139,6 @@ def _sparse(matrix: Any) -> Handle:
     return make("grid", "grid_from_entries", *matrix.shape, cells.shape[1], *cells)
 
 
-def _binned(source: Any, bins: Any, options: Handle) -> Handle:
-    axes = (
-        len(bins.lower().replace("x", ",").split(",")) if isinstance(bins, str) else np.size(bins)
-    )
-    points = _labels.points(source, axes)
-    if points.ndim > 2:
-        raise BadInputError(f"the points: expected a row for each, not the shape {points.shape}")
-    columns = points.shape[1] if points.ndim == 2 else 1
-    return make("grid", "grid_from_points", points, len(points), columns, options)
-
-
 def _per_axis(edge_weights: Any) -> list[Any]:
     if _arrays.is_name(edge_weights):
         names = [name or None for name in str(edge_weights).split(",")]
@@ -203,7 +192,7 @@ def _take_companions(source: Any, given: dict[str, Any]) -> tuple[Any, list[Any]
 def _take_phases(source: Any, given: dict[str, Any]) -> list[Any]:
     """The same for the phases."""
     phases = _each_phase(given.pop("phases", None))
-    if phases and given.get("bins") is not None:
+    if phases and _particles.are_listed(given):
         raise BadInputError("`phases` has no meaning for particles, which `bins` counts")
     if phases and _arrays.is_name(source) and all(map(_arrays.is_name, phases)):
         given["phases"] = ",".join(map(str, phases))
@@ -224,13 +213,9 @@ def _of_graph(graph: Graph, given: Mapping[str, Any]) -> Grid:
     return Grid(handle)
 
 
-def _in_memory(source: Any, bins: Any, options: Handle) -> Grid:
+def _in_memory(source: Any) -> Grid:
     if _arrays.is_sparse(source):
-        if bins is not None:
-            raise BadInputError("`bins` is for particle positions, not for a sparse matrix")
         return Grid(_sparse(source))
-    if bins is not None:
-        return Grid(_binned(source, bins, options))
     _labels.check_cells(source, "the grid")
     masked = np.ma.isMaskedArray(source) and np.ma.is_masked(source)
     return Grid(_dense(source, "the grid"), _labels.axes_of(source), is_masked_array=masked)
@@ -246,7 +231,9 @@ def grid_and_options(
         source, variables = _from_dataset(source, given)
     mask, edges = _take_companions(source, given)
     phases = _take_phases(source, given)
-    is_field = _arrays.is_xarray(source) and given.get("bins") is None
+    column = given.get("weight_column")
+    rows, weights = _particles.take_weights(source, given)
+    is_field = _arrays.is_xarray(source) and not _particles.are_listed(given)
     arrays = filter(_arrays.is_xarray, (source, mask, *phases))
     timed = is_field and any(map(_netcdf.time_axis, arrays))
     time = given.pop("time", None) if timed else None
@@ -266,8 +253,11 @@ def grid_and_options(
         refuse_for_arrays(given, "variable", "time", "header")
         if is_field:
             grid = _of_xarray(source, time, given.get("cells"), kept)
+        elif _particles.are_listed(given):
+            grid = Grid(_particles.binned(rows, weights, given, options))
+            grid.companions.update({} if column is None else {"weight_column": column})
         else:
-            grid = _in_memory(source, given.get("bins"), options)
+            grid = _in_memory(source)
         grid.handle.files += _arrays.files_of(source)
     grid.variables = variables
     grid.add_companions(mask, edges)

@@ -56,7 +56,8 @@ def partition(
     """Cuts a weighted grid into parts, keeping the heaviest light.
 
     `source` is an array, a masked array, xarray data, a sparse matrix, a file or a topology; with
-    `bins`, it lists particles. It may also be a `Graph`, a NetworkX graph or `Boxes`.
+    `bins` or `cutoff`, it lists particles, and `weights` may have a number for each. It may also be
+    a `Graph`, a NetworkX graph or `Boxes`.
 
     Masked cells are holes. `grid=(8, 4)` may stand in for `parts`.
     """
@@ -76,6 +77,9 @@ def _check_companions(source: Any, earlier: PartitionPlan, given: dict[str, Any]
         "edge_weights": any(x["role"].startswith("edge weights") for x in inputs),
         "phases": "phases" in earlier._fields,
     }
+    weighted = " weighted points " in inputs[0].get("description", "")
+    if weighted and not {"weights", "weight_column"} & given.keys():
+        raise BadInputError("the earlier plan's particles had weights; give `weights` again")
     for keyword in had:
         if had[keyword] and keyword not in given:
             raise BadInputError(

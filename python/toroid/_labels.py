@@ -159,14 +159,14 @@ def pairs(source: Any, what: str) -> Any:
     return source if ends is None else source.iloc[:, ends]
 
 
-def points(source: Any, axes: int) -> _arrays.Reals:
+def points(source: Any, axes: int | None) -> _arrays.Reals:
     """A row of coordinates for each point. Columns called x, y and z are taken in that order."""
     if _arrays.is_xarray(source) and source.ndim == 2:
         source = source.to_pandas()
     names = _names(source)
     columns = [_find(names, name) for name in "xyz"]
     found = [column for column in columns if column is not None]
-    if len(found) >= axes:
+    if len(found) >= (axes or 1):
         source = source.iloc[:, found[:axes]]
     elif (stray := _find(names, _NO_COORDINATES)) is not None:
         raise BadInputError(f"the points: the column {names[stray]!r} is no coordinate")

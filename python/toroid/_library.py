@@ -63,6 +63,7 @@ PROTOTYPES = {
     "grid_set_positions": "status ptr ptr",
     "grid_from_entries": "status i64 i64 i64 i64s i64s out",
     "grid_from_points": "status reals i64 i32 ptr out",
+    "grid_from_weighted_points": "status reals reals i64 i32 ptr out",
     "grid_read": "status text ptr out",
     "grid_set_mask": "status ptr ptr",
     "grid_set_missing": "status ptr ptr",

@@ -79,6 +79,14 @@ class PartitionPlan(ProvenPlan):
             return tuple(map(slice, starts.tolist(), ends.tolist()))
         return np.ix_(*(np.arange(starts[at], ends[at]) % side for at, side in enumerate(sides)))
 
+    @property
+    def chunks(self) -> tuple[tuple[int, ...], ...]:
+        """The widths of the slabs along each axis, as in `dask.array.from_array(a, plan.chunks)`."""
+        if "cuts" not in self or any(cuts[0] != 0 for cuts in self.cuts):
+            raise BadInputError('chunks need method="rectilinear" or `grid`, without `wrap`')
+        axes = zip(self.cuts, self.problem.sides)
+        return tuple(tuple(np.diff(cuts, append=side).tolist()) for cuts, side in axes)
+
     @cached_property
     def _halos(self) -> dict[tuple[str | None, str | None], Handle]:
         return {}

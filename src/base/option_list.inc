@@ -21,7 +21,7 @@ OPTION(RESOLUTION, "resolution", GRID_JOBS, CODE, TRD_REAL, "CELLS", "", 1e-12, 
 OPTION(VARIABLE, "variable", GRID_JOBS, INPUT, TRD_TEXT, "NAME", "", 0, 0, READING | REREAD,
        "the NetCDF variable or .npz array to read; needed when several could be the grid")
 OPTION(TIME, "time", GRID_JOBS, INPUT, TRD_INT, "STEP", "", -1e15, 1e15, READING,
-       "the time step of a NetCDF variable, from 0; -1 is the last")
+       "the time step of a NetCDF variable or the frame of a LAMMPS dump, from 0; -1 is the last")
 OPTION(RAW_SHAPE, "raw-shape", GRID_JOBS, INPUT, TRD_INTS, "40x90", "", 1, INT32_MAX,
        READING | REREAD,
        "the file is a big-endian array of this shape, last axis fastest, without a header")
@@ -49,6 +49,11 @@ OPTION(BINS, "bins", GRID_JOBS, INPUT, TRD_INTS, "64x64", "", 1, INT32_MAX,
 OPTION(DOMAIN, "domain", GRID_JOBS, INPUT, TRD_REALS, "LOW:HIGH,...", "", -DBL_MAX, DBL_MAX,
        PER_AXIS | READING | REREAD | CARRIED | PAIRS,
        "the range of coordinates that the grid spans along each axis")
+OPTION(WEIGHT_COLUMN, "weight-column", GRID_JOBS, INPUT, TRD_TEXT, "NAME", "", 0, 0,
+       READING | REREAD,
+       "the column that weighs each particle, by its name or its number from 0")
+OPTION(BOUNDARY, "boundary", GRID_JOBS, INPUT, TRD_TEXT, "p,p,fs", "", 0, 0, READING | REREAD,
+       "for a file of LAMMPS, the words of its command \"boundary\"; by default, as a dump says")
 
 OPTION(NODES, "nodes", MACHINE_JOBS "|export", MACHINE, TRD_TEXT, "LIST", "", 0, 0, NAMES,
        "the hosts, such as n[01-04],gpu7; the program's default is the Slurm job's, which \"all\" "
@@ -116,7 +121,11 @@ OPTION(STENCIL, "stencil", GRID_JOBS "|export", COST, TRD_TEXT, "star:W|box:W", 
        "count the halo in ghost cells, W deep for all axes or for each, as in box:2 or star:1,1,0: "
        "straight across the faces for star, and with the corners for box")
 OPTION(GHOST_WEIGHT, "ghost-weight", GRID_JOBS, COST, TRD_REAL, "SHARE", "0", 0, 1e12, CARRIED,
-       "a ghost costs the halo, and this share of its cell's weight")
+       "a ghost costs the halo, and this share of its cell's weight; 0.15 under a cutoff")
+OPTION(CUTOFF, "cutoff", GRID_JOBS, COST, TRD_REAL, "DISTANCE", "", 1e-100, 1e100,
+       READING | REREAD | CARRIED,
+       "the file lists particles, and those within this distance of a box along each axis are its "
+       "ghosts; it chooses the bins and a least width")
 OPTION(LAND_WEIGHT, "land-weight", GRID_JOBS, COST, TRD_REAL, "WEIGHT", "", 0, DBL_MAX, CARRIED,
        "the weight of a hole inside a box; holes then count as cells for edges and ghosts")
 OPTION(EDGE_WEIGHTS, "edge-weights", GRID_JOBS, COST, TRD_TEXT, "FILE,...", "", 0, 0,

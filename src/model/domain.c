@@ -31,15 +31,15 @@ toroid_status trd_domain_make(const trd_geometry *geometry, trd_list ranges, trd
     return TOROID_OK;
 }
 
-toroid_status trd_domain_from_options(const toroid_options *options, int axes, trd_domain *domain,
-                                      toroid_error *error)
+toroid_status trd_domain_of_points(const toroid_options *options, trd_list ranges, int axes,
+                                   trd_domain *domain, toroid_error *error)
 {
     const trd_list bins = trd_option_list(options, TRD_OPTION_BINS);
     const trd_list periodic = trd_option_list(options, TRD_OPTION_PERIODIC);
     if (axes < 1 || axes > TRD_AXES) {
         return TRD_REFUSE(error, "a point has 1 to %d coordinates, not %d", TRD_AXES, axes);
     }
-    if (bins.count != axes) {
+    if (bins.count != 0 && bins.count != axes) {
         return TRD_REFUSE(error,
                           "the points have %d coordinates, but --bins gives %" PRId64 " sides",
                           axes, bins.count);
@@ -49,17 +49,17 @@ toroid_status trd_domain_from_options(const toroid_options *options, int axes, t
     }
     int64_t sides[TRD_AXES];
     for (int axis = 0; axis < axes; axis++) {
-        sides[axis] = (int64_t)bins.values[axis];
+        sides[axis] = bins.count > 0 ? (int64_t)bins.values[axis] : 1;
     }
     trd_geometry geometry;
     TRD_TRY(trd_geometry_make(axes, sides, &geometry, error));
     for (int axis = 0; axis < periodic.count; axis++) {
         geometry.periodic[axis] = periodic.values[axis] != 0;
     }
-    return trd_domain_make(&geometry, trd_option_list(options, TRD_OPTION_DOMAIN), domain, error);
+    return trd_domain_make(&geometry, ranges, domain, error);
 }
 
-int32_t trd_domain_bin(const trd_domain *domain, int axis, double coordinate)
+double trd_domain_place(const trd_domain *domain, int axis, double coordinate)
 {
     const double width = domain->high[axis] - domain->low[axis];
     double offset = coordinate - domain->low[axis];
@@ -73,7 +73,12 @@ int32_t trd_domain_bin(const trd_domain *domain, int axis, double coordinate)
         return -1;
     }
     /* Multiplying first keeps whole coordinates exact. Rounding may reach the upper edge. */
-    const int32_t bin = (int32_t)(offset * domain->bins[axis] / width);
+    return fmin(offset * domain->bins[axis] / width, domain->bins[axis]);
+}
+
+int32_t trd_domain_bin(const trd_domain *domain, int axis, double coordinate)
+{
+    const int32_t bin = (int32_t)trd_domain_place(domain, axis, coordinate);
     return TRD_MIN(bin, domain->bins[axis] - 1);
 }
 

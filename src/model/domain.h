@@ -19,12 +19,17 @@ typedef struct trd_domain {
 toroid_status trd_domain_make(const trd_geometry *geometry, trd_list ranges, trd_domain *domain,
                               toroid_error *error);
 
-/* The same from the options "bins", "domain" and "periodic", for points of `axes` coordinates. */
-toroid_status trd_domain_from_options(const toroid_options *options, int axes, trd_domain *domain,
-                                      toroid_error *error);
+/* The same for points of `axes` coordinates, from the options "bins" and "periodic". Without the
+ * first, each axis has one bin. */
+toroid_status trd_domain_of_points(const toroid_options *options, trd_list ranges, int axes,
+                                   trd_domain *domain, toroid_error *error);
 
-/* Bins are equal and hold their lower edge. An open axis's last bin holds its upper edge too; a
- * periodic axis wraps any coordinate. -1 for one that is outside or not finite. */
+/* The distance of a coordinate from the low end, in bins: at most their number. A periodic axis
+ * wraps any coordinate. -1 for one that is outside or not finite. */
+double trd_domain_place(const trd_domain *domain, int axis, double coordinate);
+
+/* Bins are equal and hold their lower edge. An open axis's last bin holds its upper edge too. -1
+ * as above. */
 int32_t trd_domain_bin(const trd_domain *domain, int axis, double coordinate);
 
 /* The row-major cell of a point, or a message that names the coordinate at fault. */

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/option_table.h"
 #include "model/geometry.h"
+#include "model/particles.h"
 #include "toroid/grid.h"
 
 typedef struct trd_array {
@@ -30,9 +31,11 @@ typedef struct trd_source {
     bool may_wrap[TRD_AXES];
     bool ascends[TRD_AXES];   /* the file's coordinate rises along the axis */
     char direction[TRD_AXES]; /* 'x', 'y' or 'z', where the axis is marked or named so; else 0 */
-    const double *coordinates[TRD_AXES];  /* of each index along the axis, or NULL */
-    bool longitudes[TRD_AXES];            /* the coordinates are degrees of longitude */
-    bool positive_down;                   /* the values are depths, which are above 0 at sea */
+    const double *coordinates[TRD_AXES]; /* of each index along the axis, or NULL */
+    bool longitudes[TRD_AXES];           /* the coordinates are degrees of longitude */
+    bool positive_down;                  /* the values are depths, which are above 0 at sea */
+    bool has_domain;                     /* the file states the ends of each axis */
+    double domain[2 * TRD_AXES];
     uint64_t read_with[TRD_OPTION_COUNT]; /* see reading.h */
 } trd_source;
 
@@ -54,6 +57,7 @@ struct toroid_grid {
     const toroid_grid *phases[TRD_MOST_PHASES - 1]; /* the weights of those */
     toroid_grid *owned_phases[TRD_MOST_PHASES - 1];
     struct trd_adjacency *adjacency; /* NULL unless it is a graph */
+    trd_particles *particles; /* NULL unless they were counted with the option "cutoff" */
     trd_source source;
 };
 

@@ -9,11 +9,14 @@
 /* Why an option with TRD_TRAIT_READING may not have been applied. */
 static const char *const advice[TRD_OPTION_COUNT] = {
     [TRD_OPTION_VARIABLE] = "it is for a NetCDF file or an .npz archive",
-    [TRD_OPTION_TIME] = "it is for a NetCDF file",
+    [TRD_OPTION_TIME] = "it is for a NetCDF file or a dump of LAMMPS",
     [TRD_OPTION_HEADER] = "it is for a text file",
     [TRD_OPTION_DECIMAL] = "it is for a text file",
     [TRD_OPTION_SEPARATOR] = "it is for a text file",
     [TRD_OPTION_BINS] = "it is for the positions of particles",
+    [TRD_OPTION_CUTOFF] = "it is for the positions of particles",
+    [TRD_OPTION_WEIGHT_COLUMN] = "it is for particles, with --bins or --cutoff",
+    [TRD_OPTION_BOUNDARY] = "it is for a file of LAMMPS",
     [TRD_OPTION_DOMAIN] = "the particles were counted in another one",
     [TRD_OPTION_VERTEX_WEIGHTS] = "it is for a graph that is read from a file",
     [TRD_OPTION_POSITIONS] = "give it to toroid_grid_read, or call toroid_grid_set_positions",
@@ -72,8 +75,8 @@ static bool bins_are_sides(const toroid_options *options, const trd_geometry *ge
 }
 
 /* Some have an effect on a grid that was not read with them. The locator and the exports use the
- * domain, and the bins of an array in which the caller has counted the particles. The speeds may
- * have come from a text file. */
+ * domain, and the bins of an array in which the caller has counted the particles, or that a cutoff
+ * chose. The speeds may have come from a text file. */
 static bool has_other_use(const toroid_grid *grid, const trd_geometry *whole,
                           const toroid_options *options, trd_option_id id)
 {
@@ -85,7 +88,8 @@ static bool has_other_use(const toroid_grid *grid, const trd_geometry *whole,
                trd_option_equals(options, id, "grid") == (grid->adjacency == NULL);
     }
     if (id == TRD_OPTION_BINS) {
-        return grid->source.path == NULL && bins_are_sides(options, whole);
+        return (grid->source.path == NULL || grid->particles != NULL) &&
+               bins_are_sides(options, whole);
     }
     if (trd_option_of(id)->traits & TRD_TRAIT_DIALECT) {
         return trd_option_equals(options, id, "auto") ||

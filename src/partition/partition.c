@@ -65,6 +65,10 @@ static toroid_status inherit_options(const toroid_plan *earlier, const toroid_op
             trd_option_clear(merged, id);
         }
     }
+    /* The stencil follows from the cutoff and the box, either of which may have changed. */
+    if (trd_option_is_set(merged, TRD_OPTION_CUTOFF)) {
+        trd_option_clear(merged, TRD_OPTION_STENCIL);
+    }
     TRD_TRY(
         trd_option_set(merged, TRD_OPTION_METHOD, trd_text_at(&earlier->root, "method"), error));
     const trd_method *method = NULL;

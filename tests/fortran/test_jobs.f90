@@ -8,6 +8,7 @@ program test_jobs
   call options_are_in_fortran_order()
   call a_fold_closes_the_second_axis()
   call each_phase_has_its_own_loads()
+  call particles_have_weights_and_ghosts()
   call a_strict_check_needs_the_bound()
   call every_kind_of_array_is_read()
   call three_axes_have_owners_and_holes()
@@ -357,6 +358,27 @@ contains
     call plan%get('cost', number, error)
     call check_refusal(error, 'too large')
     call plan%free()
+  end subroutine
+
+  subroutine particles_have_weights_and_ghosts()
+    real(dp), parameter :: line(1, 4) = reshape([1, 3, 6, 9], [1, 4]), weights(4) = [9, 1, 1, 1]
+    real(dp), parameter :: ends(2, 1) = reshape([0, 10], [2, 1])
+    type(toroid_plan) :: plan, later
+    type(toroid_grid) :: ring
+    type(toroid_error) :: error
+    ! The heavy particle gets a part of its own, with its two neighbours as ghosts.
+    ring = toroid_particles(line, ends, cutoff=2.5_dp, periodic=[.true.], weights=weights)
+    call toroid_partition(ring, 2, plan)
+    call check(abs(plan%cost() - 9.3_dp) < 1e-9_dp, 'the cost of weighted particles')
+    call plan%verify(ring)
+    ring = toroid_particles(line(:, :3), ends, cutoff=2.5_dp, periodic=[.true.])
+    call toroid_rebalance(ring, plan, later)
+    call later%verify(ring)
+    call later%free()
+    call plan%free()
+    call toroid_partition(toroid_particles(line, ends, bins=[5], weights=weights(:3)), 2, plan, &
+      error=error)
+    call check_refusal(error, 'one weight')
   end subroutine
 
   ! The test is built with -ffpe-trap.

@@ -15,6 +15,13 @@ needs() {
     done
 }
 
+# Lets mpirun start more ranks than there are cores, in a container too.
+allow_many_ranks() {
+    export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMP_NUM_THREADS=1
+    export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+    export OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_btl=self,vader
+}
+
 # runs COMMAND...: it must succeed. What it prints is left in the files `out` and `err`.
 runs() {
     "$@" >out 2>err || {

@@ -1,11 +1,10 @@
 #!/usr/bin/env bash
 # LAMMPS, given the exported lines, must put each rank's sub-domain on the box of that part.
-source "$(dirname "$0")/../cli/support.sh"
+# shellcheck source=tests/full/support.sh
+source "$(dirname "$0")/support.sh"
 
 command -v lmp >/dev/null || skip "lmp is not installed"
-export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMP_NUM_THREADS=1
-export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
-export OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_btl=self,vader
+allow_many_ranks
 
 # Atoms that crowd towards a corner of the box, which measures 20 by 30 by 10.
 awk 'BEGIN {
@@ -57,3 +56,48 @@ hill 30 40 >hill.csv
 succeeds partition hill.csv --grid 2x3 -o plan.json
 run_lammps
 has_boxes '[0.5, 1, 10]' 'reverse'
+
+# check_for_lammps BOUNDARY TILTS: plans from the data file and from LAMMPS's dump of it. Each rank
+# must have the atoms and ghosts of its part, and `balance shift` must cost what the baseline does.
+check_for_lammps() {
+    {
+        printf 'Atoms\n\n600 atoms\n1 atom types\n0 20 xlo xhi\n0 30 ylo yhi\n0 10 zlo zhi\n%s\n\nAtoms\n\n' \
+            "${2:+$2 xy xz yz}"
+        awk -F, -v tilts="$2" 'BEGIN { split(tilts, t, " ") } NR <= 600 { y = 1 + 0.6 * $2; z = 0.1 + 0.98 * $3
+            print NR, 1, 0.5 + 0.7 * $1 + t[1] * y / 30 + t[2] * z / 10, y + t[3] * z / 10, z }' atoms.csv
+    } >atoms.data
+    succeeds partition atoms.data --for lammps --cutoff 2.8 --boundary "$1" --parts 6 -o plan.json
+    succeeds export plan.json -o lines
+    local setup="boundary $1
+read_data atoms.data
+mass 1 1
+pair_style zero 2.5
+pair_coeff * *"
+    cat >input <<END
+$(grep '^processors ' lines)
+$setup
+$(grep '^balance ' lines)
+compute rank all property/atom proc
+dump ranks all custom 1 dump c_rank xs ys zs
+dump_modify ranks format float %.15g
+run 0
+clear
+processors * * *
+$setup
+balance 1.0 shift xyz 20 1.0
+run 0
+END
+    mpirun -n 6 lmp -in input -log none >log 2>err </dev/null || fail "LAMMPS refused the lines"
+    awk 'atoms {held[$1]++} /^ITEM: ATOMS/ {atoms = 1} END {for (r = 0; r < 6; r++) print held[r] + 0}' dump >found
+    jq '.parts[].weight' plan.json | diff - found >out || fail "$1: the ranks do not hold the parts' atoms"
+    holds "[.parts[].halo / 0.15 | round] | [max, min] == $(awk '/^Nghost/ {print "[" $4 "," $6 "]"; exit}' log)" plan.json
+    holds ".baseline.grid == $(awk '/MPI processor grid/ {grid = "[" $1 "," $3 "," $5 "]"} END {print grid}' log)" plan.json
+    # LAMMPS tells only the most atoms and the most ghosts, which need not be on one rank.
+    holds "$(awk '/^Nlocal/ {atoms = $4} /^Nghost/ {least = atoms + 0.15 * $6; most = atoms + 0.15 * $4}
+        END {print ".baseline.cost | . > 0.99 * " least " and . < 1.01 * " most}' log)" plan.json
+    succeeds partition dump --for lammps --cutoff 2.8 --parts 6 --json
+    holds ".cost / $(jq .cost plan.json) - 1 | fabs < 0.02"
+}
+
+check_for_lammps 'p p p' '4 -3 5'
+check_for_lammps 's fm p' ''

@@ -10,7 +10,8 @@ TEST(bins_hold_their_lower_edge)
 {
     toroid_options *options = options_of("bins=49x4 domain=0:49,-1:1 periodic=0,1");
     trd_domain domain;
-    assert_ok(trd_domain_from_options(options, 2, &domain, &error));
+    assert_ok(trd_domain_of_points(options, trd_option_list(options, TRD_OPTION_DOMAIN), 2, &domain,
+                                   &error));
     for (int edge = 0; edge < 49; edge++) {
         assert_int_equal(trd_domain_bin(&domain, 0, edge), edge);
     }

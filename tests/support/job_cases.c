@@ -15,6 +15,10 @@ const job_case job_cases[] = {
     {"partition", "hill.csv", NULL, 3, "edge-weights=later.csv,later.csv neighbour-cost=2"},
     {"partition", "sparse.mtx", NULL, 4, "symmetric"},
     {"partition", "points.csv", NULL, 0, "grid=2x1 bins=4x3 domain=0:1,0:1 as=lammps"},
+    {"partition", "atoms.dump", NULL, 2, "for=lammps cutoff=1 bins=6x4x2 weight-column=c_work"},
+    {"partition", "mesh:9x5", NULL, 2, "for=petsc levels=2"},
+    {"partition", "mesh:5x4", NULL, 3, "for=meep resolution=2"},
+    {"partition", "mesh:9", NULL, 3, "for=pipeline speeds=1,2,3"},
     {"partition", "torus:4x3", NULL, 3, "method=free exact"},
 #ifdef TRD_HAVE_NETCDF
     {"partition", "owners.nc", NULL, 2, "variable=owner as=netcdf"},
@@ -80,6 +84,9 @@ int prepare_job_cases(void **state)
     save_netcdf("owners.nc");
     save_text("later.csv", "9,8,7,3,1,1\n6,9,4,2,1,2\n1,3,2,1,2,2\n2,1,3,1,1,1\n");
     save_text("mask.csv", "0,0,1,1,1,1\n0,0,1,1,1,1\n2,2,2,1,1,1\n2,2,2,2,1,1\n");
+    save_text("atoms.dump",
+              "ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n3\nITEM: BOX BOUNDS pp fs pp\n"
+              "0 6\n0 4\n0 2\nITEM: ATOMS x y z c_work\n1 1 1 2\n2 3 0.5 1\n5 2 1 1\n");
     save_text("points.csv", "x,y\n0.1,0.2\n0.15,0.9\n0.3,0.5\n0.8,0.1\n0.2,0.25\n");
     save_text("sparse.mtx", "%%MatrixMarket matrix coordinate pattern symmetric\n"
                             "5 5 7\n2 1\n3 1\n3 2\n4 3\n5 3\n5 4\n5 1\n");

@@ -9,6 +9,7 @@
 #include "io/grid/grid_file.h"
 #include "io/grid/npy.h"
 #include "io/grid/npz.h"
+#include "io/grid/points.h"
 #include "io/source.h"
 #include "model/adjacency.h"
 #include "model/reading.h"
@@ -144,7 +145,7 @@ static toroid_status read_phases(const companion_search *s, const char *list, to
     toroid_grid *grid = s->grid;
     char *name = trd_pool_text(&grid->pool, list);
     TRD_TRY(trd_pool_check(&grid->pool, "a name", error));
-    if (trd_option_is_set(s->options, TRD_OPTION_BINS)) {
+    if (trd_lists_points(s->options)) {
         return TRD_REFUSE(error, "it has no meaning for particles, which --bins counts");
     }
     for (bool more = true; more;) {

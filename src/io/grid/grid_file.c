@@ -5,6 +5,7 @@
 #include "io/grid/esri.h"
 #include "io/grid/npy.h"
 #include "io/grid/npz.h"
+#include "io/grid/points.h"
 #include "io/grid/table_grid.h"
 #include "io/text/matrix_market.h"
 
@@ -56,10 +57,8 @@ toroid_status trd_grid_file_read(trd_input *input, const trd_netcdf_request *req
     if (*grid != NULL) {
         return TOROID_OK;
     }
-    const int64_t axes = request->companion ? 0 : trd_option_list(options, TRD_OPTION_BINS).count;
-    if (axes > 0) {
-        return trd_table_positions_read(&tokenizer, options, (int)TRD_MIN(axes, TRD_AXES), grid,
-                                        error);
+    if (!request->companion && trd_lists_points(options)) {
+        return trd_table_positions_read(&tokenizer, options, grid, error);
     }
     const bool may_be_graph = !request->companion &&
                               trd_labels_option(options) == TRD_LABELS_AUTO &&

@@ -4,6 +4,7 @@
 
 #include "io/grid/companions.h"
 #include "io/grid/grid_file.h"
+#include "io/grid/lammps.h"
 #include "io/grid/npy.h"
 #include "io/grid/npz.h"
 #include "io/grid/points.h"
@@ -42,10 +43,38 @@ static toroid_status complete(toroid_grid *grid, const char *source, trd_input *
     return trd_pool_check(&grid->pool, "the grid", error);
 }
 
+/* With a domain, the rows of a dump may also be read as any table's. */
+static bool wants_lammps(const trd_input *input, const toroid_options *options)
+{
+    const bool asked = trd_option_equals(options, TRD_OPTION_FOR, "lammps");
+    if (trd_option_is_set(options, TRD_OPTION_DOMAIN)) {
+        return trd_is_lammps(input) && trd_option_is_set(options, TRD_OPTION_CUTOFF);
+    }
+    return asked || (trd_is_lammps(input) && (trd_lists_points(options) || trd_is_dump(input)));
+}
+
+/* Replaces the rows of positions by their bins. The reader of tables puts the weights last. */
+static toroid_status count_rows(bool of_text, const toroid_options *options, toroid_grid **grid,
+                                toroid_error *error)
+{
+    toroid_grid *rows = *grid;
+    const bool last = of_text && trd_option_is_set(options, TRD_OPTION_WEIGHT_COLUMN);
+    const trd_points points = {rows, .weight_column = last ? rows->geometry.row_length - 1
+                                                           : trd_weight_column_number(options)};
+    *grid = NULL;
+    const toroid_status status = trd_count_points(&points, options, grid, error);
+    toroid_grid_free(rows);
+    return status;
+}
+
 static toroid_status read_file(const char *path, const toroid_options *options, trd_input *input,
                                toroid_grid **grid, toroid_error *error)
 {
     TRD_TRY(trd_input_open(path, input, error));
+    if (wants_lammps(input, options)) {
+        TRD_TRY(trd_lammps_read(input, options, grid, error));
+        return complete(*grid, path, NULL, options, error);
+    }
     trd_input *netcdf = trd_is_netcdf(input) ? input : NULL;
     const bool of_variables = netcdf != NULL || trd_is_npz(input);
     const bool of_text = !of_variables && !trd_is_npy(input);
@@ -53,12 +82,8 @@ static toroid_status read_file(const char *path, const toroid_options *options, 
                                         .options = options};
     TRD_TRY(trd_grid_file_read(input, &request, grid, error));
     TRD_TRY(trd_pool_check(&(*grid)->pool, "the grid", error));
-    if (trd_option_is_set(options, TRD_OPTION_BINS) && (*grid)->adjacency == NULL) {
-        toroid_grid *positions = *grid;
-        *grid = NULL;
-        const toroid_status status = trd_count_points(positions, options, grid, error);
-        toroid_grid_free(positions);
-        TRD_TRY(status);
+    if (trd_lists_points(options) && (*grid)->adjacency == NULL) {
+        TRD_TRY(count_rows(of_text, options, grid, error));
     }
     trd_note_reading(*grid, options, TRD_OPTION_FORMAT);
     if (of_variables) {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/arithmetic.h"
+#include "io/grid/points.h"
 #include "io/source.h"
 
 #define COORDINATES "x|y|z|lon|lat|longitude|latitude|i|j|k|row|col|column"
@@ -281,9 +282,55 @@ static bool end_in_coordinates(const trd_table *table, int axes, int64_t *column
     return axes <= 3 && found[0] == 1 && (axes < 2 || found[1] == 1) && (axes < 3 || found[2] == 1);
 }
 
-/* Without enough columns called x, y or z, every column but the labels must be a coordinate. */
-static toroid_status find_coordinates(const trd_table *table, int axes, int64_t *columns,
-                                      bool *named, toroid_error *error)
+/* The number of axes that the options state, or 0. */
+static int stated_axes(const toroid_options *options)
+{
+    const int64_t bins = trd_option_list(options, TRD_OPTION_BINS).count;
+    const int64_t ranges = trd_option_list(options, TRD_OPTION_DOMAIN).count / 2;
+    const int64_t periodic = trd_option_list(options, TRD_OPTION_PERIODIC).count;
+    return (int)TRD_MIN(bins > 0 ? bins : ranges > 1 ? ranges : periodic, TRD_AXES);
+}
+
+static int64_t first_number(const trd_table *table, int64_t numbers)
+{
+    return table->labelled || (table->typical.first == TRD_EMPTY && table->width > numbers);
+}
+
+/* Where no option says: as many as there are columns x, y and z, or else columns of numbers. */
+static int count_axes(const trd_table *table, bool weighted)
+{
+    int64_t columns[3];
+    int named = (trd_table_column(table, "x") >= 0) + (trd_table_column(table, "y") >= 0) +
+                (trd_table_column(table, "z") >= 0);
+    for (int axes = 3; axes > 0 && named == 0; axes--) {
+        named = end_in_coordinates(table, axes, columns) ? axes : 0;
+    }
+    const int64_t numbers = table->width - first_number(table, 0) - weighted;
+    return named > 0 ? named : (int)TRD_CLAMP(numbers, 1, TRD_AXES);
+}
+
+/* -1 without the option. */
+static toroid_status find_weights(const trd_table *table, const toroid_options *options,
+                                  int64_t *column, toroid_error *error)
+{
+    const char *name = trd_option_text(options, TRD_OPTION_WEIGHT_COLUMN);
+    *column = trd_weight_column_number(options);
+    for (int64_t at = table->header.filled - 1; name != NULL && at >= 0; at--) {
+        *column = trd_same_text(table->header.field[at], trd_span_of(name)) ? at : *column;
+    }
+    if (name != NULL && (*column < 0 || *column >= table->width)) {
+        return TRD_REFUSE(error,
+                          "--weight-column %s is neither a name in its header nor a number from 0 "
+                          "to %" PRId64,
+                          trd_quote(trd_span_of(name)).text, table->width - 1);
+    }
+    return TOROID_OK;
+}
+
+/* Without enough columns called x, y or z, every column but the labels and the weights must be a
+ * coordinate. */
+static toroid_status find_coordinates(const trd_table *table, int axes, int64_t weights,
+                                      int64_t *columns, toroid_error *error)
 {
     static const char *const names[] = {"x", "y", "z"};
     int found = 0;
@@ -291,27 +338,29 @@ static toroid_status find_coordinates(const trd_table *table, int axes, int64_t 
         columns[found] = trd_table_column(table, names[axis]);
         found += columns[found] >= 0;
     }
-    *named = found == axes || end_in_coordinates(table, axes, columns);
-    const int64_t first =
-        table->labelled || (table->typical.first == TRD_EMPTY && table->width > axes);
+    if (found == axes || end_in_coordinates(table, axes, columns)) {
+        return TOROID_OK;
+    }
+    const int64_t first = first_number(table, axes + (weights >= 0));
+    const bool among = weights >= first;
     const int64_t other =
         trd_table_column(table, "x") > first && trd_table_column(table, "y|z") != first
             ? first
             : trd_table_column(table, NO_COORDINATES);
-    if (!*named && other >= first) {
+    if (other >= first && other != weights) {
         return TRD_REFUSE_AT(table->header.line, error,
-                             "--bins has %d axes, but the column \"%s\" is no coordinate; call the "
-                             "coordinates x, y and z",
+                             "the bins have %d axes, but the column \"%s\" is no coordinate; call "
+                             "the coordinates x, y and z",
                              axes, trd_quote(table->header.field[other]).text);
     }
-    if (!*named && table->width - first != axes) {
+    if (table->width - first - among != axes) {
         return TRD_REFUSE_LINE(table->tokenizer, error,
-                               "--bins has %d axes, but the row has %" PRId64 " coordinates; where "
-                               "there are other columns, a header must name x, y and z",
-                               axes, table->width - first);
+                               "the bins have %d axes, but the row has %" PRId64 " coordinates; "
+                               "where there are other columns, a header must name x, y and z",
+                               axes, table->width - first - among);
     }
-    for (int axis = 0; axis < axes && !*named; axis++) {
-        columns[axis] = first + axis;
+    for (int axis = 0; axis < axes; axis++) {
+        columns[axis] = first + axis + (among && first + axis >= weights);
     }
     return TOROID_OK;
 }
@@ -329,35 +378,46 @@ static toroid_status check_numbered_columns(const trd_table *table, toroid_error
                : TOROID_OK;
 }
 
+static toroid_status read_particle(trd_table *table, const int64_t *columns, int axes, cells *c,
+                                   toroid_grid *grid, toroid_error *error)
+{
+    double *row = NULL;
+    TRD_TRY(add_row(c, grid, &row, error));
+    TRD_TRY(trd_table_refuse_total(table, &table->row, 0, error));
+    for (int at = 0; at < c->stride; at++) {
+        TRD_TRY(trd_table_number(table, columns[at], &row[at], error));
+        if (!isfinite(row[at]) || (at == axes && row[at] < 0)) {
+            return TRD_REFUSE_LINE(table->tokenizer, error, "field %" PRId64 " has no %s",
+                                   columns[at] + 1,
+                                   at < axes ? "coordinate" : "weight of 0 or more");
+        }
+    }
+    return trd_table_next(table, error);
+}
+
 toroid_status trd_table_positions_read(trd_tokenizer *tokenizer, const toroid_options *options,
-                                       int axes, toroid_grid **grid, toroid_error *error)
+                                       toroid_grid **grid, toroid_error *error)
 {
     trd_table table;
+    const bool weighted = trd_option_is_set(options, TRD_OPTION_WEIGHT_COLUMN);
     const trd_table_form form = {.labels = trd_labels_option(options),
                                  .columns = "x|y|z|" NO_COORDINATES,
-                                 .several_fields = axes > 1};
+                                 .several_fields = stated_axes(options) > 1 || weighted};
     TRD_TRY(open_table(tokenizer, &form, &table, grid, error));
     TRD_TRY(check_numbered_columns(&table, error));
-    int64_t columns[TRD_AXES];
-    bool named = false;
-    TRD_TRY(find_coordinates(&table, axes, columns, &named, error));
-    cells c = {.stride = axes};
+    const int axes = stated_axes(options) > 0 ? stated_axes(options) : count_axes(&table, weighted);
+    int64_t columns[TRD_AXES + 1] = {0};
+    TRD_TRY(find_weights(&table, options, &columns[axes], error));
+    TRD_TRY(find_coordinates(&table, axes, columns[axes], columns, error));
+    cells c = {.stride = axes + weighted};
     while (table.row.line > 0) {
-        double *row = NULL;
-        TRD_TRY(add_row(&c, *grid, &row, error));
-        TRD_TRY(trd_table_refuse_total(&table, &table.row, 0, error));
-        for (int axis = 0; axis < axes; axis++) {
-            TRD_TRY(trd_table_number(&table, columns[axis], &row[axis], error));
-            if (!isfinite(row[axis])) {
-                return TRD_REFUSE_LINE(tokenizer, error, "field %" PRId64 " has no coordinate",
-                                       columns[axis] + 1);
-            }
-        }
-        TRD_TRY(trd_table_next(&table, error));
+        TRD_TRY(read_particle(&table, columns, axes, &c, *grid, error));
     }
-    TRD_TRY(use_cells(&table, &c, 0, axes, *grid, error));
+    TRD_TRY(use_cells(&table, &c, 0, c.stride, *grid, error));
     for (int axis = 0; axis < axes && table.width > 1; axis++) {
         trd_describe(*grid, "%s %" PRId64, axis == 0 ? ", columns" : "", columns[axis] + 1);
     }
+    const bool unused = !weighted && trd_table_column(&table, "weight|cost") >= 0;
+    trd_describe(*grid, "%s", unused ? ", each of weight 1 without --weight-column" : "");
     return TOROID_OK;
 }

@@ -9,8 +9,9 @@
 toroid_status trd_table_grid_read(trd_tokenizer *tokenizer, const toroid_options *options,
                                   toroid_grid **grid, toroid_error *error);
 
-/* A row of `axes` coordinates for each particle. Columns called x, y and z come in that order. */
+/* A row for each particle: its coordinates, and then its weight if the option "weight-column" is
+ * set. Columns called x, y and z come in that order. */
 toroid_status trd_table_positions_read(trd_tokenizer *tokenizer, const toroid_options *options,
-                                       int axes, toroid_grid **grid, toroid_error *error);
+                                       toroid_grid **grid, toroid_error *error);
 
 #endif

@@ -88,7 +88,7 @@ static const bound_row bounds[] = {
      (EDGES & ~TRD_HOLES) | (CLASSES & ~TRD_DROP_LAND) | TRD_SPARSE},
     {trd_neighbour_bound, TRD_WITH_SUMS, true, EDGES | CLASSES},
     {trd_rectilinear_bound, TRD_WITH_SUMS, false, EDGES | CLASSES | TRD_SPARSE},
-    {share_weight, TRD_WITH_SUMS, false, ANY_HALO | CLASSES},
+    {share_weight, TRD_WITH_SUMS, false, TRD_WIDE_BINS | ANY_HALO | CLASSES},
     {trd_side_bound, TRD_WITH_SUMS, false, ANY_HALO | CLASSES},
     {price_if_worthwhile, TRD_WITH_SUMS, true, ANY_HALO | CLASSES},
     {trd_phase_bound, TRD_OF_GRAPH, false, UINT32_MAX},

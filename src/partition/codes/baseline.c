@@ -44,11 +44,13 @@ toroid_status trd_cost_own_choice(const trd_request *request, trd_baseline *base
     }
     const trd_code *code = choosing_code(request);
     *baseline = (trd_baseline){0};
-    if (code == NULL || code->own_choice == NULL) {
+    if (code == NULL || (code->own_choice == NULL && code->cost_own_choice == NULL)) {
         return TOROID_OK;
     }
     trd_pool pool = {0};
-    const toroid_status status = cost_choice(code, request, &pool, baseline, error);
+    const toroid_status status = code->own_choice == NULL
+                                     ? code->cost_own_choice(request, &pool, baseline, error)
+                                     : cost_choice(code, request, &pool, baseline, error);
     trd_pool_free(&pool);
     return status;
 }

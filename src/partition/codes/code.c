@@ -6,6 +6,7 @@
 #include "base/arithmetic.h"
 #include "base/number.h"
 #include "io/grid/grid_read.h"
+#include "partition/problem/cutoff.h"
 
 const trd_code *trd_code_of(const toroid_options *options)
 {
@@ -90,6 +91,7 @@ toroid_status trd_apply_code(const toroid_grid *grid, toroid_options *options, t
 {
     const trd_code *code = trd_code_of(options);
     TRD_TRY(check_own_options(options, error));
+    TRD_TRY(trd_preset_cutoff(grid, options, error));
     if (code == NULL) {
         return trd_option_is_set(options, TRD_OPTION_FOR)
                    ? TRD_REFUSE(error, "--for: this toroid has no code \"%s\"",

@@ -6,6 +6,7 @@
 #include "partition/problem/request.h"
 #include "plan/export.h"
 
+struct trd_baseline;
 struct trd_outcome;
 
 typedef struct trd_preset {
@@ -37,6 +38,9 @@ typedef struct trd_code {
     toroid_status (*own_choice)(const trd_request *request, trd_pool *pool, trd_layout *layout,
                                 toroid_error *error);
     const char *own_choice_name; /* to follow "lighter than", such as "NEMO's own choice" */
+    /* In place of those two, for a choice that is no layout of the grid's cells. */
+    toroid_status (*cost_own_choice)(const trd_request *request, trd_pool *pool,
+                                     struct trd_baseline *baseline, toroid_error *error);
 
     /* Rejects a plan that the code cannot run, for a reason that the method does not check. */
     toroid_status (*check)(const trd_request *request, const trd_layout *layout, trd_pool *pool,

@@ -70,12 +70,13 @@ bool trd_equal_split_cuts(const trd_prefix_sums *sums, trd_pool *pool, trd_cuts 
     return !pool->failed;
 }
 
-/* The table is much quicker than visiting every cell, but knows no neighbours or phases. */
+/* The table is much quicker than visiting every cell, but knows no neighbours, phases or particles.
+ */
 static toroid_status cost_of(const trd_prefix_sums *sums, const trd_layout *layout, trd_pool *pool,
                              double *cost, toroid_error *error)
 {
     const trd_problem *problem = &sums->request->problem;
-    if (problem->neighbour_cost > 0 || problem->phases.count > 1) {
+    if (problem->neighbour_cost > 0 || problem->phases.count > 1 || problem->particles != NULL) {
         const trd_layout real = trd_layout_on_grid(sums, layout, pool);
         trd_loads loads;
         TRD_TRY(trd_pool_check(pool, "the equal split", error));

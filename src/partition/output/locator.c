@@ -19,10 +19,11 @@ static toroid_status find_domain(const toroid_plan *plan, const toroid_options *
     const trd_geometry *geometry = &locator->geometry;
     trd_list ranges = trd_option_list(options, TRD_OPTION_DOMAIN);
     double ends[2 * TRD_AXES] = {0};
-    if (ranges.count == 0 && toroid_plan_has(plan, "options.domain")) {
+    const char *field =
+        toroid_plan_has(plan, "options.domain") ? "options.domain" : "problem.domain";
+    if (ranges.count == 0 && toroid_plan_has(plan, field)) {
         ranges.values = ends;
-        TRD_TRY(toroid_plan_get_reals(plan, "options.domain", ends, TRD_COUNT(ends), &ranges.count,
-                                      error));
+        TRD_TRY(toroid_plan_get_reals(plan, field, ends, TRD_COUNT(ends), &ranges.count, error));
     } else if (ranges.count == 0) {
         ranges = (trd_list){ends, 2 * (int64_t)geometry->axes};
         for (int axis = 0; axis < geometry->axes; axis++) {

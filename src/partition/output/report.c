@@ -30,7 +30,13 @@ static void put_problem(trd_field *root, const trd_request *request, bool with_p
         trd_put_text(record, "fold", "either");
     }
     trd_put_reals(record, "halo", problem->halo, geometry->axes);
-    if (problem->stencil.ghosts) {
+    if (source->has_domain) {
+        trd_put_reals(record, "domain", source->domain, 2 * (int64_t)geometry->axes);
+    }
+    if (problem->particles != NULL) {
+        trd_put_int(record, "particles", problem->particles->count);
+        trd_put_real(record, "ghost_weight", problem->particle_ghost_weight);
+    } else if (problem->stencil.ghosts) {
         trd_put_text(record, "stencil", problem->stencil.corners ? "box" : "star");
         trd_put_int32s(record, "stencil_width", problem->stencil.width, geometry->axes);
         trd_put_real(record, "ghost_weight", problem->ghost_weight);
@@ -244,7 +250,8 @@ static void put_outcome(trd_field *root, const trd_request *request, const trd_o
     const bool in_order = request->method->kind == TRD_BY_CUTS &&
                           (speeds.slowest < speeds.fastest || request->caps != NULL);
     char method[256];
-    trd_format(method, sizeof method, "%s%s", outcome->bound.method,
+    trd_format(method, sizeof method, "%s%s%s", outcome->bound.method,
+               problem->particles != NULL ? ", for cuts between these bins" : "",
                in_order ? ", with the processors in this order" : "");
     trd_put_claims(root, outcome->loads.cost, outcome->bound.value, problem->integral, method);
     trd_put_request(root, request, "partition");

@@ -28,34 +28,47 @@ static int marked_direction(const trd_export *job, int axis)
     return trd_choice_index("x|y|z", trd_text_at(root, path));
 }
 
+typedef struct axis_marks {
+    int axes;
+    int direction[TRD_AXES]; /* as above */
+    bool x_first;
+} axis_marks;
+
 /* Arrays in C order end with x, as in (depth, lat, lon), but particle files start with it, and so
  * does an array whose marks fit only that order. */
-static bool x_is_first(const trd_export *job)
+static bool fits_only_xyz(const axis_marks *marks)
 {
-    if (!trd_option_equals(job->options, TRD_OPTION_AXIS_ORDER, "auto")) {
-        return trd_option_equals(job->options, TRD_OPTION_AXIS_ORDER, "xyz");
-    }
-    const int axes = job->geometry.axes;
     bool fits_xyz = true;
     bool fits_zyx = true;
-    for (int axis = 0; axis < axes; axis++) {
-        const int marked = marked_direction(job, axis);
+    for (int axis = 0; axis < marks->axes; axis++) {
+        const int marked = marks->direction[axis];
         fits_xyz &= marked < 0 || marked == axis;
-        fits_zyx &= marked < 0 || marked == axes - 1 - axis;
+        fits_zyx &= marked < 0 || marked == marks->axes - 1 - axis;
     }
-    return toroid_plan_has(job->plan, "options.bins") || (fits_xyz && !fits_zyx);
+    return fits_xyz && !fits_zyx;
+}
+
+static axis_marks marks_of_plan(const trd_export *job, bool x_first)
+{
+    axis_marks marks = {.axes = job->geometry.axes};
+    for (int axis = 0; axis < marks.axes; axis++) {
+        marks.direction[axis] = marked_direction(job, axis);
+    }
+    marks.x_first =
+        trd_option_equals(job->options, TRD_OPTION_AXIS_ORDER, "auto")
+            ? x_first || toroid_plan_has(job->plan, "options.bins") || fits_only_xyz(&marks)
+            : trd_option_equals(job->options, TRD_OPTION_AXIS_ORDER, "xyz");
+    return marks;
 }
 
 /* Finds the axis for x, y, z and any further direction. Those without a mark take what is left. */
-static toroid_status order_axes(const trd_export *job, bool x_first, int axis_of[TRD_AXES],
-                                toroid_error *error)
+static toroid_status order_axes(axis_marks marks, int axis_of[TRD_AXES], toroid_error *error)
 {
-    const int axes = job->geometry.axes;
     for (int direction = 0; direction < TRD_AXES; direction++) {
         axis_of[direction] = NO_AXIS;
     }
-    for (int axis = 0; axis < axes; axis++) {
-        const int marked = marked_direction(job, axis);
+    for (int axis = 0; axis < marks.axes; axis++) {
+        const int marked = marks.direction[axis];
         if (marked >= 0 && axis_of[marked] != NO_AXIS) {
             return TRD_REFUSE(error, "axes %d and %d are both marked as %c; give --axis-order",
                               axis_of[marked], axis, "xyz"[marked]);
@@ -64,9 +77,9 @@ static toroid_status order_axes(const trd_export *job, bool x_first, int axis_of
             axis_of[marked] = axis;
         }
     }
-    for (int direction = 0, turn = 0; turn < axes && direction < TRD_AXES;) {
-        const int axis = x_first ? turn : axes - 1 - turn;
-        if (marked_direction(job, axis) >= 0) {
+    for (int direction = 0, turn = 0; turn < marks.axes && direction < TRD_AXES;) {
+        const int axis = marks.x_first ? turn : marks.axes - 1 - turn;
+        if (marks.direction[axis] >= 0) {
             turn++;
         } else if (axis_of[direction] != NO_AXIS) {
             direction++;
@@ -76,6 +89,29 @@ static toroid_status order_axes(const trd_export *job, bool x_first, int axis_of
         }
     }
     return TOROID_OK;
+}
+
+toroid_status trd_order_plan_axes(const trd_export *job, bool x_first, int axis_of[TRD_AXES],
+                                  toroid_error *error)
+{
+    return order_axes(marks_of_plan(job, x_first), axis_of, error);
+}
+
+void trd_order_grid_axes(const toroid_grid *grid, bool x_first, int axis_of[TRD_AXES])
+{
+    axis_marks marks = {.axes = grid->geometry.axes};
+    for (int axis = 0; axis < marks.axes; axis++) {
+        const char direction = grid->source.direction[axis];
+        marks.direction[axis] = direction != 0 ? direction - 'x' : -1;
+    }
+    marks.x_first = x_first || fits_only_xyz(&marks);
+    const bool ordered = order_axes(marks, axis_of, NULL) == TOROID_OK;
+    for (int direction = 0, count = 0; direction < TRD_AXES && count < marks.axes; direction++) {
+        const int axis = ordered ? axis_of[direction] : x_first ? count : marks.axes - 1 - count;
+        if (axis != NO_AXIS) {
+            axis_of[count++] = axis;
+        }
+    }
 }
 
 /* Gathers the places where boxes start along an axis, and the side, into `at`. Returns the slabs.
@@ -174,7 +210,7 @@ static toroid_status match_axes(const trd_export *job, const trd_target *target,
 {
     static const int32_t one_cell[] = {0, 1};
     int axis_of[TRD_AXES];
-    TRD_TRY(order_axes(job, tiling->x_first, axis_of, error));
+    TRD_TRY(trd_order_plan_axes(job, false, axis_of, error));
     for (int direction = 0; direction < TRD_COUNT(tiling->along); direction++) {
         tiling->along[direction] = (trd_direction){"xyz"[direction], NO_AXIS, 1, 1, one_cell};
     }
@@ -258,7 +294,8 @@ static bool parts_differ(const trd_export *job, const char *option)
 toroid_status trd_code_tiling_make(const trd_export *job, const trd_target *target,
                                    trd_code_tiling *tiling, toroid_error *error)
 {
-    *tiling = (trd_code_tiling){.axes = job->geometry.axes, .x_first = x_is_first(job)};
+    *tiling =
+        (trd_code_tiling){.axes = job->geometry.axes, .x_first = marks_of_plan(job, false).x_first};
     TRD_TRY(find_cuts(job, target, tiling, error));
     TRD_TRY(match_axes(job, target, tiling, error));
     const int32_t tiles = (int32_t)trd_tile_count(job->geometry.axes, tiling->cuts.slabs);

@@ -2,6 +2,7 @@
 #ifndef TRD_PARTITION_OUTPUT_TILING_H
 #define TRD_PARTITION_OUTPUT_TILING_H
 
+#include "model/grid.h"
 #include "partition/output/forms.h"
 
 /* What a code's decomposition can hold. */
@@ -31,6 +32,13 @@ typedef struct trd_code_tiling {
     int32_t dropped;
     bool ranks_are_parts; /* the code gives each tile the rank that is its part's number */
 } trd_code_tiling;
+
+/* The plan's axis for x, y and z, or -1. With `x_first`, that is the default for unmarked axes. */
+toroid_status trd_order_plan_axes(const trd_export *job, bool x_first, int axis_of[TRD_AXES],
+                                  toroid_error *error);
+
+/* The grid's axes in the same order, without gaps. Marks that contradict each other are ignored. */
+void trd_order_grid_axes(const toroid_grid *grid, bool x_first, int axis_of[TRD_AXES]);
 
 /* Refuses a plan that `target` cannot hold. */
 toroid_status trd_code_tiling_make(const trd_export *job, const trd_target *target,

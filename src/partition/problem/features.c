@@ -24,6 +24,7 @@ static const trd_feature features[] = {
     {TRD_PERIODIC_AXES, TRD_NO_OPTION, "a periodic axis", false},
     {TRD_FOLD, TRD_NO_OPTION, "--fold", false},
     {TRD_GHOSTS, TRD_OPTION_STENCIL, "--stencil", false},
+    {TRD_WIDE_BINS, TRD_NO_OPTION, "bins that are wider than --cutoff", false},
     {TRD_LAND_WEIGHT, TRD_OPTION_LAND_WEIGHT, "--land-weight", false},
     {TRD_EDGE_WEIGHTS, TRD_NO_OPTION, "--edge-weights", false},
     {TRD_SPEEDS, TRD_NO_OPTION, "--speeds", false},
@@ -67,6 +68,8 @@ trd_features trd_features_of_problem(const trd_problem *problem)
     present |= trd_has_fold(&problem->stencil) ? TRD_FOLD : 0;
     present |= problem->grid->sparse ? TRD_SPARSE : 0;
     present |= problem->grid->adjacency != NULL ? TRD_GRAPH : 0;
+    present |= problem->particles != NULL ? TRD_GHOSTS : 0;
+    present |= problem->wide_bins ? TRD_WIDE_BINS : 0;
     present |= problem->has_holes ? TRD_HOLES : 0;
     present |= problem->has_edge_weights ? TRD_EDGE_WEIGHTS : 0;
     present |= problem->phases.count > 1 ? TRD_PHASES : 0;

@@ -36,6 +36,7 @@ enum {
     TRD_LAND_WEIGHT = 1 << 22,
     TRD_MAX_SIZE = 1 << 23,
     TRD_STRIPS = 1 << 24,
+    TRD_WIDE_BINS = 1 << 28,
 
     /* The cells are the vertices of a graph. */
     TRD_GRAPH = 1 << 29,

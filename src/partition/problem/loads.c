@@ -1,6 +1,7 @@
 #include "partition/problem/loads.h"
 
 #include "base/arithmetic.h"
+#include "partition/problem/cutoff.h"
 #include "partition/problem/graph_problem.h"
 #include "partition/problem/phases.h"
 
@@ -126,6 +127,8 @@ static toroid_status take_grid(const trd_problem *problem, const trd_layout *lay
     const bool by_edges = !problem->stencil.ghosts && problem->grid->adjacency == NULL;
     if (problem->grid->adjacency != NULL) {
         trd_tally_graph(problem, owner, layout->parts, cut);
+    } else if (problem->particles != NULL) {
+        trd_tally_particles(problem, layout, owner, parts, cut);
     } else if (problem->stencil.ghosts) {
         trd_tally_ghosts(problem, layout, owner, parts, cut);
     }

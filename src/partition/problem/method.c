@@ -52,6 +52,10 @@ toroid_status trd_choose_method(const toroid_options *options, trd_features feat
     TRD_TRY(*method == NULL ? trd_method_of_options(options, method, error) : TOROID_OK);
     *method = *method != NULL ? *method : default_method(features);
     const trd_feature *lacking = trd_feature_beyond(features, (*method)->supports);
+    if (lacking != NULL && *method == trd_method_of_code(options)) {
+        return TRD_REFUSE(error, "%s cannot go with --for %s", lacking->words,
+                          trd_option_text(options, TRD_OPTION_FOR));
+    }
     return lacking != NULL ? refuse_feature(*method, lacking, error) : TOROID_OK;
 }
 

@@ -29,6 +29,10 @@ typedef struct trd_method {
     /* Rejects a layout of the right kind that is not of the class, or breaks a constraint. */
     toroid_status (*check)(const struct trd_request *request, const trd_layout *layout,
                            trd_pool *pool, toroid_error *error);
+
+    /* For a narrower class of boxes that borrows their search: whether a layout is of it. False
+     * without memory. May be NULL. */
+    bool (*admits)(const trd_geometry *geometry, const trd_layout *layout, trd_pool *pool);
 } trd_method;
 
 /* In the order of the option "method"; NULL beyond the last. */

@@ -6,6 +6,7 @@
 #include "base/arithmetic.h"
 #include "base/number.h"
 #include "model/reading.h"
+#include "partition/problem/cutoff.h"
 #include "partition/problem/graph_problem.h"
 #include "partition/problem/phases.h"
 
@@ -102,7 +103,7 @@ static toroid_status read_edges(const toroid_options *options, trd_problem *prob
                                 trd_statistics *all, toroid_error *error)
 {
     const int axes = problem->geometry.axes;
-    const double mean = problem->grid->sparse
+    const double mean = problem->grid->sparse || problem->particles != NULL
                             ? 0
                             : problem->total / (double)problem->existing / problem->phases.count;
     const bool is_blend = problem->phases.listed > problem->phases.count;
@@ -157,7 +158,7 @@ static toroid_status add_ghosts(trd_problem *problem, trd_statistics *all, toroi
     }
     all->total += 8 * trd_most_images(&problem->stencil) *
                   (mean * (double)problem->existing + trd_ghost_price(problem, TRD_HOLE) * holes);
-    all->whole &= problem->ghost_weight == floor(problem->ghost_weight);
+    all->whole &= problem->ghost_weight == floor(problem->ghost_weight) && !problem->particles;
     return TOROID_OK;
 }
 
@@ -228,7 +229,7 @@ static toroid_status check_cost_model(const trd_problem *problem, toroid_error *
         }
     }
     if (problem->ghost_weight > 0 && !problem->stencil.ghosts) {
-        return TRD_REFUSE(error, "--ghost-weight has no meaning without --stencil");
+        return TRD_REFUSE(error, "--ghost-weight has no meaning without --stencil or --cutoff");
     }
     return TOROID_OK;
 }
@@ -242,6 +243,7 @@ toroid_status trd_problem_open(const toroid_grid *grid, const toroid_options *op
     problem->ghost_weight = trd_option_real(options, TRD_OPTION_GHOST_WEIGHT);
     problem->counts_land = trd_option_is_set(options, TRD_OPTION_LAND_WEIGHT);
     problem->land_weight = trd_option_real(options, TRD_OPTION_LAND_WEIGHT);
+    TRD_TRY(trd_apply_cutoff(options, problem, error));
     return check_cost_model(problem, error);
 }
 

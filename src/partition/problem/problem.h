@@ -54,6 +54,10 @@ typedef struct trd_problem {
     double halo[TRD_AXES];      /* for an axis with edge weights, that of its lightest edge */
     double mean_edge[TRD_AXES]; /* with ghosts, the mean price of those behind one face of a cell */
     double ghost_weight;
+    /* Under the option "cutoff", which cutoff.h explains; else NULL. */
+    const trd_particles *particles;
+    double particle_ghost_weight; /* the searches' is less if the bins are wide */
+    bool wide_bins;
     bool counts_land;   /* holes count as cells for edges and ghosts */
     double land_weight; /* of a hole in a box; 0 unless they count */
     double neighbour_cost;

@@ -102,7 +102,7 @@ static toroid_status read_caps(trd_request *request, toroid_error *error)
     return TOROID_OK;
 }
 
-static toroid_status read_limits(trd_request *request, toroid_error *error)
+toroid_status trd_read_widths(trd_request *request, toroid_error *error)
 {
     const toroid_options *options = request->options;
     const trd_geometry *geometry = &request->problem.geometry;
@@ -124,6 +124,13 @@ static toroid_status read_limits(trd_request *request, toroid_error *error)
         request->min_width[axis] = (int32_t)fmin(widths[axis], geometry->side[axis]);
         request->block[axis] = (int32_t)fmin(blocks[axis], geometry->side[axis]);
     }
+    return TOROID_OK;
+}
+
+static toroid_status read_limits(trd_request *request, toroid_error *error)
+{
+    const toroid_options *options = request->options;
+    TRD_TRY(trd_read_widths(request, error));
     TRD_TRY(read_caps(request, error));
     request->land_halo = trd_option_is_set(options, TRD_OPTION_LAND_HALO)
                              ? (int32_t)trd_option_int(options, TRD_OPTION_LAND_HALO)
@@ -176,8 +183,8 @@ static toroid_status check_max_size(const trd_request *request, toroid_error *er
     return TOROID_OK;
 }
 
-/* The most slabs that an axis can be cut into. The last block may be a short one. */
-static int64_t most_slabs(const trd_request *request, int axis)
+/* The last block may be a short one. */
+int64_t trd_room_for_slabs(const trd_request *request, int axis)
 {
     const int64_t side = request->problem.geometry.side[axis];
     const int64_t block = request->block[axis];
@@ -194,7 +201,7 @@ static toroid_status check_room(const trd_request *request, toroid_error *error)
     const trd_label limits = trd_limits_label(request, false);
     double room = 1;
     for (int axis = 0; axis < geometry->axes; axis++) {
-        const int64_t most = most_slabs(request, axis);
+        const int64_t most = trd_room_for_slabs(request, axis);
         room *= (double)(most + (staggered && request->min_width[axis] > 1));
         if (request->has_grid && request->slabs[axis] > most) {
             return TRD_REFUSE(error,

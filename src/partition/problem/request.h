@@ -59,6 +59,12 @@ toroid_status trd_check_sums_memory(const toroid_grid *grid, const toroid_option
 toroid_status trd_request_complete(trd_request *request, int64_t parts,
                                    const toroid_options *options, toroid_error *error);
 
+/* One of its steps: fills in `min_width` and `block`, from the problem and the options. */
+toroid_status trd_read_widths(trd_request *request, toroid_error *error);
+
+/* The most slabs that those leave room for along an axis. */
+int64_t trd_room_for_slabs(const trd_request *request, int axis);
+
 /* The options that were given to limit the cuts, and "--max-cells" too if `with_cap`. */
 trd_label trd_limits_label(const trd_request *request, bool with_cap);
 

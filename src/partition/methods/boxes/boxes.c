@@ -128,8 +128,8 @@ const trd_method trd_boxes_method = {
     .name = "boxes",
     .kind = TRD_BY_BOXES,
     .distributed = true,
-    .supports = TRD_EDGE_MODEL | TRD_FOLD | TRD_GHOSTS | TRD_LAND_WEIGHT | TRD_COMMON_CLASSES |
-                TRD_MIN_WIDTH | TRD_MAX_SIZE,
+    .supports = TRD_WIDE_BINS | TRD_EDGE_MODEL | TRD_FOLD | TRD_GHOSTS | TRD_LAND_WEIGHT |
+                TRD_COMMON_CLASSES | TRD_MIN_WIDTH | TRD_MAX_SIZE,
     .proves = TRD_EDGE_MODEL | TRD_FOLD | TRD_GHOSTS | TRD_LAND_WEIGHT | TRD_COMMON_CLASSES |
               TRD_MIN_WIDTH | TRD_MAX_SIZE,
     .search = trd_search_boxes,
@@ -142,8 +142,8 @@ const trd_method trd_jagged_method = {
     .kind = TRD_BY_BOXES,
     .covers_grid = true,
     .distributed = true,
-    .supports = TRD_EDGE_MODEL | TRD_FOLD | TRD_GHOSTS | TRD_LAND_WEIGHT | TRD_COMMON_CLASSES |
-                TRD_MIN_WIDTH | TRD_MAX_SIZE | TRD_STRIPS,
+    .supports = TRD_WIDE_BINS | TRD_EDGE_MODEL | TRD_FOLD | TRD_GHOSTS | TRD_LAND_WEIGHT |
+                TRD_COMMON_CLASSES | TRD_MIN_WIDTH | TRD_MAX_SIZE | TRD_STRIPS,
     .proves = TRD_EDGE_MODEL | TRD_FOLD | TRD_GHOSTS | TRD_LAND_WEIGHT | TRD_COMMON_CLASSES |
               TRD_MIN_WIDTH | TRD_MAX_SIZE | TRD_STRIPS,
     .search = trd_search_boxes,

@@ -73,6 +73,10 @@ static double cost_of(const trd_incumbent *incumbent, trd_box *boxes, trd_pool *
         cost = trd_is_jagged(&sums->lattice, &layout, trd_strips_axis(sums), scratch) ? cost
                                                                                       : HUGE_VAL;
     }
+    if (request->method->admits != NULL && cost < incumbent->value) {
+        const trd_layout layout = {.kind = TRD_BY_BOXES, .parts = request->parts, .boxes = boxes};
+        cost = request->method->admits(&sums->lattice, &layout, scratch) ? cost : HUGE_VAL;
+    }
     if (request->problem.neighbour_cost == 0 || cost >= incumbent->value) {
         return cost;
     }

@@ -209,8 +209,8 @@ const trd_method trd_rectilinear_method = {
     .kind = TRD_BY_CUTS,
     .covers_grid = true,
     .distributed = true,
-    .supports = TRD_EDGE_MODEL | TRD_FOLD | TRD_GHOSTS | TRD_LAND_WEIGHT | TRD_SPARSE |
-                TRD_COMMON_CLASSES | TRD_TILE_CLASSES | TRD_MIN_WIDTH | TRD_MAX_SIZE,
+    .supports = TRD_WIDE_BINS | TRD_EDGE_MODEL | TRD_FOLD | TRD_GHOSTS | TRD_LAND_WEIGHT |
+                TRD_SPARSE | TRD_COMMON_CLASSES | TRD_TILE_CLASSES | TRD_MIN_WIDTH | TRD_MAX_SIZE,
     .proves = TRD_EDGE_MODEL | TRD_FOLD | TRD_GHOSTS | TRD_LAND_WEIGHT | TRD_SPARSE |
               TRD_COMMON_CLASSES | TRD_TILE_CLASSES | TRD_MIN_WIDTH | TRD_MAX_SIZE,
     .search = trd_search_and_prove_rectilinear,
