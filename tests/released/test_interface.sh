@@ -18,7 +18,8 @@ list_flags | LC_ALL=C comm -23 "$released/flags.txt" - >out
 
 # C refuses to declare a function again with another type. Any distinct types do for MPI's.
 mkdir stand-in
-echo 'typedef struct comm *MPI_Comm; typedef short MPI_Fint;' >stand-in/mpi.h
+echo 'typedef struct comm *MPI_Comm; typedef short MPI_Fint; typedef struct type *MPI_Datatype;' \
+    >stand-in/mpi.h
 printf '#include <toroid/%s.h>\n' toroid mpi |
     cat - "$released/functions.txt" "$released/constants.txt" >again.c
 "${CC:-cc}" -std=c11 -fsyntax-only -I "$TOROID_SOURCE/include" -I stand-in again.c 2>err ||
