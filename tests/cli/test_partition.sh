@@ -176,3 +176,11 @@ jq '.options.variable = "depth"' plan.json >named.json
 succeeds partition moved.csv --from named.json --effort fast
 head -c 50000 "$TOROID_SOURCE/examples/ocean.nc" >short.nc
 fails 2 'short.nc' partition short.nc --cells below:0 --weight 1 --parts 2
+
+# Trying every set of cuts must end, though some of them break --max-size and none meets the caps.
+printf '1,0,1,0\n0,0,1,1\n0,0,0,1\n' >islands.csv
+narrow=(islands.csv --parts 4 --periodic '0,1' --holes --fold T --halo 0.5 --land-weight 0
+    --max-cells '1,2,5,2' --max-size 2 --effort fast)
+succeeds partition "${narrow[@]}" --exact --json
+holds '.cost == 5 and .optimal'
+fails 2 'there is no rectilinear plan' partition "${narrow[@]}" --method rectilinear

@@ -84,7 +84,8 @@ typedef struct exhaustion {
     trd_pool *pool;
 } exhaustion;
 
-/* Places the cuts from one on, in every way. False once there is a plan, or no work left. */
+/* Places the cuts from one on, in every way that keeps to the widths, so that trd_tidy moves none
+ * of them. False once there is a plan, or no work left. */
 static bool place_cuts(trd_tiling *tiling, int axis, int32_t cut)
 {
     const trd_tiling_context *context = tiling->context;
@@ -98,12 +99,16 @@ static bool place_cuts(trd_tiling *tiling, int axis, int32_t cut)
     int32_t *at = tiling->cuts.at[axis];
     if (cut == slabs) {
         return !trd_wide_enough(context->sums, axis, at[cut - 1], at[0] + side) ||
+               trd_oversize(context->sums, axis, at[cut - 1], at[0] + side) > 0 ||
                place_cuts(tiling, axis + 1, 0);
     }
     const int32_t last =
         cut > 0 || trd_turns(context, &tiling->cuts, axis) ? side - slabs + cut : 0;
     for (at[cut] = cut > 0 ? trd_first_end(context->sums, axis, at[cut - 1]) : 0; at[cut] <= last;
          at[cut]++) {
+        if (cut > 0 && trd_oversize(context->sums, axis, at[cut - 1], at[cut]) > 0) {
+            break;
+        }
         if (!trd_spend(tiling->budget, 1) || !place_cuts(tiling, axis, cut + 1)) {
             return false;
         }
