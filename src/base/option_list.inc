@@ -148,7 +148,7 @@ OPTION(MOVE_COST, "move-cost", "partition", COST, TRD_REAL, "COST", "0.1", 0, DB
        "when rebalancing, the time to move a unit of weight, over the steps that the plan will "
        "last")
 
-OPTION(METHOD, "method", CUTTING_JOBS, CLASS, TRD_CHOICE, "boxes|jagged|rectilinear|free", "", 0, 0,
+OPTION(METHOD, "method", CUTTING_JOBS, CLASS, TRD_CHOICE, &method_names[1], "", 0, 0,
        CARRIED,
        "the shape of the parts; boxes by default, rectilinear for a process grid or a sparse "
        "matrix")

@@ -38,6 +38,13 @@ enum {
     UNRECORDED = TRD_TRAIT_UNRECORDED,
 };
 
+/* Each name follows a bar, so the choices start at the second character. */
+static const char method_names[] =
+#define METHOD(name) "|" #name
+#include "base/method_list.inc"
+#undef METHOD
+    ;
+
 #define ROW(id, name, jobs, group, kind, ...)                                                      \
     {                                                                                              \
         name, jobs, group, kind, id, __VA_ARGS__                                                   \

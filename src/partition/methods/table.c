@@ -1,15 +1,15 @@
 /* The table of methods. */
 #include "base/arithmetic.h"
-#include "partition/methods/boxes/boxes.h"
-#include "partition/methods/free/free.h"
-#include "partition/methods/rectilinear/rectilinear.h"
+#include "partition/problem/method.h"
 
-/* Within a kind of layout, the widest class comes first. */
+#define METHOD(name) extern const trd_method trd_##name##_method;
+#include "base/method_list.inc"
+#undef METHOD
+
 static const trd_method *const methods[] = {
-    &trd_boxes_method,
-    &trd_jagged_method,
-    &trd_rectilinear_method,
-    &trd_free_method,
+#define METHOD(name) &trd_##name##_method,
+#include "base/method_list.inc"
+#undef METHOD
 };
 
 const trd_method *trd_method_at(int index)

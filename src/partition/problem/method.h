@@ -1,5 +1,5 @@
 /* A method: a class of plans, and a search for a good one. Each is defined in its folder under
- * methods/, and has a row in methods/table.c. */
+ * methods/, and has a row in base/method_list.inc. */
 #ifndef TRD_PARTITION_PROBLEM_METHOD_H
 #define TRD_PARTITION_PROBLEM_METHOD_H
 
