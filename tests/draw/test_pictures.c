@@ -120,6 +120,25 @@ TEST(rounding_never_flatters_a_proof)
                   "Cost 1,500, proven optimal");
 }
 
+TEST(a_fold_is_marked_with_its_pivots)
+{
+    static const char fields[] = CLAIMS TWO_BY_FOUR "'options':{'fold':'T','periodic':[0,1]},"
+                                                    "'cuts':[[0,1],[0,2]]";
+    trd_pool pool = {0};
+    const char *svg = svg_of(&pool, small_grid(), fields);
+    assert_int_equal(count_of(svg, ">the fold, with its pivots<"), 1);
+#ifdef TRD_HAVE_PNG
+    /* Columns 0 and 2 are their own mirror images. */
+    const trd_image image = take_png(&pool, drawn(&pool, ".png", small_grid(), "bottom", fields));
+    for (int column = 0; column < 4; column++) {
+        const double x = map.x + map.width * (column + 0.5) / 4;
+        assert_int_equal(colour_at(&image, x, map.y), TRD_FOLD_COLOUR);
+        assert_int_equal(colour_at(&image, x, map.y - 4) == TRD_FOLD_COLOUR, column % 2 == 0);
+    }
+#endif
+    trd_pool_free(&pool);
+}
+
 TEST(wrapped_and_dropped_tiles_are_marked)
 {
     static const char fields[] =
@@ -236,6 +255,7 @@ int main(void)
         cmocka_unit_test(the_map_shows_weights_land_and_the_heaviest_part_from_either_origin),
         cmocka_unit_test(the_words_give_the_claims_and_explain_only_what_is_there),
         cmocka_unit_test(rounding_never_flatters_a_proof),
+        cmocka_unit_test(a_fold_is_marked_with_its_pivots),
         cmocka_unit_test(wrapped_and_dropped_tiles_are_marked),
         cmocka_unit_test(a_free_part_is_outlined_cell_by_cell),
         cmocka_unit_test(one_slice_passes_through_the_heaviest_part),

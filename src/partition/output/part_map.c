@@ -5,7 +5,7 @@
 #include "base/arithmetic.h"
 #include "base/number.h"
 
-enum { MOST_NUMBERED_PARTS = 100, NUMBER_SIZE = 10, RING_RADIUS = 11 };
+enum { MOST_NUMBERED_PARTS = 100, NUMBER_SIZE = 10, RING_RADIUS = 11, PIVOT_REACH = 6 };
 
 typedef struct map {
     trd_canvas *canvas;
@@ -247,6 +247,24 @@ static void mark_seams(const map *on)
     trd_draw_path(on->canvas, path.points, path.count, TRD_SEAM_PEN);
 }
 
+/* A line along the last row, with a tick at each of the two pivots about which it is mirrored. */
+static void mark_fold(const map *on)
+{
+    const trd_stencil *stencil = &on->style->problem->stencil;
+    const trd_ruler *x = &on->slice->across;
+    if (!trd_has_fold(stencil)) {
+        return;
+    }
+    const int32_t row = on->slice->down.samples;
+    trd_draw_line(on->canvas, place(on, row, 0), place(on, row, x->samples), TRD_FOLD_PEN);
+    const double first = (double)((trd_mirror_sum(stencil, x->axis) + 1) % x->cells) / 2;
+    for (int pivot = 0; pivot < 2; pivot++) {
+        const trd_point at = place(on, row, (first + pivot * x->cells / 2.0) / x->step);
+        trd_draw_line(on->canvas, (trd_point){at.x, at.y - PIVOT_REACH},
+                      (trd_point){at.x, at.y + PIVOT_REACH}, TRD_FOLD_PEN);
+    }
+}
+
 /* A rectangle of samples, all of one part. */
 typedef struct clearing {
     int32_t row;
@@ -328,6 +346,7 @@ void trd_draw_part_map(trd_canvas *canvas, trd_rect rect, const trd_slice *slice
     draw_borders(&on);
     mark_seams(&on);
     mark_heaviest(&on);
+    mark_fold(&on);
     number_parts(&on);
     trd_pool_close(&scratch, pool);
 }

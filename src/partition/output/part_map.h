@@ -8,6 +8,7 @@
 enum {
     TRD_DROPPED_COLOUR = 0xcfd2d4,
     TRD_SEAM_COLOUR = 0xf0a32b,
+    TRD_FOLD_COLOUR = 0x8a4fbf,
     /* What the ticks and the axes' names take beside the map and under it. */
     TRD_MAP_LEFT = 52,
     TRD_MAP_BELOW = 38
@@ -15,6 +16,7 @@ enum {
 
 #define TRD_HEAVIEST_PEN ((trd_pen){.colour = TRD_ACCENT, .width = 2.5})
 #define TRD_SEAM_PEN ((trd_pen){.colour = TRD_SEAM_COLOUR, .width = 3})
+#define TRD_FOLD_PEN ((trd_pen){.colour = TRD_FOLD_COLOUR, .width = 3})
 
 /* What all the maps of a picture share. */
 typedef struct trd_map_style {

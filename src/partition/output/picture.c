@@ -247,6 +247,9 @@ static double draw_legend(const picture *page, trd_canvas *canvas, double top)
             break;
         }
     }
+    if (trd_has_fold(&page->problem.stencil)) {
+        trd_legend_line(&legend, TRD_FOLD_PEN, "the fold, with its pivots");
+    }
     return legend.area.height;
 }
 
