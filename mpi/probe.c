@@ -25,15 +25,15 @@ typedef struct probe {
     char (*hosts)[MPI_MAX_PROCESSOR_NAME];
 } probe;
 
-/* A round-robin tournament: on a ring of an odd number of seats, ranks meet whose sum is the round.
- * The one left over meets the rank that has no seat, if there is one. */
-static int partner_in_round(int rank, int seats, int round)
+/* A round-robin tournament: the number of rounds is odd, and ranks below it meet if their sum is
+ * the round, modulo that number. The one left over meets the last rank of an even number. */
+static int partner_in_round(int rank, int rounds, int round)
 {
-    if (rank == seats) {
-        return round * ((seats + 1) / 2) % seats;
+    if (rank == rounds) {
+        return round * ((rounds + 1) / 2) % rounds;
     }
-    const int partner = (round - rank + seats) % seats;
-    return partner == rank ? seats : partner;
+    const int partner = (round - rank + rounds) % rounds;
+    return partner == rank ? rounds : partner;
 }
 
 static double time_trips(const probe *work, int partner, int bytes, int trips)
@@ -60,9 +60,9 @@ static double time_trips(const probe *work, int partner, int bytes, int trips)
 static void play_rounds(const probe *work)
 {
     const trd_collective *collective = &work->collective;
-    const int seats = collective->size - 1 + collective->size % 2;
-    for (int round = 0; round < seats; round++) {
-        const int partner = partner_in_round(collective->rank, seats, round);
+    const int rounds = collective->size - 1 + collective->size % 2;
+    for (int round = 0; round < rounds; round++) {
+        const int partner = partner_in_round(collective->rank, rounds, round);
         MPI_Barrier(collective->comm);
         if (partner < collective->size) {
             work->own[partner].empty = time_trips(work, partner, 0, EMPTY_TRIPS);
