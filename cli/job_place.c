@@ -52,16 +52,19 @@ static void print_speeds(const cli_call *call)
     if (!toroid_plan_has(plan, "speed_of_rank")) {
         return;
     }
-    cli_line("Speeds", "each rank stays on a processor of its own speed");
+    const bool capped = toroid_plan_has(plan, "cap_of_rank");
+    const char *kept = capped ? "speed and cap" : "speed";
+    cli_line("Speeds", "each rank stays on a processor of its own %s", kept);
     const int64_t listed = cli_length(plan, "options.speeds");
     if (listed == 0) {
-        cli_line("", "processor r is taken to have the speed of part r; --speeds says otherwise");
+        cli_line("", "processor r is taken to have the %s of part r%s", kept,
+                 capped ? "" : "; --speeds says otherwise");
     }
     const double unknown =
-        cli_real(plan, "processors") - fmax(cli_real(plan, "ranks"), (double)listed);
+        cli_real(plan, "processors") - fmax(cli_real(plan, "ranks"), capped ? 0 : (double)listed);
     if (unknown > 0) {
-        cli_line("", "%s of unknown speed left free",
-                 cli_count(unknown, "processor", "processors").text);
+        cli_line("", "%s of unknown %s left free",
+                 cli_count(unknown, "processor", "processors").text, capped ? "cap" : "speed");
     }
     if (toroid_plan_has(plan, "default_processor_of_rank")) {
         cli_line("", "in the default order, each rank takes the first free processor of its speed");
@@ -118,8 +121,10 @@ static void print_costs(const toroid_plan *plan)
             cli_line("Cost", "%s, %s", cli_number(cli_real(plan, "cost")).text, costs[at].meaning);
         }
     }
-    cli_print_proof(plan, toroid_plan_has(plan, "speed_of_rank") ? "placement at these speeds"
-                                                                 : "placement");
+    cli_print_proof(plan, toroid_plan_has(plan, "cap_of_rank")
+                              ? "placement at these speeds and caps"
+                          : toroid_plan_has(plan, "speed_of_rank") ? "placement at these speeds"
+                                                                   : "placement");
     if (cli_real(plan, "default_order") != 1) {
         cli_line("Gain", "%s", cost_beside_default(plan, objective).text);
     }

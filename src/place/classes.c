@@ -6,19 +6,14 @@
 #include "base/arithmetic.h"
 #include "base/number.h"
 
-static bool are_all(trd_list speeds, double speed)
+static bool are_equal(trd_list list)
 {
-    for (int64_t at = 0; at < speeds.count; at++) {
-        if (speeds.values[at] != speed) {
+    for (int64_t at = 1; at < list.count; at++) {
+        if (list.values[at] != list.values[0]) {
             return false;
         }
     }
     return true;
-}
-
-static bool are_equal(trd_list speeds)
-{
-    return speeds.count == 0 || are_all(speeds, speeds.values[0]);
 }
 
 static bool are_one_list(trd_list a, trd_list b)
@@ -30,17 +25,19 @@ static bool are_one_list(trd_list a, trd_list b)
     return same;
 }
 
-static int by_speed(const void *first, const void *second)
+static int by_capability(const void *first, const void *second)
 {
-    return TRD_COMPARE(*(const double *)first, *(const double *)second);
+    const trd_capability *a = first;
+    const trd_capability *b = second;
+    return a->speed != b->speed ? TRD_COMPARE(a->speed, b->speed) : TRD_COMPARE(a->cap, b->cap);
 }
 
-/* -1 if no processor has that speed. */
-static int32_t class_of_speed(const trd_classes *classes, double speed)
+/* -1 if no processor has that capability. */
+static int32_t class_with(const trd_classes *classes, trd_capability wanted)
 {
-    const double *found =
-        bsearch(&speed, classes->speed, (size_t)classes->count, sizeof speed, by_speed);
-    return found != NULL ? (int32_t)(found - classes->speed) : -1;
+    const trd_capability *found =
+        bsearch(&wanted, classes->capability, (size_t)classes->count, sizeof wanted, by_capability);
+    return found != NULL ? (int32_t)(found - classes->capability) : -1;
 }
 
 /* A counting sort. `first` has room for classes + 2 numbers, which start as 0. */
@@ -58,22 +55,31 @@ static void group_by_class(const int32_t *class_of, int32_t count, int32_t class
     }
 }
 
-static void classify_processors(trd_list speeds, int32_t processors, trd_classes *classes)
+/* Makes the classes anew, and leaves room for those of the ranks. */
+static toroid_status classify_processors(const trd_capability *of, int32_t processors,
+                                         int32_t ranks, trd_pool *pool, trd_classes *classes,
+                                         toroid_error *error)
 {
-    const int64_t listed = speeds.count + (speeds.count < processors); /* with a 0 for the rest */
-    memcpy(classes->speed, speeds.values, (size_t)speeds.count * sizeof *classes->speed);
-    qsort(classes->speed, (size_t)listed, sizeof *classes->speed, by_speed);
-    for (int64_t at = 0; at < listed; at++) {
-        if (at == 0 || classes->speed[at] != classes->speed[classes->count - 1]) {
-            classes->speed[classes->count++] = classes->speed[at];
+    *classes = (trd_classes){.of_rank = TRD_NEW(pool, ranks, int32_t),
+                             .of_processor = TRD_NEW(pool, processors, int32_t),
+                             .first = TRD_NEW(pool, processors + 2, int32_t),
+                             .member = TRD_NEW(pool, processors, int32_t),
+                             .capability = TRD_NEW(pool, processors, trd_capability)};
+    TRD_TRY(trd_pool_check(pool, "the classes of processors", error));
+    trd_capability *distinct = classes->capability;
+    memcpy(distinct, of, (size_t)processors * sizeof *of);
+    qsort(distinct, (size_t)processors, sizeof *of, by_capability);
+    for (int32_t at = 0; at < processors; at++) {
+        if (at == 0 || by_capability(&distinct[at], &distinct[classes->count - 1]) != 0) {
+            distinct[classes->count++] = distinct[at];
         }
     }
     for (int32_t at = 0; at < processors; at++) {
-        classes->of_processor[at] =
-            class_of_speed(classes, at < speeds.count ? speeds.values[at] : 0);
+        classes->of_processor[at] = class_with(classes, of[at]);
     }
     group_by_class(classes->of_processor, processors, classes->count, classes->first,
                    classes->member);
+    return TOROID_OK;
 }
 
 static toroid_status classify_ranks(trd_list speeds, int32_t ranks, trd_pool *pool,
@@ -82,7 +88,7 @@ static toroid_status classify_ranks(trd_list speeds, int32_t ranks, trd_pool *po
     int32_t *taken = TRD_NEW(pool, classes->count, int32_t);
     TRD_TRY(trd_pool_check(pool, "the speeds", error));
     for (int32_t rank = 0; rank < ranks; rank++) {
-        const int32_t own = class_of_speed(classes, speeds.values[rank]);
+        const int32_t own = class_with(classes, (trd_capability){speeds.values[rank], 0});
         const int32_t room = own >= 0 ? trd_class_size(classes, own) : 0;
         if (room == 0 || taken[own]++ == room) {
             return TRD_REFUSE(error,
@@ -111,14 +117,34 @@ toroid_status trd_classes_of_speeds(trd_list of_rank, int32_t ranks, trd_list of
                           "give one for each, and for each slot of a node",
                           of_processor.count, processors);
     }
-    *classes = (trd_classes){.of_rank = TRD_NEW(pool, ranks, int32_t),
-                             .of_processor = TRD_NEW(pool, processors, int32_t),
-                             .first = TRD_NEW(pool, of_processor.count + 3, int32_t),
-                             .member = TRD_NEW(pool, processors, int32_t),
-                             .speed = TRD_NEW(pool, of_processor.count + 1, double)};
+    trd_capability *of = TRD_NEW(pool, processors, trd_capability);
     TRD_TRY(trd_pool_check(pool, "the speeds", error));
-    classify_processors(of_processor, processors, classes);
+    for (int64_t at = 0; at < TRD_MIN(of_processor.count, (int64_t)processors); at++) {
+        of[at].speed = of_processor.values[at];
+    }
+    TRD_TRY(classify_processors(of, processors, ranks, pool, classes, error));
     return classify_ranks(of_rank.count > 0 ? of_rank : of_processor, ranks, pool, classes, error);
+}
+
+toroid_status trd_divide_classes(trd_list caps, const int32_t *where, int32_t processors,
+                                 trd_pool *pool, trd_classes *classes, toroid_error *error)
+{
+    if (are_equal(caps)) {
+        return TOROID_OK;
+    }
+    trd_capability *of = TRD_NEW(pool, processors, trd_capability);
+    TRD_TRY(trd_pool_check(pool, "the caps", error));
+    const int32_t ranks = (int32_t)caps.count;
+    for (int32_t rank = 0; rank < ranks; rank++) {
+        const double speed =
+            classes->count > 0 ? classes->capability[classes->of_rank[rank]].speed : 1;
+        of[where[rank]] = (trd_capability){speed, caps.values[rank]};
+    }
+    TRD_TRY(classify_processors(of, processors, ranks, pool, classes, error));
+    for (int32_t rank = 0; rank < ranks; rank++) {
+        classes->of_rank[rank] = classes->of_processor[where[rank]];
+    }
+    return TOROID_OK;
 }
 
 bool trd_classes_fix_all(const trd_classes *classes, int32_t ranks)

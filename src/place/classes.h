@@ -4,6 +4,12 @@
 
 #include "base/options.h"
 
+/* What the processors of a class have in common. Either is 0 where it is not known. */
+typedef struct trd_capability {
+    double speed;
+    double cap; /* the most cells that it holds */
+} trd_capability;
+
 /* All zero if any processor may take any rank. No class has more ranks than processors. */
 typedef struct trd_classes {
     int32_t count;
@@ -12,7 +18,7 @@ typedef struct trd_classes {
     /* Class c has the processors member[first[c]] up to member[first[c + 1]], which ascend. */
     int32_t *first;
     int32_t *member;
-    double *speed; /* per class, ascending; 0 for the processors whose speed is not known */
+    trd_capability *capability; /* per class, ascending */
 } trd_classes;
 
 /* A class for each speed, unless all are equal. Where one list is empty, rank r and processor r
@@ -20,6 +26,11 @@ typedef struct trd_classes {
 toroid_status trd_classes_of_speeds(trd_list of_rank, int32_t ranks, trd_list of_processor,
                                     int32_t processors, trd_pool *pool, trd_classes *classes,
                                     toroid_error *error);
+
+/* Divides the classes further, unless the ranks' caps are equal. A processor has the cap of the
+ * rank that it gets in the order `where`, and the others stay free. */
+toroid_status trd_divide_classes(trd_list caps, const int32_t *where, int32_t processors,
+                                 trd_pool *pool, trd_classes *classes, toroid_error *error);
 
 static inline int32_t trd_rank_class(const trd_classes *classes, int32_t rank)
 {

@@ -94,6 +94,10 @@ toroid_status trd_placing_open(const toroid_machine *machine, const toroid_patte
     TRD_TRY(trd_classes_of_speeds(pattern->speeds, placing->ranks,
                                   trd_option_list(options, TRD_OPTION_SPEEDS), placing->processors,
                                   pool, &placing->classes, error));
+    if (pattern->caps.count > 0) {
+        TRD_TRY(trd_divide_classes(pattern->caps, trd_default_order(placing, pool),
+                                   placing->processors, pool, &placing->classes, error));
+    }
     /* The search of shapes leaves out the transposes, which classes would tell apart. */
     if (placing->classes.count > 0 && trd_shape_is_open(placing)) {
         return TRD_REFUSE(error, "with unequal \"speeds\", give the grid's shape, as in summa:8x8");

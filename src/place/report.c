@@ -137,32 +137,41 @@ static bool is_identity(const int32_t *where, int32_t ranks)
     return same;
 }
 
-static double speed_of_rank(const trd_placing *placing, int32_t rank)
+static trd_capability capability_of(const trd_placing *placing, int32_t rank)
 {
-    return placing->classes.speed[placing->classes.of_rank[rank]];
+    return placing->classes.capability[placing->classes.of_rank[rank]];
 }
 
-/* With the speeds, so that a plan that keeps them cannot pass for one that need not. */
+static uint64_t with_real(uint64_t hash, double value)
+{
+    uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return trd_mix(hash + bits);
+}
+
+/* With the speeds and caps, so that a plan that keeps them cannot pass for one that need not. */
 static uint64_t pattern_hash(const trd_placing *placing)
 {
     uint64_t hash = placing->pattern->hash;
     for (int32_t rank = 0; rank < placing->ranks && placing->classes.count > 0; rank++) {
-        const double speed = speed_of_rank(placing, rank);
-        uint64_t bits = 0;
-        memcpy(&bits, &speed, sizeof bits);
-        hash = trd_mix(hash + bits);
+        const trd_capability own = capability_of(placing, rank);
+        hash = with_real(hash, own.speed);
+        hash = own.cap > 0 ? with_real(hash, own.cap) : hash;
     }
     return hash;
 }
 
-static void put_speeds(trd_field *root, const trd_placing *placing, const int32_t *default_order)
+static void put_classes(trd_field *root, const trd_placing *placing, const int32_t *default_order)
 {
     if (placing->classes.count == 0) {
         return;
     }
     double *speed = trd_put_reals(root, "speed_of_rank", NULL, placing->ranks);
     for (int32_t rank = 0; rank < placing->ranks && speed != NULL; rank++) {
-        speed[rank] = speed_of_rank(placing, rank);
+        speed[rank] = capability_of(placing, rank).speed;
+    }
+    if (capability_of(placing, 0).cap > 0) {
+        trd_put_reals(root, "cap_of_rank", placing->pattern->caps.values, placing->ranks);
     }
     if (!is_identity(default_order, placing->ranks)) {
         trd_put_int32s(root, "default_processor_of_rank", default_order, placing->ranks);
@@ -201,7 +210,7 @@ static toroid_status put_placement(trd_field *root, const trd_placing *placing,
     put_pattern(root, placing, placement->rows);
     trd_put_machine(root, placing->machine, placement->where, placing->ranks);
     trd_put_int32s(root, "processor_of_rank", placement->where, placing->ranks);
-    put_speeds(root, placing, order);
+    put_classes(root, placing, order);
     return TOROID_OK;
 }
 

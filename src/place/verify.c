@@ -36,7 +36,8 @@ static toroid_status read_placement(const trd_field *root, const trd_placing *pl
                               processor, exists ? "an earlier rank has" : "does not exist");
         }
         if (!trd_may_run_on(&placing->classes, rank, (int32_t)processor)) {
-            return TRD_REJECT(error, "rank %d is on processor %" PRId64 ", which has another speed",
+            return TRD_REJECT(error,
+                              "rank %d is on processor %" PRId64 ", which has another speed or cap",
                               rank, processor);
         }
         used[processor] = 1;
@@ -61,7 +62,8 @@ static toroid_status compare_claims(const trd_audit *audit, toroid_error *error)
         "worse",         "time",          "default_costs",
         "ranks",         "grid",          "default_grid",
         "pattern.kind",  "processors",    "pattern.broadcast",
-        "inputs.0.hash", "speed_of_rank", "default_processor_of_rank"};
+        "inputs.0.hash", "speed_of_rank", "default_processor_of_rank",
+        "cap_of_rank"};
     if (strcmp(trd_text_at(&audit->plan->root, "inputs.1.hash"),
                trd_text_at(&audit->again->root, "inputs.1.hash")) != 0) {
         return TRD_REJECT(error,
@@ -99,6 +101,9 @@ static toroid_status verify(trd_audit *audit, const toroid_machine *machine,
     toroid_pattern as_placed = *pattern;
     if (trd_field_at(root, "speed_of_rank") == NULL) {
         as_placed.speeds.count = 0;
+    }
+    if (trd_field_at(root, "cap_of_rank") == NULL) {
+        as_placed.caps.count = 0;
     }
     trd_placing placing;
     trd_placement placement = {.bound_method = ""};

@@ -103,6 +103,21 @@ fails 2 "give the grid's shape" place --machine torus:4 --pattern summa:4 --spee
 places '.default_order and .optimal' torus:5x6 stencil:6x5 --speeds "$(seq -s, 30)" \
     --objective congestion
 
+# A part stays on a device with its own cap, though the parts 0 and 2 would rather be side by side.
+succeeds partition mesh:12 --parts 4 --max-cells 5,1,5,1 --effort fast -o capped.json
+jq '.parts |= [.[] | .neighbours = [] | .edges = [] | .traffic = []] |
+    .parts[0] += {neighbours: [2], edges: [1], traffic: [1]}' capped.json >pair.json
+places '.cost == 2 and .optimal and .cap_of_rank == [5, 1, 5, 1] and
+    [.processor_of_rank[] % 2] == [0, 1, 0, 1] and (.processor_of_rank | max) == 3' mesh:6 pair.json
+prints '2 processors of unknown cap left free'
+jq '.processor_of_rank = [0, 2, 1, 3]' plan.json >forged.json
+fails 1 'processor 2, which has another speed or cap' verify forged.json
+places '.cost == 2 and (.processor_of_rank | min) == 2' mesh:6 pair.json --speeds 2x3,4x1
+places '.optimal' nodes pair.json --nodes 'n[1-2]' --slots 2
+prints 'sets the hosts but not the cores'
+jq '.options["max-cells"] = [5, 5, 5, 5]' pair.json >alike.json
+places '.cost == 1 and (has("cap_of_rank") | not)' mesh:6 alike.json
+
 # The inputs are found beside the plan, and a stand-in must be the same traffic.
 places '.cost == 11' machine.csv traffic.csv
 mkdir moved

@@ -34,7 +34,7 @@ static trd_place_bound cost_of_only_placement(const trd_placing *placing, trd_po
     const double cost = where != NULL ? trd_goal_cost(placing, where, &scratch) : 0;
     trd_pool_close(&scratch, pool);
     return (trd_place_bound){trd_goal_is_whole(placing) ? cost : cost * (1 - 1e-11),
-                             "the speeds allow no other placement"};
+                             "the speeds or caps allow no other placement"};
 }
 
 trd_place_bound trd_placement_bound(const trd_placing *placing, trd_run *run, trd_pool *pool)

@@ -166,14 +166,14 @@ static toroid_status list_residents(trd_launch *launch, trd_pool *pool, toroid_e
 }
 
 /* Then a rank must get its own core, even where all are equally near. */
-static bool a_host_mixes_speeds(const trd_launch *launch, const trd_field *speeds)
+static bool a_host_mixes(const trd_launch *launch, const trd_field *per_rank)
 {
-    if (!trd_is_packed(speeds) || speeds->count != launch->ranks) {
+    if (!trd_is_packed(per_rank) || per_rank->count != launch->ranks) {
         return false;
     }
     for (int32_t rank = 0; rank < launch->ranks; rank++) {
         const int32_t first = launch->resident[launch->first[launch->host_map.host[rank]]];
-        if (trd_packed_number(speeds, rank) != trd_packed_number(speeds, first)) {
+        if (trd_packed_number(per_rank, rank) != trd_packed_number(per_rank, first)) {
             return true;
         }
     }
@@ -203,6 +203,7 @@ toroid_status trd_read_launch(trd_export *job, toroid_error *error)
     }
     TRD_TRY(list_residents(launch, job->pool, error));
     launch->host_map.units_differ |=
-        a_host_mixes_speeds(launch, trd_field_at(&job->plan->root, "speed_of_rank"));
+        a_host_mixes(launch, trd_field_at(&job->plan->root, "speed_of_rank")) ||
+        a_host_mixes(launch, trd_field_at(&job->plan->root, "cap_of_rank"));
     return TOROID_OK;
 }

@@ -159,6 +159,29 @@ static toroid_status use_speeds(toroid_pattern *pattern, const trd_field *stated
     return TOROID_OK;
 }
 
+/* A single cap holds for every processor, and so limits no placement. */
+static toroid_status use_caps(toroid_pattern *pattern, const trd_field *stated, int64_t parts,
+                              toroid_error *error)
+{
+    if (!trd_is_packed(stated) || stated->count <= 1) {
+        return TOROID_OK;
+    }
+    if (stated->count < parts) {
+        return TRD_REFUSE(error, "the plan's \"max-cells\" do not cover its %" PRId64 " parts",
+                          parts);
+    }
+    double *cap = TRD_NEW(&pattern->pool, parts, double);
+    TRD_TRY(trd_pool_check(&pattern->pool, "the caps", error));
+    for (int64_t part = 0; part < parts; part++) {
+        cap[part] = trd_packed_number(stated, part);
+        if (!(cap[part] > 0)) {
+            return TRD_REFUSE(error, "the cap of part %" PRId64 " is not above 0", part);
+        }
+    }
+    pattern->caps = (trd_list){cap, parts};
+    return TOROID_OK;
+}
+
 static toroid_status use_partition(toroid_pattern *pattern, const toroid_plan *partition,
                                    toroid_error *error)
 {
@@ -169,6 +192,8 @@ static toroid_status use_partition(toroid_pattern *pattern, const toroid_plan *p
     }
     TRD_TRY(
         use_speeds(pattern, trd_field_at(&partition->root, "options.speeds"), parts->count, error));
+    TRD_TRY(use_caps(pattern, trd_field_at(&partition->root, "options.max-cells"), parts->count,
+                     error));
     trd_messages messages = {.pool = &pattern->pool};
     for (int64_t part = 0; part < parts->count; part++) {
         TRD_TRY(add_part(&messages, parts, part, "traffic", error));

@@ -15,9 +15,10 @@ struct toroid_pattern {
     trd_topology grid;   /* of a stencil or of SUMMA; with one axis, SUMMA's shape is open */
     trd_traffic traffic; /* but for SUMMA, whose traffic depends on the broadcast */
     trd_list speeds;     /* per rank: the speed that its part was made for; empty if not known */
+    trd_list caps;       /* per rank: the most cells that its device holds; empty if not known */
     const char *source;  /* as the user wrote it; NULL if it was made from memory */
     const char *description;
-    uint64_t hash; /* not of the speeds */
+    uint64_t hash; /* not of the speeds and caps */
 };
 
 /* The caller ends with trd_pattern_finish, even after a failure. */
