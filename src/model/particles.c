@@ -5,15 +5,15 @@
 #include "base/arithmetic.h"
 
 /* Cuts lie between bins, so finer bins give lighter plans; a search takes 20 bytes for each. */
-enum { BINS_PER_PARTICLE = 256, FEWEST_BINS = 1 << 12, MOST_BINS = 1 << 24, MOST_ALONG = 1 << 14 };
+enum { BINS_PER_PARTICLE = 512, FEWEST_BINS = 1 << 12, MOST_BINS = 1 << 24, MOST_ALONG = 1 << 14 };
 
-static double bins_along(double reach, double per_cutoff)
+static double bins_along(double scale, double fineness)
 {
-    return reach > 0 ? TRD_CLAMP(floor(per_cutoff / reach), 1, MOST_ALONG) : 1;
+    return scale > 0 ? TRD_CLAMP(floor(fineness / scale), 1, MOST_ALONG) : 1;
 }
 
-/* The most bins per cutoff that make no more than `most` in all. */
-static double finest_bins(int axes, const double *reach, double most)
+/* The greatest fineness that makes no more than `most` bins in all. */
+static double finest_bins(int axes, const double *scale, double most)
 {
     double low = -400;
     double high = 400;
@@ -21,7 +21,7 @@ static double finest_bins(int axes, const double *reach, double most)
         const double middle = (low + high) / 2;
         double bins = 1;
         for (int axis = 0; axis < axes; axis++) {
-            bins *= bins_along(reach[axis], exp2(middle));
+            bins *= bins_along(scale[axis], exp2(middle));
         }
         *(bins <= most ? &low : &high) = middle;
     }
@@ -41,12 +41,18 @@ static double waste_of(int32_t bins, double reach)
     return (4 + uneven / (2 * TRD_COUNT(usual_slabs))) / bins + left_out / 8;
 }
 
-void trd_choose_bins(int axes, const double *reach, int64_t count, int32_t *bins)
+/* Where the particles are spread evenly, equal slabs are nearly the best, and need few bins. So an
+ * axis along which they crowd gets more of the bins. */
+void trd_choose_bins(int axes, const double *reach, const double *crowding, int64_t count, int32_t *bins)
 {
-    const double most = TRD_CLAMP((double)count * BINS_PER_PARTICLE, FEWEST_BINS, MOST_BINS);
-    const double per_cutoff = finest_bins(axes, reach, most);
+    double scale[TRD_AXES] = {0};
     for (int axis = 0; axis < axes; axis++) {
-        const int32_t finest = bins[axis] = (int32_t)bins_along(reach[axis], per_cutoff);
+        scale[axis] = reach[axis] / sqrt(crowding[axis]);
+    }
+    const double most = TRD_CLAMP((double)count * BINS_PER_PARTICLE, FEWEST_BINS, MOST_BINS);
+    const double fineness = finest_bins(axes, scale, most);
+    for (int axis = 0; axis < axes; axis++) {
+        const int32_t finest = bins[axis] = (int32_t)bins_along(scale[axis], fineness);
         for (int32_t fewer = finest - 1; fewer > finest / 2; fewer--) {
             if (waste_of(fewer, reach[axis]) < waste_of(bins[axis], reach[axis])) {
                 bins[axis] = fewer;

@@ -157,6 +157,28 @@ static toroid_status check_reach(const trd_domain *domain, const double *reach, 
                             images, MOST_IMAGES);
 }
 
+static void choose_bins(const trd_points *points, const double *reach, trd_domain *domain)
+{
+    enum { SLICES = 32 };
+    const int64_t count = points->rows->geometry.side[0];
+    int64_t held[TRD_AXES][SLICES] = {{0}};
+    double crowding[TRD_AXES];
+    for (int axis = 0; axis < TRD_AXES; axis++) {
+        domain->bins[axis] = SLICES;
+        crowding[axis] = 1;
+    }
+    for (int64_t at = 0; at < count; at++) {
+        point each = {0};
+        const bool exists = read_point(points, at, &each);
+        for (int axis = 0; axis < domain->axes && exists; axis++) {
+            const int32_t slice = trd_domain_bin(domain, axis, each.at[axis]);
+            const int64_t most = slice >= 0 ? ++held[axis][slice] : 0;
+            crowding[axis] = fmax(crowding[axis], (double)(most * SLICES) / (double)count);
+        }
+    }
+    trd_choose_bins(domain->axes, reach, crowding, count, domain->bins);
+}
+
 /* Gives the cutoff in bins too. */
 static toroid_status lay_out_bins(const trd_points *points, const toroid_options *options,
                                   trd_domain *domain, double *reach, toroid_error *error)
@@ -175,7 +197,7 @@ static toroid_status lay_out_bins(const trd_points *points, const toroid_options
     }
     TRD_TRY(check_reach(domain, reach, count, error));
     if (!trd_option_is_set(options, TRD_OPTION_BINS)) {
-        trd_choose_bins(domain->axes, reach, count, domain->bins);
+        choose_bins(points, reach, domain);
     }
     for (int axis = 0; axis < domain->axes; axis++) {
         /* A cutoff of a whole number of bins stays one, however the division rounds. */

@@ -157,9 +157,8 @@ static toroid_status write_commands(trd_export *job, toroid_error *error)
     trd_text_printf(out, "processors %d %d %d map ", tiling.along[0].slabs, tiling.along[1].slabs,
                     tiling.along[2].slabs);
     write_map(job, &tiling);
-    trd_text_put(out,
-                 "\n# Once it has its atoms. The cuts are fractions of the box, which the grid "
-                 "must span exactly:\n");
+    trd_text_printf(out, "\n# Once it has its atoms. The cuts are fractions of the box%s:\n",
+                    toroid_plan_has(job->plan, "problem.domain") ? "" : ", which the grid must span exactly");
     write_balance(job, &tiling);
     return TOROID_OK;
 }
