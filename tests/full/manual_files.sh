@@ -22,6 +22,12 @@ write_manual_files() {
     npy 180 360 'int(i / 90) * 4 + int(j / 90)' >owners.npy
     awk 'BEGIN { for (i = 1; i < 900; i++) print i * 7.31 % 100 "," i * 3.77 % 100 "," i * 1.13 % 50 }' \
         >atoms.csv
+    {
+        printf 'ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n899\nITEM: BOX BOUNDS pp pp pp\n'
+        printf '0 100\n0 100\n0 50\nITEM: ATOMS x y z\n'
+        tr , ' ' <atoms.csv
+    } >melt.dump
+    seq 32 >layers.txt
     awk 'BEGIN { print "%%MatrixMarket matrix coordinate pattern general\n40 40 200"
                  for (i = 0; i < 200; i++) print 1 + i % 40, 1 + (i * i + int(i / 40)) % 40 }' >matrix.mtx
     awk 'BEGIN { print "from,to,latency_seconds,bandwidth_bytes_per_second"
