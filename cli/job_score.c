@@ -21,7 +21,8 @@ static toroid_status read_owners(cli_call *call, const char *path)
 static toroid_status run(cli_call *call)
 {
     const char *owners = call->operands[1];
-    if ((owners == NULL) == (cli_option(call, "cuts") == NULL)) {
+    if ((owners == NULL) == (cli_option(call, "cuts") == NULL) &&
+        cli_option(call, "mask-table") == NULL) {
         return CLI_REFUSE(call, "give either a file of owners after the grid, or --cuts");
     }
     if (owners == NULL && cli_value(call, "owner-variable") != NULL) {
@@ -45,8 +46,9 @@ const cli_job cli_score_job = {
     .purpose = "the cost and the gap of a decomposition that you already have",
     .details = "OWNERS gives each cell's part, from 0: an array of the grid's shape (.npy, CSV\n"
                "or NetCDF), or a list with a line for each cell or each existing cell, as in a\n"
-               "METIS part file. Or give --cuts instead. The result is a plan like any other,\n"
-               "which verify, export and partition --from accept.",
+               "METIS part file. Or give --cuts instead, or --for mom6 and a --mask-table. The\n"
+               "result is a plan like any other, which verify, export and partition --from\n"
+               "accept.",
     .least_operands = 1,
     .most_operands = 2,
     .flags = flags,

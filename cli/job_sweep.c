@@ -111,6 +111,17 @@ static cli_words tenths(double value)
     return cli_number(round(10 * value) / 10);
 }
 
+/* The first row that costs no more than this one. */
+static int first_as_light(const toroid_plan *sweep, int row)
+{
+    const double cost = cli_real(sweep, "rows.%d.cost", row);
+    int first = 0;
+    while (first < row && !(cli_real(sweep, "rows.%d.cost", first) <= cost)) {
+        first++;
+    }
+    return first;
+}
+
 static cli_words remarks(const toroid_plan *sweep, int row)
 {
     cli_words name = {""};
@@ -122,6 +133,15 @@ static cli_words remarks(const toroid_plan *sweep, int row)
     const double used = cli_real(sweep, "rows.%d.parts_used", row);
     if (used < cli_real(sweep, "rows.%d.parts", row)) {
         cli_append(&words, ", %s used", cli_number(used).text);
+    }
+    const int earlier = toroid_plan_has(sweep, "options.for") ? first_as_light(sweep, row) : row;
+    if (earlier < row) {
+        cli_append(&words, "  (no faster than %s)",
+                   figure(sweep, earlier, "parts", cli_number).text);
+    }
+    const char *drawback = cli_text(sweep, "rows.%d.drawback", row);
+    if (*drawback != '\0') {
+        cli_append(&words, "  (%s)", drawback);
     }
     if (cli_real(sweep, "rows.%d.stopped", row) == 1) {
         cli_append(&words, "  (ended early)");
@@ -146,7 +166,7 @@ static void print_row(const toroid_plan *sweep, int row)
            optimal ? "none" : figure(sweep, row, "gap", cli_gap).text,
            figure(sweep, row, "speedup", tenths).text,
            figure(sweep, row, "efficiency", cli_percent).text,
-           figure(sweep, row, "equal_split_cost", cli_number).text, remarks(sweep, row).text);
+           figure(sweep, row, "baseline.cost", cli_number).text, remarks(sweep, row).text);
 }
 
 static cli_words parts_of_row(const toroid_plan *sweep, int row)
@@ -188,13 +208,23 @@ static bool has_grids(const toroid_plan *sweep)
     return found;
 }
 
+static bool has_own_choice(const toroid_plan *sweep)
+{
+    bool found = false;
+    for (int row = 0; row < cli_length(sweep, "rows"); row++) {
+        const char *name = cli_text(sweep, "rows.%d.baseline.name", row);
+        found |= *name != '\0' && strcmp(name, "the equal split") != 0;
+    }
+    return found;
+}
+
 static void summarise(const cli_call *call)
 {
     const toroid_plan *sweep = call->plan;
     cli_print_grid_problem(call);
     cli_line("Method", "%s", cli_text(sweep, "method"));
-    printf("\n" ROW_FORMAT, "Parts", "Cost", "Bound", "Gap", "Speedup", "Efficiency", "Equal split",
-           has_grids(sweep) ? "  Grid" : "");
+    printf("\n" ROW_FORMAT, "Parts", "Cost", "Bound", "Gap", "Speedup", "Efficiency",
+           has_own_choice(sweep) ? "Own choice" : "Equal split", has_grids(sweep) ? "  Grid" : "");
     for (int row = 0; row < cli_length(sweep, "rows"); row++) {
         print_row(sweep, row);
     }

@@ -259,7 +259,9 @@ static cli_words rivals(const toroid_plan *plan)
     const char *method = cli_text(plan, "method");
     const char *tiles = cli_text(plan, "options.tiles");
     cli_words words = {""};
-    if (toroid_plan_has(plan, "code")) {
+    if (toroid_plan_has(plan, "code.rivals")) {
+        cli_append(&words, "%s", cli_text(plan, "code.rivals"));
+    } else if (toroid_plan_has(plan, "code")) {
         cli_append(&words, "plan that %s can run", cli_text(plan, "code.name"));
     } else if (strcmp(method, "boxes") == 0) {
         cli_append(&words, "plan of boxes");

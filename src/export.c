@@ -28,6 +28,7 @@ static const form forms[] = {
     {"partition", "netcdf", ".nc", true, trd_read_exported_layout, trd_export_netcdf},
     {"partition", "metis", NULL, false, trd_read_exported_layout, trd_export_metis},
     {"partition", "picongpu", NULL, false, trd_read_exported_layout, trd_export_picongpu},
+    {"partition", "oceananigans", NULL, false, trd_read_exported_layout, trd_export_oceananigans},
     {"place", "rankfile", NULL, false, trd_read_launch, trd_export_rankfile},
     {"place", "slurm", NULL, false, trd_read_launch, trd_export_slurm},
     {"place", "hydra", NULL, false, trd_read_launch, trd_export_hydra},

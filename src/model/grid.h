@@ -21,6 +21,15 @@ typedef struct trd_entries {
     double *value; /* NULL unless the reader was asked for them, and the file has some */
 } trd_entries;
 
+/* The boundaries that NEMO's domain_cfg states. */
+typedef struct trd_stated_ends {
+    bool stated;
+    bool by_jperio; /* as up to NEMO 4.0, whose files hold ghost cells */
+    bool periodic_y;
+    bool periodic_x;
+    char fold; /* 'T', 'F' or 0 */
+} trd_stated_ends;
+
 /* What the reader learnt, for the summary, the picture and the plan. Texts are NULL if unknown. */
 typedef struct trd_source {
     const char *path;        /* as the user wrote it, or the topology */
@@ -36,6 +45,7 @@ typedef struct trd_source {
     bool positive_down;                  /* the values are depths, which are above 0 at sea */
     bool has_domain;                     /* the file states the ends of each axis */
     double domain[2 * TRD_AXES];
+    trd_stated_ends ends;
     uint64_t read_with[TRD_OPTION_COUNT]; /* see reading.h */
 } trd_source;
 
@@ -57,7 +67,7 @@ struct toroid_grid {
     const toroid_grid *phases[TRD_MOST_PHASES - 1]; /* the weights of those */
     toroid_grid *owned_phases[TRD_MOST_PHASES - 1];
     struct trd_adjacency *adjacency; /* NULL unless it is a graph */
-    trd_particles *particles; /* NULL unless they were counted with the option "cutoff" */
+    trd_particles *particles;        /* NULL unless they were counted with the option "cutoff" */
     trd_source source;
 };
 

@@ -162,7 +162,7 @@ toroid_status trd_solve_partition(const trd_request *request, const trd_layout *
         trd_prefix_message(error, "a fault in toroid, please report it");
     }
     TRD_TRY(status);
-    TRD_TRY(trd_cost_own_choice(request, &outcome->own_choice, error));
+    TRD_TRY(trd_cost_baseline(request, outcome->equal_split.fits, &outcome->baseline, error));
     return trd_settle_bound(outcome, error);
 }
 
@@ -170,6 +170,7 @@ toroid_status trd_solve_for_parts(trd_request *request, int64_t parts,
                                   const toroid_options *options, trd_run *run, trd_pool *pool,
                                   trd_outcome *outcome, toroid_error *error)
 {
+    TRD_TRY(parts == 0 ? trd_fewest_ranks(&request->problem, options, &parts, error) : TOROID_OK);
     toroid_status status = trd_request_complete(request, parts, options, error);
     if (status == TOROID_OK) {
         status = trd_solve_partition(request, NULL, run, pool, outcome, error);
@@ -185,8 +186,8 @@ toroid_status trd_outcome_of_layout(trd_request *request, trd_run *run, trd_pool
         request->may_be_empty |= outcome->loads.parts[part].cells == 0;
     }
     TRD_TRY(check_plan(request, outcome, pool, error));
-    TRD_TRY(trd_cost_own_choice(request, &outcome->own_choice, error));
     const trd_layout *earlier = outcome->rebalanced ? &outcome->layout : NULL;
     TRD_TRY(with_sums(request, earlier, false, run, pool, outcome, error));
+    TRD_TRY(trd_cost_baseline(request, outcome->equal_split.fits, &outcome->baseline, error));
     return trd_settle_bound(outcome, error);
 }

@@ -13,7 +13,7 @@ typedef struct trd_outcome {
     double cost_by_sums; /* what the search took the cost to be; only for an assertion */
     trd_bound bound;
     trd_equal_split equal_split;
-    trd_baseline own_choice;
+    trd_baseline baseline;
     double knapsack_cost; /* of a list of boxes */
     int64_t nodes;
     bool stopped;

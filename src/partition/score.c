@@ -151,9 +151,12 @@ static toroid_status score(const toroid_grid *grid, const toroid_grid *owners,
                            toroid_error *error)
 {
     const char *cuts = trd_option_text(options, TRD_OPTION_CUTS);
-    if ((owners == NULL) == (cuts == NULL)) {
-        return TRD_REFUSE(error, "give the decomposition to score either as owners or as --cuts");
+    const char *table = trd_option_text(options, TRD_OPTION_MASK_TABLE);
+    if ((owners != NULL) + (cuts != NULL) + (table != NULL) != 1) {
+        return TRD_REFUSE(error, "give the decomposition to score either as owners or as --cuts, "
+                                 "or else as a --mask-table");
     }
+    const trd_code *code = trd_code_of(options);
     trd_run run;
     trd_request request;
     trd_outcome outcome = {.scored = true};
@@ -161,14 +164,16 @@ static toroid_status score(const toroid_grid *grid, const toroid_grid *owners,
     trd_run_start(&run, options);
     run.exact = false;
     TRD_TRY(trd_problem_of_job(grid, options, &run, &request.problem, error));
-    TRD_TRY(owners != NULL ? read_owners(problem, owners, pool, &outcome.layout, error)
-                           : read_cuts(&problem->geometry, cuts, pool, &outcome.layout, error));
+    TRD_TRY(owners != NULL  ? read_owners(problem, owners, pool, &outcome.layout, error)
+            : table != NULL ? code->read_layout(problem, options, pool, &outcome.layout, error)
+                            : read_cuts(&problem->geometry, cuts, pool, &outcome.layout, error));
     TRD_TRY(name_class(&outcome.layout, problem->geometry.axes, options, error));
     TRD_TRY(trd_apply_code(grid, options, error));
     TRD_TRY(trd_request_complete(&request, outcome.layout.parts, options, error));
     TRD_TRY(trd_outcome_of_layout(&request, &run, pool, &outcome, error));
     TRD_TRY(trd_plan_of_outcome(&request, &outcome, plan, error));
     trd_note_input(*plan, owners != NULL ? owners->source.path : NULL);
+    trd_note_input(*plan, trd_option_text(options, TRD_OPTION_MASK_TABLE));
     return trd_plan_finish(plan, TOROID_OK, error);
 }
 

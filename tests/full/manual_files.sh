@@ -19,6 +19,11 @@ write_manual_files() {
     npy 48 64 '1 + (i * j + i) % 9' >weights.npy
     npy 48 64 '(i - 20) ^ 2 + (j - 30) ^ 2 > 200' >mask.npy
     npy 48 64 '(i > 9 || j > 20) * (1 + i % 7)' >depths.npy
+    ln -s mask.npy domain_cfg.nc
+    ln -s depths.npy topog.nc
+    head -c $((40 * 90 * 4)) /dev/zero | tr '\0' '\300' >bathymetry.bin
+    head -c $((4096 * 4)) /dev/zero | tr '\0' '\100' >depth.a
+    printf "64 'idm   '\n48 'jdm   '\n" >regional.grid.b
     npy 180 360 'int(i / 90) * 4 + int(j / 90)' >owners.npy
     awk 'BEGIN { for (i = 1; i < 900; i++) print i * 7.31 % 100 "," i * 3.77 % 100 "," i * 1.13 % 50 }' \
         >atoms.csv

@@ -127,6 +127,24 @@ TEST(so_do_ghosts_and_land_across_a_fold)
     }
 }
 
+TEST(so_do_the_ocean_codes)
+{
+    static const char *const codes[] = {"nemo fold=T", "mom6 fold=F", "mitgcm cells=above:0",
+                                        "hycom"};
+    static const int64_t sides[] = {12, 12};
+    int32_t values[12 * 12];
+    for (int at = 0; at < TRD_COUNT(values); at++) {
+        values[at] = at >= 5 * 12;
+    }
+    for (int at = 0; at < TRD_COUNT(codes); at++) {
+        inputs in = {.options = options_of("effort=fast for=%s", codes[at])};
+        assert_ok(toroid_grid_borrow(values, TOROID_INT32, 2, sides, NULL, &in.grid, &error));
+        fail_in_turn(PARTITION, &in);
+        toroid_options_free(in.options);
+        toroid_grid_free(in.grid);
+    }
+}
+
 TEST(so_does_branch_and_bound)
 {
     static const int64_t sides[] = {7, 8};
@@ -152,6 +170,7 @@ int main(void)
         cmocka_unit_test(so_do_the_searches_for_phases_unequal_caps_and_ghosts),
         cmocka_unit_test(so_do_the_bounds_and_searches_for_constraints),
         cmocka_unit_test(so_do_ghosts_and_land_across_a_fold),
+        cmocka_unit_test(so_do_the_ocean_codes),
         cmocka_unit_test(so_does_branch_and_bound)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,11 +3,13 @@
 #include <string.h>
 
 #include "io/grid/companions.h"
+#include "io/grid/crop.h"
 #include "io/grid/grid_file.h"
 #include "io/grid/lammps.h"
 #include "io/grid/npy.h"
 #include "io/grid/npz.h"
 #include "io/grid/points.h"
+#include "io/grid/raw.h"
 #include "io/source.h"
 #include "io/text/words.h"
 #include "model/reading.h"
@@ -35,6 +37,7 @@ static toroid_status complete(toroid_grid *grid, const char *source, trd_input *
     grid->source.path = trd_pool_text(&grid->pool, source);
     TRD_TRY(trd_pool_check(&grid->pool, "the grid", error));
     TRD_TRY(trd_read_companions(grid, netcdf, options, error));
+    TRD_TRY(trd_crop_as_asked(grid, options, error));
     trd_note_reading(grid, options, TRD_OPTION_MASK);
     trd_note_reading(grid, options, TRD_OPTION_VERTEX_WEIGHTS);
     trd_note_reading(grid, options, TRD_OPTION_POSITIONS);
@@ -67,19 +70,25 @@ static toroid_status count_rows(bool of_text, const toroid_options *options, tor
     return status;
 }
 
-static toroid_status read_file(const char *path, const toroid_options *options, trd_input *input,
-                               toroid_grid **grid, toroid_error *error)
+static toroid_status read_file(const char *path, const toroid_options *options,
+                               const trd_file_habits *habits, trd_input *input, toroid_grid **grid,
+                               toroid_error *error)
 {
     TRD_TRY(trd_input_open(path, input, error));
     if (wants_lammps(input, options)) {
         TRD_TRY(trd_lammps_read(input, options, grid, error));
         return complete(*grid, path, NULL, options, error);
     }
+    if (trd_option_is_set(options, TRD_OPTION_RAW_SHAPE) && !trd_is_netcdf(input) &&
+        !trd_is_npy(input)) {
+        TRD_TRY(trd_raw_read(input, options, habits, grid, error));
+        return complete(*grid, path, NULL, options, error);
+    }
     trd_input *netcdf = trd_is_netcdf(input) ? input : NULL;
     const bool of_variables = netcdf != NULL || trd_is_npz(input);
     const bool of_text = !of_variables && !trd_is_npy(input);
     const trd_netcdf_request request = {trd_option_text(options, TRD_OPTION_VARIABLE),
-                                        .options = options};
+                                        .options = options, .usual = habits->variables};
     TRD_TRY(trd_grid_file_read(input, &request, grid, error));
     TRD_TRY(trd_pool_check(&(*grid)->pool, "the grid", error));
     if (trd_lists_points(options) && (*grid)->adjacency == NULL) {
@@ -101,12 +110,19 @@ static toroid_status read_file(const char *path, const toroid_options *options, 
 toroid_status trd_grid_read(const char *source, const toroid_options *options, toroid_grid **grid,
                             toroid_error *error)
 {
+    return trd_grid_read_with(source, options, &(trd_file_habits){0}, grid, error);
+}
+
+toroid_status trd_grid_read_with(const char *source, const toroid_options *options,
+                                 const trd_file_habits *habits, toroid_grid **grid,
+                                 toroid_error *error)
+{
     if (trd_names_topology(source)) {
         TRD_TRY(read_topology(source, grid, error));
         return complete(*grid, source, NULL, options, error);
     }
     trd_input input;
-    const toroid_status status = read_file(source, options, &input, grid, error);
+    const toroid_status status = read_file(source, options, habits, &input, grid, error);
     trd_input_close(&input, status, error);
     return status;
 }

@@ -26,7 +26,7 @@ static inline void reverse_each(char *data, int64_t count, int size)
     }
 }
 
-TRD_VECTORISED static void swap_bytes(char *data, int64_t count, int size)
+TRD_VECTORISED static void swap_each(char *data, int64_t count, int size)
 {
     if (size == 2) {
         reverse_each(data, count, 2);
@@ -37,6 +37,11 @@ TRD_VECTORISED static void swap_bytes(char *data, int64_t count, int size)
     } else {
         reverse_each(data, count, size);
     }
+}
+
+void trd_swap_bytes(char *data, int64_t count, int size)
+{
+    swap_each(data, count, size);
 }
 
 /* NumPy takes any byte but 0 for true. */
@@ -86,7 +91,7 @@ static toroid_status use_elements(toroid_grid *grid, char *data, const trd_npy_h
 {
     const int size = header->size;
     if (header->swapped) {
-        swap_bytes(data, grid->geometry.cells, size);
+        trd_swap_bytes(data, grid->geometry.cells, size);
     }
     if (header->kind == 'f' && (size == 2 || size == 16)) {
         trd_describe(grid, "NumPy array (float%d)", 8 * size);

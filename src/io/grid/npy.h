@@ -14,4 +14,7 @@ toroid_status trd_npy_read(trd_input *input, toroid_grid **grid, toroid_error *e
 toroid_status trd_npy_write_int32(const char *path, const trd_geometry *geometry,
                                   const int32_t *values, toroid_error *error);
 
+/* Reverses the bytes of each of `count` elements. */
+void trd_swap_bytes(char *data, int64_t count, int size);
+
 #endif

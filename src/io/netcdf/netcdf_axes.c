@@ -145,4 +145,43 @@ void trd_nc_describe_axis(const trd_nc_file *file, const trd_nc_dimension *dimen
     }
 }
 
+/* -1 if the file has no such single number. */
+static double read_jperio(const trd_nc_file *file)
+{
+    for (const trd_nc_variable *each = file->variables; each < file->variables + file->count;
+         each++) {
+        bool single = strcmp(each->path, "jperio") == 0;
+        for (int axis = 0; axis < each->rank; axis++) {
+            single &= each->dimension[axis].length == 1;
+        }
+        double value = 0;
+        if (single && file->nc.nc_get_var_double(each->group, each->id, &value) == NC_NOERR) {
+            return value;
+        }
+    }
+    return -1;
+}
+
+trd_stated_ends trd_nc_stated_ends(const trd_nc_file *file)
+{
+    const trd_nc_variable global = {.group = file->root, .id = NC_GLOBAL};
+    if (trd_nc_attribute_type(file, &global, "NFold") != NC_NAT) {
+        const char *pivot = trd_nc_text(file, &global, "NFtype");
+        const bool folds = number_or(file, &global, "NFold", 0) == 1;
+        return (trd_stated_ends){.stated = !folds || *pivot == 'T' || *pivot == 'F',
+                                 .periodic_y = number_or(file, &global, "Jperio", 0) == 1,
+                                 .periodic_x = number_or(file, &global, "Iperio", 0) == 1,
+                                 .fold = (char)(folds ? *pivot : 0)};
+    }
+    const double kind = read_jperio(file);
+    const bool stated = kind >= 0 && kind <= 7;
+    return (trd_stated_ends){.stated = stated,
+                             .by_jperio = stated,
+                             .periodic_y = kind == 2 || kind == 7,
+                             .periodic_x = kind == 1 || kind == 4 || kind == 6 || kind == 7,
+                             .fold = (char)(kind == 3 || kind == 4   ? 'T'
+                                            : kind == 5 || kind == 6 ? 'F'
+                                                                     : 0)};
+}
+
 #endif

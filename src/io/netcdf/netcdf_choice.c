@@ -114,10 +114,24 @@ static int rank_variables(const trd_nc_file *file, const trd_netcdf_request *req
     return best;
 }
 
+static const char *first_present(const trd_nc_file *file, const char *choices)
+{
+    const char *first = NULL;
+    for (int64_t at = 0; at < file->count && choices != NULL; at++) {
+        const char *path = file->variables[at].path;
+        const int place = trd_choice_index(choices, path);
+        if (place >= 0 && (first == NULL || place < trd_choice_index(choices, first))) {
+            first = path;
+        }
+    }
+    return first;
+}
+
 toroid_status trd_nc_choose(const trd_nc_file *file, const trd_netcdf_request *request,
                             const trd_nc_variable **variable, toroid_error *error)
 {
-    const char *wanted = request->variable;
+    const char *wanted =
+        request->variable != NULL ? request->variable : first_present(file, request->usual);
     uint8_t *merit = TRD_NEW(file->pool, file->count, uint8_t);
     TRD_TRY(trd_pool_check(file->pool, "the list of variables", error));
     int best = rank_variables(file, request, wanted, merit, variable);

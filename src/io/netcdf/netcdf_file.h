@@ -70,6 +70,9 @@ bool trd_nc_has_records(const trd_nc_file *file, const trd_nc_variable *variable
 void trd_nc_describe_axis(const trd_nc_file *file, const trd_nc_dimension *dimension,
                           toroid_grid *grid, int axis);
 
+/* What NEMO's global attributes say, or else its variable jperio. */
+trd_stated_ends trd_nc_stated_ends(const trd_nc_file *file);
+
 /* In netcdf_choice.c. `*variable` is NULL where an optional one is missing. */
 toroid_status trd_nc_choose(const trd_nc_file *file, const trd_netcdf_request *request,
                             const trd_nc_variable **variable, toroid_error *error);

@@ -382,6 +382,7 @@ static toroid_status read_variable(const trd_nc_file *file, const trd_nc_variabl
     }
     TRD_TRY(find_missing(file, variable, grid, row, error));
     TRD_TRY(unpack(file, variable, grid, data, row, error));
+    grid->source.ends = trd_nc_stated_ends(file);
     grid->source.positive_down = holds_depths(file, variable, grid);
     return trd_pool_check(file->pool, "its attributes", error);
 }

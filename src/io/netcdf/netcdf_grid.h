@@ -9,6 +9,7 @@
 typedef struct trd_netcdf_request {
     const char *variable;          /* NULL for the only one that could be the grid */
     const toroid_options *options; /* for "time", and the variables that others name */
+    const char *usual; /* without a variable, the first of these, separated by "|", that is there */
     bool companion;    /* a mask or edge weights, which need not have the grid's time steps */
     bool optional;     /* if there is no such variable, succeed without a grid */
     bool entry_values; /* keep the values of a sparse matrix */

@@ -102,7 +102,8 @@ static bool applies(const bound_row *row, const trd_search *search)
     const trd_request *request = search->request;
     const bool hurried =
         search->run->effort == TRD_FAST && request->problem.geometry.cells > 1 << 20;
-    return (request->features & ~row->holds_with) == 0 && !(row->costly && hurried);
+    return (request->features & ~row->holds_with) == 0 &&
+           !(row->costly && (hurried || request->method->exhaustive));
 }
 
 toroid_status trd_direct_bounds(trd_search *search, trd_bound_stage stage, toroid_error *error)

@@ -5,15 +5,16 @@
 #include "partition/problem/request.h"
 
 typedef struct trd_baseline {
-    const char *name; /* NULL where no code makes a choice of its own */
+    const char *name; /* NULL for the equal split */
     double cost;
     bool has_grid;
     int32_t slabs[TRD_AXES];
 } trd_baseline;
 
-/* The own choice of the code that the option "for" or "tiles" names, at the request's cost. For a
- * list of boxes it is AMReX's, and for any other graph the equal split. */
-toroid_status trd_cost_own_choice(const trd_request *request, trd_baseline *baseline,
-                                  toroid_error *error);
+/* The own choice of the code that the option "for" or "tiles" names, at the request's cost. Without
+ * one the baseline is the equal split, or equal boxes where no process grid fits. For a list of
+ * boxes it is AMReX's, and for any other graph equal runs of vertices. */
+toroid_status trd_cost_baseline(const trd_request *request, bool has_equal_split,
+                                trd_baseline *baseline, toroid_error *error);
 
 #endif

@@ -54,12 +54,10 @@ static toroid_status apply_presets(const trd_code *code, toroid_options *own,
 static toroid_status check_features(const trd_code *code, const toroid_options *options,
                                     toroid_error *error)
 {
-    const trd_features offered =
-        code->method != NULL ? code->method->supports | TRD_PHASES : ~(trd_features)0;
     for (int at = 0; trd_feature_at(at) != NULL; at++) {
         const trd_feature *feature = trd_feature_at(at);
         if (feature->option != TRD_NO_OPTION && trd_option_is_set(options, feature->option) &&
-            (trd_features_of_options(options) & feature->bit & (code->refuses | ~offered))) {
+            (trd_features_of_options(options) & feature->bit & code->refuses)) {
             return TRD_REFUSE(error, "--%s cannot go with --for %s",
                               trd_option_of(feature->option)->name, code->name);
         }
@@ -165,6 +163,44 @@ static void name_nearest(const trd_code *code, int64_t parts, int64_t below, int
                     parts, parts == 1 ? "" : "s", code->count_rule, nearest);
 }
 
+/* The nearest counts to `parts` that the code can run, from 1 to `most`; 0 where there is none. */
+static toroid_status find_nearest(const trd_problem *problem, const toroid_options *options,
+                                  int64_t parts, int64_t most, int64_t nearest[2],
+                                  toroid_error *error)
+{
+    trd_pool pool = {0};
+    most = TRD_MIN(most, TRD_MOST_PARTS);
+    bool *usable = TRD_NEW(&pool, most + 1, bool);
+    toroid_status status = trd_pool_check(&pool, "the counts of ranks", error);
+    if (status == TOROID_OK) {
+        status = trd_code_of(options)->mark_counts(problem, options, (int32_t)most, usable, &pool,
+                                                   error);
+    }
+    if (status == TOROID_OK) {
+        nearest[0] = nearest_usable(usable, most, parts, -1);
+        nearest[1] = nearest_usable(usable, most, parts, 1);
+    }
+    trd_pool_free(&pool);
+    return status;
+}
+
+toroid_status trd_fewest_ranks(const trd_problem *problem, const toroid_options *options,
+                               int64_t *parts, toroid_error *error)
+{
+    const trd_code *code = trd_code_of(options);
+    const trd_list grid = trd_option_list(options, TRD_OPTION_GRID);
+    if (code == NULL || code->tile_rules == NULL || grid.count != 2) {
+        return TOROID_OK;
+    }
+    int64_t nearest[2] = {0};
+    TRD_TRY(find_nearest(problem, options, 1, (int64_t)(grid.values[0] * grid.values[1]), nearest,
+                         error));
+    *parts = nearest[1];
+    return *parts > 0 ? TOROID_OK
+                      : TRD_REFUSE(error, "%s cannot run --grid %.0fx%.0f here, since %s",
+                                   code->title, grid.values[0], grid.values[1], code->count_rule);
+}
+
 toroid_status trd_explain_count(toroid_status status, const trd_problem *problem,
                                 const toroid_options *options, int64_t parts, toroid_error *error)
 {
@@ -173,18 +209,12 @@ toroid_status trd_explain_count(toroid_status status, const trd_problem *problem
         parts > TRD_MOST_PARTS) {
         return status;
     }
-    const int32_t most = (int32_t)TRD_MIN(2 * parts + 1024, TRD_MOST_PARTS);
-    trd_pool pool = {0};
+    int64_t nearest[2] = {0};
     toroid_error fault = {""};
-    bool *usable = TRD_NEW(&pool, most + 1, bool);
-    toroid_status marked = trd_pool_check(&pool, "the counts of ranks", &fault);
-    if (marked == TOROID_OK) {
-        marked = code->mark_counts(problem, options, most, usable, &pool, &fault);
+    const toroid_status found =
+        find_nearest(problem, options, parts, 2 * parts + 1024, nearest, &fault);
+    if (found == TOROID_OK && nearest[0] != parts) {
+        name_nearest(code, parts, nearest[0], nearest[1], error);
     }
-    if (marked == TOROID_OK && !usable[parts]) {
-        name_nearest(code, parts, nearest_usable(usable, most, parts, -1),
-                     nearest_usable(usable, most, parts, 1), error);
-    }
-    trd_pool_free(&pool);
-    return marked == TOROID_NO_MEMORY ? TRD_FAIL(error, marked, "%s", fault.message) : status;
+    return found == TOROID_NO_MEMORY ? TRD_FAIL(error, found, "%s", fault.message) : status;
 }

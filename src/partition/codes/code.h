@@ -18,6 +18,8 @@ typedef struct trd_preset {
 typedef struct trd_code {
     const char *name;  /* a choice of the option "for" */
     const char *title; /* for messages, such as "NEMO" */
+    /* What the bound covers, in the singular, if that is less than all that the code can run. */
+    const char *rivals;
 
     const trd_preset *presets; /* they apply before the grid is read; may be NULL */
     trd_features refuses;      /* those that options ask for, and the code cannot run */
@@ -25,6 +27,7 @@ typedef struct trd_code {
      * of the method in the presets, and stands in for it. */
     const trd_method *method;
     trd_tile_rule tiles; /* the rule of the option "tiles" that is this code's own, if any */
+    const struct trd_tile_rules *tile_rules; /* for the method of tiles.h */
 
     /* Reads the code's own files, in place of trd_grid_read. The caller frees `*grid` even after a
      * failure. */
@@ -33,6 +36,10 @@ typedef struct trd_code {
 
     /* Adds the presets that depend on the grid, and refuses a grid that is not for this code. */
     toroid_status (*adapt)(const toroid_grid *grid, toroid_options *options, toroid_error *error);
+
+    /* For "score": the layout in the code's own file, which an option names. */
+    toroid_status (*read_layout)(const trd_problem *problem, const toroid_options *options,
+                                 trd_pool *pool, trd_layout *layout, toroid_error *error);
 
     /* The layout that the code would make by itself. Leaves layout->parts at 0 if it has none. */
     toroid_status (*own_choice)(const trd_request *request, trd_pool *pool, trd_layout *layout,
@@ -77,6 +84,11 @@ toroid_status trd_apply_code(const toroid_grid *grid, toroid_options *options, t
 /* The same on a copy, which the caller frees even after a failure. */
 toroid_status trd_options_for_code(const toroid_grid *grid, const toroid_options *options,
                                    toroid_options **copy, toroid_error *error);
+
+/* Where a process grid is given and land is dropped, the fewest ranks that the code can run it on.
+ * Otherwise `*parts` stays as it is. */
+toroid_status trd_fewest_ranks(const trd_problem *problem, const toroid_options *options,
+                               int64_t *parts, toroid_error *error);
 
 /* Returns `status`. If that is a refusal, and the code cannot run on `parts` ranks, the message
  * comes to say so, with the nearest counts that work. */

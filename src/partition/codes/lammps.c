@@ -166,7 +166,7 @@ static toroid_status write_commands(trd_export *job, toroid_error *error)
 static void advise(const trd_request *request, const trd_outcome *outcome, trd_text *advice)
 {
     (void)request;
-    const trd_baseline *own = &outcome->own_choice;
+    const trd_baseline *own = &outcome->baseline;
     if (own->name != NULL && own->cost < outcome->loads.cost) {
         trd_text_printf(advice, "\"balance 1.0 shift xyz %d 1.0\" does better here; or else ",
                         SHIFT_STEPS);

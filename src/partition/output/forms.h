@@ -17,7 +17,6 @@ toroid_status trd_export_exchanges(trd_export *job, toroid_error *error);
 toroid_status trd_export_netcdf(trd_export *job, toroid_error *error);
 toroid_status trd_export_metis(trd_export *job, toroid_error *error);
 toroid_status trd_export_picongpu(trd_export *job, toroid_error *error);
-toroid_status trd_export_mask_table(trd_export *job, toroid_error *error);
-toroid_status trd_export_nemo(trd_export *job, toroid_error *error);
+toroid_status trd_export_oceananigans(trd_export *job, toroid_error *error);
 
 #endif

@@ -203,7 +203,7 @@ static void put_moves(trd_field *root, const trd_moves *moves)
 
 void trd_put_baseline(trd_field *parent, const trd_request *request, const trd_outcome *outcome)
 {
-    const trd_baseline *own = &outcome->own_choice;
+    const trd_baseline *own = &outcome->baseline;
     const trd_equal_split *equal = &outcome->equal_split;
     if (own->name == NULL && !equal->fits) {
         return;
@@ -232,6 +232,9 @@ static void put_code(trd_field *root, const trd_code *code, const trd_request *r
     trd_field *record = trd_put_record(root, "code");
     trd_text advice = {.pool = &root->plan->pool};
     trd_put_text(record, "name", code->title);
+    if (code->rivals != NULL) {
+        trd_put_text(record, "rivals", code->rivals);
+    }
     trd_put_text(record, "form", code->form);
     if (code->file != NULL) {
         trd_put_text(record, "file", code->file);

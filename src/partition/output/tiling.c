@@ -270,8 +270,11 @@ static bool ranks_are_parts(const trd_code_tiling *tiling, const trd_target *tar
 {
     int32_t rank = 0;
     for (int32_t at = 0; at < tiles; at++) {
+        const int32_t rows = tiling->along[1].slabs;
+        const int32_t index =
+            target->y_fastest ? at % rows * tiling->along[0].slabs + at / rows : at;
         const int32_t part =
-            target->any_rank_order ? part_at(tiling, at) : trd_code_tiling_part(tiling, at);
+            target->any_rank_order ? part_at(tiling, at) : trd_code_tiling_part(tiling, index);
         if (part != TRD_NO_PART && part != rank++) {
             return false;
         }
@@ -312,8 +315,9 @@ toroid_status trd_code_tiling_make(const trd_export *job, const trd_target *targ
         return TRD_REFUSE(error,
                           "%s numbers its ranks in another order than the plan's parts, so the "
                           "%s would go to the wrong tiles; partition with --grid, and with x "
-                          "as the last axis",
-                          target->name, speeds_differ ? "speeds" : "caps");
+                          "as the %s axis",
+                          target->name, speeds_differ ? "speeds" : "caps",
+                          target->y_fastest ? "first" : "last");
     }
     return TOROID_OK;
 }

@@ -12,6 +12,7 @@ typedef struct trd_target {
     bool drops_tiles;
     bool leaves_no_gap;  /* it calls two axes x and y, even if they are x and z */
     bool any_rank_order; /* it can be told how to number its ranks; otherwise x is fastest */
+    bool y_fastest;      /* or y is, of x and y */
 } trd_target;
 
 typedef struct trd_direction {

@@ -14,6 +14,7 @@ typedef struct trd_method {
     trd_layout_kind kind;
     bool covers_grid; /* holes are in parts too, so a part may hold holes alone */
     bool distributed; /* libtoroid_mpi can run it */
+    bool exhaustive;  /* its search tries every plan, so the costly direct bounds are left out */
 
     trd_features supports; /* any other is refused, but for phases: see methods/blends.h */
     trd_features proves;   /* with any other, its search raises no bound, and "exact" is refused */

@@ -12,7 +12,7 @@ toroid_status trd_search_boxes(trd_search *search, toroid_error *error);
 
 static inline bool trd_wants_jagged(const trd_request *request)
 {
-    return request->method == &trd_jagged_method;
+    return request->method->kind == TRD_BY_BOXES && request->method->covers_grid;
 }
 
 /* The lattice's axis that "strips" names. -1 if it names none, or one that stays whole, which any
