@@ -29,6 +29,7 @@ typedef struct bench_settings {
 
 /* Each prints its tables, and returns the number of runs that failed. */
 int bench_peers(const bench_settings *settings);
+int bench_meshes(const bench_settings *settings);
 int bench_scale(const bench_settings *settings);
 int bench_ghosts(const bench_settings *settings);
 int bench_particles(const bench_settings *settings);

@@ -11,6 +11,7 @@ static const char usage[] =
     "Usage: toroid-bench [SECTION...] [OPTION...]\n"
     "\n"
     "  peers      METIS, Scotch and Zoltan RCB beside toroid (the default)\n"
+    "  meshes     generated meshes beside METIS and Scotch, and ten million vertices\n"
     "  scale      a large grid, a large matrix, growth with the cells, and two threads\n"
     "  ghosts     time and memory with a stencil and a land weight, beside plain edges\n"
     "  particles  time and memory from a LAMMPS dump of 10^7 atoms to a plan\n"
@@ -31,11 +32,11 @@ static const char usage[] =
 static const struct {
     const char *name;
     int (*run)(const bench_settings *settings);
-} sections[] = {{"peers", bench_peers},         {"scale", bench_scale},
-                {"bounds", bench_bounds},       {"place", bench_place},
-                {"tile", bench_tile},           {"decycle", bench_decycle},
-                {"simulated", bench_simulated}, {"spread", bench_spread},
-                {"ghosts", bench_ghosts},       {"particles", bench_particles}};
+} sections[] = {
+    {"peers", bench_peers},         {"scale", bench_scale},   {"bounds", bench_bounds},
+    {"place", bench_place},         {"tile", bench_tile},     {"decycle", bench_decycle},
+    {"simulated", bench_simulated}, {"spread", bench_spread}, {"ghosts", bench_ghosts},
+    {"particles", bench_particles}, {"meshes", bench_meshes}};
 
 void give_up(const char *format, ...)
 {

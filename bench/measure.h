@@ -17,6 +17,7 @@ typedef struct result {
     double bound;
     double baseline;
     double nodes;
+    double cut; /* the edges between parts, where a section counts them */
     bool failed;
     bool optimal;
     bool sparse;

@@ -239,7 +239,7 @@ def grid_and_options(
     time = given.pop("time", None) if timed else None
     no_cut = given.pop("no_cut", None) if job != "score" else None
     graph = as_graph(source, given.get("format"))
-    in_memory = ("format", "vertex_weights", "positions") if graph is not None else ()
+    in_memory = ("vertex_weights", "positions") if graph is not None else ()
     of_graph = {keyword: given.pop(keyword, None) for keyword in in_memory}
     options = new_options(job, given)
     if graph is not None:

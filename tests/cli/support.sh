@@ -69,3 +69,13 @@ hill() {
             }
     }'
 }
+
+# lattice ROWS COLUMNS: prints the graph of such a grid, in METIS's format.
+lattice() {
+    awk -v rows="$1" -v columns="$2" 'BEGIN {
+        print rows * columns, 2 * rows * columns - rows - columns
+        for (v = 1; v <= rows * columns; v++)
+            print (v > columns ? v - columns : ""), ((v - 1) % columns ? v - 1 : ""),
+                (v % columns ? v + 1 : ""), (v + columns <= rows * columns ? v + columns : "")
+    }'
+}

@@ -9,6 +9,7 @@ program test_jobs
   call a_fold_closes_the_second_axis()
   call each_phase_has_its_own_loads()
   call particles_have_weights_and_ghosts()
+  call a_mesh_is_numbered_from_its_first_start()
   call a_strict_check_needs_the_bound()
   call every_kind_of_array_is_read()
   call three_axes_have_owners_and_holes()
@@ -109,6 +110,26 @@ contains
     call toroid_add_phase(grid, toroid_grid([1, 2, 3]))
     call toroid_partition(grid, 2, plan, options, error)
     call check(error%status == toroid_bad_input, 'a phase of another shape')
+  end subroutine
+
+  subroutine a_mesh_is_numbered_from_its_first_start()
+    integer, parameter :: starts(*) = [1, 2, 4, 6, 7], neighbours(*) = [2, 1, 3, 2, 4, 3]
+    type(toroid_plan) :: plan, later
+    type(toroid_options) :: options
+    type(toroid_error) :: error
+    call options%set('halo', 1.0_dp)
+    call toroid_partition(toroid_mesh(starts, neighbours), 2, plan, options)
+    call check(nint(plan%cost()) == 3, 'a path of four, cut in the middle')
+    call plan%verify(toroid_mesh(int(starts - 1, int64), int(neighbours - 1, int64)))
+    call toroid_rebalance(toroid_mesh(starts, neighbours, [9.0_dp, 1.0_dp, 1.0_dp, 1.0_dp], &
+      real([2, 2, 5, 5, 1, 1], dp)), plan, later)
+    call check(nint(later%cost()) == 11, 'the heavy vertex alone, with its edge')
+    call plan%free()
+    call later%free()
+    call toroid_partition(toroid_mesh(starts, neighbours(:5)), 2, plan, options, error)
+    call check_refusal(error, 'beyond its neighbours')
+    call toroid_partition(toroid_mesh(starts, neighbours, [1.0_dp]), 2, plan, options, error)
+    call check_refusal(error, 'one weight for each vertex')
   end subroutine
 
   subroutine a_strict_check_needs_the_bound()

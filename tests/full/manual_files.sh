@@ -16,6 +16,9 @@ write_manual_files() {
     ln -s examples/ocean.nc depth.nc
     ln -s examples/ocean.nc tomorrow.nc
     hill 80 90 >weights.csv
+    lattice 30 40 >mesh.graph
+    awk 'BEGIN { for (i = 0; i < 16; i++) { x = i % 4 * 8; y = int(i / 4) * 8
+                 print x "," y "," x + 7 "," y + 7 "," 64 + i * i % 7 * 30 } }' >boxes.csv
     npy 48 64 '1 + (i * j + i) % 9' >weights.npy
     npy 48 64 '(i - 20) ^ 2 + (j - 30) ^ 2 > 200' >mask.npy
     npy 48 64 '(i > 9 || j > 20) * (1 + i % 7)' >depths.npy

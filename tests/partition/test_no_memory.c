@@ -163,6 +163,47 @@ TEST(so_does_branch_and_bound)
     toroid_grid_free(in.grid);
 }
 
+/* Enough boxes to be coarsened once. */
+TEST(so_do_the_jobs_on_graphs)
+{
+    enum { SIDE = 29, FEW = 12 };
+    static const char *const settings[] = {"", "connected max-cells=4", "stencil=star:2"};
+    static int64_t corners[SIDE * SIDE][4];
+    static int32_t starts[FEW + 1];
+    static int32_t neighbours[FEW][2];
+    static const int32_t weights[FEW] = {1, 2, 0, 3, 3, 1, 2, 2, 0, 1, 3, 1};
+    for (int at = 0; at < SIDE * SIDE; at++) {
+        corners[at][0] = corners[at][2] = at / SIDE;
+        corners[at][1] = corners[at][3] = at % SIDE;
+    }
+    for (int at = 0; at < FEW; at++) {
+        starts[at + 1] = 2 * at + 2;
+        neighbours[at][0] = (at + 1) % FEW;
+        neighbours[at][1] = (at + FEW - 1) % FEW;
+    }
+    for (int at = 0; at < TRD_COUNT(settings); at++) {
+        inputs in = {.options = options_of("effort=fast %s", settings[at])};
+        toroid_grid *phase = NULL;
+        if (at == 0) {
+            assert_ok(toroid_grid_from_boxes((int64_t)SIDE * SIDE, 2, corners[0], NULL, NULL,
+                                             &in.grid, &error));
+        } else {
+            assert_ok(toroid_grid_borrow_graph(FEW, starts, neighbours, TOROID_INT32, 0, NULL, NULL,
+                                               0, &in.grid, &error));
+            assert_ok(toroid_grid_borrow(weights, TOROID_INT32, 1, &(int64_t){FEW}, NULL, &phase,
+                                         &error));
+            assert_ok(toroid_grid_add_phase(in.grid, phase, &error));
+        }
+        assert_ok(run(PARTITION, &in, &in.earlier, &error));
+        fail_in_turn(PARTITION, &in);
+        fail_in_turn(REBALANCE, &in);
+        toroid_plan_free(in.earlier);
+        toroid_options_free(in.options);
+        toroid_grid_free(in.grid);
+        toroid_grid_free(phase);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -171,6 +212,7 @@ int main(void)
         cmocka_unit_test(so_do_the_bounds_and_searches_for_constraints),
         cmocka_unit_test(so_do_ghosts_and_land_across_a_fold),
         cmocka_unit_test(so_do_the_ocean_codes),
+        cmocka_unit_test(so_do_the_jobs_on_graphs),
         cmocka_unit_test(so_does_branch_and_bound)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

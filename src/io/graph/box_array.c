@@ -23,7 +23,8 @@ static toroid_status next_parsed(trd_tokenizer *tokenizer, parsed_line *parsed, 
     TRD_TRY(trd_next_line(tokenizer, &line, error));
     *parsed = (parsed_line){.ended = line.start == NULL};
     size_t length = 0;
-    for (int64_t at = 0; at < line.length && length + 1 < sizeof parsed->shape;) {
+    for (int64_t at = 0;
+         line.start != NULL && at < line.length && length + 1 < sizeof parsed->shape;) {
         int64_t end = at + 1;
         const bool number = line.start[at] == '-' || trd_is_digit(line.start[at]);
         while (number && end < line.length && trd_is_digit(line.start[end])) {

@@ -288,11 +288,14 @@ static void raise_by_flow(trd_search *search, network *net, double work)
     net->part = 1.1 * fmax(search->bound.value * speeds.fastest,
                            net->total_weight / search->request->parts);
     const pilot typical = fly_pilots(net, &random);
-    const double most_sources = net->nodes * trd_by_effort(search->run, 2, 8, 64);
-    const int64_t sources = (int64_t)(fmin(work / typical.work, most_sources) / ROUNDS) + 1;
-    /* The mean flow on an edge, over that which one source puts on its own edges. */
-    const double overlap =
-        (double)sources * ROUNDS * typical.volume / (net->first[net->nodes] / 2.0) / typical.peak;
+    /* The overlap is the mean flow on an edge, over that which one source puts on its own edges.
+     * The bound gains little beyond a few dozen. */
+    const double per_overlap =
+        net->first[net->nodes] / 2.0 * typical.peak / fmax(typical.volume, 1e-300);
+    const double wanted = per_overlap * trd_by_effort(search->run, 4, 8, 24);
+    const int64_t sources =
+        (int64_t)(fmin(work / typical.work, fmin(wanted, 64.0 * net->nodes)) / ROUNDS) + 1;
+    const double overlap = (double)sources * ROUNDS / per_overlap;
     /* The mass is such that f(e) / c(e) ends near this level. The higher it is, the more sharply
      * the lengths steer, but the more one source's flow sways them. */
     const double last_level = fmin(4.5 * sqrt(overlap), 40);
@@ -320,7 +323,7 @@ toroid_status trd_flow_bound(trd_search *search, trd_pool *scratch, toroid_error
     const trd_request *request = search->request;
     const double nodes = (double)request->problem.existing;
     const double links = (double)request->problem.grid->adjacency->links;
-    const double work = trd_by_effort(search->run, 1e5, 1e6 + 20 * links, 1.6e9);
+    const double work = trd_by_effort(search->run, 1e5, 1e6 + 20 * links, 1.4e9);
     /* With less, the sources are too few for their flows to even out. */
     const double needed = 1.5 * (links + 8 * nodes) * pow(3 * nodes / request->parts, 0.6);
     if (work < needed || request->parts == 1 || trd_run_poll(search->run)) {

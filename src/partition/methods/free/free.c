@@ -16,6 +16,7 @@
 #include "partition/methods/free/refine.h"
 #include "partition/methods/free/repair.h"
 #include "partition/methods/graph_baselines.h"
+#include "partition/methods/free/straits.h"
 #include "partition/problem/rules.h"
 
 typedef struct solver {
@@ -205,6 +206,20 @@ static void try_painter(solver *solve, trd_painter paint, double work)
     trd_pool_close(&scratch, solve->state.pool);
 }
 
+static void try_leaving_straits(solver *solve, double work)
+{
+    trd_free_state *state = &solve->state;
+    if (state->pool->failed || isinf(solve->best.value)) {
+        return;
+    }
+    memcpy(state->owner, solve->best.owner, (size_t)solve->graph.count * sizeof *state->owner);
+    trd_free_measure(state);
+    if (trd_split_parts_behind_straits(state)) {
+        trd_free_repair(state);
+        refine(solve, work, 0);
+    }
+}
+
 /* With few vertices to a part, packing them may matter more than the edges. */
 static void try_packings(solver *solve, double work)
 {
@@ -225,7 +240,7 @@ static double annealing_work(const solver *solve)
         /* In step with the border, which is what a sweep passes over. */
         const double border = sqrt(nodes * solve->state.parts);
         const double least = fmin(nodes * nodes * 100, 1.5e6);
-        return trd_by_effort(solve->search->run, 1, 7, 56) *
+        return trd_by_effort(solve->search->run, 1, 7, 32) *
                fmax(2000 * border + 20 * nodes, least);
     }
     const double usual = TRD_CLAMP(2.2e8, 100 * nodes, nodes * fmin(200 * nodes, 1e4));
@@ -319,6 +334,7 @@ static toroid_status search_free(trd_search *search, toroid_error *error)
     }
     search_with(&solve, work);
     if (solve.node_of != NULL) {
+        try_leaving_straits(&solve, work);
         try_packings(&solve, work / 2);
     }
     try_one_huge_part(&solve, work / 4);
