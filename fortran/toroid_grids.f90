@@ -154,12 +154,14 @@ contains
     real(c_double), intent(in), optional :: cutoff, weights(:)
     integer, intent(in), optional :: bins(:)
     logical, intent(in), optional :: periodic(:)
-    allocate (grid%particles%positions, source=positions)
-    if (size(domain, 1) == 2) grid%particles%domain = reshape(domain, [size(domain)])
-    if (present(cutoff)) grid%particles%cutoff = [cutoff]
-    if (present(bins)) grid%particles%bins = bins
-    if (present(periodic)) grid%particles%periodic = merge(1, 0, periodic)
-    if (present(weights)) grid%particles%weights = weights
+    associate (list => grid%particles)
+      allocate (list%positions, source=positions)
+      if (size(domain, 1) == 2) allocate (list%domain, source=reshape(domain, [size(domain)]))
+      if (present(cutoff)) allocate (list%cutoff, source=[cutoff])
+      if (present(bins)) allocate (list%bins, source=real(bins, c_double))
+      if (present(periodic)) allocate (list%periodic, source=real(merge(1, 0, periodic), c_double))
+      if (present(weights)) allocate (list%weights, source=weights)
+    end associate
   end function
 
   subroutine toroid_add_phase(grid, weights)

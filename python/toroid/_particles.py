@@ -24,7 +24,9 @@ def _stated_axes(given: Mapping[str, Any]) -> int | None:
         return 0 if value is None else int(np.size(value))
 
     ranges = count(given.get("domain")) // 2
-    return count(given.get("bins")) or (ranges if ranges > 1 else count(given.get("periodic"))) or None
+    return (
+        count(given.get("bins")) or (ranges if ranges > 1 else count(given.get("periodic"))) or None
+    )
 
 
 def take_weights(source: Any, given: dict[str, Any]) -> tuple[Any, Any]:

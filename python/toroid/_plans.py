@@ -81,7 +81,7 @@ class PartitionPlan(ProvenPlan):
 
     @property
     def chunks(self) -> tuple[tuple[int, ...], ...]:
-        """The widths of the slabs along each axis, as in `dask.array.from_array(a, plan.chunks)`."""
+        """The widths of the slabs along each axis, which Dask takes as an array's chunks."""
         if "cuts" not in self or any(cuts[0] != 0 for cuts in self.cuts):
             raise BadInputError('chunks need method="rectilinear" or `grid`, without `wrap`')
         axes = zip(self.cuts, self.problem.sides)

@@ -31,6 +31,8 @@ static const char *const no_claims[] = {
     "options.speeds.*",
     "options.busy.*",
     "options.lu",
+    "options.levels",
+    "options.resolution",
     /* The plan's "machine" has its own record of these. */
     "options.nodes",
     "options.slots",

@@ -35,9 +35,6 @@ toroid_status trd_preset_cutoff(const toroid_grid *grid, toroid_options *options
     char stencil[sizeof widths.text + 4];
     trd_format(stencil, sizeof stencil, "box:%s", widths.text);
     TRD_TRY(trd_option_preset(options, TRD_OPTION_STENCIL, stencil, error));
-    if (!trd_option_equals(options, TRD_OPTION_STENCIL, stencil)) {
-        return TRD_REFUSE(error, "--stencil cannot go with --cutoff, which says where ghosts lie");
-    }
     TRD_TRY(trd_option_preset(options, TRD_OPTION_BINS, bins.text, error));
     TRD_TRY(trd_option_preset(options, TRD_OPTION_HALO, "0", error));
     TRD_TRY(trd_option_preset(options, TRD_OPTION_GHOST_WEIGHT, "0.15", error));
@@ -45,6 +42,16 @@ toroid_status trd_preset_cutoff(const toroid_grid *grid, toroid_options *options
     return trd_option_is_set(options, TRD_OPTION_CUTS)
                ? TOROID_OK
                : trd_option_preset(options, TRD_OPTION_MIN_WIDTH, least.text, error);
+}
+
+static bool has_other_stencil(const trd_problem *problem)
+{
+    const trd_stencil *stencil = &problem->stencil;
+    bool other = !stencil->corners;
+    for (int axis = 0; axis < problem->geometry.axes; axis++) {
+        other |= stencil->width[axis] != ceil(problem->grid->particles->reach[axis]);
+    }
+    return stencil->ghosts && other;
 }
 
 static toroid_status check_options(const toroid_options *options, const trd_problem *problem,
@@ -61,6 +68,7 @@ static toroid_status check_options(const toroid_options *options, const trd_prob
         const char *words;
     } others[] = {
         {has_halo, "--halo"},
+        {has_other_stencil(problem), "--stencil"},
         {problem->neighbour_cost > 0, "--neighbour-cost"},
         {problem->weighting.formula, "--weight"},
         {problem->weighting.zero_is_hole, "--holes"},
