@@ -77,6 +77,7 @@ struct cli_call {
     toroid_plan *second_plan;
     toroid_grid *grid;
     toroid_grid *second_grid;
+    toroid_machine *machine;
     bool printed_result; /* standard output holds it, for a script to read: add nothing there */
 
     /* The frame's own. */

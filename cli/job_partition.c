@@ -2,13 +2,14 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "launch.h"
 #include "partition_summary.h"
 
 enum { MOST_VALUES = 12 }; /* both ends of six axes */
 
 static toroid_status partition(cli_call *call, int64_t parts)
 {
-    if (parts == 0 && cli_option(call, "grid") == NULL) {
+    if (parts == 0 && cli_option(call, "grid") == NULL && call->machine == NULL) {
         return CLI_REFUSE(call, "give --parts P, or a process grid such as --grid 8x4");
     }
     if (cli_option(call, "move-cost") != NULL) {
@@ -16,7 +17,8 @@ static toroid_status partition(cli_call *call, int64_t parts)
     }
     CLI_TRY(toroid_grid_read(call->operands[0], call->options, &call->grid, &call->error));
     cli_watch(call);
-    return toroid_partition(call->grid, parts, call->options, &call->plan, &call->error);
+    return toroid_partition_on(call->grid, call->machine, parts, call->options, &call->plan,
+                               &call->error);
 }
 
 static toroid_status take_from_plan(cli_call *call, const char *name)
@@ -105,6 +107,10 @@ static toroid_status run(cli_call *call)
     const char *from = cli_value(call, "from");
     int64_t parts = 0;
     CLI_TRY(cli_int(call, "parts", 1, INT32_MAX, &parts));
+    if (from != NULL && cli_value(call, "machine") != NULL) {
+        return CLI_REFUSE(call, "--machine cannot go with --from; rebalance, and then place");
+    }
+    CLI_TRY(cli_read_optional_machine(call));
     CLI_TRY(from != NULL ? rebalance(call, from, parts) : partition(call, parts));
     return cli_deliver_partition(call);
 }
@@ -118,6 +124,9 @@ static toroid_status verify(cli_call *call, const char *source)
 
 static const cli_flag flags[] = {
     {"parts", "P", CLI_PLAIN, "the number of parts"},
+    {"machine", "M", CLI_INPUT,
+     "plan for this machine, as place reads it: a part for each processor, and each border at the "
+     "cost of its link"},
     {"from", "PLAN", CLI_INPUT,
      "rebalance: start from this plan, and keep its settings; or from a file of owners"},
     {"owners", "FILE", CLI_OUTPUT,

@@ -30,13 +30,7 @@ static void print_problem(const cli_call *call)
 {
     const toroid_plan *plan = call->plan;
     const double ranks = cli_real(plan, "ranks");
-    const double processors = cli_real(plan, "processors");
-    cli_words size = cli_count(processors, "processor", "processors");
-    if (processors > ranks) {
-        cli_append(&size, ", %s to spare", cli_number(processors - ranks).text);
-    }
-    cli_line("Machine", "%s: %s", cli_value(call, "machine"), size.text);
-    cli_line("", "%s", cli_text(plan, "machine.description"));
+    cli_print_machine(call);
     cli_words grid = {""};
     if (is_summa(plan)) {
         cli_append(&grid, " on a grid of %s", cli_joined(plan, "grid", "x").text);
@@ -141,6 +135,17 @@ static void print_costs(const toroid_plan *plan)
     }
 }
 
+static void print_slowest(const toroid_plan *plan)
+{
+    if (toroid_plan_has(plan, "slowest")) {
+        const double load = cli_real(plan, "slowest.load");
+        cli_line("Slowest", "rank %.0f, with a load of %s as placed, %s",
+                 cli_real(plan, "slowest.rank"), cli_number(load).text,
+                 beside_default(load, cli_real(plan, "slowest.default_load")).text);
+        cli_line("", "toroid partition --machine plans for that load");
+    }
+}
+
 static void print_warnings(const toroid_plan *plan)
 {
     for (int at = 0; at < cli_length(plan, "worse"); at++) {
@@ -177,6 +182,7 @@ static void summarise(const cli_call *call)
     print_speeds(call);
     print_placement(call->plan);
     print_costs(call->plan);
+    print_slowest(call->plan);
     print_time(call->plan);
     print_warnings(call->plan);
     cli_print_launch(call);

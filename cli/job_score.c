@@ -1,6 +1,7 @@
 /* toroid score: the cost and the gap of a decomposition that the user already has. */
 #include <stddef.h>
 
+#include "launch.h"
 #include "partition_summary.h"
 
 /* With options of its own, since the grid's variable, mask and bins say nothing of this file. */
@@ -28,14 +29,18 @@ static toroid_status run(cli_call *call)
     if (owners == NULL && cli_value(call, "owner-variable") != NULL) {
         return CLI_REFUSE(call, "--owner-variable needs a file of owners");
     }
+    CLI_TRY(cli_read_optional_machine(call));
     CLI_TRY(toroid_grid_read(call->operands[0], call->options, &call->grid, &call->error));
     CLI_TRY(owners != NULL ? read_owners(call, owners) : TOROID_OK);
     cli_watch(call);
-    CLI_TRY(toroid_score(call->grid, call->second_grid, call->options, &call->plan, &call->error));
+    CLI_TRY(toroid_score_on(call->grid, call->second_grid, call->machine, call->options,
+                            &call->plan, &call->error));
     return cli_deliver_partition(call);
 }
 
 static const cli_flag flags[] = {
+    {"machine", "M", CLI_INPUT,
+     "price each border by its link on this machine, with part r on processor r"},
     {"owner-variable", "NAME", CLI_PLAIN, "the variable to read, if OWNERS is a NetCDF file"},
     {0},
 };

@@ -37,6 +37,32 @@ toroid_status cli_read_machine(cli_call *call, const char *source, toroid_machin
                              toroid_machine_read(source, call->options, machine, &call->error));
 }
 
+toroid_status cli_read_optional_machine(cli_call *call)
+{
+    if (cli_value(call, "machine") != NULL) {
+        return cli_read_machine(call, cli_value(call, "machine"), &call->machine);
+    }
+    int64_t at = 0;
+    for (const char *name; (name = cli_next_option(call->job->name, "machine", &at)) != NULL;) {
+        if (cli_option(call, name) != NULL) {
+            return CLI_REFUSE(call, "--%s needs --machine", name);
+        }
+    }
+    return TOROID_OK;
+}
+
+void cli_print_machine(const cli_call *call)
+{
+    const double ranks = cli_real(call->plan, "ranks");
+    const double processors = cli_real(call->plan, "processors");
+    cli_words size = cli_count(processors, "processor", "processors");
+    if (processors > ranks) {
+        cli_append(&size, ", %s to spare", cli_number(processors - ranks).text);
+    }
+    cli_line("Machine", "%s: %s", cli_value(call, "machine"), size.text);
+    cli_line("", "%s", cli_text(call->plan, "machine.description"));
+}
+
 toroid_status cli_take_nodes_for_export(cli_call *call)
 {
     const char *nodes = nodes_of_job(call);

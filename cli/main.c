@@ -125,6 +125,7 @@ int main(int count, char **words)
     toroid_plan_free(call.second_plan);
     toroid_grid_free(call.grid);
     toroid_grid_free(call.second_grid);
+    toroid_machine_free(call.machine);
     toroid_options_free(call.options);
     return exit_status(&call, status);
 }

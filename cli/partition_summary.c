@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "launch.h"
+
 static bool is_set(const toroid_plan *plan, const char *name)
 {
     return cli_real(plan, "%s", name) == 1;
@@ -133,6 +135,9 @@ static void print_halo(const toroid_plan *plan)
     if (latency > 0) {
         cli_append(&words, ", and %s per neighbour", cli_number(latency).text);
     }
+    if (toroid_plan_has(plan, "machine")) {
+        cli_append(&words, "; each border at the cost of its link");
+    }
     cli_line("Halo", "%s", words.text);
 }
 
@@ -246,7 +251,7 @@ static bool is_unequal(const toroid_plan *plan, const char *list)
 /* Tile i goes to processor i, so another order of unequal processors may allow a lighter plan. */
 static bool keeps_order(const toroid_plan *plan)
 {
-    return toroid_plan_has(plan, "cuts") &&
+    return toroid_plan_has(plan, "cuts") && !toroid_plan_has(plan, "machine") &&
            (is_unequal(plan, "options.speeds") || is_unequal(plan, "options.max-cells"));
 }
 
@@ -279,6 +284,7 @@ static cli_words rivals(const toroid_plan *plan)
         limited |= toroid_plan_has(plan, limits[at]);
     }
     cli_append(&words, "%s", toroid_plan_has(plan, "options.cutoff") ? " on these bins" : "");
+    cli_append(&words, "%s", toroid_plan_has(plan, "machine") ? " on this machine" : "");
     cli_append(&words, "%s", limited ? " under these constraints" : "");
     cli_append(&words, "%s", keeps_order(plan) ? " with the processors in this order" : "");
     return words;
@@ -358,6 +364,9 @@ static void summarise(const cli_call *call)
 {
     const toroid_plan *plan = call->plan;
     cli_print_grid_problem(call);
+    if (toroid_plan_has(plan, "machine")) {
+        cli_print_machine(call);
+    }
     print_parts(plan);
     print_cost(plan);
     cli_print_proof(plan, rivals(plan).text);
@@ -377,6 +386,9 @@ static void summarise(const cli_call *call)
         print_moves(plan);
     }
     cli_print_hints(call);
+    if (toroid_plan_has(plan, "machine")) {
+        cli_print_launch(call);
+    }
 }
 
 toroid_status cli_deliver_partition(cli_call *call)

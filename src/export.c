@@ -61,6 +61,13 @@ static bool is_wanted(const form *candidate, const char *name, const char *path)
     return path != NULL && candidate->ending != NULL && trd_has_ending(path, candidate->ending);
 }
 
+/* A partition that was made for a machine is a placement too. */
+static bool is_of_job(const toroid_plan *plan, const char *job)
+{
+    return strcmp(trd_text_at(&plan->root, "job"), job) == 0 ||
+           (strcmp(job, "place") == 0 && toroid_plan_has(plan, "processor_of_rank"));
+}
+
 static toroid_status choose_form(const trd_export *job, const char *path, form *chosen,
                                  toroid_error *error)
 {
@@ -72,7 +79,7 @@ static toroid_status choose_form(const trd_export *job, const char *path, form *
     trd_text offered = {.pool = job->pool};
     const char *own = name == NULL ? trd_text_at(&job->plan->root, "code.form") : "";
     for (int at = 0; form_at(at, chosen); at++) {
-        if (strcmp(chosen->job, kind) != 0) {
+        if (!is_of_job(job->plan, chosen->job)) {
             continue;
         }
         if (is_wanted(chosen, name, path) || strcmp(chosen->name, own) == 0) {

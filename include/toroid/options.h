@@ -47,7 +47,8 @@ TOROID_API toroid_status toroid_options_read_list(toroid_options *options, const
  *   "names"         it is a list of names
  *   "pairs"         its numbers come in pairs
  *   "may-be-empty"  a file with no items leaves it unset
- *   "unrecorded"    plans leave it out, since it cannot change them */
+ *   "unrecorded"    plans leave it out, since it cannot change them
+ *   "machine"       it acts when a machine is made, so a partition records it with its machine */
 TOROID_API const char *toroid_option_info(const char *job, int64_t index, const char *field);
 
 /* Valid only during the callback. */

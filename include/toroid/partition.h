@@ -6,6 +6,7 @@
 #define TOROID_PARTITION_H
 
 #include "toroid/grid.h"
+#include "toroid/machine.h"
 #include "toroid/plan.h"
 
 /* `parts` may be 0 where the option "grid" gives the number. A search that is cut short still
@@ -13,6 +14,14 @@
 TOROID_API toroid_status toroid_partition(const toroid_grid *grid, int64_t parts,
                                           const toroid_options *options, toroid_plan **plan,
                                           toroid_error *error);
+
+/* The same on a machine: a cut edge, or the "halo" of a ghost, weighs its usual price times the
+ * cost between the processors of its two parts. `parts` may be 0, for one on each processor. The
+ * option "speeds" lists the processors'. The plan holds "processor_of_rank", and exports as a
+ * placement too. Here and below, a NULL `machine` gives the plain call. */
+TOROID_API toroid_status toroid_partition_on(const toroid_grid *grid, const toroid_machine *machine,
+                                             int64_t parts, const toroid_options *options,
+                                             toroid_plan **plan, toroid_error *error);
 
 /* Partitions new weights starting from an earlier plan, whose method, constraints and part numbers
  * carry over unless `options` sets others. It minimises the cost plus "move-cost" times the weight
@@ -34,6 +43,12 @@ TOROID_API toroid_status toroid_score(const toroid_grid *grid, const toroid_grid
                                       const toroid_options *options, toroid_plan **plan,
                                       toroid_error *error);
 
+/* The same on a machine, with part r on processor r. */
+TOROID_API toroid_status toroid_score_on(const toroid_grid *grid, const toroid_grid *owners,
+                                         const toroid_machine *machine,
+                                         const toroid_options *options, toroid_plan **plan,
+                                         toroid_error *error);
+
 /* Reads the grid that a plan was made from, in the same way. NULL `source` means the one named in
  * the plan. */
 TOROID_API toroid_status toroid_partition_read_grid(const toroid_plan *plan, const char *source,
@@ -45,6 +60,14 @@ TOROID_API toroid_status toroid_partition_read_grid(const toroid_plan *plan, con
 TOROID_API toroid_status toroid_partition_verify(const toroid_plan *plan, const toroid_grid *grid,
                                                  const toroid_options *options,
                                                  toroid_plan **report, toroid_error *error);
+
+/* That reads the machine which a plan names. This takes one that has moved or was made in memory.
+ */
+TOROID_API toroid_status toroid_partition_verify_on(const toroid_plan *plan,
+                                                    const toroid_grid *grid,
+                                                    const toroid_machine *machine,
+                                                    const toroid_options *options,
+                                                    toroid_plan **report, toroid_error *error);
 
 /* Fills in the owner of each cell, row-major, with -1 for a hole. `count` is the number of
  * cells. */

@@ -11,6 +11,7 @@
 #define SEARCHING_JOBS "partition|sweep|score|shape|place|tile|decycle"
 
 #define MACHINE_JOBS "place|machine"
+#define PLACING_JOBS MACHINE_JOBS "|partition|score"
 #define TEXT_JOBS GRID_JOBS "|" MACHINE_JOBS "|shape|tile|decycle"
 
 #define CODE "The code"
@@ -36,6 +37,7 @@ enum {
     PAIRS = TRD_TRAIT_PAIRS,
     MAY_BE_EMPTY = TRD_TRAIT_MAY_BE_EMPTY,
     UNRECORDED = TRD_TRAIT_UNRECORDED,
+    OF_MACHINE = TRD_TRAIT_MACHINE,
 };
 
 /* Each name follows a bar, so the choices start at the second character. */

@@ -37,9 +37,11 @@ enum {
     TRD_TRAIT_PAIRS = 1 << 8,
     TRD_TRAIT_MAY_BE_EMPTY = 1 << 9,
     TRD_TRAIT_UNRECORDED = 1 << 10,
+    TRD_TRAIT_MACHINE = 1 << 11,
 };
 #define TRD_TRAIT_WORDS                                                                            \
-    "per-axis|file|reading|dialect|reread|carried|nodes|names|pairs|may-be-empty|unrecorded"
+    "per-axis|file|reading|dialect|reread|carried|nodes|names|pairs|may-be-empty|unrecorded|"      \
+    "machine"
 
 typedef struct trd_option {
     const char *name;

@@ -180,6 +180,17 @@ static inline trd_unit_kind trd_guess_unit_kind(bool matrix, int32_t hosts)
 void trd_put_machine(trd_field *root, const toroid_machine *machine,
                      const int32_t *processor_of_rank, int32_t ranks);
 
+/* Reads "processors" and "processor_of_rank", and rejects ranks that are not each on a processor
+ * of their own. */
+toroid_status trd_processors_of_plan(const toroid_plan *plan, int32_t ranks, trd_pool *pool,
+                                     int32_t *processors, int32_t **processor_of_rank,
+                                     toroid_error *error);
+
+/* Reads a list with a number below `limit` for each rank. */
+toroid_status trd_read_per_rank(const toroid_plan *plan, const char *name, int32_t ranks,
+                                int32_t limit, trd_pool *pool, int32_t **values,
+                                toroid_error *error);
+
 /* Makes again the machine that a plan names. The caller frees it. */
 toroid_status trd_machine_of_plan(const toroid_plan *plan, toroid_machine **machine,
                                   toroid_error *error);

@@ -63,6 +63,50 @@ void trd_put_machine(trd_field *root, const toroid_machine *machine,
     put_host_map(record, &machine->host_map, processor_of_rank, ranks);
 }
 
+toroid_status trd_read_per_rank(const toroid_plan *plan, const char *name, int32_t ranks,
+                                int32_t limit, trd_pool *pool, int32_t **values,
+                                toroid_error *error)
+{
+    const trd_field *list = trd_field_of_kind(&plan->root, name, TRD_FIELD_INTS);
+    if (list == NULL || list->count != ranks) {
+        return TRD_REJECT(error, "the plan's \"%s\" does not list %d whole numbers", name, ranks);
+    }
+    *values = TRD_NEW(pool, ranks, int32_t);
+    TRD_TRY(trd_pool_check(pool, "the ranks", error));
+    for (int32_t rank = 0; rank < ranks; rank++) {
+        if (list->ints[rank] < 0 || list->ints[rank] >= limit) {
+            return TRD_REJECT(error,
+                              "the plan's \"%s\" has %" PRId64 " for rank %d; expected 0 to %d",
+                              name, list->ints[rank], rank, limit - 1);
+        }
+        (*values)[rank] = (int32_t)list->ints[rank];
+    }
+    return TOROID_OK;
+}
+
+toroid_status trd_processors_of_plan(const toroid_plan *plan, int32_t ranks, trd_pool *pool,
+                                     int32_t *processors, int32_t **processor_of_rank,
+                                     toroid_error *error)
+{
+    const double stated = trd_number_at(&plan->root, "processors");
+    if (!(ranks >= 1 && ranks <= stated && stated <= TRD_MOST_PROCESSORS)) {
+        return TRD_REJECT(error, "the plan's \"ranks\" and \"processors\" are missing or absurd");
+    }
+    *processors = (int32_t)stated;
+    TRD_TRY(trd_read_per_rank(plan, "processor_of_rank", ranks, *processors, pool,
+                              processor_of_rank, error));
+    bool *taken = TRD_NEW(pool, *processors, bool);
+    TRD_TRY(trd_pool_check(pool, "the processors", error));
+    for (int32_t rank = 0; rank < ranks; rank++) {
+        const int32_t processor = (*processor_of_rank)[rank];
+        if (taken[processor]) {
+            return TRD_REJECT(error, "the plan puts two ranks on processor %d", processor);
+        }
+        taken[processor] = true;
+    }
+    return TOROID_OK;
+}
+
 toroid_status trd_machine_of_plan(const toroid_plan *plan, toroid_machine **machine,
                                   toroid_error *error)
 {

@@ -83,6 +83,9 @@ toroid_status trd_rebalance_options(const toroid_plan *earlier, const toroid_opt
                                     toroid_options **merged, toroid_error *error)
 {
     TRD_TRY(trd_plan_expect(earlier, "partition", error));
+    if (toroid_plan_has(earlier, "machine")) {
+        return TRD_REFUSE(error, "a plan that was made with --machine cannot be rebalanced");
+    }
     TRD_TRY(trd_plan_options(earlier, merged, error));
     return inherit_options(earlier, options, *merged, error);
 }

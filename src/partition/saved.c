@@ -7,6 +7,7 @@
 #include "base/arithmetic.h"
 #include "base/number.h"
 #include "io/grid/array_write.h"
+#include "partition/problem/placement.h"
 #include "plan/inputs.h"
 #include "plan/overwrite.h"
 #include "toroid/partition.h"
@@ -107,6 +108,7 @@ toroid_status trd_saved_open(const toroid_plan *plan, const toroid_grid *grid,
     TRD_TRY(start_run(options, saved, error));
     TRD_TRY(trd_problem_of_plan(plan, grid, saved->options, &saved->run, problem, error));
     TRD_TRY(check_inputs(plan, problem, error));
+    TRD_TRY(trd_read_placement(plan, saved->layout.parts, &saved->pool, problem, error));
     const double parts = trd_number_at(&plan->root, "problem.parts");
     const int64_t whole_parts = parts >= 1 && parts <= TRD_MOST_PARTS ? (int64_t)parts : -1;
     if (trd_request_complete(&saved->request, whole_parts, saved->options, error) != TOROID_OK) {

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "partition/codes/code.h"
 #include "partition/outcome.h"
+#include "partition/problem/placement.h"
 #include "toroid/partition.h"
 
 static toroid_status check_shape(const trd_problem *problem, const toroid_grid *owners,
@@ -147,8 +148,8 @@ static toroid_status name_class(const trd_layout *layout, int axes, toroid_optio
 }
 
 static toroid_status score(const toroid_grid *grid, const toroid_grid *owners,
-                           toroid_options *options, trd_pool *pool, toroid_plan **plan,
-                           toroid_error *error)
+                           const toroid_machine *machine, toroid_options *options, trd_pool *pool,
+                           toroid_plan **plan, toroid_error *error)
 {
     const char *cuts = trd_option_text(options, TRD_OPTION_CUTS);
     const char *table = trd_option_text(options, TRD_OPTION_MASK_TABLE);
@@ -169,7 +170,12 @@ static toroid_status score(const toroid_grid *grid, const toroid_grid *owners,
                             : read_cuts(&problem->geometry, cuts, pool, &outcome.layout, error));
     TRD_TRY(name_class(&outcome.layout, problem->geometry.axes, options, error));
     TRD_TRY(trd_apply_code(grid, options, error));
+    if (machine != NULL) {
+        TRD_TRY(trd_open_processors(&request.problem, machine->processors, outcome.layout.parts,
+                                    error));
+    }
     TRD_TRY(trd_request_complete(&request, outcome.layout.parts, options, error));
+    TRD_TRY(machine != NULL ? trd_use_machine(&request, machine, error) : TOROID_OK);
     TRD_TRY(trd_outcome_of_layout(&request, &run, pool, &outcome, error));
     TRD_TRY(trd_plan_of_outcome(&request, &outcome, plan, error));
     trd_note_input(*plan, owners != NULL ? owners->source.path : NULL);
@@ -177,8 +183,9 @@ static toroid_status score(const toroid_grid *grid, const toroid_grid *owners,
     return trd_plan_finish(plan, TOROID_OK, error);
 }
 
-toroid_status toroid_score(const toroid_grid *grid, const toroid_grid *owners,
-                           const toroid_options *options, toroid_plan **plan, toroid_error *error)
+toroid_status toroid_score_on(const toroid_grid *grid, const toroid_grid *owners,
+                              const toroid_machine *machine, const toroid_options *options,
+                              toroid_plan **plan, toroid_error *error)
 {
     if (plan == NULL) {
         return TRD_REFUSE(error, "toroid_score: `plan` is NULL");
@@ -188,9 +195,15 @@ toroid_status toroid_score(const toroid_grid *grid, const toroid_grid *owners,
     trd_pool pool = {0};
     toroid_status status = trd_options_for_code(grid, options, &copy, error);
     if (status == TOROID_OK) {
-        status = score(grid, owners, copy, &pool, plan, error);
+        status = score(grid, owners, machine, copy, &pool, plan, error);
     }
     toroid_options_free(copy);
     trd_pool_free(&pool);
     return status;
+}
+
+toroid_status toroid_score(const toroid_grid *grid, const toroid_grid *owners,
+                           const toroid_options *options, toroid_plan **plan, toroid_error *error)
+{
+    return toroid_score_on(grid, owners, NULL, options, plan, error);
 }

@@ -28,6 +28,10 @@ typedef struct trd_search {
     const trd_layout *earlier;
     trd_partition_objective objective;
 
+    /* For free parts on a machine: a plan of any kind to start from, and what borders cost. */
+    const trd_layout *start;
+    const struct trd_link_prices *links;
+
     trd_bound bound; /* the direct bounds at first; a method may raise it, or stop on meeting it */
     trd_layout layout; /* the result, on the lattice */
     int64_t nodes;     /* of branch and bound */

@@ -3,6 +3,7 @@
 
 #include "partition/bounds/summed.h"
 #include "partition/outcome.h"
+#include "partition/problem/placement.h"
 #include "partition/saved.h"
 #include "plan/audit.h"
 #include "toroid/partition.h"
@@ -25,6 +26,9 @@ static toroid_status compare_claims(trd_audit *audit, const trd_request *request
         }
     }
     TRD_TRY(trd_audit_fields(audit, claims, TRD_COUNT(claims), error));
+    if (request->problem.machine != NULL) {
+        TRD_TRY(trd_audit_fields(audit, (const char *[]){"ranks", "speed_of_rank"}, 2, error));
+    }
     /* The plans of the first release have no baseline. */
     return trd_audit_fields(audit, (const char *[]){"baseline"},
                             toroid_plan_has(audit->plan, "baseline") != 0, error);
@@ -148,15 +152,44 @@ static toroid_status verify(trd_audit *audit, trd_saved *saved, toroid_error *er
     return check_bound(audit, saved, &outcome, kind, error);
 }
 
+/* Puts the saved request on `machine`, or else on the plan's own, which the caller frees. */
+static toroid_status find_machine(const toroid_plan *plan, const toroid_machine *machine,
+                                  toroid_machine **own, trd_saved *saved, toroid_error *error)
+{
+    const int32_t *processor = saved->request.problem.processor;
+    if (processor == NULL) {
+        return machine != NULL ? TRD_REJECT(error, "the plan was made for no machine") : TOROID_OK;
+    }
+    TRD_TRY(machine == NULL ? trd_machine_of_plan(plan, own, error) : TOROID_OK);
+    machine = machine != NULL ? machine : *own;
+    if (trd_number_at(&plan->root, "processors") != machine->processors) {
+        return TRD_REJECT(error, "the machine has %d processors, which is not what the plan says",
+                          machine->processors);
+    }
+    TRD_TRY(trd_machine_check_plan(machine, plan, processor, saved->layout.parts, error));
+    return trd_use_machine(&saved->request, machine, error);
+}
+
+toroid_status toroid_partition_verify_on(const toroid_plan *plan, const toroid_grid *grid,
+                                         const toroid_machine *machine,
+                                         const toroid_options *options, toroid_plan **report,
+                                         toroid_error *error)
+{
+    trd_audit audit;
+    trd_saved saved = {0};
+    toroid_machine *own = NULL;
+    toroid_status status = trd_audit_open(&audit, plan, "partition", options, error);
+    status = status == TOROID_OK ? trd_saved_open(plan, grid, options, &saved, error) : status;
+    status = status == TOROID_OK ? find_machine(plan, machine, &own, &saved, error) : status;
+    status = status == TOROID_OK ? verify(&audit, &saved, error) : status;
+    toroid_machine_free(own);
+    trd_saved_close(&saved);
+    return trd_audit_close(&audit, status, report, error);
+}
+
 toroid_status toroid_partition_verify(const toroid_plan *plan, const toroid_grid *grid,
                                       const toroid_options *options, toroid_plan **report,
                                       toroid_error *error)
 {
-    trd_audit audit;
-    trd_saved saved = {0};
-    toroid_status status = trd_audit_open(&audit, plan, "partition", options, error);
-    status = status == TOROID_OK ? trd_saved_open(plan, grid, options, &saved, error) : status;
-    status = status == TOROID_OK ? verify(&audit, &saved, error) : status;
-    trd_saved_close(&saved);
-    return trd_audit_close(&audit, status, report, error);
+    return toroid_partition_verify_on(plan, grid, NULL, options, report, error);
 }

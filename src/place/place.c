@@ -14,7 +14,7 @@ enum { MOST_PROCESSORS_TO_TRY_A_PROOF = 20 };
 
 typedef struct job {
     const trd_placing *placing;
-    trd_run run;
+    trd_run *run;
     trd_shape_choices shapes;
     trd_placement best;
     double cost;
@@ -69,7 +69,7 @@ static void offer(job *j, const trd_placing *shaped, trd_pool *pool)
     const double cost = trd_goal_cost(shaped, j->where, pool);
     if (trd_costs_less(shaped, cost, j->cost)) {
         if (shaped->rows > 0 && shaped->broadcast == TRD_FLAT && shaped->classes.count == 0) {
-            trd_order_lines(shaped, &j->run, j->where, pool);
+            trd_order_lines(shaped, j->run, j->where, pool);
         }
         order_slots(shaped, j->where, pool);
         j->cost = cost;
@@ -100,7 +100,7 @@ static void search_shape(job *j, const trd_shape_choice *shape, double share, tr
     if (shape == j->shapes.of) {
         j->cost = trd_goal_cost(&shaped, j->where, pool);
     }
-    trd_search_placement(&shaped, &j->run, shape->bound.value, share, j->where, pool);
+    trd_search_placement(&shaped, j->run, shape->bound.value, share, j->where, pool);
     offer(j, &shaped, pool);
 }
 
@@ -126,8 +126,8 @@ static void search_shapes(job *j, trd_pool *pool)
     double share = j->shapes.count > 1 ? 0.6 : 1;
     for (int32_t at = 0; at < j->shapes.count && share > 0.05 && !pool->failed; at++) {
         const trd_shape_choice *shape = &j->shapes.of[at];
-        if (at == 0 ||
-            (!is_settled(j, shape) && trd_summa_fits(j->placing, shape->rows) && !j->run.stopped)) {
+        if (at == 0 || (!is_settled(j, shape) && trd_summa_fits(j->placing, shape->rows) &&
+                        !j->run->stopped)) {
             trd_pool scratch = {0};
             search_shape(j, shape, share, &scratch);
             trd_pool_close(&scratch, pool);
@@ -144,10 +144,10 @@ bool trd_place_can_prove(const trd_placing *placing, bool exact)
 
 static toroid_status prove_shapes(job *j, trd_pool *pool, toroid_error *error)
 {
-    const bool can_prove = trd_place_can_prove(j->placing, j->run.exact);
+    const bool can_prove = trd_place_can_prove(j->placing, j->run->exact);
     trd_budget budget =
-        trd_budget_new(&j->run, j->run.exact ? HUGE_VAL : trd_by_effort(&j->run, 5e6, 2e8, 5e9));
-    for (int32_t at = 0; at < j->shapes.count && (can_prove || j->run.exact) && !pool->failed;
+        trd_budget_new(j->run, j->run->exact ? HUGE_VAL : trd_by_effort(j->run, 5e6, 2e8, 5e9));
+    for (int32_t at = 0; at < j->shapes.count && (can_prove || j->run->exact) && !pool->failed;
          at++) {
         if (is_settled(j, &j->shapes.of[at]) || !trd_spend(&budget, 1)) {
             continue;
@@ -165,35 +165,41 @@ static toroid_status prove_shapes(job *j, trd_pool *pool, toroid_error *error)
     return trd_pool_check(pool, "the search", error);
 }
 
-static toroid_status solve(job *j, const toroid_options *options, trd_pool *pool,
-                           toroid_error *error)
+static toroid_status solve(job *j, trd_pool *pool, toroid_error *error)
 {
-    trd_run_start(&j->run, options);
     j->best =
         (trd_placement){.rows = j->placing->rows, .where = trd_default_order(j->placing, pool)};
     j->default_order = trd_default_order(j->placing, pool);
     j->where = TRD_NEW(pool, j->placing->ranks, int32_t);
-    j->shapes = trd_bound_shapes(j->placing, &j->run, pool);
+    j->shapes = trd_bound_shapes(j->placing, j->run, pool);
     TRD_TRY(trd_pool_check(pool, "the bounds", error));
     const double unsearched = trd_least_bound(&j->shapes).value;
-    trd_run_note_bound(&j->run, unsearched);
+    trd_run_note_bound(j->run, unsearched);
     search_shapes(j, pool);
     TRD_TRY(prove_shapes(j, pool, error));
     const trd_place_bound bound = trd_least_bound(&j->shapes);
     j->best.bound = trd_round_bound(j->placing, bound.value);
     j->best.bound_method = bound.method;
     j->best.bound_from_search = bound.value > unsearched;
-    j->best.stopped = j->run.stopped;
+    j->best.stopped = j->run->stopped;
+    return TOROID_OK;
+}
+
+toroid_status trd_solve_placement_in(const trd_placing *placing, trd_run *run, trd_pool *pool,
+                                     trd_placement *placement, toroid_error *error)
+{
+    job j = {.placing = placing, .run = run};
+    TRD_TRY(solve(&j, pool, error));
+    *placement = j.best;
     return TOROID_OK;
 }
 
 toroid_status trd_solve_placement(const trd_placing *placing, const toroid_options *options,
                                   trd_pool *pool, trd_placement *placement, toroid_error *error)
 {
-    job j = {.placing = placing};
-    TRD_TRY(solve(&j, options, pool, error));
-    *placement = j.best;
-    return TOROID_OK;
+    trd_run run;
+    trd_run_start(&run, options);
+    return trd_solve_placement_in(placing, &run, pool, placement, error);
 }
 
 toroid_status toroid_place(const toroid_machine *machine, const toroid_pattern *pattern,

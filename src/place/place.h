@@ -18,6 +18,10 @@ typedef struct trd_placement {
 toroid_status trd_solve_placement(const trd_placing *placing, const toroid_options *options,
                                   trd_pool *pool, trd_placement *placement, toroid_error *error);
 
+/* The same as a step of another job, whose effort and clock it shares. */
+toroid_status trd_solve_placement_in(const trd_placing *placing, trd_run *run, trd_pool *pool,
+                                     trd_placement *placement, toroid_error *error);
+
 /* Whether branch and bound may raise the bound. */
 bool trd_place_can_prove(const trd_placing *placing, bool exact);
 

@@ -178,6 +178,32 @@ static void put_classes(trd_field *root, const trd_placing *placing, const int32
     }
 }
 
+static double slowest_load(const trd_placing *placing, const int32_t *where, int32_t *slowest)
+{
+    const trd_traffic *priced = &placing->pattern->priced;
+    double largest = -1;
+    for (int32_t rank = 0; rank < placing->ranks; rank++) {
+        double load = fmax(placing->pattern->fixed_load[rank], 0);
+        for (int64_t at = priced->first[rank]; at < priced->first[rank + 1]; at++) {
+            load += priced->sent[at] *
+                    trd_distance(placing->machine, where[rank], where[priced->partner[at]]);
+        }
+        *slowest = load > largest ? rank : *slowest;
+        largest = fmax(largest, load);
+    }
+    return largest;
+}
+
+static void put_slowest(trd_field *root, const trd_placing *placing, const int32_t *where,
+                        const int32_t *default_order)
+{
+    trd_field *record = trd_put_record(root, "slowest");
+    int32_t rank = 0;
+    trd_put_real(record, "default_load", slowest_load(placing, default_order, &rank));
+    trd_put_real(record, "load", slowest_load(placing, where, &rank));
+    trd_put_int(record, "rank", rank);
+}
+
 static toroid_status put_placement(trd_field *root, const trd_placing *placing,
                                    const trd_placement *placement, const toroid_options *options,
                                    trd_pool *pool, toroid_error *error)
@@ -197,6 +223,9 @@ static toroid_status put_placement(trd_field *root, const trd_placing *placing,
     put_costs(root, &costs, &usual);
     if (trd_option_is_set(options, TRD_OPTION_MATRIX_ORDER) && placement->rows > 0) {
         put_time(root, placing, placement->rows, options, &costs, &usual);
+    }
+    if (placing->pattern->fixed_load != NULL) {
+        put_slowest(root, placing, placement->where, order);
     }
     trd_put_options(root, options, "place");
     trd_field *search = trd_put_record(root, "search");

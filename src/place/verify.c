@@ -69,7 +69,10 @@ static toroid_status compare_claims(const trd_audit *audit, toroid_error *error)
         return TRD_REJECT(error,
                           "the plan was made for other traffic or speeds: the hashes differ");
     }
-    return trd_audit_fields(audit, claims, TRD_COUNT(claims), error);
+    TRD_TRY(trd_audit_fields(audit, claims, TRD_COUNT(claims), error));
+    /* The plans of the first release do not name the slowest rank. */
+    return trd_audit_fields(audit, (const char *[]){"slowest"},
+                            toroid_plan_has(audit->plan, "slowest") != 0, error);
 }
 
 /* The short search that a small machine gets without --exact is repeated. */

@@ -49,10 +49,12 @@ void trd_note_input(toroid_plan *plan, const char *path)
 trd_field *trd_put_options(trd_field *parent, const toroid_options *options, const char *job)
 {
     trd_field *record = trd_put_record(parent, "options");
+    const bool of_grid = trd_choice_index("partition|score", job) >= 0;
+    const unsigned left_out = TRD_TRAIT_UNRECORDED | (of_grid ? TRD_TRAIT_MACHINE : 0U);
     for (int row = 0; row < trd_option_count() && record != NULL; row++) {
         const trd_option *option = trd_option_at(row);
         if (trd_choice_index(option->jobs, job) >= 0 && trd_option_is_set(options, option->id) &&
-            !(option->traits & TRD_TRAIT_UNRECORDED)) {
+            !(option->traits & left_out)) {
             put_option(record, options, option);
             trd_note_input(record->plan, trd_option_file(options, option->id));
         }

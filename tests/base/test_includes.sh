@@ -28,5 +28,5 @@ done
     fail "the program may include only public headers"
 
 # The reference cost shares nothing with the solvers, so that none of them checks itself.
-only src/partition/problem base model plan partition/problem
+only src/partition/problem base model plan machine partition/problem
 only src/partition/sums base model partition/problem partition/sums

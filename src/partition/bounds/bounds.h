@@ -38,6 +38,9 @@ static inline bool trd_covers_land(const trd_request *request)
     return request->method->covers_grid && !request->drop_land;
 }
 
+/* For a request on a machine, whichever processors the parts get. */
+toroid_status trd_machine_bound(trd_search *search, trd_pool *scratch, toroid_error *error);
+
 typedef struct trd_speeds {
     double total;
     double slowest;

@@ -374,3 +374,34 @@ toroid_status trd_entropy_bound(trd_search *search, trd_pool *scratch, toroid_er
                     "the entropy bound on the halo of any shapes", false);
     return TOROID_OK;
 }
+
+/* Without W, the right side of (2) bounds the cut edges alone. In a unit that makes C = 1, `solve`
+ * returns that side if the speeds add up to 1 and C is all surplus. */
+double trd_least_halo(const trd_search *search, double cap, trd_pool *scratch)
+{
+    const int64_t cells = search->request->problem.geometry.cells;
+    trd_entropy work;
+    if (!trd_entropy_open(&work, search, scratch)) {
+        return 0;
+    }
+    work.unit = cap;
+    work.total = 0;
+    work.guess = 1;
+    work.speeds = (trd_speeds){.total = 1, .slowest = 1, .fastest = 0};
+    work.value = TRD_NEW(scratch, cells, float);
+    work.field.mass = TRD_NEW(scratch, cells, float);
+    work.field.gain = TRD_NEW(scratch, cells, float);
+    if (scratch->failed) {
+        return 0;
+    }
+    trd_entropy_start(&work);
+    work.surplus = 1;
+    const double most = cells > 1 << 22 ? 2 : 8;
+    double best = 0;
+    for (int pass = 0; pass < (int)trd_by_effort(search->run, 1, most, 16) && !scratch->failed &&
+                       !trd_run_poll(search->run);
+         pass++) {
+        best = fmax(best, ascend(&work));
+    }
+    return best * cap;
+}

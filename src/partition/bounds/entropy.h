@@ -59,4 +59,7 @@ void trd_entropy_reprice(trd_entropy *work, double supposed);
 double trd_entropy_of_part(const trd_search *search, const bool *left_out, double total,
                            trd_pool *scratch);
 
+/* The least that the cut edges weigh, at both their ends, if no part weighs more than `cap`. */
+double trd_least_halo(const trd_search *search, double cap, trd_pool *scratch);
+
 #endif

@@ -91,6 +91,7 @@ static const bound_row bounds[] = {
     {share_weight, TRD_WITH_SUMS, false, TRD_WIDE_BINS | ANY_HALO | CLASSES},
     {trd_side_bound, TRD_WITH_SUMS, false, ANY_HALO | CLASSES},
     {price_if_worthwhile, TRD_WITH_SUMS, true, ANY_HALO | CLASSES},
+    {trd_machine_bound, TRD_WITH_SUMS, false, ANY_HALO | CLASSES | TRD_SPARSE | TRD_MACHINE},
     {trd_phase_bound, TRD_OF_GRAPH, false, UINT32_MAX},
     {trd_graph_weight_bound, TRD_OF_GRAPH, false, GRAPHS | TRD_GHOSTS},
     {trd_graph_edge_bound, TRD_OF_GRAPH, false, GRAPHS},

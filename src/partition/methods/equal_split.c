@@ -70,17 +70,21 @@ bool trd_equal_split_cuts(const trd_prefix_sums *sums, trd_pool *pool, trd_cuts 
     return !pool->failed;
 }
 
-/* The table is much quicker than visiting every cell, but knows no neighbours, phases or particles.
- */
+/* The table is much quicker than visiting every cell, but knows no neighbours, phases, particles or
+ * links. On a machine the tiles run as a launcher would start them, tile r on processor r. */
 static toroid_status cost_of(const trd_prefix_sums *sums, const trd_layout *layout, trd_pool *pool,
                              double *cost, toroid_error *error)
 {
     const trd_problem *problem = &sums->request->problem;
-    if (problem->neighbour_cost > 0 || problem->phases.count > 1 || problem->particles != NULL) {
+    if (problem->neighbour_cost > 0 || problem->phases.count > 1 || problem->particles != NULL ||
+        problem->machine != NULL) {
+        trd_problem in_order = *problem;
+        in_order.processor = NULL;
+        in_order.speed = problem->machine != NULL ? problem->processor_speed : problem->speed;
         const trd_layout real = trd_layout_on_grid(sums, layout, pool);
         trd_loads loads;
         TRD_TRY(trd_pool_check(pool, "the equal split", error));
-        TRD_TRY(trd_loads_of_layout(problem, &real, pool, &loads, error));
+        TRD_TRY(trd_loads_of_layout(&in_order, &real, pool, &loads, error));
         *cost = loads.cost;
         return TOROID_OK;
     }

@@ -6,6 +6,7 @@
 #include "partition/bounds/bounds.h"
 #include "partition/codes/code.h"
 #include "partition/outcome.h"
+#include "partition/problem/placement.h"
 #include "plan/inputs.h"
 
 static void put_problem(trd_field *root, const trd_request *request, bool with_parts)
@@ -121,12 +122,15 @@ void trd_put_request(trd_field *root, const trd_request *request, const char *jo
     }
 }
 
-static void put_part(trd_field *list, const trd_part *part)
+static void put_part(trd_field *list, const trd_problem *problem, const trd_part *part)
 {
     trd_field *record = trd_put_record(list, NULL);
     trd_put_real(record, "load", part->load);
     trd_put_real(record, "weight", part->weight);
     trd_put_real(record, "halo", part->halo);
+    if (problem->machine != NULL) {
+        trd_put_real(record, "surcharge", part->surcharge);
+    }
     trd_put_int(record, "cells", part->cells);
     int64_t *neighbours = trd_put_ints(record, "neighbours", NULL, part->neighbours);
     int64_t *edges = trd_put_ints(record, "edges", NULL, part->neighbours);
@@ -250,7 +254,7 @@ static void put_outcome(trd_field *root, const trd_request *request, const trd_o
 {
     const trd_problem *problem = &request->problem;
     const trd_speeds speeds = trd_speeds_of(request);
-    const bool in_order = request->method->kind == TRD_BY_CUTS &&
+    const bool in_order = request->method->kind == TRD_BY_CUTS && problem->machine == NULL &&
                           (speeds.slowest < speeds.fastest || request->caps != NULL);
     char method[256];
     trd_format(method, sizeof method, "%s%s%s", outcome->bound.method,
@@ -284,10 +288,13 @@ static void put_outcome(trd_field *root, const trd_request *request, const trd_o
     if (outcome->moves != NULL) {
         put_moves(root, outcome->moves);
     }
+    if (problem->machine != NULL) {
+        trd_put_placement(root, problem, outcome->layout.parts);
+    }
     trd_put_layout(root, &outcome->layout, &problem->geometry);
     trd_field *parts = trd_put_list(root, "parts");
     for (int32_t part = 0; part < outcome->loads.count; part++) {
-        put_part(parts, &outcome->loads.parts[part]);
+        put_part(parts, problem, &outcome->loads.parts[part]);
     }
 }
 

@@ -29,6 +29,7 @@ static const trd_feature features[] = {
     {TRD_EDGE_WEIGHTS, TRD_NO_OPTION, "--edge-weights", false},
     {TRD_SPEEDS, TRD_NO_OPTION, "--speeds", false},
     {TRD_PHASES, TRD_NO_OPTION, "--phases", false},
+    {TRD_MACHINE, TRD_NO_OPTION, "--machine", false},
     {TRD_NEIGHBOUR_COST, TRD_OPTION_NEIGHBOUR_COST, "--neighbour-cost", false},
 };
 

@@ -18,6 +18,7 @@ enum {
     TRD_SPEEDS = 1 << 4,
     TRD_NEIGHBOUR_COST = 1 << 5,
     TRD_PHASES = 1 << 30,
+    TRD_MACHINE = 1 << 27,
 
     /* Of the class of plans. */
     TRD_WRAP = 1 << 6,

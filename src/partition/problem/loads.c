@@ -4,6 +4,7 @@
 #include "partition/problem/cutoff.h"
 #include "partition/problem/graph_problem.h"
 #include "partition/problem/phases.h"
+#include "partition/problem/placement.h"
 
 /* Marks the holes in a row of owners and, unless `parts` is NULL, adds each cell to its part. Holes
  * weigh `land` and keep their owners, unless that is TRD_HOLE. Returns the place of a cell without
@@ -266,6 +267,9 @@ toroid_status trd_loads_finish(const trd_problem *problem, trd_tally *cut, trd_p
     list_borders(&links, borders, loads);
     if (problem->stencil.ghosts) {
         charge_ghosts(cut, borders, loads);
+    }
+    for (int32_t part = 0; part < loads->count && problem->machine != NULL; part++) {
+        trd_charge_links(problem, part, &loads->parts[part]);
     }
     add_up(problem, loads);
     return TOROID_OK;

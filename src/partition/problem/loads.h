@@ -19,6 +19,7 @@ typedef struct trd_part {
     double load;
     double weight;
     double halo;
+    double surcharge; /* what a machine's links have added to the halo; it may be negative */
     int64_t cells;
     const trd_border *borders; /* by ascending neighbour */
     int32_t neighbours;

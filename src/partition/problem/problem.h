@@ -8,6 +8,7 @@
 #include "model/grid.h"
 #include "partition/problem/stencil.h"
 #include "plan/plan.h"
+#include "toroid/machine.h"
 
 /* The weight of a cell that does not exist. */
 #define TRD_HOLE (-1.0)
@@ -63,6 +64,11 @@ typedef struct trd_problem {
     double neighbour_cost;
     const double *speed; /* one per part, borrowed from the options; NULL if all are 1 */
     int32_t speed_count;
+
+    /* See placement.h. All are NULL without a machine. */
+    const toroid_machine *machine;
+    const int32_t *processor;      /* of each part; NULL if part r is on processor r */
+    const double *processor_speed; /* NULL if all are 1 */
 
     int64_t existing; /* cells that are no holes */
     bool has_holes;

@@ -8,45 +8,16 @@
 static toroid_status read_per_rank(trd_export *job, const char *name, int32_t limit,
                                    int32_t **values, toroid_error *error)
 {
-    const int32_t ranks = job->launch->ranks;
-    const trd_field *list = trd_field_of_kind(&job->plan->root, name, TRD_FIELD_INTS);
-    if (list == NULL || list->count != ranks) {
-        return TRD_REJECT(error, "the plan's \"%s\" does not list %d whole numbers", name, ranks);
-    }
-    *values = TRD_NEW(job->pool, ranks, int32_t);
-    TRD_TRY(trd_pool_check(job->pool, "the ranks", error));
-    for (int32_t rank = 0; rank < ranks; rank++) {
-        if (list->ints[rank] < 0 || list->ints[rank] >= limit) {
-            return TRD_REJECT(error,
-                              "the plan's \"%s\" has %" PRId64 " for rank %d; expected 0 to %d",
-                              name, list->ints[rank], rank, limit - 1);
-        }
-        (*values)[rank] = (int32_t)list->ints[rank];
-    }
-    return TOROID_OK;
+    return trd_read_per_rank(job->plan, name, job->launch->ranks, limit, job->pool, values, error);
 }
 
 static toroid_status read_processors(trd_export *job, toroid_error *error)
 {
     trd_launch *launch = job->launch;
-    const double processors = trd_number_at(&job->plan->root, "processors");
     const double ranks = trd_number_at(&job->plan->root, "ranks");
-    if (!(ranks >= 1 && ranks <= processors && processors <= TRD_MOST_PROCESSORS)) {
-        return TRD_REJECT(error, "the plan's \"ranks\" and \"processors\" are missing or absurd");
-    }
-    launch->ranks = (int32_t)ranks;
-    launch->processors = (int32_t)processors;
-    TRD_TRY(read_per_rank(job, "processor_of_rank", launch->processors, &launch->processor, error));
-    bool *taken = TRD_NEW(job->pool, launch->processors, bool);
-    TRD_TRY(trd_pool_check(job->pool, "the processors", error));
-    for (int32_t rank = 0; rank < launch->ranks; rank++) {
-        if (taken[launch->processor[rank]]) {
-            return TRD_REJECT(error, "the plan puts two ranks on processor %d",
-                              launch->processor[rank]);
-        }
-        taken[launch->processor[rank]] = true;
-    }
-    return TOROID_OK;
+    launch->ranks = ranks >= 1 && ranks <= TRD_MOST_PROCESSORS ? (int32_t)ranks : 0;
+    return trd_processors_of_plan(job->plan, launch->ranks, job->pool, &launch->processors,
+                                  &launch->processor, error);
 }
 
 static toroid_status read_host_names(trd_export *job, const trd_field *names, toroid_error *error)

@@ -182,6 +182,33 @@ static toroid_status use_caps(toroid_pattern *pattern, const trd_field *stated, 
     return TOROID_OK;
 }
 
+/* Only the "halo" of a ghost crosses a link. The lists of the parts have been checked. */
+static void use_loads(toroid_pattern *pattern, const trd_field *root, const trd_field *parts)
+{
+    const bool ghosts = trd_number_at(root, "problem.ghost_weight") > 0;
+    const double price = ghosts ? trd_number_at(root, "problem.halo.0") : 1;
+    trd_messages messages = {.pool = &pattern->pool};
+    double *fixed = TRD_NEW(&pattern->pool, parts->count, double);
+    for (int32_t part = 0; part < parts->count && fixed != NULL; part++) {
+        const trd_field *record = parts->items[part];
+        const trd_field *neighbours = trd_field_at(record, "neighbours");
+        const trd_field *amounts = trd_field_at(record, ghosts ? "edges" : "traffic");
+        const double surcharge = trd_number_at(record, "surcharge");
+        fixed[part] = trd_number_at(record, "load") - (isnan(surcharge) ? 0 : surcharge);
+        if (!trd_is_packed(amounts) || amounts->count != neighbours->count ||
+            !isfinite(fixed[part] + price)) {
+            return;
+        }
+        for (int64_t at = 0; at < amounts->count; at++) {
+            const double amount = price * trd_packed_number(amounts, at);
+            fixed[part] -= amount;
+            trd_add_message(&messages, part, (int32_t)neighbours->ints[at], amount);
+        }
+    }
+    pattern->priced = trd_traffic_of_messages(&messages, (int32_t)parts->count, &pattern->pool);
+    pattern->fixed_load = fixed;
+}
+
 static toroid_status use_partition(toroid_pattern *pattern, const toroid_plan *partition,
                                    toroid_error *error)
 {
@@ -190,13 +217,16 @@ static toroid_status use_partition(toroid_pattern *pattern, const toroid_plan *p
     if (parts == NULL) {
         return TRD_REFUSE(error, "the plan does not list its \"parts\"");
     }
-    TRD_TRY(
-        use_speeds(pattern, trd_field_at(&partition->root, "options.speeds"), parts->count, error));
+    const char *speeds = toroid_plan_has(partition, "machine") ? "speed_of_rank" : "options.speeds";
+    TRD_TRY(use_speeds(pattern, trd_field_at(&partition->root, speeds), parts->count, error));
     TRD_TRY(use_caps(pattern, trd_field_at(&partition->root, "options.max-cells"), parts->count,
                      error));
     trd_messages messages = {.pool = &pattern->pool};
     for (int64_t part = 0; part < parts->count; part++) {
         TRD_TRY(add_part(&messages, parts, part, "traffic", error));
+    }
+    if (!toroid_plan_has(partition, "phases") && !toroid_plan_has(partition, "options.cutoff")) {
+        use_loads(pattern, &partition->root, parts);
     }
     if (messages.count > 0) {
         return trd_pattern_use(pattern, parts->count, &messages, "the halos of a partition", error);

@@ -16,7 +16,13 @@ struct toroid_pattern {
     trd_traffic traffic; /* but for SUMMA, whose traffic depends on the broadcast */
     trd_list speeds;     /* per rank: the speed that its part was made for; empty if not known */
     trd_list caps;       /* per rank: the most cells that its device holds; empty if not known */
-    const char *source;  /* as the user wrote it; NULL if it was made from memory */
+
+    /* For a partition, a rank's load is this, plus the `sent` of `priced` at the cost of each link.
+     * NULL for any other pattern, and for several phases or particles. */
+    double *fixed_load;
+    trd_traffic priced;
+
+    const char *source; /* as the user wrote it; NULL if it was made from memory */
     const char *description;
     uint64_t hash; /* not of the speeds and caps */
 };

@@ -47,10 +47,7 @@ static double rough_cube_root(double x)
     return (2 * root + x / (root * root)) * (1.0 / 3);
 }
 
-/* The weight of the edges between `parts` equal boxes in one of this shape, counted at both ends
- * and per cell. Each axis gets slabs in proportion to its length over its edges' weight, but at
- * least 1. `cost` holds that weight over the length. */
-static double inner_halo(int axes, const double *cost, int32_t parts)
+double trd_inner_halo(int axes, const double *cost, int32_t parts)
 {
     double cut[TRD_AXES];
     memcpy(cut, cost, sizeof cut);
@@ -164,7 +161,7 @@ static void estimate_inner(const trd_split_span *span, const trd_prefix *cut, sh
         sides[side].inner = sides[side].parts == 1
                                 ? 0
                                 : content_of(span, cut, side).cells *
-                                      inner_halo(sums->lattice.axes, cost, sides[side].parts);
+                                      trd_inner_halo(sums->lattice.axes, cost, sides[side].parts);
     }
 }
 

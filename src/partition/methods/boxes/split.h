@@ -50,6 +50,11 @@ trd_estimator trd_estimator_new(const trd_prefix_sums *sums, const double *speed
 void trd_estimator_order_caps(trd_estimator *estimator, const int32_t *part_of_leaf,
                               trd_pool *pool);
 
+/* The weight of the edges between `parts` equal boxes in one of this shape, counted at both ends
+ * and per cell. Each axis gets slabs in proportion to its length over its edges' weight, but at
+ * least 1. `cost` holds that weight over the length. */
+double trd_inner_halo(int axes, const double *cost, int32_t parts);
+
 /* False if the region is too narrow to cut along the axis. */
 bool trd_split_span_open(trd_split_span *span, const trd_estimator *estimator,
                          const trd_box_region *region, int axis);

@@ -72,6 +72,9 @@ static toroid_status paint_start(solver *solve, toroid_error *error)
         trd_paint_graph(search, &solve->graph, solve->state.owner, &solve->random, search->pool);
         return trd_pool_check(search->pool, "the first plan", error);
     }
+    if (search->start != NULL) {
+        return trd_layout_paint(search->start, &search->sums->lattice, solve->state.owner, error);
+    }
     if (search->earlier != NULL) {
         solve->graph.home = search->earlier->owner;
         return trd_layout_paint(search->earlier, &search->sums->lattice, solve->state.owner, error);

@@ -17,7 +17,7 @@ typedef struct trd_part_position {
 static int32_t count_groups(const trd_free_state *state, int64_t border)
 {
     int32_t count = 1;
-    while (count < TRD_MOST_GROUPS && state->neighbour_cost == 0 &&
+    while (count < TRD_MOST_GROUPS && state->neighbour_cost == 0 && state->links == NULL &&
            state->parts >= (count == 1 ? 6 : 128 * count) &&
            border >= 2 * (int64_t)count * LEAST_BORDER_OF_GROUP) {
         count *= 2;

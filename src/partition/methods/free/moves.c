@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/quick_math.h"
+#include "partition/methods/free/link_moves.h"
 
 enum { MOST_VISITED = 48 };
 
@@ -21,7 +22,11 @@ bool trd_cache_gain(const trd_annealing_state *annealing, int32_t node)
         loss += own ? links[at].weight : -links[at].weight;
         touches |= !own;
     }
-    annealing->gains[node] = (trd_cached_gain){(float)loss, graph->nodes[node].face};
+    const double factor = annealing->state->links != NULL && touches
+                              ? trd_costliest_border(annealing->state, node)
+                              : 1;
+    annealing->gains[node] =
+        (trd_cached_gain){(float)(factor * loss), (float)factor * graph->nodes[node].face};
     return touches;
 }
 
@@ -214,9 +219,10 @@ static inline void count_edges(const trd_annealing_state *annealing, trd_move *s
     step->to_change += all - 2 * theirs;
 }
 
-/* Fills in the move's changes. `changes` may be NULL unless there are several phases. */
-static inline void count_changes(const trd_annealing_state *annealing, trd_move *step,
-                                 phase_changes *changes)
+/* Fills in the move's changes, and returns that of all other parts. `changes` may be NULL unless
+ * there are several phases. */
+static inline double count_changes(const trd_annealing_state *annealing, trd_move *step,
+                                   phase_changes *changes)
 {
     const trd_free_state *state = annealing->state;
     const double weight = state->graph->nodes[step->node].weight;
@@ -230,11 +236,15 @@ static inline void count_changes(const trd_annealing_state *annealing, trd_move 
         changes->from[phase] = -surplus * giver;
         changes->to[phase] = surplus * taker;
     }
+    if (state->links != NULL) {
+        return trd_count_links(annealing->state, step, false);
+    }
     if (state->graph->nets != NULL) {
         count_ghosts(annealing, step, changes, phases);
     } else {
         count_edges(annealing, step);
     }
+    return 0;
 }
 
 /* `changes` are those of the two parts' loads. */
@@ -283,8 +293,8 @@ __attribute__((always_inline)) static inline double rise_of(const trd_annealing_
     const trd_free_state *state = annealing->state;
     const trd_price *giver = &annealing->prices[step->from];
     const trd_price *taker = &annealing->prices[step->to];
-    count_changes(annealing, step, surplus);
-    double changes[] = {step->from_change, step->to_change, 0};
+    const double others = count_changes(annealing, step, surplus);
+    double changes[] = {step->from_change, step->to_change, others};
     if (state->neighbour_cost > 0) {
         price_contacts(annealing, step, changes);
     }
@@ -347,6 +357,10 @@ void trd_make_move(const trd_annealing_state *annealing, trd_thread_group *group
     if (annealing->state->surplus != NULL) {
         move_surplus(annealing, *step);
     }
+    if (annealing->state->links != NULL) {
+        trd_count_links(annealing->state, &(trd_move){step->node, step->from, step->to, 0, 0},
+                        true);
+    }
     from->load += step->from_change;
     from->cells -= node->cells;
     from->arrived -= trd_weight_away(graph, step->node, step->from);
@@ -355,7 +369,7 @@ void trd_make_move(const trd_annealing_state *annealing, trd_thread_group *group
     to->arrived += trd_weight_away(graph, step->node, step->to);
     __atomic_store_n(&annealing->state->owner[step->node], step->to, __ATOMIC_RELAXED);
     annealing->gains[step->node].loss = (float)(node->weight * to->slowness - step->to_change);
-    if (graph->nets != NULL) {
+    if (graph->nets != NULL || annealing->state->links != NULL) {
         trd_cache_gain(annealing, step->node);
     }
     for (int32_t at = 0; at < node->degree; at++) {
@@ -364,6 +378,9 @@ void trd_make_move(const trd_annealing_state *annealing, trd_thread_group *group
         if (part == step->from || part == step->to) {
             annealing->gains[next].loss += (float)((4 * (part == step->to) - 2) * links[at].weight);
             trd_list_once(annealing, group, next);
+        }
+        if (annealing->state->links != NULL) {
+            trd_cache_gain(annealing, next);
         }
     }
 }

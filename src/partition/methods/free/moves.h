@@ -5,8 +5,9 @@
  * at their prices. Dividing by the mean of the two prices keeps every border at one temperature.
  * With several phases, a part has a price in each, and the mean is that of the two parts' sums.
  *
- * A move changes the loads of its two parts alone, unless neighbours cost something. So groups of
- * parts can work at once, each moving nodes among its own, and the order makes no difference. */
+ * A move changes the loads of its two parts alone, unless neighbours or links cost something. So
+ * groups of parts can work at once, each moving nodes among its own, and the order makes no
+ * difference. */
 #ifndef TRD_PARTITION_METHODS_FREE_MOVES_H
 #define TRD_PARTITION_METHODS_FREE_MOVES_H
 

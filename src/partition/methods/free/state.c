@@ -17,6 +17,7 @@ trd_free_state trd_free_state_new(const trd_search *search, const trd_cell_graph
                             .parts = request->parts,
                             .capped = request->caps != NULL || request->max_cells < INT32_MAX,
                             .neighbour_cost = trd_neighbour_load(problem),
+                            .links = search->links,
                             .objective = search->objective};
     if (graph->phase_weights != NULL) {
         state.surplus = TRD_NEW(pool, (int64_t)state.parts * graph->phases, double);
@@ -76,7 +77,7 @@ static void add_borders(trd_free_state *state, int32_t node)
     for (int32_t at = 0; at < state->graph->nodes[node].degree; at++) {
         const int32_t other = state->owner[node + links[at].offset];
         if (other != part) {
-            state->shares[part].load += links[at].weight;
+            state->shares[part].load += links[at].weight * trd_border_factor(state, part, other);
             if (state->neighbour_cost > 0) {
                 add_one_way(state, &state->shares[part], other, 1);
             }
@@ -97,7 +98,7 @@ static void add_ghost(trd_free_state *state, int32_t net)
         }
         if (part != holder && state->paid[part] != net) {
             state->paid[part] = net;
-            state->shares[part].load += prices[0];
+            state->shares[part].load += prices[0] * trd_border_factor(state, part, holder);
             for (int phase = 1; state->surplus != NULL && phase < nets->phases; phase++) {
                 state->surplus[(int64_t)part * nets->phases + phase] += prices[phase] - prices[0];
             }

@@ -2,6 +2,7 @@
 #ifndef TRD_PARTITION_METHODS_FREE_STATE_H
 #define TRD_PARTITION_METHODS_FREE_STATE_H
 
+#include "partition/machine/links.h"
 #include "partition/methods/free/graph.h"
 #include "partition/search.h"
 
@@ -37,6 +38,7 @@ typedef struct trd_free_state {
     double *surplus;
     int64_t *paid; /* with nets: per part, the last net that it paid for while being measured */
     double neighbour_cost;
+    const trd_link_prices *links; /* NULL without a machine */
     trd_partition_objective objective;
 } trd_free_state;
 
@@ -53,6 +55,14 @@ static inline double trd_phase_load(const trd_free_state *state, int32_t part, i
     return state->surplus != NULL
                ? load + state->surplus[(int64_t)part * state->graph->phases + phase]
                : load;
+}
+
+/* What a part pays for a border with another, or with land, over its usual price. */
+static inline double trd_border_factor(const trd_free_state *state, int32_t part, int32_t other)
+{
+    return state->links == NULL || other == TRD_NO_PART
+               ? 1
+               : trd_factor_between(state->links, part, other);
 }
 
 /* How many largest loads add up to the cost. */
