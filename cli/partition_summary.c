@@ -185,7 +185,7 @@ static void print_parts(const toroid_plan *plan)
         words = cli_count(parts, "part of any shape", "parts of any shape");
     } else {
         words = cli_count(parts, "box", "boxes");
-        if (strcmp(method, "boxes") != 0) {
+        if (is_set(plan, "restricted")) {
             cli_append(&words, ", %s", method);
         }
     }
@@ -268,10 +268,8 @@ static cli_words rivals(const toroid_plan *plan)
         cli_append(&words, "%s", cli_text(plan, "code.rivals"));
     } else if (toroid_plan_has(plan, "code")) {
         cli_append(&words, "plan that %s can run", cli_text(plan, "code.name"));
-    } else if (strcmp(method, "boxes") == 0) {
-        cli_append(&words, "plan of boxes");
-    } else if (!toroid_plan_has(plan, "boxes")) {
-        cli_append(&words, "plan");
+    } else if (!is_set(plan, "restricted") && !toroid_plan_has(plan, "cuts")) {
+        cli_append(&words, "plan%s", toroid_plan_has(plan, "boxes") ? " of boxes" : "");
     } else if (*tiles != '\0' && strcmp(tiles, "unequal") != 0) {
         cli_append(&words, "plan of equal tiles");
     } else {

@@ -1,5 +1,6 @@
 /* An outcome as a plan. docs/plans.md lists the fields. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/number.h"
 #include "model/adjacency.h"
@@ -94,6 +95,9 @@ void trd_put_request(trd_field *root, const trd_request *request, const char *jo
 {
     const trd_problem *problem = &request->problem;
     trd_put_text(root, "method", request->method->name);
+    if (strcmp(request->method->name, trd_widest_method(request->method->kind)->name) != 0) {
+        trd_put_bool(root, "restricted", true);
+    }
     put_options(root, request, job);
     put_problem(root, request, trd_choice_index("sweep", job) < 0);
     trd_field *inputs = trd_put_list(root, "inputs");
