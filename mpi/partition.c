@@ -4,7 +4,7 @@
 #include "distributed/search.h"
 #include "model/reading.h"
 
-typedef struct call {
+typedef struct partition_call {
     trd_collective collective;
     trd_local_block local_block;
     trd_run run;
@@ -16,7 +16,7 @@ typedef struct call {
     trd_layout earlier;
     bool holes_expected;
     bool had_phases;
-} call;
+} partition_call;
 
 /* Edge weights and sparse matrices are refused by the rank that has them. */
 static toroid_status check_offered(const toroid_options *options, toroid_error *error)
@@ -41,7 +41,7 @@ static toroid_status check_offered(const toroid_options *options, toroid_error *
     return TOROID_OK;
 }
 
-static toroid_status read_request(call *work, int32_t axes, const int64_t *sides,
+static toroid_status read_request(partition_call *work, int32_t axes, const int64_t *sides,
                                   const toroid_options *options)
 {
     toroid_error *error = &work->collective.error;
@@ -57,7 +57,7 @@ static toroid_status read_request(call *work, int32_t axes, const int64_t *sides
     return check_offered(work->options, error);
 }
 
-static toroid_status check_earlier(call *work)
+static toroid_status check_earlier(partition_call *work)
 {
     const trd_geometry *geometry = &work->shape.geometry;
     const trd_boxes boxes = {work->earlier.boxes, work->earlier.parts};
@@ -78,7 +78,7 @@ static toroid_status check_earlier(call *work)
     return TOROID_OK;
 }
 
-static toroid_status read_earlier(call *work, const toroid_plan *earlier,
+static toroid_status read_earlier(partition_call *work, const toroid_plan *earlier,
                                   const toroid_options *options)
 {
     trd_pool *pool = &work->collective.pool;
@@ -118,7 +118,8 @@ static uint64_t hash_of_problem(const trd_problem *problem)
     return hash;
 }
 
-static toroid_status open_local_block(call *work, const toroid_grid *grid, const int64_t *start)
+static toroid_status open_local_block(partition_call *work, const toroid_grid *grid,
+                                      const int64_t *start)
 {
     trd_collective *collective = &work->collective;
     const trd_problem *problem = &work->request.problem;
@@ -139,7 +140,7 @@ static toroid_status open_local_block(call *work, const toroid_grid *grid, const
 }
 
 /* Where nothing speaks of holes, a cell that no rank gives is more likely a slip. */
-static toroid_status check_cover(const call *work, toroid_error *error)
+static toroid_status check_cover(const partition_call *work, toroid_error *error)
 {
     const trd_local_block *local_block = &work->local_block;
     const trd_weighting *rule = &work->request.problem.weighting;
@@ -179,7 +180,7 @@ static void put_transfers(trd_field *root, const trd_local_block *local_block,
     }
 }
 
-static toroid_status lead(call *work, toroid_plan **plan)
+static toroid_status lead(partition_call *work, toroid_plan **plan)
 {
     trd_pool *pool = &work->collective.pool;
     toroid_error *error = &work->collective.error;
@@ -202,7 +203,7 @@ static toroid_status lead(call *work, toroid_plan **plan)
 }
 
 /* Collective. A rank without a piece learns of the phases from the others. */
-static toroid_status open_problem(call *work, const toroid_grid *grid)
+static toroid_status open_problem(partition_call *work, const toroid_grid *grid)
 {
     toroid_grid *shape = &work->shape;
     const int own = grid != NULL ? grid->later_phases : 0;
@@ -217,7 +218,7 @@ static toroid_status open_problem(call *work, const toroid_grid *grid)
 }
 
 /* `status` is that of reading this rank's request. */
-static toroid_status partition(call *work, toroid_status status, const toroid_grid *grid,
+static toroid_status partition(partition_call *work, toroid_status status, const toroid_grid *grid,
                                const int64_t *start, toroid_plan **plan)
 {
     trd_collective *collective = &work->collective;
@@ -242,7 +243,7 @@ toroid_status toroid_mpi_partition(MPI_Comm comm, int32_t axes, const int64_t *s
                                    const toroid_options *options, toroid_plan **plan,
                                    toroid_error *error)
 {
-    call work = {.parts = parts};
+    partition_call work = {.parts = parts};
     if (plan != NULL) {
         *plan = NULL;
     }
@@ -257,7 +258,7 @@ toroid_status toroid_mpi_rebalance(MPI_Comm comm, const toroid_grid *piece, cons
                                    const toroid_plan *earlier, const toroid_options *options,
                                    toroid_plan **plan, toroid_error *error)
 {
-    call work = {.rebalancing = true};
+    partition_call work = {.rebalancing = true};
     if (plan != NULL) {
         *plan = NULL;
     }

@@ -6,7 +6,7 @@
 #include "place/predict/recommend.h"
 #include "plan/plan.h"
 
-typedef struct call {
+typedef struct reorder_call {
     trd_collective collective;
     MPI_Comm comm; /* the caller's, whose error handler the new one inherits */
     const toroid_machine *machine;
@@ -14,9 +14,10 @@ typedef struct call {
     toroid_machine *nodes;
     toroid_pattern *pattern;
     toroid_plan *plan;
-} call;
+} reorder_call;
 
-static toroid_status open_call(call *work, MPI_Comm *made, toroid_plan **plan, toroid_error *error)
+static toroid_status open_call(reorder_call *work, MPI_Comm *made, toroid_plan **plan,
+                               toroid_error *error)
 {
     if (made != NULL) {
         *made = MPI_COMM_NULL;
@@ -27,7 +28,7 @@ static toroid_status open_call(call *work, MPI_Comm *made, toroid_plan **plan, t
     return trd_collective_open(work->comm, &work->collective, error);
 }
 
-static toroid_status close_call(call *work, toroid_status status, toroid_plan **plan,
+static toroid_status close_call(reorder_call *work, toroid_status status, toroid_plan **plan,
                                 toroid_error *error)
 {
     if (plan != NULL) {
@@ -41,7 +42,7 @@ static toroid_status close_call(call *work, toroid_status status, toroid_plan **
 }
 
 /* Gives the root a machine in which ranks that share memory share a node. */
-static toroid_status find_nodes(call *work)
+static toroid_status find_nodes(reorder_call *work)
 {
     trd_collective *collective = &work->collective;
     int64_t *node_of =
@@ -66,7 +67,7 @@ static toroid_status find_nodes(call *work)
     return trd_follow_root(collective, status);
 }
 
-static toroid_status place_on_root(call *work, const toroid_pattern *pattern)
+static toroid_status place_on_root(reorder_call *work, const toroid_pattern *pattern)
 {
     toroid_error *error = &work->collective.error;
     const int64_t processors = toroid_machine_processors(work->machine);
@@ -85,14 +86,14 @@ static toroid_status place_on_root(call *work, const toroid_pattern *pattern)
     return trd_recommend(work->machine, pattern, work->options, &work->plan, error);
 }
 
-static const trd_field *processors_of(const call *work)
+static const trd_field *processors_of(const reorder_call *work)
 {
     return trd_field_at(&work->plan->root, "processor_of_rank");
 }
 
 /* `status` is that of reading this rank's request. */
-static toroid_status reorder(call *work, toroid_status status, const toroid_pattern *pattern,
-                             MPI_Comm *placed)
+static toroid_status reorder(reorder_call *work, toroid_status status,
+                             const toroid_pattern *pattern, MPI_Comm *placed)
 {
     trd_collective *collective = &work->collective;
     if (placed == NULL) {
@@ -118,7 +119,7 @@ toroid_status toroid_mpi_reorder(MPI_Comm comm, const toroid_machine *machine,
                                  const toroid_pattern *pattern, const toroid_options *options,
                                  MPI_Comm *placed, toroid_plan **plan, toroid_error *error)
 {
-    call work = {.comm = comm, .machine = machine, .options = options};
+    reorder_call work = {.comm = comm, .machine = machine, .options = options};
     TRD_TRY(open_call(&work, placed, plan, error));
     return close_call(&work, reorder(&work, TOROID_OK, pattern, placed), plan, error);
 }
@@ -171,7 +172,7 @@ static toroid_status agree_on_grid(trd_collective *collective, int axes, const i
                         : TRD_REFUSE(&collective->error, "its process grid is not that of rank 0"));
 }
 
-static toroid_status reorder_grid(call *work, toroid_status status, process_grid *grid,
+static toroid_status reorder_grid(reorder_call *work, toroid_status status, process_grid *grid,
                                   MPI_Comm *cart)
 {
     TRD_TRY(reorder(work, status, work->pattern, cart));
@@ -193,7 +194,8 @@ static double face_of(const process_grid *grid, const int64_t *sides, int across
     return face;
 }
 
-static toroid_status make_halo_pattern(call *work, const process_grid *grid, const int64_t *sides)
+static toroid_status make_halo_pattern(reorder_call *work, const process_grid *grid,
+                                       const int64_t *sides)
 {
     toroid_error *error = &work->collective.error;
     for (int axis = 0; axis < grid->axes && sides != NULL; axis++) {
@@ -226,7 +228,7 @@ toroid_status toroid_mpi_cart_create(MPI_Comm comm, int axes, const int *dims, c
                                      const toroid_options *options, MPI_Comm *cart,
                                      toroid_plan **plan, toroid_error *error)
 {
-    call work = {.comm = comm, .machine = machine, .options = options};
+    reorder_call work = {.comm = comm, .machine = machine, .options = options};
     process_grid grid = {0};
     TRD_TRY(open_call(&work, cart, plan, error));
     toroid_status status = agree_on_grid(&work.collective, axes, dims, periods, &grid);
@@ -243,7 +245,7 @@ toroid_status toroid_mpi_summa_create(MPI_Comm comm, int rows, int columns,
                                       MPI_Comm *cart, int *map, toroid_plan **plan,
                                       toroid_error *error)
 {
-    call work = {.comm = comm, .machine = machine, .options = options};
+    reorder_call work = {.comm = comm, .machine = machine, .options = options};
     process_grid grid = {0};
     TRD_TRY(open_call(&work, cart, plan, error));
     toroid_status status =

@@ -7,42 +7,42 @@
 
 enum { MOVE_WORK = 20, NODE_WORK = 4, VISIT_WORK = 3 };
 
-typedef struct entry {
+typedef struct anneal_entry {
     trd_tile_node node;
     int32_t at;
-} entry;
+} anneal_entry;
 
-typedef struct chain {
+typedef struct anneal_chain {
     trd_tile_tree tree;
     const trd_tile_anneal_goal *goal;
     trd_random random;
     trd_tile_visit *stack;
-    entry *undo_log;
+    anneal_entry *undo_log;
     int64_t written;
     int64_t work; /* of the last move */
-} chain;
+} anneal_chain;
 
 typedef struct score {
     double cost;
     double energy;
 } score;
 
-static trd_tile_node *edit(chain *state, int32_t at)
+static trd_tile_node *edit(anneal_chain *state, int32_t at)
 {
-    state->undo_log[state->written++] = (entry){state->tree.nodes[at], at};
+    state->undo_log[state->written++] = (anneal_entry){state->tree.nodes[at], at};
     return &state->tree.nodes[at];
 }
 
-static void undo(chain *state, int32_t root)
+static void undo(anneal_chain *state, int32_t root)
 {
     while (state->written > 0) {
-        const entry *last = &state->undo_log[--state->written];
+        const anneal_entry *last = &state->undo_log[--state->written];
         state->tree.nodes[last->at] = last->node;
     }
     state->tree.root = root;
 }
 
-static void refresh_from(chain *state, int32_t at)
+static void refresh_from(anneal_chain *state, int32_t at)
 {
     for (; at >= 0; at = state->tree.nodes[at].parent) {
         edit(state, at);
@@ -50,7 +50,7 @@ static void refresh_from(chain *state, int32_t at)
     }
 }
 
-static bool coin(chain *state)
+static bool coin(anneal_chain *state)
 {
     return trd_random_below(&state->random, 2) == 1;
 }
@@ -64,7 +64,7 @@ static bool contains(const trd_tile_node *nodes, int32_t top, int32_t at)
 }
 
 /* Climbs a few steps, and comes down again on the other side. */
-static int32_t node_near(chain *state, int32_t at)
+static int32_t node_near(anneal_chain *state, int32_t at)
 {
     const trd_tile_node *nodes = state->tree.nodes;
     int32_t from = at;
@@ -83,7 +83,7 @@ static int32_t node_near(chain *state, int32_t at)
 }
 
 /* Of a few nodes anywhere, the nearest in area. */
-static int32_t node_alike(chain *state, int32_t at)
+static int32_t node_alike(anneal_chain *state, int32_t at)
 {
     const trd_tile_node *nodes = state->tree.nodes;
     int32_t best = at;
@@ -100,7 +100,7 @@ static int32_t node_alike(chain *state, int32_t at)
 }
 
 /* Hangs `added` where `old` hangs from `parent`. */
-static void relink(chain *state, int32_t parent, int32_t old, int32_t added)
+static void relink(anneal_chain *state, int32_t parent, int32_t old, int32_t added)
 {
     if (parent < 0) {
         state->tree.root = added;
@@ -111,7 +111,7 @@ static void relink(chain *state, int32_t parent, int32_t old, int32_t added)
     edit(state, added)->parent = parent;
 }
 
-static void swap_subtrees(chain *state, int32_t a, int32_t b)
+static void swap_subtrees(anneal_chain *state, int32_t a, int32_t b)
 {
     trd_tile_node *nodes = state->tree.nodes;
     const int32_t parents[] = {nodes[a].parent, nodes[b].parent};
@@ -127,7 +127,7 @@ static void swap_subtrees(chain *state, int32_t a, int32_t b)
 }
 
 /* Takes a subtree out, with its parent, and puts it back beside `target`. */
-static void move_subtree(chain *state, int32_t moved, int32_t target)
+static void move_subtree(anneal_chain *state, int32_t moved, int32_t target)
 {
     trd_tile_node *nodes = state->tree.nodes;
     const int32_t joint = nodes[moved].parent;
@@ -149,7 +149,7 @@ static void move_subtree(chain *state, int32_t moved, int32_t target)
 }
 
 /* Turns a whole subtree, or its top cut alone; or trades that cut for a corner. */
-static void change_cut(chain *state)
+static void change_cut(anneal_chain *state)
 {
     const int32_t at =
         trd_random_between(&state->random, state->tree.problem->count, state->tree.used - 1);
@@ -167,7 +167,7 @@ static void change_cut(chain *state)
 }
 
 /* May change nothing, and then leaves the undo log empty. */
-static void make_move(chain *state)
+static void make_move(anneal_chain *state)
 {
     const int32_t count = state->tree.problem->count;
     const int32_t at = trd_random_below(&state->random, state->tree.used);
@@ -190,7 +190,7 @@ static void make_move(chain *state)
 }
 
 /* A sum above `worst` is not looked into any further. */
-static score score_of(chain *state, double worst)
+static score score_of(anneal_chain *state, double worst)
 {
     const trd_tile_anneal_goal *goal = state->goal;
     const bool sum = goal->objective == TRD_TILE_SUM;
@@ -210,7 +210,7 @@ static score score_of(chain *state, double worst)
                    log(excess.most + sqrt(excess.squares) / 2 + 1e-10 * goal->bound)};
 }
 
-static trd_anneal schedule_for(const chain *state, trd_budget *budget)
+static trd_anneal schedule_for(const anneal_chain *state, trd_budget *budget)
 {
     const trd_tile_problem *problem = state->tree.problem;
     if (state->goal->objective == TRD_TILE_MAX) {
@@ -223,7 +223,7 @@ static trd_anneal schedule_for(const chain *state, trd_budget *budget)
     return trd_anneal_new(budget, hot, fmin(hot, 2e-4 * mean_side));
 }
 
-static void cool(chain *state, trd_tile_tree *best, trd_budget *budget)
+static void cool(anneal_chain *state, trd_tile_tree *best, trd_budget *budget)
 {
     trd_anneal anneal = schedule_for(state, budget);
     score now = score_of(state, HUGE_VAL);
@@ -269,11 +269,11 @@ void trd_tile_anneal(trd_tile_tree *tree, const trd_tile_anneal_goal *goal, trd_
                      uint64_t stream, trd_pool *scratch)
 {
     const int32_t count = tree->problem->count;
-    chain state = {.tree = trd_tile_tree_new(tree->problem, scratch),
-                   .goal = goal,
-                   .random = trd_random_new(budget->run->seed, stream),
-                   .stack = TRD_NEW(scratch, count, trd_tile_visit),
-                   .undo_log = TRD_NEW(scratch, 2 * (int64_t)count + 16, entry)};
+    anneal_chain state = {.tree = trd_tile_tree_new(tree->problem, scratch),
+                          .goal = goal,
+                          .random = trd_random_new(budget->run->seed, stream),
+                          .stack = TRD_NEW(scratch, count, trd_tile_visit),
+                          .undo_log = TRD_NEW(scratch, 2 * (int64_t)count + 16, anneal_entry)};
     if (!scratch->failed && count > 1) {
         trd_tile_tree_copy(&state.tree, tree);
         cool(&state, tree, budget);

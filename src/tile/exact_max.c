@@ -22,7 +22,7 @@ typedef struct lengths {
     int64_t count;
 } lengths;
 
-typedef struct search {
+typedef struct max_search {
     trd_tile_groups groups;
     trd_pool *pool;
     double longest; /* side of the matrix */
@@ -30,7 +30,7 @@ typedef struct search {
     trd_tile_range *ranges; /* group after group, each ascending and disjoint */
     int64_t capacity;
     int64_t used;
-} search;
+} max_search;
 
 /* The list has room for one more. */
 static void unite(trd_tile_range *ranges, int64_t *count, trd_tile_range added)
@@ -56,7 +56,7 @@ static void unite(trd_tile_range *ranges, int64_t *count, trd_tile_range added)
     *count += low + 1 - high;
 }
 
-static bool reserve(search *state, int64_t more)
+static bool reserve(max_search *state, int64_t more)
 {
     trd_tile_range *ranges = trd_pool_grow(state->pool, state->ranges, &state->capacity,
                                            state->used + more, sizeof *ranges);
@@ -64,7 +64,7 @@ static bool reserve(search *state, int64_t more)
     return ranges != NULL;
 }
 
-static void add_split(search *state, int32_t group, int32_t half)
+static void add_split(max_search *state, int32_t group, int32_t half)
 {
     lengths *made = &state->of_group[group];
     const trd_tile_range *a = &state->ranges[state->of_group[half].start];
@@ -83,7 +83,7 @@ static void add_split(search *state, int32_t group, int32_t half)
 }
 
 /* The list has room for three times its ranges. */
-static void add_transposes(search *state, int32_t group)
+static void add_transposes(max_search *state, int32_t group)
 {
     lengths *made = &state->of_group[group];
     trd_tile_range *ranges = &state->ranges[made->start];
@@ -98,7 +98,7 @@ static void add_transposes(search *state, int32_t group)
     }
 }
 
-static bool find_lengths(search *state, int32_t group, double limit, trd_budget *budget)
+static bool find_lengths(max_search *state, int32_t group, double limit, trd_budget *budget)
 {
     lengths *made = &state->of_group[group];
     *made = (lengths){state->used, 0};
@@ -130,7 +130,7 @@ static bool find_lengths(search *state, int32_t group, double limit, trd_budget 
 }
 
 /* How far a length lies outside a group's ranges, as a share of it; negative inside. */
-static double miss(const search *state, int32_t group, double length)
+static double miss(const max_search *state, int32_t group, double length)
 {
     const trd_tile_range *ranges = &state->ranges[state->of_group[group].start];
     double least = HUGE_VAL;
@@ -141,7 +141,8 @@ static double miss(const search *state, int32_t group, double length)
 }
 
 /* Takes the split that lies deepest within its halves' ranges. */
-static int32_t build(search *state, trd_tile_tree *tree, int32_t group, double width, double height)
+static int32_t build(max_search *state, trd_tile_tree *tree, int32_t group, double width,
+                     double height)
 {
     if (trd_tile_is_single(&state->groups, group)) {
         return trd_tile_take_rank(&state->groups, trd_tile_top_kind(&state->groups, group));
@@ -182,11 +183,11 @@ static double next_limit(int round, double first, double bound, double cost)
 double trd_tile_exact_max(trd_tile_tree *tree, double cost, trd_budget *budget, trd_pool *scratch)
 {
     const trd_tile_problem *problem = tree->problem;
-    search state = {.groups = trd_tile_groups_new(problem, scratch),
-                    .pool = scratch,
-                    .longest = fmax(problem->width, problem->height),
-                    .ranges = TRD_NEW(scratch, 1, trd_tile_range),
-                    .capacity = 1};
+    max_search state = {.groups = trd_tile_groups_new(problem, scratch),
+                        .pool = scratch,
+                        .longest = fmax(problem->width, problem->height),
+                        .ranges = TRD_NEW(scratch, 1, trd_tile_range),
+                        .capacity = 1};
     state.of_group = TRD_NEW(scratch, state.groups.count, lengths);
     trd_tile_visit *stack = TRD_NEW(scratch, problem->count, trd_tile_visit);
     const int32_t all = state.groups.count - 1;

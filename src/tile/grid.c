@@ -7,12 +7,12 @@
 
 enum { CHAINS = 8, CELL_WORK = 4 };
 
-typedef struct chains {
+typedef struct grid_chains {
     const trd_tile_problem *problem;
     trd_run *run;
     double work; /* of each */
     trd_tile_grid best[CHAINS];
-} chains;
+} grid_chains;
 
 trd_tile_grid trd_tile_grid_new(trd_tile_shape shape, trd_pool *pool)
 {
@@ -121,7 +121,7 @@ static void perturb(const trd_tile_problem *problem, trd_tile_grid *grid, trd_ra
 
 static void run_chain(void *context, int64_t task, trd_pool *scratch)
 {
-    chains *set = context;
+    grid_chains *set = context;
     const trd_tile_problem *problem = set->problem;
     trd_tile_grid *best = &set->best[task];
     trd_tile_grid now = trd_tile_grid_new(best->shape, scratch);
@@ -153,9 +153,9 @@ void trd_tile_grid_anneal(const trd_tile_problem *problem, trd_run *run, trd_til
                           trd_pool *pool)
 {
     const double wanted = trd_by_effort(run, 2e3, 2e4, 2e5) * problem->count * problem->count;
-    chains set = {.problem = problem,
-                  .run = run,
-                  .work = fmin(wanted, trd_by_effort(run, 2e7, 2e8, 2e9)) / CHAINS};
+    grid_chains set = {.problem = problem,
+                       .run = run,
+                       .work = fmin(wanted, trd_by_effort(run, 2e7, 2e8, 2e9)) / CHAINS};
     trd_pool grids = {0};
     for (int at = 0; at < CHAINS; at++) {
         set.best[at] = trd_tile_grid_new(grid->shape, &grids);

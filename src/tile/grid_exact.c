@@ -14,7 +14,7 @@
 
 enum { MOST_ROWS = 8, MOST_COLUMNS = 64 };
 
-typedef struct search {
+typedef struct exact_grid_search {
     const trd_tile_problem *problem;
     trd_tile_grid *best;
     trd_budget budget;
@@ -27,9 +27,9 @@ typedef struct search {
     double row_share[MOST_ROWS]; /* 0 until the row has one */
     double column_share[MOST_ROWS]
                        [MOST_COLUMNS]; /* by the number of rows that have theirs, less 1 */
-} search;
+} exact_grid_search;
 
-static void keep_if_best(search *state)
+static void keep_if_best(exact_grid_search *state)
 {
     const double *column_share = state->column_share[state->rows - 1];
     double rows = 0;
@@ -56,7 +56,7 @@ static void keep_if_best(search *state)
 }
 
 /* False if the row would cut into a column that another row took its share from. */
-static bool add_row(search *state, int placed, int row, uint64_t settled)
+static bool add_row(exact_grid_search *state, int placed, int row, uint64_t settled)
 {
     const double per_share = 1 / state->row_share[row];
     for (int column = 0; column < state->columns; column++) {
@@ -70,7 +70,7 @@ static bool add_row(search *state, int placed, int row, uint64_t settled)
     return true;
 }
 
-static void grow_shares(search *state, int placed, uint64_t settled)
+static void grow_shares(exact_grid_search *state, int placed, uint64_t settled)
 {
     if (placed == state->rows) {
         keep_if_best(state);
@@ -94,7 +94,7 @@ static void grow_shares(search *state, int placed, uint64_t settled)
 
 /* Places the ranks from `rank` down. Equal speeds go in from the top row down, and so in one order
  * only. */
-static void fill(search *state, int32_t rank, int last_row)
+static void fill(exact_grid_search *state, int32_t rank, int last_row)
 {
     const double *area = state->problem->area;
     if (rank < 0) {
@@ -128,18 +128,19 @@ bool trd_tile_grid_exact(const trd_tile_problem *problem, trd_run *run, trd_tile
     const trd_tile_shape shape = grid->shape;
     const int rows = TRD_MIN(shape.rows, shape.columns);
     const int columns = TRD_MAX(shape.rows, shape.columns);
-    search *state = trd_tile_grid_can_enumerate(shape) ? TRD_NEW(pool, 1, search) : NULL;
+    exact_grid_search *state =
+        trd_tile_grid_can_enumerate(shape) ? TRD_NEW(pool, 1, exact_grid_search) : NULL;
     if (state == NULL) {
         return false;
     }
     const double work = run->exact ? HUGE_VAL : trd_by_effort(run, 2e6, 1.2e8, 4e9);
-    *state = (search){.problem = problem,
-                      .best = grid,
-                      .budget = trd_budget_new(run, work),
-                      .turned = shape.rows > shape.columns,
-                      .rows = rows,
-                      .columns = columns,
-                      .row_share = {1}};
+    *state = (exact_grid_search){.problem = problem,
+                                 .best = grid,
+                                 .budget = trd_budget_new(run, work),
+                                 .turned = shape.rows > shape.columns,
+                                 .rows = rows,
+                                 .columns = columns,
+                                 .row_share = {1}};
     fill(state, problem->count - 1, 0);
     return trd_budget_left(&state->budget);
 }

@@ -10,7 +10,7 @@
 
 enum { LONG_SIDE = 720, LEAST_SIDE = 60, MOST_KINDS_NAMED = 8, LEGEND_GAP = 16, MOST_CORNERS = 6 };
 
-typedef struct picture {
+typedef struct tiling_picture {
     trd_tile_layout layout;
     trd_pool *pool;
     trd_canvas *canvas;
@@ -20,9 +20,9 @@ typedef struct picture {
     double kinds[MOST_KINDS_NAMED]; /* the speeds, from the fastest down */
     int kind_count;                 /* 0 if there are more than that */
     trd_shading shading;
-} picture;
+} tiling_picture;
 
-static void find_kinds(picture *scene)
+static void find_kinds(tiling_picture *scene)
 {
     const trd_tile_problem *problem = &scene->layout.problem;
     const double slowest = problem->speed[problem->processor[0]];
@@ -41,7 +41,7 @@ static void find_kinds(picture *scene)
     }
 }
 
-static trd_colour colour_of(const picture *scene, double speed)
+static trd_colour colour_of(const tiling_picture *scene, double speed)
 {
     for (int kind = 0; kind < scene->kind_count; kind++) {
         if (scene->kinds[kind] == speed) {
@@ -51,26 +51,26 @@ static trd_colour colour_of(const picture *scene, double speed)
     return trd_shade(&scene->shading, speed);
 }
 
-static trd_pen edge_pen(const picture *scene)
+static trd_pen edge_pen(const tiling_picture *scene)
 {
     const trd_tile_problem *problem = &scene->layout.problem;
     const bool fine = problem->count > 500 || problem->kernel != TRD_TILE_PRODUCT;
     return (trd_pen){TRD_INK, fine ? 0.4 : problem->nodes != NULL ? 0.8 : 1.2, 0};
 }
 
-static trd_pen node_pen(const picture *scene)
+static trd_pen node_pen(const tiling_picture *scene)
 {
     return (trd_pen){TRD_INK, 4 * edge_pen(scene).width, 0};
 }
 
-static trd_rect place_box(const picture *scene, trd_tile_rect box)
+static trd_rect place_box(const tiling_picture *scene, trd_tile_rect box)
 {
     const trd_rect frame = scene->frame;
     return (trd_rect){frame.x + box.x * frame.width, frame.y + box.y * frame.height,
                       box.width * frame.width, box.height * frame.height};
 }
 
-static void offer_room(const picture *scene, int32_t processor, trd_rect room)
+static void offer_room(const tiling_picture *scene, int32_t processor, trd_rect room)
 {
     trd_rect *best = &scene->label_room[processor];
     if (room.width * room.height > best->width * best->height) {
@@ -79,7 +79,7 @@ static void offer_room(const picture *scene, int32_t processor, trd_rect room)
 }
 
 /* Returns how many corners it has. */
-static int outline_of(const picture *scene, const trd_tile_zone *zone, trd_point *outline)
+static int outline_of(const tiling_picture *scene, const trd_tile_zone *zone, trd_point *outline)
 {
     const trd_rect a = place_box(scene, zone->boxes[0]);
     const trd_rect b = place_box(scene, zone->boxes[zone->count - 1]);
@@ -94,7 +94,7 @@ static int outline_of(const picture *scene, const trd_tile_zone *zone, trd_point
     return zone->count == 1 ? 4 : MOST_CORNERS;
 }
 
-static void draw_zones(const picture *scene)
+static void draw_zones(const tiling_picture *scene)
 {
     const trd_tile_layout *layout = &scene->layout;
     trd_point outline[MOST_CORNERS];
@@ -113,14 +113,15 @@ static void draw_zones(const picture *scene)
     }
 }
 
-static int32_t owner_shown(const picture *scene, const int32_t *owners, int32_t row, int32_t column)
+static int32_t owner_shown(const tiling_picture *scene, const int32_t *owners, int32_t row,
+                           int32_t column)
 {
     const trd_tile_shape blocks = scene->layout.problem.blocks;
     return owners[(int64_t)row * blocks.rows / scene->shown.rows * blocks.columns +
                   (int64_t)column * blocks.columns / scene->shown.columns];
 }
 
-static trd_point corner_at(const picture *scene, int32_t row, int32_t column)
+static trd_point corner_at(const tiling_picture *scene, int32_t row, int32_t column)
 {
     return (trd_point){scene->frame.x + scene->frame.width * column / scene->shown.columns,
                        scene->frame.y + scene->frame.height * row / scene->shown.rows};
@@ -134,7 +135,8 @@ static void add_segment(trd_path *path, trd_point from, trd_point to)
 }
 
 /* The edges between owners, across one axis, joined into runs. */
-static void add_edges(const picture *scene, const int32_t *owners, bool upright, trd_path *path)
+static void add_edges(const tiling_picture *scene, const int32_t *owners, bool upright,
+                      trd_path *path)
 {
     const int32_t lines = upright ? scene->shown.columns : scene->shown.rows;
     const int32_t length = upright ? scene->shown.rows : scene->shown.columns;
@@ -157,7 +159,7 @@ static void add_edges(const picture *scene, const int32_t *owners, bool upright,
     }
 }
 
-static void draw_block_lines(const picture *scene)
+static void draw_block_lines(const tiling_picture *scene)
 {
     const trd_tile_shape shown = scene->shown;
     trd_path lines = {.pool = scene->pool};
@@ -182,7 +184,7 @@ static void draw_block_lines(const picture *scene)
 }
 
 /* A label goes in the largest rectangle that one run of a row's blocks keeps above itself. */
-static void draw_blocks(picture *scene)
+static void draw_blocks(tiling_picture *scene)
 {
     const trd_tile_problem *problem = &scene->layout.problem;
     const int32_t *owners = scene->layout.owners;
@@ -216,7 +218,7 @@ static void draw_blocks(picture *scene)
 }
 
 /* As much as fits: the processor, and under it the speed. */
-static void draw_label(const picture *scene, int32_t processor)
+static void draw_label(const tiling_picture *scene, int32_t processor)
 {
     const trd_rect room = scene->label_room[processor];
     const double speed = scene->layout.problem.speed[processor];
@@ -240,7 +242,7 @@ static void draw_label(const picture *scene, int32_t processor)
 }
 
 /* Returns its height. */
-static double draw_legend(const picture *scene)
+static double draw_legend(const tiling_picture *scene)
 {
     const double top = scene->frame.y + scene->frame.height + LEGEND_GAP;
     trd_legend legend = {scene->canvas, {TRD_MARGIN, top, LONG_SIDE, 0}, 0};
@@ -270,7 +272,8 @@ static void describe_blocks(const trd_tile_problem *problem, const trd_field *ro
                trd_number_at(counted, product ? "block_cyclic.moved" : "block_cyclic.sent"));
 }
 
-static void describe_zones(const picture *scene, const trd_field *root, char *text, size_t size)
+static void describe_zones(const tiling_picture *scene, const trd_field *root, char *text,
+                           size_t size)
 {
     const trd_tile_problem *problem = &scene->layout.problem;
     char proof[64] = "proven optimal";
@@ -286,7 +289,7 @@ static void describe_zones(const picture *scene, const trd_field *root, char *te
                trd_tile_cost(&scene->layout, scene->pool), proof);
 }
 
-static void draw_title(const picture *scene, const trd_field *root)
+static void draw_title(const tiling_picture *scene, const trd_field *root)
 {
     static const char *const purposes[] = {"", " for LU", " for Cholesky"};
     const trd_tile_problem *problem = &scene->layout.problem;
@@ -313,7 +316,7 @@ static void draw_title(const picture *scene, const trd_field *root)
 static toroid_status draw(const toroid_plan *plan, const char *path, trd_pool *pool,
                           toroid_error *error)
 {
-    picture scene = {.pool = pool};
+    tiling_picture scene = {.pool = pool};
     const trd_tile_problem *problem = &scene.layout.problem;
     TRD_TRY(trd_tile_read_layout(plan, pool, &scene.layout, error));
     scene.label_room = TRD_NEW(pool, problem->count, trd_rect);

@@ -9,7 +9,7 @@ enum { LONGEST_HEADER = 1 << 26, LONGEST_NAME = 256, MOST_DIMENSIONS = 1024 };
 
 /* After a fault every read gives 0, so loops end and one check at the end will do. Sizes are
  * doubles, which cannot overflow and are exact for any file that exists. */
-typedef struct header {
+typedef struct classic_header {
     trd_input *input;
     int64_t at;
     int64_t size;
@@ -17,7 +17,7 @@ typedef struct header {
     int offset_bytes;
     toroid_status status;
     toroid_error *error;
-} header;
+} classic_header;
 
 bool trd_is_classic_netcdf(const trd_input *input)
 {
@@ -25,7 +25,7 @@ bool trd_is_classic_netcdf(const trd_input *input)
            trd_input_starts_with(input, "CDF\5", 4);
 }
 
-static void require(header *h, bool sound)
+static void require(classic_header *h, bool sound)
 {
     if (!sound && h->status == TOROID_OK) {
         h->status = TRD_REFUSE(
@@ -38,7 +38,7 @@ static double padded(double bytes)
     return 4 * ceil(bytes / 4);
 }
 
-static void skip(header *h, double bytes)
+static void skip(classic_header *h, double bytes)
 {
     require(h, bytes <= (double)(TRD_MIN(h->size, LONGEST_HEADER) - h->at));
     if (h->status == TOROID_OK) {
@@ -48,7 +48,7 @@ static void skip(header *h, double bytes)
     }
 }
 
-static double number(header *h, int bytes)
+static double number(classic_header *h, int bytes)
 {
     skip(h, bytes);
     double value = 0;
@@ -58,25 +58,25 @@ static double number(header *h, int bytes)
     return value;
 }
 
-static int64_t count_up_to(header *h, int64_t most)
+static int64_t count_up_to(classic_header *h, int64_t most)
 {
     const double count = number(h, h->count_bytes);
     require(h, count <= (double)most);
     return h->status == TOROID_OK ? (int64_t)count : 0;
 }
 
-static int64_t list_length(header *h)
+static int64_t list_length(classic_header *h)
 {
     skip(h, 4); /* the tag */
     return count_up_to(h, TRD_MIN(h->size, LONGEST_HEADER) / 8);
 }
 
-static void skip_name(header *h)
+static void skip_name(classic_header *h)
 {
     skip(h, padded((double)count_up_to(h, LONGEST_NAME)));
 }
 
-static int type_size(header *h)
+static int type_size(classic_header *h)
 {
     static const int sizes[] = {0, 1, 1, 2, 4, 4, 8, 1, 2, 4, 8, 8};
     const double type = number(h, 4);
@@ -84,7 +84,7 @@ static int type_size(header *h)
     return h->status == TOROID_OK ? sizes[(int)type] : 0;
 }
 
-static void skip_attributes(header *h)
+static void skip_attributes(classic_header *h)
 {
     for (int64_t left = list_length(h); left > 0 && h->status == TOROID_OK; left--) {
         skip_name(h);
@@ -94,7 +94,8 @@ static void skip_attributes(header *h)
 }
 
 /* Where the last byte of data lies. A dimension of length 0 is the one that counts records. */
-static double end_of_data(header *h, double records, const double *length, int64_t dimensions)
+static double end_of_data(classic_header *h, double records, const double *length,
+                          int64_t dimensions)
 {
     double fixed_end = 0;
     double first_record_end = 0;
@@ -127,12 +128,12 @@ static double end_of_data(header *h, double records, const double *length, int64
 toroid_status trd_classic_netcdf_check(trd_input *input, toroid_error *error)
 {
     const char version = input->buffer[input->start + 3];
-    header h = {.input = input,
-                .at = 4,
-                .size = trd_input_left(input),
-                .count_bytes = version == 5 ? 8 : 4,
-                .offset_bytes = version == 1 ? 4 : 8,
-                .error = error};
+    classic_header h = {.input = input,
+                        .at = 4,
+                        .size = trd_input_left(input),
+                        .count_bytes = version == 5 ? 8 : 4,
+                        .offset_bytes = version == 1 ? 4 : 8,
+                        .error = error};
     const double records = number(&h, h.count_bytes);
     const int64_t dimensions = list_length(&h);
     double *length = TRD_NEW(&input->pool, dimensions + 1, double);

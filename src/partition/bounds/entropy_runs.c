@@ -24,13 +24,13 @@
 /* Lines that lie side by side are copied out together, so that each cache line is read once. */
 enum { BUNDLE = 16 };
 
-typedef struct sweep {
+typedef struct run_sweep {
     const trd_mass_field *field;
     int axis;
     bool pricing;
     double z_share; /* of z that a price takes: 1 or 0 */
     double sums[TRD_MOST_FIELD_SHARES];
-} sweep;
+} run_sweep;
 
 typedef struct cell_run {
     const float *mass;
@@ -136,7 +136,7 @@ static void price_run(const cell_run *run, double z_share)
 }
 
 /* `first` and `end` count along the line that starts at cell `line`, and on round a ring. */
-static double lightest_edge(const sweep *work, int64_t line, int64_t first, int64_t end)
+static double lightest_edge(const run_sweep *work, int64_t line, int64_t first, int64_t end)
 {
     const trd_problem *problem = &work->field->request->problem;
     const trd_geometry *geometry = &problem->geometry;
@@ -149,7 +149,7 @@ static double lightest_edge(const sweep *work, int64_t line, int64_t first, int6
 }
 
 /* The price of W of the cheapest ghosts among those cells. */
-static double cheapest_face(const sweep *work, int64_t line, int64_t first, int64_t end)
+static double cheapest_face(const run_sweep *work, int64_t line, int64_t first, int64_t end)
 {
     const trd_problem *problem = &work->field->request->problem;
     const trd_geometry *geometry = &problem->geometry;
@@ -164,7 +164,7 @@ static double cheapest_face(const sweep *work, int64_t line, int64_t first, int6
     return price * problem->stencil.width[work->axis];
 }
 
-static void set_edge(const sweep *work, int64_t line, int64_t first, cell_run *run)
+static void set_edge(const run_sweep *work, int64_t line, int64_t first, cell_run *run)
 {
     const trd_stencil *stencil = &work->field->request->problem.stencil;
     const int64_t end = first + run->cells;
@@ -179,7 +179,7 @@ static void set_edge(const sweep *work, int64_t line, int64_t first, cell_run *r
 }
 
 /* `mass` and `gain` have room for the line twice, so that a run can pass the seam of a ring. */
-static double sweep_line(const sweep *work, int64_t line, float *mass, float *gain)
+static double sweep_line(const run_sweep *work, int64_t line, float *mass, float *gain)
 {
     const trd_request *request = work->field->request;
     const int64_t side = request->problem.geometry.side[work->axis];
@@ -254,7 +254,7 @@ static void add_back(const bundle *lines, const float *restrict copy, float *res
 
 static void sweep_share(void *context, int64_t share, trd_pool *scratch)
 {
-    sweep *work = context;
+    run_sweep *work = context;
     const trd_mass_field *field = work->field;
     const trd_geometry *geometry = &field->request->problem.geometry;
     bundle lines = {.side = geometry->side[work->axis], .stride = geometry->stride[work->axis]};
@@ -285,7 +285,7 @@ static void sweep_share(void *context, int64_t share, trd_pool *scratch)
 
 double trd_split_runs(const trd_mass_field *field, int axis)
 {
-    sweep work = {.field = field, .axis = axis};
+    run_sweep work = {.field = field, .axis = axis};
     trd_run_tasks(field->run, field->shares, sweep_share, &work, field->pool);
     double sum = 0;
     for (int64_t share = 0; share < field->shares; share++) {
@@ -296,6 +296,6 @@ double trd_split_runs(const trd_mass_field *field, int axis)
 
 void trd_price_runs(const trd_mass_field *field, int axis, bool with_z)
 {
-    sweep work = {.field = field, .axis = axis, .pricing = true, .z_share = with_z};
+    run_sweep work = {.field = field, .axis = axis, .pricing = true, .z_share = with_z};
     trd_run_tasks(field->run, field->shares, sweep_share, &work, field->pool);
 }

@@ -7,11 +7,11 @@
 
 enum { MOST_SWAP_STEPS = 1 << 24 };
 
-typedef struct item {
+typedef struct sorted_vertex {
     double weight;
     int32_t vertex;
     uint32_t corner[TRD_BOX_AXES];
-} item;
+} sorted_vertex;
 
 typedef struct bin {
     double time; /* its weight over its speed; infinite once it is full */
@@ -19,13 +19,14 @@ typedef struct bin {
     int32_t part;
 } bin;
 
-static item *sorted_items(const trd_problem *problem, int (*compare)(const void *, const void *),
-                          trd_pool *pool)
+static sorted_vertex *sorted_items(const trd_problem *problem,
+                                   int (*compare)(const void *, const void *), trd_pool *pool)
 {
     const trd_box *boxes = problem->grid->adjacency->boxes;
-    item *items = TRD_NEW(pool, problem->existing, item);
+    sorted_vertex *items = TRD_NEW(pool, problem->existing, sorted_vertex);
     for (int32_t vertex = 0, count = 0; items != NULL && count < problem->existing; vertex++) {
-        items[count] = (item){.weight = trd_problem_weight(problem, vertex), .vertex = vertex};
+        items[count] =
+            (sorted_vertex){.weight = trd_problem_weight(problem, vertex), .vertex = vertex};
         for (int axis = 0; axis < TRD_BOX_AXES && boxes != NULL; axis++) {
             items[count].corner[axis] = (uint32_t)boxes[vertex].low[axis] + (1U << 29);
         }
@@ -39,8 +40,8 @@ static item *sorted_items(const trd_problem *problem, int (*compare)(const void 
 
 static int compare_weights(const void *left, const void *right)
 {
-    const item *a = left;
-    const item *b = right;
+    const sorted_vertex *a = left;
+    const sorted_vertex *b = right;
     return a->weight != b->weight ? TRD_COMPARE(b->weight, a->weight)
                                   : TRD_COMPARE(a->vertex, b->vertex);
 }
@@ -68,7 +69,8 @@ static void replace_lightest(bin *heap, int32_t count, bin moved)
 
 /* Swaps a vertex of the heaviest part for one of the lightest, if both then end below the old
  * largest time. False if there is no such pair, or no need. */
-static bool swap_once(const trd_request *request, const item *items, int32_t *owner, double *time)
+static bool swap_once(const trd_request *request, const sorted_vertex *items, int32_t *owner,
+                      double *time)
 {
     const trd_problem *problem = &request->problem;
     int32_t heavy = 0;
@@ -79,8 +81,9 @@ static bool swap_once(const trd_request *request, const item *items, int32_t *ow
         light = time[part] < time[light] ? part : light;
         sum += time[part];
     }
-    const item *end = sum < 0.9 * request->parts * time[heavy] ? items + problem->existing : items;
-    for (const item *given = items, *taken = items; given < end; given++) {
+    const sorted_vertex *end =
+        sum < 0.9 * request->parts * time[heavy] ? items + problem->existing : items;
+    for (const sorted_vertex *given = items, *taken = items; given < end; given++) {
         if (owner[given->vertex] != heavy) {
             continue;
         }
@@ -102,7 +105,7 @@ static bool swap_once(const trd_request *request, const item *items, int32_t *ow
 bool trd_paint_knapsack(const trd_request *request, int32_t *owner, trd_pool *scratch)
 {
     const trd_problem *problem = &request->problem;
-    const item *items = sorted_items(problem, compare_weights, scratch);
+    const sorted_vertex *items = sorted_items(problem, compare_weights, scratch);
     bin *heap = TRD_NEW(scratch, request->parts, bin);
     double *time = TRD_NEW(scratch, request->parts, double);
     if (scratch->failed) {
@@ -111,7 +114,7 @@ bool trd_paint_knapsack(const trd_request *request, int32_t *owner, trd_pool *sc
     for (int32_t part = 0; part < request->parts; part++) {
         heap[part].part = part;
     }
-    for (const item *next = items; next < items + problem->existing; next++) {
+    for (const sorted_vertex *next = items; next < items + problem->existing; next++) {
         const int32_t part = heap[0].part;
         const int32_t cells = heap[0].cells + 1;
         owner[next->vertex] = part;
@@ -129,8 +132,8 @@ bool trd_paint_knapsack(const trd_request *request, int32_t *owner, trd_pool *sc
 /* The axis on which the corners differ in the highest bit decides, and the last among equals. */
 static int compare_on_curve(const void *left, const void *right)
 {
-    const item *a = left;
-    const item *b = right;
+    const sorted_vertex *a = left;
+    const sorted_vertex *b = right;
     int decisive = TRD_BOX_AXES - 1;
     for (int axis = decisive - 1; axis >= 0; axis--) {
         const uint32_t known = a->corner[decisive] ^ b->corner[decisive];
@@ -143,11 +146,11 @@ static int compare_on_curve(const void *left, const void *right)
 bool trd_paint_morton(const trd_request *request, int32_t *owner, trd_pool *scratch)
 {
     const trd_problem *problem = &request->problem;
-    const item *next = sorted_items(problem, compare_on_curve, scratch);
+    const sorted_vertex *next = sorted_items(problem, compare_on_curve, scratch);
     if (next == NULL) {
         return false;
     }
-    const item *end = next + problem->existing;
+    const sorted_vertex *end = next + problem->existing;
     double speeds = 0;
     for (int32_t part = 0; part < request->parts; part++) {
         speeds += trd_speed_of(problem, part);
@@ -156,7 +159,7 @@ bool trd_paint_morton(const trd_request *request, int32_t *owner, trd_pool *scra
     for (int32_t part = 0; part < request->parts; part++) {
         const int32_t later = request->parts - 1 - part;
         const double share = problem->total * trd_speed_of(problem, part) / speeds;
-        const item *first = next;
+        const sorted_vertex *first = next;
         double weight = 0;
         for (; next < end - later && (next == first || later == 0 || weight < share); next++) {
             owner[next->vertex] = part;

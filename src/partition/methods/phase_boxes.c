@@ -2,13 +2,13 @@
 
 #include <math.h>
 
-typedef struct bisection {
+typedef struct phase_bisection {
     const trd_search *search;
     const trd_blend_problem *phases;
     int first_axis;
     trd_box *boxes;
     int64_t work;
-} bisection;
+} phase_bisection;
 
 /* A box, and the consecutive parts that are to share it. */
 typedef struct phase_region {
@@ -30,13 +30,13 @@ typedef struct peaks {
     double load[TRD_MOST_PHASES];
 } peaks;
 
-static int axis_of(const bisection *work, int turn)
+static int axis_of(const phase_bisection *work, int turn)
 {
     return (TRD_MAX(work->first_axis, 0) + turn) % work->search->sums->lattice.axes;
 }
 
 /* Some part reaches a phase's bound in any case, so a load below it only breaks ties. */
-static double cost_of(const bisection *work, const peaks *found)
+static double cost_of(const phase_bisection *work, const peaks *found)
 {
     const trd_phases *phases = &work->search->request->problem.phases;
     double cost = 0;
@@ -50,7 +50,8 @@ static double cost_of(const bisection *work, const peaks *found)
     return cost + sum / 64;
 }
 
-static phase_region side_of(const bisection *work, phase_region region, phase_cut cut, int side)
+static phase_region side_of(const phase_bisection *work, phase_region region, phase_cut cut,
+                            int side)
 {
     const int axis = axis_of(work, cut.turn);
     *(side == 0 ? &region.box.high[axis] : &region.box.low[axis]) = cut.at;
@@ -68,7 +69,7 @@ typedef struct side_parts {
     double room; /* the most boxes that one slab has room for */
 } side_parts;
 
-static side_parts parts_of(const bisection *work, phase_region side, int axis)
+static side_parts parts_of(const phase_bisection *work, phase_region side, int axis)
 {
     const trd_request *request = work->search->request;
     side_parts sum = {side.parts, 0, 0, 1};
@@ -87,7 +88,7 @@ static side_parts parts_of(const bisection *work, phase_region side, int axis)
 
 /* The best place for a cut with the given turn and parts, if each side shared its content evenly.
  */
-static phase_cut place_cut(bisection *work, const phase_region *region, phase_cut best)
+static phase_cut place_cut(phase_bisection *work, const phase_region *region, phase_cut best)
 {
     const trd_request *request = work->search->request;
     const int count = request->problem.phases.count;
@@ -128,9 +129,9 @@ static phase_cut place_cut(bisection *work, const phase_region *region, phase_cu
     return best;
 }
 
-static bool divide(bisection *work, phase_region region, int depth, peaks *found);
+static bool divide(phase_bisection *work, phase_region region, int depth, peaks *found);
 
-static bool divide_sides(bisection *work, phase_region region, phase_cut cut, int depth,
+static bool divide_sides(phase_bisection *work, phase_region region, phase_cut cut, int depth,
                          peaks *found)
 {
     return isfinite(cut.cost) && divide(work, side_of(work, region, cut, 0), depth, found) &&
@@ -139,7 +140,7 @@ static bool divide_sides(bisection *work, phase_region region, phase_cut cut, in
 
 /* With a `depth` of 0 it halves the parts, and goes by the estimate. Otherwise it also tries other
  * shares, and judges each cut by the boxes that a search of less depth makes of its sides. */
-static phase_cut choose_cut(bisection *work, phase_region region, int depth)
+static phase_cut choose_cut(phase_bisection *work, phase_region region, int depth)
 {
     const int32_t parts = region.parts;
     const int32_t shares[] = {parts / 2, parts - parts / 2, parts / 3, parts - parts / 3};
@@ -164,7 +165,7 @@ static phase_cut choose_cut(bisection *work, phase_region region, int depth)
 }
 
 /* Fills in the region's boxes, and takes their loads into `found`. */
-static bool divide(bisection *work, phase_region region, int depth, peaks *found)
+static bool divide(phase_bisection *work, phase_region region, int depth, peaks *found)
 {
     if (region.parts > 1) {
         return !(depth > 0 && trd_run_poll(work->search->run)) &&
@@ -185,7 +186,7 @@ bool trd_bisect_phases(const trd_search *search, const trd_blend_problem *phases
 {
     const trd_geometry *lattice = &search->sums->lattice;
     const phase_region whole = {trd_whole_box(lattice), 0, search->request->parts, 0};
-    bisection work = {search, phases, first_axis, boxes, 0};
+    phase_bisection work = {search, phases, first_axis, boxes, 0};
     const bool found = divide(&work, whole, 0, &(peaks){{0}});
     /* Each step of depth repeats the work for every cut that it tries, at each level of the tree.
      */

@@ -6,7 +6,7 @@
 #include "base/arithmetic.h"
 #include "base/compare.h"
 
-typedef struct builder {
+typedef struct box_tree_builder {
     trd_box_tree *tree;
     trd_pool *pool;
     trd_pool scratch;
@@ -14,12 +14,12 @@ typedef struct builder {
     int64_t fork_room;
     int32_t *lows; /* room for an end of each piece */
     int32_t *highs;
-} builder;
+} box_tree_builder;
 
 /* Cuts each box that wraps at the end of the grid. Returns the number of pieces, or 0 without
  * memory.
  */
-static int32_t cut_into_pieces(builder *build, const trd_layout *layout,
+static int32_t cut_into_pieces(box_tree_builder *build, const trd_layout *layout,
                                const trd_geometry *geometry)
 {
     int64_t room = 0;
@@ -51,7 +51,7 @@ static int32_t cut_into_pieces(builder *build, const trd_layout *layout,
  *
  * Only planes that leave a piece out of each side count. There is one unless all pieces overlap:
  * two disjoint boxes are apart along some axis, and the start of the later one will do. */
-static bool choose_plane(const builder *build, const int32_t *members, int32_t count,
+static bool choose_plane(const box_tree_builder *build, const int32_t *members, int32_t count,
                          trd_fork *fork)
 {
     double best = INFINITY;
@@ -79,7 +79,7 @@ static bool choose_plane(const builder *build, const int32_t *members, int32_t c
     return best < (double)INFINITY;
 }
 
-static toroid_status build_branch(builder *build, const int32_t *members, int32_t count,
+static toroid_status build_branch(box_tree_builder *build, const int32_t *members, int32_t count,
                                   int32_t *link, toroid_error *error)
 {
     trd_box_tree *tree = build->tree;
@@ -117,7 +117,7 @@ static toroid_status build_branch(builder *build, const int32_t *members, int32_
     return TOROID_OK;
 }
 
-static toroid_status build_tree(builder *build, int32_t count, toroid_error *error)
+static toroid_status build_tree(box_tree_builder *build, int32_t count, toroid_error *error)
 {
     int32_t *members = TRD_NEW(&build->scratch, count, int32_t);
     build->lows = TRD_NEW(&build->scratch, count, int32_t);
@@ -133,7 +133,7 @@ toroid_status trd_box_tree_make(const trd_layout *layout, const trd_geometry *ge
                                 trd_pool *pool, trd_box_tree *tree, toroid_error *error)
 {
     *tree = (trd_box_tree){.axes = geometry->axes};
-    builder build = {.tree = tree, .pool = pool};
+    box_tree_builder build = {.tree = tree, .pool = pool};
     const int32_t count = cut_into_pieces(&build, layout, geometry);
     TRD_TRY(trd_pool_check(pool, "the tree of the boxes", error));
     const toroid_status status = build_tree(&build, count, error);

@@ -44,18 +44,18 @@ toroid_status trd_halo_make(const toroid_plan *plan, const toroid_options *optio
 }
 
 /* Splits images of positions among the boxes that hold their cells. */
-typedef struct listing {
+typedef struct row_listing {
     const trd_box_tree *tree;
     int32_t part;
     int32_t only_from; /* or TRD_NO_PART for every part */
     const trd_box_image *image;
     trd_exchanges list;
     trd_pool *pool;
-} listing;
+} row_listing;
 
 static void add_exchange(void *context, const trd_box_piece *held)
 {
-    listing *work = context;
+    row_listing *work = context;
     const trd_box_image *image = work->image;
     trd_exchanges *list = &work->list;
     if (work->only_from != TRD_NO_PART && held->part != work->only_from) {
@@ -82,7 +82,7 @@ static void add_exchange(void *context, const trd_box_piece *held)
 
 static void add_image(void *context, const trd_box_image *image)
 {
-    listing *work = context;
+    row_listing *work = context;
     work->image = image;
     trd_box_tree_visit(work->tree, &image->source, add_exchange, work);
 }
@@ -117,7 +117,7 @@ static trd_exchanges sorted(trd_exchanges list)
 
 trd_exchanges trd_halo_receives(const toroid_halo *halo, int32_t part, trd_pool *pool)
 {
-    listing work = {.tree = &halo->tree, .part = part, .only_from = TRD_NO_PART, .pool = pool};
+    row_listing work = {.tree = &halo->tree, .part = part, .only_from = TRD_NO_PART, .pool = pool};
     trd_visit_ghosts(&halo->stencil, &halo->layout.boxes[part], add_image, &work);
     return sorted(work.list);
 }
@@ -134,7 +134,7 @@ static trd_exchanges parts_near(const toroid_halo *halo, int32_t part, trd_pool 
     for (int axis = 0; axis < symmetric.geometry.axes; axis++) {
         symmetric.width[axis] += margin;
     }
-    listing work = {.tree = &halo->tree, .part = part, .only_from = TRD_NO_PART, .pool = pool};
+    row_listing work = {.tree = &halo->tree, .part = part, .only_from = TRD_NO_PART, .pool = pool};
     trd_visit_ghosts(&symmetric, &halo->layout.boxes[part], add_image, &work);
     return sorted(work.list);
 }
@@ -142,7 +142,7 @@ static trd_exchanges parts_near(const toroid_halo *halo, int32_t part, trd_pool 
 trd_exchanges trd_halo_sends(const toroid_halo *halo, int32_t part, trd_pool *pool)
 {
     const trd_exchanges near = parts_near(halo, part, pool);
-    listing work = {.tree = &halo->tree, .only_from = part, .pool = pool};
+    row_listing work = {.tree = &halo->tree, .only_from = part, .pool = pool};
     for (int64_t at = 0; at < near.count; at++) {
         work.part = near.rows[at].from;
         if (at == 0 || work.part != near.rows[at - 1].from) {
@@ -156,7 +156,7 @@ trd_exchanges trd_halo_sends(const toroid_halo *halo, int32_t part, trd_pool *po
 trd_exchanges trd_box_from_other_plan(const toroid_halo *halo, int32_t part,
                                       const toroid_halo *other, trd_pool *pool)
 {
-    listing work = {.tree = &other->tree, .part = part, .only_from = TRD_NO_PART, .pool = pool};
+    row_listing work = {.tree = &other->tree, .part = part, .only_from = TRD_NO_PART, .pool = pool};
     trd_visit_images(&halo->stencil, &halo->layout.boxes[part], add_image, &work);
     return sorted(work.list);
 }

@@ -12,11 +12,11 @@ enum { PAGE_WIDTH = 1000, PAGE_HEIGHT = 500, PLOT_WIDTH = (PAGE_WIDTH - 3 * TRD_
 /* The three costs, then the efficiency that each gives. */
 enum { PARTS, COST, BOUND, EQUAL, EFFICIENCY, BEST_EFFICIENCY, EQUAL_EFFICIENCY, COLUMNS };
 
-typedef struct table {
+typedef struct sweep_table {
     double *column[COLUMNS];
     int64_t rows;
     int series; /* 3 with the equal split, else 2 */
-} table;
+} sweep_table;
 
 static int fewer_parts_first(const void *first, const void *second)
 {
@@ -25,7 +25,7 @@ static int fewer_parts_first(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
-static void add_row(table *figures, const trd_field *row)
+static void add_row(sweep_table *figures, const trd_field *row)
 {
     static const char *const names[] = {"parts", "cost", "lower_bound", "equal_split_cost",
                                         "efficiency"};
@@ -43,13 +43,13 @@ static void add_row(table *figures, const trd_field *row)
 }
 
 /* The rows that have a plan, by their number of parts. */
-static toroid_status read_table(const toroid_plan *sweep, trd_pool *pool, table *figures,
+static toroid_status read_table(const toroid_plan *sweep, trd_pool *pool, sweep_table *figures,
                                 toroid_error *error)
 {
     const trd_field *rows = trd_field_of_kind(&sweep->root, "rows", TRD_FIELD_LIST);
     const int64_t count = rows != NULL ? rows->count : 0;
     const trd_field **planned = TRD_NEW(pool, count, const trd_field *);
-    *figures = (table){.series = 2};
+    *figures = (sweep_table){.series = 2};
     for (int column = 0; column < COLUMNS; column++) {
         figures->column[column] = TRD_NEW(pool, count, double);
     }
@@ -71,7 +71,7 @@ static toroid_status read_table(const toroid_plan *sweep, trd_pool *pool, table 
     return TOROID_OK;
 }
 
-static void draw_panel(trd_canvas *canvas, double left, const table *figures, int first,
+static void draw_panel(trd_canvas *canvas, double left, const sweep_table *figures, int first,
                        const char *bound_name, trd_axis y)
 {
     const double *parts = figures->column[PARTS];
@@ -92,7 +92,7 @@ static void draw_panel(trd_canvas *canvas, double left, const table *figures, in
 static toroid_status draw(const toroid_plan *sweep, const char *path, trd_pool *pool,
                           toroid_error *error)
 {
-    table figures;
+    sweep_table figures;
     trd_canvas *canvas = NULL;
     TRD_TRY(read_table(sweep, pool, &figures, error));
     TRD_TRY(trd_canvas_new(path, PAGE_WIDTH, PAGE_HEIGHT, pool, &canvas, error));

@@ -1,14 +1,14 @@
 #include "partition/sums/seams.h"
 
-typedef struct gathering {
+typedef struct seam_gathering {
     const trd_prefix_sums *sums;
     trd_pool *pool;
     trd_seams seams;
     uint32_t last; /* link 0 is not used */
     int64_t room;
-} gathering;
+} seam_gathering;
 
-static void add_link(gathering *work, int32_t block, trd_seam_link link)
+static void add_link(seam_gathering *work, int32_t block, trd_seam_link link)
 {
     trd_seams *seams = &work->seams;
     for (uint32_t at = trd_first_seam_link(seams, block); at != 0; at = seams->links[at].next) {
@@ -35,7 +35,7 @@ static void add_link(gathering *work, int32_t block, trd_seam_link link)
 
 static void add_span(void *context, const trd_edge_span *span)
 {
-    gathering *work = context;
+    seam_gathering *work = context;
     const trd_problem *problem = &work->sums->request->problem;
     for (int64_t at = 0; span->seam && at < span->count && !work->pool->failed; at++) {
         const int64_t from = span->first + at;
@@ -55,7 +55,7 @@ static void add_span(void *context, const trd_edge_span *span)
 trd_seams trd_seams_of_lattice(const trd_prefix_sums *sums, trd_pool *pool)
 {
     const trd_stencil *stencil = &sums->request->problem.stencil;
-    gathering work = {.sums = sums, .pool = pool};
+    seam_gathering work = {.sums = sums, .pool = pool};
     for (int axis = 0; axis < stencil->geometry.axes; axis++) {
         trd_visit_edges(stencil, axis, add_span, &work);
     }

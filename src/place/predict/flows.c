@@ -34,7 +34,7 @@ typedef struct traffic {
     double duration; /* of a message that has the link to itself */
 } traffic;
 
-typedef struct network {
+typedef struct message_network {
     const trd_placing *placing;
     const int32_t *where;
     const trd_sweep *sweeps;
@@ -44,7 +44,7 @@ typedef struct network {
     int32_t *receivers;
     int32_t receiving;
     int32_t *arrived;
-} network;
+} message_network;
 
 /* The roots of the rows and of the columns move on in step, each across its whole line. */
 trd_sweep *trd_sweeps_of(const trd_placing *placing, trd_pool *pool)
@@ -61,13 +61,13 @@ trd_sweep *trd_sweeps_of(const trd_placing *placing, trd_pool *pool)
     return sweeps;
 }
 
-static int64_t *route_to(const network *work, int32_t rank)
+static int64_t *route_to(const message_network *work, int32_t rank)
 {
     return work->routes + (int64_t)rank * 2 * work->placing->machine->longest_route;
 }
 
 /* The rank at another position of this rank's line. */
-static int32_t fellow(const network *work, int32_t rank, int32_t position)
+static int32_t fellow(const message_network *work, int32_t rank, int32_t position)
 {
     const member *own = &work->members[rank];
     const trd_sweep *sweep = &work->sweeps[own->sweep];
@@ -79,7 +79,7 @@ static int32_t fellow(const network *work, int32_t rank, int32_t position)
 
 /* Starts the message to a rank, if both ends are ready. A tree serves one branch at a time, the
  * largest first. */
-static void try_message(network *work, int32_t rank)
+static void try_message(message_network *work, int32_t rank)
 {
     const toroid_machine *machine = work->placing->machine;
     member *own = &work->members[rank];
@@ -118,7 +118,7 @@ static int32_t count_served(trd_broadcast broadcast, int32_t position, int32_t l
     return count;
 }
 
-static void try_sends(network *work, int32_t rank)
+static void try_sends(message_network *work, int32_t rank)
 {
     const member *own = &work->members[rank];
     const bool tree = work->placing->broadcast == TRD_TREE;
@@ -128,7 +128,7 @@ static void try_sends(network *work, int32_t rank)
 }
 
 /* For a rank that has just got the panel. False if it sends to nobody. */
-static bool pass_on(network *work, int32_t rank)
+static bool pass_on(message_network *work, int32_t rank)
 {
     member *own = &work->members[rank];
     own->unserved =
@@ -139,7 +139,7 @@ static bool pass_on(network *work, int32_t rank)
     return own->unserved > 0;
 }
 
-static void go_to_next_sweep(network *work, int32_t rank)
+static void go_to_next_sweep(message_network *work, int32_t rank)
 {
     member *own = &work->members[rank];
     while (++own->sweep < work->placing->rows + work->placing->columns) {
@@ -158,7 +158,7 @@ static void go_to_next_sweep(network *work, int32_t rank)
     }
 }
 
-static void deliver(network *work, int32_t rank)
+static void deliver(message_network *work, int32_t rank)
 {
     const member *own = &work->members[rank];
     const int64_t *route = route_to(work, rank);
@@ -176,7 +176,7 @@ static void deliver(network *work, int32_t rank)
 }
 
 /* Sets each message's speed, and gives the time until the speeds are set again. */
-static double share_links(const network *work)
+static double share_links(const message_network *work)
 {
     double first_end = HUGE_VAL;
     double speeds = 0;
@@ -196,7 +196,7 @@ static double share_links(const network *work)
     return fmax(first_end, least_progress * work->receiving / speeds);
 }
 
-static double tick(network *work)
+static double tick(message_network *work)
 {
     const double time = share_links(work);
     const int32_t count = work->receiving;
@@ -221,14 +221,15 @@ static double tick(network *work)
 double trd_flow_time(const trd_placing *placing, const int32_t *where, trd_pool *pool)
 {
     const int64_t ranks = placing->ranks;
-    network work = {.placing = placing,
-                    .where = where,
-                    .sweeps = trd_sweeps_of(placing, pool),
-                    .members = TRD_NEW(pool, ranks, member),
-                    .links = TRD_NEW(pool, placing->machine->links, traffic),
-                    .routes = TRD_NEW(pool, ranks * 2 * placing->machine->longest_route, int64_t),
-                    .receivers = TRD_NEW(pool, ranks, int32_t),
-                    .arrived = TRD_NEW(pool, ranks, int32_t)};
+    message_network work = {.placing = placing,
+                            .where = where,
+                            .sweeps = trd_sweeps_of(placing, pool),
+                            .members = TRD_NEW(pool, ranks, member),
+                            .links = TRD_NEW(pool, placing->machine->links, traffic),
+                            .routes =
+                                TRD_NEW(pool, ranks * 2 * placing->machine->longest_route, int64_t),
+                            .receivers = TRD_NEW(pool, ranks, int32_t),
+                            .arrived = TRD_NEW(pool, ranks, int32_t)};
     if (pool->failed) {
         return HUGE_VAL;
     }

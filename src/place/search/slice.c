@@ -13,21 +13,21 @@ typedef struct slicing {
     int32_t *tally;
 } slicing;
 
-typedef struct extent {
+typedef struct slice_extent {
     int axis;
     int32_t low;
     int32_t length;
-} extent;
+} slice_extent;
 
 static int32_t coordinate(const slicing *s, int32_t cell, int axis)
 {
     return cell / s->stride[axis] % (int32_t)s->grid->shape.side[axis];
 }
 
-static extent cheapest_extent(const slicing *s, const int32_t *cells, int32_t count)
+static slice_extent cheapest_extent(const slicing *s, const int32_t *cells, int32_t count)
 {
     const trd_topology *shape = &s->grid->shape;
-    extent best = {0, coordinate(s, cells[0], 0), 1};
+    slice_extent best = {0, coordinate(s, cells[0], 0), 1};
     double least = -1;
     for (int axis = 0; axis < shape->axes; axis++) {
         int32_t low = INT32_MAX;
@@ -43,7 +43,7 @@ static extent cheapest_extent(const slicing *s, const int32_t *cells, int32_t co
         const double cost = s->grid->weight[axis] * (ring ? 1.999 : 1) / length;
         if (length > 1 && (least < 0 || cost < least)) {
             least = cost;
-            best = (extent){axis, low, length};
+            best = (slice_extent){axis, low, length};
         }
     }
     return best;
@@ -54,7 +54,7 @@ static void slice(slicing *s, int32_t region)
     const trd_region *whole = &s->regions->region[region];
     const int32_t count = s->count[region];
     memcpy(s->spare, s->cells + whole->first, (size_t)count * sizeof *s->spare);
-    const extent along = cheapest_extent(s, s->spare, count);
+    const slice_extent along = cheapest_extent(s, s->spare, count);
     memset(s->tally, 0, (size_t)along.length * sizeof *s->tally);
     for (int32_t at = 0; at < count; at++) {
         s->tally[coordinate(s, s->spare[at], along.axis) - along.low]++;

@@ -14,16 +14,16 @@ static const double weight_of_sent = 1.0 / 3;
 /* On either figure, where it is above the baseline's. */
 static const double penalty = 10;
 
-typedef struct candidate {
+typedef struct owner_candidate {
     trd_pool pool;
     trd_tile_pattern pattern;
     const char *method;
     double slack[SLACKS]; /* of each kind, as a share of the time that the baseline wastes */
     double energy;
     int64_t sent;
-} candidate;
+} owner_candidate;
 
-typedef struct search {
+typedef struct owner_search {
     const trd_tile_problem *problem;
     trd_pool *pool;
     trd_budget budget;
@@ -33,15 +33,15 @@ typedef struct search {
     int32_t *trial;
     trd_tile_kernel_cost baseline;
     double slack_unit[SLACKS];
-    candidate current;
+    owner_candidate current;
 
     int32_t *owners; /* the incumbent */
     const char *method;
     double energy;
     int64_t sent;
-} search;
+} owner_search;
 
-static trd_tile_kernel_cost cost_of(const search *state, const int32_t *owners)
+static trd_tile_kernel_cost cost_of(const owner_search *state, const int32_t *owners)
 {
     return (trd_tile_kernel_cost){trd_tile_kernel_time(state->problem, owners, state->pool),
                                   trd_tile_kernel_sent(state->problem, owners, state->pool)};
@@ -55,7 +55,7 @@ static double slack_weight(const trd_tile_problem *problem, int kind, int32_t pa
                        : 1;
 }
 
-static void set_slack_units(search *state)
+static void set_slack_units(owner_search *state)
 {
     const trd_tile_problem *problem = state->problem;
     double wasted = state->baseline.time * trd_tile_updates(problem);
@@ -72,7 +72,7 @@ static void set_slack_units(search *state)
 }
 
 /* Sets the candidate's energy, and offers its owners. */
-static void evaluate(search *state, candidate *tried)
+static void evaluate(owner_search *state, owner_candidate *tried)
 {
     const trd_tile_problem *problem = state->problem;
     state->limit[0] = HUGE_VAL; /* the first panel is never updated */
@@ -106,11 +106,11 @@ static void evaluate(search *state, candidate *tried)
 }
 
 /* Keeps the candidate if it is the best start so far, and otherwise frees it. */
-static void try_start(search *state, candidate *start)
+static void try_start(owner_search *state, owner_candidate *start)
 {
     static const double slacks[][SLACKS] = {
         {0.25, 0.5, 0.25}, {4, 4, 4}, {0.02, 0.6, 0.38}, {0.1, 0.25, 0.15}};
-    candidate tried = *start;
+    owner_candidate tried = *start;
     start->energy = HUGE_VAL;
     bool promising = !start->pool.failed;
     for (int at = 0; at < TRD_COUNT(slacks) && promising; at++) {
@@ -128,9 +128,9 @@ static void try_start(search *state, candidate *start)
 }
 
 /* The best columns without the `idle` slowest processors, in a matrix `stretch` times as tall. */
-static candidate column_start(const trd_tile_problem *problem, int32_t idle, double stretch)
+static owner_candidate column_start(const trd_tile_problem *problem, int32_t idle, double stretch)
 {
-    candidate start = {.method = "1D x 1D"};
+    owner_candidate start = {.method = "1D x 1D"};
     trd_tile_problem varied = *problem;
     varied.count -= idle;
     varied.processor += idle;
@@ -150,7 +150,7 @@ static candidate column_start(const trd_tile_problem *problem, int32_t idle, dou
 }
 
 /* Slow processors may be left out as far as the baseline wastes their share of the time. */
-static candidate varied_column_start(search *state)
+static owner_candidate varied_column_start(owner_search *state)
 {
     const trd_tile_problem *problem = state->problem;
     const double spare = trd_random_real(&state->random) * (1 - 1 / state->baseline.time);
@@ -161,9 +161,9 @@ static candidate varied_column_start(search *state)
     return column_start(problem, idle, 0.6 + trd_random_real(&state->random));
 }
 
-static candidate tree_start(const trd_tile_problem *problem)
+static owner_candidate tree_start(const trd_tile_problem *problem)
 {
-    candidate start = {.method = "interleaved rectangles"};
+    owner_candidate start = {.method = "interleaved rectangles"};
     const trd_tile_tree tree = trd_tile_construct(problem, &start.pool);
     if (!start.pool.failed) {
         start.pattern = trd_tile_tree_pattern(&tree, &start.pool);
@@ -173,7 +173,7 @@ static candidate tree_start(const trd_tile_problem *problem)
 
 /* The share of the matrix that a symmetric table of this side must leave to single moves: cells
  * that no processor has room for, and the area of processors that get no cell. */
-static double misfit(const search *state, int32_t side)
+static double misfit(const owner_search *state, int32_t side)
 {
     const trd_tile_problem *problem = state->problem;
     const double cells = side * (side - 1) / 2.0;
@@ -188,7 +188,7 @@ static double misfit(const search *state, int32_t side)
 }
 
 /* The first table has about a cell for each processor; later ones are of any size near that. */
-static candidate symmetric_start(search *state, bool first)
+static owner_candidate symmetric_start(owner_search *state, bool first)
 {
     const trd_tile_problem *problem = state->problem;
     const double natural = sqrt(2.0 * problem->count);
@@ -199,13 +199,13 @@ static candidate symmetric_start(search *state, bool first)
         const int32_t side = (int32_t)fmax(2, fmin(drawn, problem->blocks.rows));
         best = draw == 0 || misfit(state, side) < misfit(state, best) ? side : best;
     }
-    candidate start = {.method = "symmetric pattern"};
+    owner_candidate start = {.method = "symmetric pattern"};
     start.pattern =
         trd_tile_symmetric_pattern(problem, best, &state->random, &state->budget, &start.pool);
     return start;
 }
 
-static void try_starts(search *state)
+static void try_starts(owner_search *state)
 {
     const trd_tile_problem *problem = state->problem;
     const bool symmetric = problem->kernel == TRD_TILE_CHOLESKY;
@@ -213,16 +213,16 @@ static void try_starts(search *state)
     const int64_t kept_back = state->budget.left / (trd_tile_panels(problem) > MANY_PANELS ? 8 : 2);
     const int starts = symmetric ? MOST_STARTS : MOST_STARTS / 8;
     for (int at = 0; at < starts && state->budget.left > kept_back && !state->pool->failed; at++) {
-        candidate start = symmetric && at % 4 < 3 ? symmetric_start(state, at == 0)
-                          : at == 0 || at == 3    ? column_start(problem, 0, 1)
-                          : at == 1 || at == 7    ? tree_start(problem)
-                                                  : varied_column_start(state);
+        owner_candidate start = symmetric && at % 4 < 3 ? symmetric_start(state, at == 0)
+                                : at == 0 || at == 3    ? column_start(problem, 0, 1)
+                                : at == 1 || at == 7    ? tree_start(problem)
+                                                        : varied_column_start(state);
         try_start(state, &start);
     }
 }
 
 /* Sets two entries, and keeps them if the energy does not rise. They may be the same entry. */
-static void try_entries(search *state, int32_t *first, int32_t first_value, int32_t *second,
+static void try_entries(owner_search *state, int32_t *first, int32_t first_value, int32_t *second,
                         int32_t second_value)
 {
     const int32_t old[] = {*first, *second};
@@ -232,7 +232,7 @@ static void try_entries(search *state, int32_t *first, int32_t first_value, int3
     }
     *first = first_value;
     *second = second_value;
-    candidate tried = state->current;
+    owner_candidate tried = state->current;
     evaluate(state, &tried);
     if (tried.energy <= state->current.energy) {
         state->current = tried;
@@ -242,9 +242,9 @@ static void try_entries(search *state, int32_t *first, int32_t first_value, int3
     }
 }
 
-static void try_slack(search *state)
+static void try_slack(owner_search *state)
 {
-    candidate tried = state->current;
+    owner_candidate tried = state->current;
     tried.slack[trd_random_below(&state->random, SLACKS)] *=
         exp2(2 * trd_random_real(&state->random) - 1);
     evaluate(state, &tried);
@@ -252,7 +252,7 @@ static void try_slack(search *state)
 }
 
 /* Swaps two lines that are near each other, copies a line, or copies a cell down a column. */
-static void try_move(search *state)
+static void try_move(owner_search *state)
 {
     const trd_tile_pattern *pattern = &state->current.pattern;
     const int32_t counts[] = {state->problem->blocks.rows, state->problem->blocks.columns};
@@ -280,7 +280,7 @@ static void try_move(search *state)
     }
 }
 
-static void improve(search *state, trd_run *run)
+static void improve(owner_search *state, trd_run *run)
 {
     const trd_tile_problem *problem = state->problem;
     const double blocks = trd_tile_block_count(problem);
@@ -307,17 +307,17 @@ static void improve(search *state, trd_run *run)
 const char *trd_tile_search_patterns(const trd_tile_problem *problem, trd_run *run, int32_t *owners,
                                      trd_pool *pool)
 {
-    candidate baseline = column_start(problem, 0, 1);
+    owner_candidate baseline = column_start(problem, 0, 1);
     if (!baseline.pool.failed) {
         trd_tile_apply_pattern(problem, &baseline.pattern, owners);
     }
     trd_pool_close(&baseline.pool, pool);
-    search state = {.problem = problem,
-                    .pool = pool,
-                    .random = trd_random_new(run->seed, 0),
-                    .current.energy = HUGE_VAL,
-                    .owners = owners,
-                    .method = baseline.method};
+    owner_search state = {.problem = problem,
+                          .pool = pool,
+                          .random = trd_random_new(run->seed, 0),
+                          .current.energy = HUGE_VAL,
+                          .owners = owners,
+                          .method = baseline.method};
     const int64_t lines = (int64_t)problem->blocks.rows + problem->blocks.columns;
     const bool has_choice = problem->count > 1 && trd_tile_panels(problem) > 1;
     if (!pool->failed && has_choice && lines * problem->count <= MOST_LINE_COUNTS) {

@@ -10,17 +10,17 @@
 #include "partition/methods/boxes/incumbent.h"
 #include "partition/problem/rules.h"
 
-typedef struct piece {
+typedef struct candidate_box {
     trd_box box;
     trd_content content;
     double weight; /* without the land, which other plans may leave out */
     uint64_t blocks;
-} piece;
+} candidate_box;
 
 typedef struct enumeration {
     trd_incumbent *incumbent;
     trd_budget budget;
-    piece *pieces;
+    candidate_box *pieces;
     int64_t count;
     int64_t capacity;
     uint64_t needed; /* the blocks that some box must cover */
@@ -52,13 +52,14 @@ static uint64_t blocks_of(const trd_geometry *lattice, const trd_box *box)
 static void add_piece(enumeration *work, const trd_box *box, trd_pool *pool)
 {
     const trd_prefix_sums *sums = work->incumbent->search->sums;
-    const piece one = {*box, trd_box_content(sums, box), trd_weight_of_cells(sums, box),
-                       blocks_of(&sums->lattice, box)};
+    const candidate_box one = {*box, trd_box_content(sums, box), trd_weight_of_cells(sums, box),
+                               blocks_of(&sums->lattice, box)};
     if (one.content.cells > sums->request->max_cells ||
         (one.content.cells == 0 && !sums->request->may_be_empty)) {
         return;
     }
-    piece *pieces = trd_pool_grow(pool, work->pieces, &work->capacity, work->count + 1, sizeof one);
+    candidate_box *pieces =
+        trd_pool_grow(pool, work->pieces, &work->capacity, work->count + 1, sizeof one);
     if (pieces != NULL) {
         work->pieces = pieces;
         pieces[work->count++] = one;
@@ -159,7 +160,7 @@ static void branch(enumeration *work, leftover left)
     if (!can_finish(work, &left) || !trd_spend(&work->budget, work->count)) {
         return;
     }
-    for (const piece *one = work->pieces; one < work->pieces + work->count; one++) {
+    for (const candidate_box *one = work->pieces; one < work->pieces + work->count; one++) {
         const bool fits = (one->blocks & open & -open) != 0 && (one->blocks & left.covered) == 0;
         for (int32_t part = 0; fits && part < sums->request->parts; part++) {
             if (is_first_of_its_kind(sums->request, left.free_parts, part) &&

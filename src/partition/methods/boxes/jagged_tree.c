@@ -3,19 +3,19 @@
 
 #include "partition/methods/boxes/tree.h"
 
-typedef struct builder {
+typedef struct jagged_builder {
     const trd_estimator *estimator;
     const int *order;
-} builder;
+} jagged_builder;
 
-static int32_t most_slabs(const builder *work, const trd_box *box, int level)
+static int32_t most_slabs(const jagged_builder *work, const trd_box *box, int level)
 {
     const int axis = work->order[level];
     return trd_most_slabs(work->estimator->sums, axis, box->low[axis], box->high[axis]);
 }
 
 /* The box's side, in units that make a part's best shape a cube. */
-static double scaled_side(const builder *work, const trd_box *box, int level)
+static double scaled_side(const jagged_builder *work, const trd_box *box, int level)
 {
     const int axis = work->order[level];
     return (double)(box->high[axis] - box->low[axis]) * work->estimator->sums->axis[axis].block /
@@ -23,7 +23,7 @@ static double scaled_side(const builder *work, const trd_box *box, int level)
 }
 
 /* How many strips to cut at this level: enough for the later axes to hold the parts. */
-static int32_t strips_for(const builder *work, const trd_box_region *region, int level)
+static int32_t strips_for(const jagged_builder *work, const trd_box_region *region, int level)
 {
     const int axes = work->estimator->sums->lattice.axes;
     double room = 1;
@@ -38,7 +38,7 @@ static int32_t strips_for(const builder *work, const trd_box_region *region, int
 }
 
 /* The balanced position, moved to where each side has room for its strips. */
-static int32_t position_for(const builder *work, const trd_box_region *region,
+static int32_t position_for(const jagged_builder *work, const trd_box_region *region,
                             const trd_tree_node *node, int32_t strips)
 {
     const trd_prefix_sums *sums = work->estimator->sums;
@@ -57,8 +57,8 @@ static int32_t position_for(const builder *work, const trd_box_region *region,
     return TRD_CLAMP(balanced, first, last);
 }
 
-static void build(const builder *work, const trd_box_region *region, int level, int32_t strips,
-                  trd_tree_node *nodes)
+static void build(const jagged_builder *work, const trd_box_region *region, int level,
+                  int32_t strips, trd_tree_node *nodes)
 {
     while (strips <= 1 && level + 1 < work->estimator->sums->lattice.axes) {
         strips = strips_for(work, region, ++level);
@@ -81,6 +81,6 @@ static void build(const builder *work, const trd_box_region *region, int level, 
 void trd_jagged_tree(const trd_estimator *estimator, const trd_box_region *region, const int *order,
                      trd_tree_node *nodes)
 {
-    const builder work = {estimator, order};
+    const jagged_builder work = {estimator, order};
     build(&work, region, 0, strips_for(&work, region, 0), nodes);
 }

@@ -2,40 +2,40 @@
 
 #include <stdlib.h>
 
-typedef struct item {
+typedef struct numbered_box {
     int32_t low; /* along the axis being tried, from the root's start */
     int32_t high;
     int32_t part;
-} item;
+} numbered_box;
 
 typedef struct recovery {
     const trd_prefix_sums *sums;
     const trd_box *boxes;
     trd_box root;
-    item *items;
+    numbered_box *items;
 } recovery;
 
 static int compare_items(const void *left, const void *right)
 {
-    const item *a = left;
-    const item *b = right;
+    const numbered_box *a = left;
+    const numbered_box *b = right;
     return a->low != b->low ? TRD_COMPARE(a->low, b->low) : TRD_COMPARE(a->part, b->part);
 }
 
-static item item_along(const recovery *work, int32_t part, int axis, int32_t start)
+static numbered_box item_along(const recovery *work, int32_t part, int axis, int32_t start)
 {
     const trd_box *box = &work->boxes[part];
     const int32_t side = work->sums->lattice.side[axis];
     const int32_t width = box->high[axis] - box->low[axis];
     const int32_t low =
         width == side ? start : box->low[axis] + (box->low[axis] < start ? side : 0);
-    return (item){low, low + width, part};
+    return (numbered_box){low, low + width, part};
 }
 
 /* The most even cut along an axis that passes through no box; it has no parts if there is none. */
 static trd_tree_node find_cut(const recovery *work, const trd_box_region *region, int axis)
 {
-    item *items = work->items + region->first;
+    numbered_box *items = work->items + region->first;
     for (int32_t at = 0; at < region->parts; at++) {
         items[at] = item_along(work, items[at].part, axis, work->root.low[axis]);
     }
@@ -92,7 +92,7 @@ static int32_t open_seam(const recovery *work, int axis, trd_pool *pool)
         return -1;
     }
     for (int32_t part = 0; part < work->sums->request->parts; part++) {
-        const item range = item_along(work, part, axis, 0);
+        const numbered_box range = item_along(work, part, axis, 0);
         change[range.low + 1] += range.high > range.low;
         change[range.high] -= range.high > range.low;
     }
@@ -112,7 +112,7 @@ bool trd_recover_tree(const trd_prefix_sums *sums, const trd_box *boxes, trd_poo
 {
     const int32_t parts = sums->request->parts;
     const double *speed = sums->request->problem.speed;
-    recovery work = {sums, boxes, {{0}, {0}}, TRD_NEW(pool, parts, item)};
+    recovery work = {sums, boxes, {{0}, {0}}, TRD_NEW(pool, parts, numbered_box)};
     double *speeds = speed != NULL ? TRD_NEW(pool, parts, double) : NULL;
     *tree = (trd_bisection_tree){.nodes = TRD_NEW(pool, parts, trd_tree_node),
                                  .part_of_leaf = TRD_NEW(pool, parts, int32_t)};

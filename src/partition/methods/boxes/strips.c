@@ -26,7 +26,7 @@ trd_strips trd_strips_new(const trd_estimator *estimator, trd_budget *budget, tr
 }
 
 /* A row of boxes along the last axis of the order. */
-typedef struct chain {
+typedef struct strip_chain {
     trd_axis_scan scan;
     int32_t end;
     int32_t last_start;
@@ -35,9 +35,10 @@ typedef struct chain {
     double cell_rate; /* makes a box at "max-cells" cost the limit */
     bool reshapes;
     int64_t looks;
-} chain;
+} strip_chain;
 
-static inline double chain_load(const chain *row, const trd_prefix *start, const trd_prefix *end)
+static inline double chain_load(const strip_chain *row, const trd_prefix *start,
+                                const trd_prefix *end)
 {
     const trd_content content = row->reshapes ? trd_trimmed_between(&row->scan, start, end, 1)
                                               : trd_between(&row->scan, start, end);
@@ -48,7 +49,8 @@ static inline double chain_load(const chain *row, const trd_prefix *start, const
 
 /* The furthest end of a box from `start` that fits, or `start` itself. A box up to `beyond` does
  * not fit. */
-static trd_prefix furthest_end(chain *row, const trd_prefix *start, int32_t beyond, int32_t guess)
+static trd_prefix furthest_end(strip_chain *row, const trd_prefix *start, int32_t beyond,
+                               int32_t guess)
 {
     trd_prefix fits = *start;
     double fitting_load = trd_empty_load(start);
@@ -79,11 +81,11 @@ static double count_chain(trd_strips *strips, const trd_box *box, int axis, int3
 {
     const trd_prefix_sums *sums = strips->estimator->sums;
     const trd_request *request = sums->request;
-    chain row = {.last_start = trd_last_start(sums, axis, box->high[axis]),
-                 .slowness = 1,
-                 .reshapes = strips->estimator->reshapes,
-                 .limit = strips->threshold,
-                 .cell_rate = strips->threshold / (request->max_cells + 0.5)};
+    strip_chain row = {.last_start = trd_last_start(sums, axis, box->high[axis]),
+                       .slowness = 1,
+                       .reshapes = strips->estimator->reshapes,
+                       .limit = strips->threshold,
+                       .cell_rate = strips->threshold / (request->max_cells + 0.5)};
     trd_scan_open(&row.scan, sums, box, axis);
     const trd_prefix last = trd_prefix_at(&row.scan, box->high[axis]);
     trd_prefix start = trd_prefix_at(&row.scan, box->low[axis]);

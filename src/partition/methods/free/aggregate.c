@@ -10,10 +10,10 @@ typedef struct total {
     int32_t members;
 } total;
 
-typedef struct candidate {
+typedef struct adjacent_node {
     int32_t node;
     double bond; /* the weight of its edges into the set */
-} candidate;
+} adjacent_node;
 
 typedef struct aggregator {
     const trd_cell_graph *fine;
@@ -40,7 +40,7 @@ static void join(const aggregator *all, int32_t node, int32_t set)
 }
 
 /* Returns their new number. */
-static int add_candidates(const aggregator *all, int32_t node, candidate *candidates, int count)
+static int add_candidates(const aggregator *all, int32_t node, adjacent_node *candidates, int count)
 {
     const trd_link *links = trd_links_of(all->fine, node);
     for (int32_t at = 0; at < all->fine->nodes[node].degree && count < MOST_CANDIDATES; at++) {
@@ -50,7 +50,7 @@ static int add_candidates(const aggregator *all, int32_t node, candidate *candid
         }
         if (all->slot[next] >= count || candidates[all->slot[next]].node != next) {
             all->slot[next] = (uint8_t)count;
-            candidates[count++] = (candidate){next, 0};
+            candidates[count++] = (adjacent_node){next, 0};
         }
         candidates[all->slot[next]].bond += links[at].weight;
     }
@@ -58,7 +58,8 @@ static int add_candidates(const aggregator *all, int32_t node, candidate *candid
 }
 
 /* Bonds are counted per cell, so that the sets stay alike in size. */
-static int32_t strongest(const aggregator *all, const candidate *candidates, int count, int32_t set)
+static int32_t strongest(const aggregator *all, const adjacent_node *candidates, int count,
+                         int32_t set)
 {
     int32_t best = FREE;
     double bond = -1;
@@ -93,7 +94,7 @@ static int32_t find_host(const aggregator *all, int32_t node)
 
 static void gather(aggregator *all, int32_t seed)
 {
-    candidate candidates[MOST_CANDIDATES];
+    adjacent_node candidates[MOST_CANDIDATES];
     int count = add_candidates(all, seed, candidates, 0);
     const int32_t host = count == 0 ? find_host(all, seed) : FREE;
     const int32_t set = host != FREE ? host : all->count++;

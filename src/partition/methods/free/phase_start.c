@@ -79,27 +79,27 @@ static int classify(painter *paint, double evenness)
 }
 
 /* The extent of some nodes along an axis. */
-typedef struct extent {
+typedef struct phase_extent {
     int axis;
     int32_t low;
     int32_t high;
-} extent;
+} phase_extent;
 
-static extent widest_extent(const trd_cell_graph *graph, const int32_t *nodes, int32_t count)
+static phase_extent widest_extent(const trd_cell_graph *graph, const int32_t *nodes, int32_t count)
 {
-    extent widest = {0, 0, -1};
+    phase_extent widest = {0, 0, -1};
     for (int axis = 0; axis < graph->axes; axis++) {
-        extent along = {axis, INT32_MAX, 0};
+        phase_extent along = {axis, INT32_MAX, 0};
         for (int32_t at = 0; at < count; at++) {
             const int32_t place = trd_place_of(graph, nodes[at], axis);
-            along = (extent){axis, TRD_MIN(along.low, place), TRD_MAX(along.high, place)};
+            along = (phase_extent){axis, TRD_MIN(along.low, place), TRD_MAX(along.high, place)};
         }
         widest = along.high - along.low > widest.high - widest.low ? along : widest;
     }
     return widest;
 }
 
-static int bucket_of(const trd_cell_graph *graph, extent along, int32_t node)
+static int bucket_of(const trd_cell_graph *graph, phase_extent along, int32_t node)
 {
     const int64_t offset = trd_place_of(graph, node, along.axis) - along.low;
     return (int)(offset * BUCKETS / ((int64_t)along.high - along.low + 1));
@@ -109,7 +109,7 @@ static int bucket_of(const trd_cell_graph *graph, extent along, int32_t node)
 static int32_t bisect(const painter *paint, int32_t *nodes, int32_t count, double share)
 {
     const trd_cell_graph *graph = paint->state->graph;
-    const extent along = widest_extent(graph, nodes, count);
+    const phase_extent along = widest_extent(graph, nodes, count);
     double buckets[BUCKETS] = {0};
     double wanted = 0;
     for (int32_t at = 0; at < count; at++) {
@@ -286,14 +286,14 @@ static int heavier_first(const void *left, const void *right)
                                   : TRD_COMPARE(a->node, b->node);
 }
 
-typedef struct packer {
+typedef struct phase_packer {
     const trd_free_state *state;
     double *loads; /* per part and phase, as if every node still to come went to another part */
     double *halo;  /* per part, what the node in hand would add to its halo */
     double *cells;
-} packer;
+} phase_packer;
 
-static void price_halos(const packer *pack, int32_t node)
+static void price_halos(const phase_packer *pack, int32_t node)
 {
     const trd_free_state *state = pack->state;
     const trd_link *links = trd_links_of(state->graph, node);
@@ -313,7 +313,7 @@ static void price_halos(const packer *pack, int32_t node)
     }
 }
 
-static double added_load(const packer *pack, int32_t node, int32_t part, int phase)
+static double added_load(const phase_packer *pack, int32_t node, int32_t part, int phase)
 {
     const trd_free_state *state = pack->state;
     return trd_phase_weights(state->graph, node)[phase] /
@@ -321,7 +321,7 @@ static double added_load(const packer *pack, int32_t node, int32_t part, int pha
            pack->halo[part];
 }
 
-static void pack_node(const packer *pack, int32_t node)
+static void pack_node(const phase_packer *pack, int32_t node)
 {
     const trd_free_state *state = pack->state;
     const int phases = state->graph->phases;
@@ -356,9 +356,9 @@ bool trd_pack_by_phase(const trd_free_state *state)
         return false;
     }
     trd_pool scratch = {0};
-    const packer pack = {state, TRD_NEW(&scratch, (int64_t)state->parts * graph->phases, double),
-                         TRD_NEW(&scratch, state->parts, double),
-                         TRD_NEW(&scratch, state->parts, double)};
+    const phase_packer pack = {
+        state, TRD_NEW(&scratch, (int64_t)state->parts * graph->phases, double),
+        TRD_NEW(&scratch, state->parts, double), TRD_NEW(&scratch, state->parts, double)};
     packed_node *order = TRD_NEW(&scratch, graph->existing, packed_node);
     const bool packed = !scratch.failed;
     for (int32_t node = 0, count = 0; node < graph->count && packed; node++) {

@@ -92,17 +92,17 @@ static void fill_empty_parts(const trd_free_state *state, trd_pool *scratch)
     }
 }
 
-typedef struct piece {
+typedef struct component {
     int32_t part;
     int32_t body;
     int32_t nodes;
     int32_t label;
-} piece;
+} component;
 
 static int compare_pieces(const void *left, const void *right)
 {
-    const piece *a = left;
-    const piece *b = right;
+    const component *a = left;
+    const component *b = right;
     return a->part != b->part     ? TRD_COMPARE(a->part, b->part)
            : a->body != b->body   ? TRD_COMPARE(a->body, b->body)
            : a->nodes != b->nodes ? TRD_COMPARE(b->nodes, a->nodes)
@@ -120,7 +120,7 @@ static void drop_stray_pieces(const trd_free_state *state, int32_t *queue, trd_p
     }
     trd_label_pieces(graph, NULL, body, queue);
     const int32_t count = trd_label_pieces(graph, state->owner, label, queue);
-    piece *pieces = TRD_NEW(scratch, count, piece);
+    component *pieces = TRD_NEW(scratch, count, component);
     bool *stray = TRD_NEW(scratch, count, bool);
     if (scratch->failed) {
         return;
@@ -128,7 +128,7 @@ static void drop_stray_pieces(const trd_free_state *state, int32_t *queue, trd_p
     for (int32_t node = 0; node < graph->count; node++) {
         const int32_t at = label[node];
         if (at >= 0) {
-            pieces[at] = (piece){state->owner[node], body[node], pieces[at].nodes + 1, at};
+            pieces[at] = (component){state->owner[node], body[node], pieces[at].nodes + 1, at};
         }
     }
     qsort(pieces, (size_t)count, sizeof *pieces, compare_pieces);

@@ -1,7 +1,7 @@
 /* A rule for equal tiles leaves only the process grid to choose, so all of them can be tried. */
 #include "partition/methods/rectilinear/grids.h"
 
-typedef struct scan {
+typedef struct grid_scan {
     const trd_tiling_context *context;
     trd_tile_rule rule;
     trd_budget budget;
@@ -13,10 +13,10 @@ typedef struct scan {
     trd_cuts cuts;
     int64_t capacity[TRD_AXES];
     int32_t witness[TRD_AXES]; /* a place in the last tile that was too heavy */
-} scan;
+} grid_scan;
 
 /* The widest slab in cells, or 0 if the rule's cuts break "block" or "min-width". */
-static int64_t cut_axis(scan *work, int axis, int32_t slabs)
+static int64_t cut_axis(grid_scan *work, int axis, int32_t slabs)
 {
     const trd_prefix_sums *sums = work->context->sums;
     const trd_lattice_axis *along = &sums->axis[axis];
@@ -54,7 +54,7 @@ static int64_t cut_axis(scan *work, int axis, int32_t slabs)
 }
 
 /* Most grids fail at the first tile tried: the one where the last grid failed. */
-static bool may_win(scan *work, int64_t tiles)
+static bool may_win(grid_scan *work, int64_t tiles)
 {
     const trd_tiling_context *context = work->context;
     const int64_t first = trd_tile_of(context->axes, &work->cuts, work->witness);
@@ -77,7 +77,7 @@ static bool may_win(scan *work, int64_t tiles)
     return ranks <= context->request->parts;
 }
 
-static void measure(scan *work)
+static void measure(grid_scan *work)
 {
     trd_pool scratch = {0};
     trd_tiling tiling = trd_tiling_new(work->context, work->cuts.slabs, &work->budget, &scratch);
@@ -100,7 +100,7 @@ static bool holds_all(const trd_tiling_context *context, double tile_cells)
 
 static bool try_grid(void *data, const int32_t *slabs)
 {
-    scan *work = data;
+    grid_scan *work = data;
     const trd_tiling_context *context = work->context;
     const trd_prefix_sums *sums = context->sums;
     const int64_t tiles = trd_tile_count(context->axes, slabs);
@@ -140,7 +140,7 @@ static int64_t most_tiles(const trd_tiling_context *context)
 }
 
 /* Samples ever larger grids, so that even a search that runs out of work comes near the best. */
-static void climb(scan *work)
+static void climb(grid_scan *work)
 {
     const trd_tiling_context *context = work->context;
     const int64_t most = most_tiles(context);
@@ -159,11 +159,11 @@ bool trd_try_equal_tiles(const trd_tiling_context *context, trd_tile_rule rule, 
 {
     const trd_request *request = context->request;
     const int64_t parts = request->parts;
-    scan all = {.context = context,
-                .rule = rule,
-                .budget = trd_budget_new(context->search->run, work),
-                .best = best,
-                .pool = pool};
+    grid_scan all = {.context = context,
+                     .rule = rule,
+                     .budget = trd_budget_new(context->search->run, work),
+                     .best = best,
+                     .pool = pool};
     const int64_t ranges[][2] = {{parts, parts},
                                  {parts + 1, context->wet != NULL ? most_tiles(context) : 0},
                                  {1, request->drop_land ? parts - 1 : 0}};

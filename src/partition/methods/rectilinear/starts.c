@@ -47,7 +47,7 @@ void trd_start_blended(trd_tiling *tiling, double blend, trd_random *random)
     settle(tiling);
 }
 
-typedef struct probe {
+typedef struct cut_probe {
     trd_tiling *tiling;
     int axis;
     trd_axis_scan *scans;
@@ -55,9 +55,9 @@ typedef struct probe {
     int32_t *latest; /* per cut, the last position that leaves room for the slabs after it */
     int32_t *at;
     int64_t prefixes;
-} probe;
+} cut_probe;
 
-static bool fits(probe *work, const trd_axis_scan *scan, int64_t tile, const trd_prefix *low,
+static bool fits(cut_probe *work, const trd_axis_scan *scan, int64_t tile, const trd_prefix *low,
                  int32_t end, double limit)
 {
     const trd_tiling *tiling = work->tiling;
@@ -70,7 +70,7 @@ static bool fits(probe *work, const trd_axis_scan *scan, int64_t tile, const trd
 
 /* Makes each slab as wide as `limit` allows. That is the best way only if loads grow with their
  * tiles, so the result is measured before it is believed. */
-static bool cut_greedily(probe *work, double limit)
+static bool cut_greedily(cut_probe *work, double limit)
 {
     const trd_tiling *tiling = work->tiling;
     const int32_t slabs = tiling->cuts.slabs[work->axis];
@@ -99,7 +99,7 @@ static bool cut_greedily(probe *work, double limit)
     return true;
 }
 
-static void recut_axis(probe *work)
+static void recut_axis(cut_probe *work)
 {
     trd_tiling *tiling = work->tiling;
     const trd_prefix_sums *sums = tiling->context->sums;
@@ -138,12 +138,12 @@ static void recut_in(trd_tiling *tiling, int axis, trd_pool *pool)
 {
     const int64_t slabs = tiling->cuts.slabs[axis];
     trd_pool scratch = {0};
-    probe work = {.tiling = tiling,
-                  .axis = axis,
-                  .scans = TRD_NEW(&scratch, tiling->tiles / slabs, trd_axis_scan),
-                  .first_tile = TRD_NEW(&scratch, tiling->tiles / slabs, int64_t),
-                  .latest = TRD_NEW(&scratch, slabs + 1, int32_t),
-                  .at = TRD_NEW(&scratch, slabs + 1, int32_t)};
+    cut_probe work = {.tiling = tiling,
+                      .axis = axis,
+                      .scans = TRD_NEW(&scratch, tiling->tiles / slabs, trd_axis_scan),
+                      .first_tile = TRD_NEW(&scratch, tiling->tiles / slabs, int64_t),
+                      .latest = TRD_NEW(&scratch, slabs + 1, int32_t),
+                      .at = TRD_NEW(&scratch, slabs + 1, int32_t)};
     if (!scratch.failed) {
         recut_axis(&work);
     }

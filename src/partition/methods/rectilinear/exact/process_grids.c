@@ -6,16 +6,16 @@
 #include "partition/bounds/bounds.h"
 #include "partition/methods/rectilinear/grids.h"
 
-typedef struct listing {
+typedef struct grid_listing {
     const trd_search *search;
     int64_t most;
     trd_pool *pool;
     trd_candidate_grids *all;
-} listing;
+} grid_listing;
 
 static bool add_candidate(void *context, const int32_t *slabs)
 {
-    const listing *work = context;
+    const grid_listing *work = context;
     trd_candidate_grids *all = work->all;
     trd_candidate_grid *list =
         all->count < work->most
@@ -39,7 +39,7 @@ bool trd_list_candidate_grids(const trd_search *search, int64_t most, trd_pool *
                                         .sums = search->sums,
                                         .axes = axes,
                                         .symmetric = request->symmetric && axes == 2};
-    listing work = {search, most, pool, candidates};
+    grid_listing work = {search, most, pool, candidates};
     *candidates = (trd_candidate_grids){0};
     return (request->has_grid || !request->drop_land) &&
            trd_each_grid(&tilings, request->parts, request->parts, add_candidate, &work) &&
