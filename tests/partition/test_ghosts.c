@@ -49,6 +49,7 @@ TEST(a_combination_without_a_meaning_is_refused)
         {"stencil=box:1 halo=1,2", "one --halo for all axes"},
         {"ghost-weight=1", "--ghost-weight has no meaning without --stencil"},
         {"stencil=box:1 grid=2x2 exact", "--exact has no proof"},
+        {"stencil=box:1 tiles=nemo neighbour-cost=1 exact", "with --neighbour-cost and --stencil"},
         {"max-size=2", "needs at least 9 parts"},
         {"max-size=3 no-cut=0", "which is not to be cut"},
         {"max-size=3 method=free", "--max-size is for --method"},

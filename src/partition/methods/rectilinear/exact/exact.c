@@ -307,6 +307,14 @@ toroid_status trd_search_and_prove_rectilinear(trd_search *search, toroid_error 
             error, "--exact has no proof for --method rectilinear with %s, but for equal --tiles",
             beyond_branching(request)->words);
     }
+    /* The search takes only the tiles side by side for neighbours. */
+    const trd_feature *further =
+        trd_feature_beyond(request->features & (TRD_FOLD | TRD_GHOSTS | TRD_LAND_WEIGHT), 0);
+    if (search->run->exact && request->problem.neighbour_cost > 0 && further != NULL) {
+        return TRD_REFUSE(
+            error, "--exact has no proof for --method rectilinear with --neighbour-cost and %s",
+            further->words);
+    }
     const toroid_status first = search_locally(search, error);
     const bool may_have_missed =
         first == TOROID_BAD_INPUT && unequal && !request->drop_land && isfinite(request->max_cells);
