@@ -329,7 +329,7 @@ static void print_gain(const toroid_plan *plan)
     const bool equal = strcmp(name, "the equal split") == 0;
     cli_words grid = {""};
     if (toroid_plan_has(plan, "baseline.grid")) {
-        cli_append(&grid, " %s %s", equal ? "into" : "of",
+        cli_append(&grid, "%s %s", equal ? " into" : ",",
                    cli_joined(plan, "baseline.grid", "x").text);
     }
     const bool little = !equal && !is_set(plan, "scored") && cost > 0.98 * other && cost <= other;

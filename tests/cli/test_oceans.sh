@@ -46,6 +46,11 @@ succeeds partition sea.csv --holes --tiles nemo --drop-land --parts 11 --json
 holds '.baseline.name == "NEMO\u0027s own choice" and .baseline.grid == [3, 4]'
 succeeds partition sea.csv --for nemo --parts 11
 prints 'there is little to gain'
+map 36 48 'y >= 14' >south.csv
+succeeds partition south.csv --for nemo --grid 3x4
+prints '^Caution .*XIOS'
+succeeds sweep mesh:36x48 --for nemo --parts 13
+prints 'own choice needs fewer ranks'
 fails 2 'give --fold F, T or none' partition sea.csv --for nemo --parts 8 --periodic 0,1
 fails 2 'NEMO can run nothing else' partition sea.csv --for nemo --parts 8 --method boxes
 fails 2 '--wrap cannot go with --for nemo' partition sea.csv --for nemo --parts 8 --wrap
@@ -90,6 +95,7 @@ prints 'sNx = 4, sNy = 4, nSx = 1, nSy = 1, nPx = 14, nPy = 1'
 prints '^ blankList = 8,$'
 succeeds verify mitgcm.json
 fails 2 'that work are 16 and 20' partition bathy.bin --for mitgcm --raw-shape 12x20 --parts 17
+fails 2 'in no format that --for nemo reads' partition bathy.bin --for nemo --parts 14
 fails 2 '--raw-shape 40x90' partition bathy.bin --for mitgcm --parts 14
 fails 2 'but the file holds 960' partition bathy.bin --for mitgcm --raw-shape 13x20 --parts 14
 fails 2 'but the file holds 960' partition bathy.bin --raw-shape 12x20 --raw-type float64 --parts 2

@@ -87,6 +87,13 @@ static toroid_status read_file(const char *path, const toroid_options *options,
     trd_input *netcdf = trd_is_netcdf(input) ? input : NULL;
     const bool of_variables = netcdf != NULL || trd_is_npz(input);
     const bool of_text = !of_variables && !trd_is_npy(input);
+    if (of_text && trd_option_is_set(options, TRD_OPTION_FOR) &&
+        memchr(input->buffer + input->start, 0, (size_t)(input->end - input->start)) != NULL) {
+        return TRD_REFUSE(error,
+                          "it is binary, in no format that --for %s reads; if it is an array "
+                          "without a header, give its --raw-shape",
+                          trd_option_text(options, TRD_OPTION_FOR));
+    }
     const trd_netcdf_request request = {trd_option_text(options, TRD_OPTION_VARIABLE),
                                         .options = options, .usual = habits->variables};
     TRD_TRY(trd_grid_file_read(input, &request, grid, error));

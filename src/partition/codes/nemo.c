@@ -187,11 +187,34 @@ static toroid_status own_choice(const trd_request *request, trd_pool *pool, trd_
     return TOROID_OK;
 }
 
+static bool has_dry_row(const trd_outcome *outcome)
+{
+    const trd_layout *layout = &outcome->layout;
+    const int32_t *part = layout->part_of_tile;
+    bool found = false;
+    for (int32_t row = 0; part != NULL && row < layout->cuts.slabs[TRD_Y]; row++) {
+        bool dry = true;
+        for (int32_t column = 0; column < layout->cuts.slabs[TRD_X]; column++, part++) {
+            dry &= *part == TRD_NO_PART;
+        }
+        found |= dry;
+    }
+    return found;
+}
+
 static const char *drawback(const trd_request *request, const trd_outcome *outcome)
 {
     const trd_stencil *stencil = &request->problem.stencil;
     const trd_cuts *cuts = &outcome->layout.cuts;
     const int32_t *top = cuts->at[TRD_Y] + cuts->slabs[TRD_Y] - 1;
+    const trd_baseline *own = &outcome->baseline;
+    if (own->has_grid && trd_tile_count(2, own->slabs) < request->parts &&
+        own->cost <= outcome->loads.cost) {
+        return "NEMO's own choice needs fewer ranks, one for each of its tiles, and is no slower";
+    }
+    if (has_dry_row(outcome)) {
+        return "a build with XIOS needs one more rank for each row of tiles that is all land";
+    }
     return trd_has_fold(stencil) && top[1] - top[0] < least_width(stencil, TRD_Y)
                ? "NEMO will make the top row of tiles a little taller than the plan has it"
                : NULL;

@@ -247,6 +247,7 @@ toroid_status trd_share_water(const trd_request *request, trd_pool *pool, trd_la
             work.cost = 0;
         } else if (trd_fits_arctic(sums.lattice.side[TRD_X], length)) {
             try_heights(&work, (shape){.strips = strips - 1, .top_tiles = length});
+            try_heights(&work, (shape){.strips = strips - 1, .top_tiles = length, .level = true});
         }
     }
     if (isfinite(work.cost)) {
