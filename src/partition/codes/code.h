@@ -11,8 +11,8 @@ struct trd_outcome;
 
 typedef struct trd_preset {
     trd_option_id option;
-    const char *value; /* NULL ends a list */
     bool fixed;        /* the code can run no other value; otherwise the user's wins */
+    const char *value; /* NULL ends a list */
 } trd_preset;
 
 typedef struct trd_code {

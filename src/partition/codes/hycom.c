@@ -18,9 +18,9 @@ enum { USUAL_MOST_TILES = 299 };
 
 /* HYCOM's loops skip land. */
 static const trd_preset presets[] = {
-    {TRD_OPTION_METHOD, "jagged", true}, {TRD_OPTION_STRIPS, "0", true},
-    {TRD_OPTION_MIN_WIDTH, "6", false},  {TRD_OPTION_CELLS, "above:0", false},
-    {TRD_OPTION_WEIGHT, "1", false},     {0},
+    {TRD_OPTION_METHOD, true, "jagged"}, {TRD_OPTION_STRIPS, true, "0"},
+    {TRD_OPTION_MIN_WIDTH, false, "6"},  {TRD_OPTION_CELLS, false, "above:0"},
+    {TRD_OPTION_WEIGHT, false, "1"},     {0},
 };
 
 /* From a line such as "  500    'idm   ' = longitudinal array size". */

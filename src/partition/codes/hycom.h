@@ -10,7 +10,7 @@ enum { TRD_HYCOM_HALO = 6 };
 /* Whether the top strip under the fold may have so many tiles. */
 static inline bool trd_fits_arctic(int32_t side, int32_t tiles)
 {
-    return tiles == 1 || (tiles % 2 == 0 && side % tiles == 0);
+    return tiles == 1 || (tiles > 0 && tiles % 2 == 0 && side % tiles == 0);
 }
 
 /* In patch_input.c. */

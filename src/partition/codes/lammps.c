@@ -13,7 +13,7 @@
  * apart. */
 enum { SHIFT_STEPS = 20, SHIFT_PLACES = 1 << SHIFT_STEPS };
 
-static const trd_preset presets[] = {{TRD_OPTION_METHOD, "rectilinear", true}, {0}};
+static const trd_preset presets[] = {{TRD_OPTION_METHOD, true, "rectilinear"}, {0}};
 
 static toroid_status adapt(const toroid_grid *grid, toroid_options *options, toroid_error *error)
 {
@@ -157,8 +157,9 @@ static toroid_status write_commands(trd_export *job, toroid_error *error)
     trd_text_printf(out, "processors %d %d %d map ", tiling.along[0].slabs, tiling.along[1].slabs,
                     tiling.along[2].slabs);
     write_map(job, &tiling);
-    trd_text_printf(out, "\n# Once it has its atoms. The cuts are fractions of the box%s:\n",
-                    toroid_plan_has(job->plan, "problem.domain") ? "" : ", which the grid must span exactly");
+    trd_text_printf(
+        out, "\n# Once it has its atoms. The cuts are fractions of the box%s:\n",
+        toroid_plan_has(job->plan, "problem.domain") ? "" : ", which the grid must span exactly");
     write_balance(job, &tiling);
     return TOROID_OK;
 }

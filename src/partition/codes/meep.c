@@ -8,7 +8,7 @@
 #include "partition/output/tiling.h"
 #include "partition/problem/rules.h"
 
-static const trd_preset presets[] = {{TRD_OPTION_METHOD, "boxes", true}, {0}};
+static const trd_preset presets[] = {{TRD_OPTION_METHOD, true, "boxes"}, {0}};
 
 static toroid_status adapt(const toroid_grid *grid, toroid_options *options, toroid_error *error)
 {

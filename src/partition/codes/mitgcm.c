@@ -9,11 +9,11 @@ enum { USUAL_OVERLAP = 3, TILES_A_LINE = 10 };
 
 /* Its exchanges always wrap round both axes, and only land closes a basin. */
 static const trd_preset presets[] = {
-    {TRD_OPTION_METHOD, "rectilinear", true}, {TRD_OPTION_TILES, "unequal", true},
-    {TRD_OPTION_DROP_LAND, "1", true},        {TRD_OPTION_FOLD, "none", true},
-    {TRD_OPTION_PERIODIC, "1,1", false},      {TRD_OPTION_CELLS, "below:0", false},
-    {TRD_OPTION_WEIGHT, "1", false},          {TRD_OPTION_LAND_WEIGHT, "1", false},
-    {TRD_OPTION_STENCIL, "box:3", false},     {0},
+    {TRD_OPTION_METHOD, true, "rectilinear"}, {TRD_OPTION_TILES, true, "unequal"},
+    {TRD_OPTION_DROP_LAND, true, "1"},        {TRD_OPTION_FOLD, true, "none"},
+    {TRD_OPTION_PERIODIC, false, "1,1"},      {TRD_OPTION_CELLS, false, "below:0"},
+    {TRD_OPTION_WEIGHT, false, "1"},          {TRD_OPTION_LAND_WEIGHT, false, "1"},
+    {TRD_OPTION_STENCIL, false, "box:3"},     {0},
 };
 
 static toroid_status read_bathymetry(const char *source, const toroid_options *options,
@@ -47,7 +47,7 @@ static bool cut(const trd_stencil *stencil, const toroid_options *options, int a
 {
     (void)options;
     const int32_t side = stencil->geometry.side[axis];
-    return side % slabs == 0 && trd_equal_cuts(TRD_TILES_UNEQUAL, side, slabs, at) &&
+    return slabs > 0 && side % slabs == 0 && trd_equal_cuts(TRD_TILES_UNEQUAL, side, slabs, at) &&
            trd_slabs_reach(at, slabs, trd_halo_width(stencil, axis, USUAL_OVERLAP));
 }
 
@@ -68,7 +68,7 @@ static toroid_status own_choice(const trd_request *request, trd_pool *pool, trd_
         if (!cut(stencil, NULL, TRD_Y, rows, cuts.at[TRD_Y])) {
             continue;
         }
-        while (!cut(stencil, NULL, TRD_X, columns, cuts.at[TRD_X])) {
+        while (columns > 1 && !cut(stencil, NULL, TRD_X, columns, cuts.at[TRD_X])) {
             columns--;
         }
         const int64_t area = (side[TRD_Y] / rows + 2 * (int64_t)stencil->width[TRD_Y]) *

@@ -9,14 +9,14 @@ enum { USUAL_HALO = 4, AUTO_LAND_HALO = 2, MOST_AUTO_ASPECT = 4, POOR_ASPECT = 8
 
 /* The land halo is that of AUTO_MASKTABLE. */
 static const trd_preset presets[] = {
-    {TRD_OPTION_METHOD, "rectilinear", true},
-    {TRD_OPTION_TILES, "fms", true},
-    {TRD_OPTION_DROP_LAND, "1", true},
-    {TRD_OPTION_LAND_HALO, "2", false},
-    {TRD_OPTION_CELLS, "above:0", false},
-    {TRD_OPTION_WEIGHT, "1", false},
-    {TRD_OPTION_LAND_WEIGHT, "1", false},
-    {TRD_OPTION_STENCIL, "box:4", false},
+    {TRD_OPTION_METHOD, true, "rectilinear"},
+    {TRD_OPTION_TILES, true, "fms"},
+    {TRD_OPTION_DROP_LAND, true, "1"},
+    {TRD_OPTION_LAND_HALO, false, "2"},
+    {TRD_OPTION_CELLS, false, "above:0"},
+    {TRD_OPTION_WEIGHT, false, "1"},
+    {TRD_OPTION_LAND_WEIGHT, false, "1"},
+    {TRD_OPTION_STENCIL, false, "box:4"},
     {0},
 };
 

@@ -11,14 +11,14 @@ enum { USUAL_HALO = 2, LAND_HALO = 1 };
 
 /* NEMO computes on land and in its halo as it does on water. */
 static const trd_preset presets[] = {
-    {TRD_OPTION_METHOD, "rectilinear", true},
-    {TRD_OPTION_TILES, "nemo", true},
-    {TRD_OPTION_DROP_LAND, "1", true},
-    {TRD_OPTION_LAND_HALO, "1", true},
-    {TRD_OPTION_CELLS, "above:0", false},
-    {TRD_OPTION_WEIGHT, "1", false},
-    {TRD_OPTION_LAND_WEIGHT, "1", false},
-    {TRD_OPTION_STENCIL, "box:2", false},
+    {TRD_OPTION_METHOD, true, "rectilinear"},
+    {TRD_OPTION_TILES, true, "nemo"},
+    {TRD_OPTION_DROP_LAND, true, "1"},
+    {TRD_OPTION_LAND_HALO, true, "1"},
+    {TRD_OPTION_CELLS, false, "above:0"},
+    {TRD_OPTION_WEIGHT, false, "1"},
+    {TRD_OPTION_LAND_WEIGHT, false, "1"},
+    {TRD_OPTION_STENCIL, false, "box:2"},
     {0},
 };
 

@@ -7,7 +7,7 @@
 #include "partition/output/tiling.h"
 #include "partition/problem/statistics.h"
 
-static const trd_preset presets[] = {{TRD_OPTION_METHOD, "rectilinear", true}, {0}};
+static const trd_preset presets[] = {{TRD_OPTION_METHOD, true, "rectilinear"}, {0}};
 
 /* A DMDA has one width for all axes. */
 static int32_t stencil_width(const trd_stencil *stencil)

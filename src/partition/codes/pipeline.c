@@ -6,8 +6,8 @@
 #include "partition/problem/rules.h"
 
 static const trd_preset presets[] = {
-    {TRD_OPTION_METHOD, "rectilinear", true},
-    {TRD_OPTION_HALO, "0", false},
+    {TRD_OPTION_METHOD, true, "rectilinear"},
+    {TRD_OPTION_HALO, false, "0"},
     {0},
 };
 

@@ -439,7 +439,9 @@ static toroid_status check_ranks(const walk *way, const trd_layout *layout, cons
 {
     const trd_layout dealt =
         trd_deal_tiles(way->rules, way->problem, &way->map, &way->cuts, layout->parts, pool);
-    TRD_TRY(trd_pool_check(pool, "the tiles", error));
+    if (dealt.part_of_tile == NULL) {
+        return trd_pool_check(pool, "the tiles", error);
+    }
     for (int64_t tile = 0, next = 0; tile < trd_tile_count(2, way->cuts.slabs); tile++) {
         const int32_t part = layout->part_of_tile[tile];
         if (way->rules->decides ? part != dealt.part_of_tile[tile]
