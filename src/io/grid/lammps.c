@@ -78,7 +78,7 @@ bool trd_lammps_faces(trd_span text, char face[3][2])
     return trd_lammps_word(&text).length == 0;
 }
 
-void trd_lammps_set_box(trd_lammps_atoms *atoms, double ends[3][2], const double *tilts)
+void trd_lammps_set_box(trd_lammps_atoms *atoms, double (*ends)[2], const double *tilts)
 {
     memset(atoms->edge, 0, sizeof atoms->edge);
     for (int axis = 0; axis < 3; axis++) {

@@ -48,7 +48,7 @@ int trd_lammps_numbers(trd_span *rest, double *numbers, int most);
 bool trd_lammps_faces(trd_span text, char face[3][2]);
 
 /* From the low and high ends of x, y and z, and the tilts xy, xz and yz. */
-void trd_lammps_set_box(trd_lammps_atoms *atoms, double ends[3][2], const double *tilts);
+void trd_lammps_set_box(trd_lammps_atoms *atoms, double (*ends)[2], const double *tilts);
 
 /* Adds the atom in the current line. */
 toroid_status trd_lammps_add_atom(trd_lammps_atoms *atoms, trd_span line, toroid_error *error);
