@@ -78,13 +78,27 @@ static toroid_status use_sums(trd_search blank, const trd_layout *earlier, bool 
     return trd_pool_check(pool, "the plan", error);
 }
 
+/* The thorough bounds take longer than the search, so they come after it, where a time limit or
+ * Ctrl-C costs the bound and not the plan. A search that proves needs them first. */
+static toroid_status search_graph(trd_search *search, bool can_prove, toroid_error *error)
+{
+    trd_run *run = search->run;
+    const trd_effort effort = run->effort;
+    const bool bounds_last = effort == TRD_THOROUGH && !can_prove && !run->exact;
+    run->effort = bounds_last ? TRD_FAST : effort;
+    const toroid_status status = trd_direct_bounds(search, TRD_OF_GRAPH, error);
+    run->effort = effort;
+    TRD_TRY(status);
+    TRD_TRY(run_method(search, error));
+    return bounds_last ? trd_direct_bounds(search, TRD_OF_GRAPH, error) : TOROID_OK;
+}
+
 /* The same for a graph, which needs no table. */
 static toroid_status use_graph(trd_search blank, const trd_layout *earlier, bool searching,
                                trd_pool *pool, trd_outcome *outcome, toroid_error *error)
 {
     trd_search *search = &blank;
     const trd_request *request = search->request;
-    TRD_TRY(trd_direct_bounds(search, TRD_OF_GRAPH, error));
     if (request->problem.grid->adjacency->boxes != NULL) {
         TRD_TRY(trd_cost_of_painter(request, trd_paint_knapsack, &outcome->knapsack_cost, error));
     }
@@ -93,9 +107,10 @@ static toroid_status use_graph(trd_search blank, const trd_layout *earlier, bool
         search->objective = trd_rebalancing_objective(request);
     }
     outcome->can_prove = trd_search_proves(request) && request->method->can_prove(search);
+    TRD_TRY(searching ? search_graph(search, outcome->can_prove, error)
+                      : trd_direct_bounds(search, TRD_OF_GRAPH, error));
     if (searching) {
         const trd_geometry *geometry = &request->problem.geometry;
-        TRD_TRY(run_method(search, error));
         outcome->cost_by_sums = (double)NAN;
         outcome->layout = search->layout;
         outcome->layout.owner = TRD_NEW(pool, geometry->cells, int32_t);

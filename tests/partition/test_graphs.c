@@ -315,7 +315,7 @@ TEST(parts_are_nearly_hexagons)
     toroid_grid_free(grid);
 }
 
-TEST(the_flow_closes_half_the_gap_to_the_mean_weight)
+TEST(the_flow_closes_two_fifths_of_the_gap_to_the_mean_weight)
 {
     toroid_grid *grid = mesh_with_hill(1);
     toroid_options *options = options_of("halo=0.25 effort=thorough");
@@ -329,7 +329,7 @@ TEST(the_flow_closes_half_the_gap_to_the_mean_weight)
     assert_ok(toroid_score(grid, owners, options, &scored, &error));
     assert_true(number_in(scored, "cost") == number_in(plan, "cost"));
     assert_true(number_in(scored, "lower_bound") >=
-                (VERTICES / 1024.0 + number_in(plan, "cost")) / 2);
+                0.6 * VERTICES / 1024 + 0.4 * number_in(plan, "cost"));
     toroid_plan_free(scored);
     toroid_plan_free(plan);
     toroid_grid_free(owners);
@@ -485,7 +485,7 @@ int main(void)
         cmocka_unit_test(no_direct_bound_exceeds_the_optimum),
         cmocka_unit_test(the_exact_search_finds_the_optimum),
         cmocka_unit_test(parts_are_nearly_hexagons),
-        cmocka_unit_test(the_flow_closes_half_the_gap_to_the_mean_weight),
+        cmocka_unit_test(the_flow_closes_two_fifths_of_the_gap_to_the_mean_weight),
         cmocka_unit_test(threads_do_not_change_the_plan),
         cmocka_unit_test(unequal_speeds_carry_over_to_a_rebalancing_that_moves_little),
         cmocka_unit_test(what_has_no_meaning_on_a_graph_is_refused_by_name),

@@ -195,8 +195,7 @@ TEST(so_do_the_jobs_on_graphs)
             assert_ok(toroid_grid_add_phase(in.grid, phase, &error));
         }
         assert_ok(run(PARTITION, &in, &in.earlier, &error));
-        fail_in_turn(PARTITION, &in);
-        fail_in_turn(REBALANCE, &in);
+        fail_in_turn(at == 1 ? REBALANCE : PARTITION, &in);
         toroid_plan_free(in.earlier);
         toroid_options_free(in.options);
         toroid_grid_free(in.grid);

@@ -101,7 +101,7 @@ static network network_of(const trd_search *search, trd_pool *pool)
 {
     trd_pool scratch = {0};
     trd_cell_graph graph;
-    trd_graph_of_adjacency(search, &scratch, &graph);
+    trd_graph_of_adjacency(&(trd_search){.request = search->request}, &scratch, &graph);
     const int64_t links = graph.link_count;
     network net = {.nodes = graph.count,
                    .first = TRD_NEW(pool, graph.count + 1, int32_t),

@@ -28,8 +28,9 @@ static void link_node(const builder *build, int32_t node)
             build->node_of[other] = graph->existing++;
         }
         if (build->node_of[other] != HOLE) {
-            graph->links[graph->link_count++] =
-                (trd_link){build->node_of[other] - node, trd_edge_units(build->problem, link)};
+            graph->links[graph->link_count++] = (trd_link){
+                build->node_of[other] - node,
+                build->problem->stencil.ghosts ? 0 : trd_edge_units(build->problem, link)};
         }
     }
     graph->nodes[node] = (trd_cell_vertex){.weight = build->weights[vertex],
@@ -106,7 +107,7 @@ int32_t *trd_graph_of_adjacency(const trd_search *search, trd_pool *pool, trd_ce
             weigh_phases(&build, build.weights);
         }
         trd_set_faces_by_degree(graph);
-        for (int32_t node = 0; node < count && graph->home != NULL; node++) {
+        for (int32_t node = 0; node < count && search->earlier != NULL; node++) {
             graph->home[node] = search->earlier->owner[build.vertex_of[node]];
         }
     }
