@@ -30,6 +30,11 @@ class Option(NamedTuple):
     help: str
 
 
+def keyword_of(name: str) -> str:
+    """Python reserves the word "for"."""
+    return "for_" if name == "for" else name.replace("-", "_")
+
+
 @functools.cache
 def options_of(job: str) -> dict[str, Option]:
     """A job's options, by keyword."""
@@ -37,7 +42,7 @@ def options_of(job: str) -> dict[str, Option]:
     while c.toroid_option_info(job.encode(), len(found), b"name") is not None:
         texts = (c.toroid_option_info(job.encode(), len(found), f.encode()) for f in Option._fields)
         option = Option(*(text.decode() for text in texts))
-        found[option.name.replace("-", "_")] = option
+        found[keyword_of(option.name)] = option
     return found
 
 
@@ -163,6 +168,7 @@ def _set(options: Handle, option: Option, value: Any, shape_of: NodeShape) -> No
 def new_options(job: str, given: Mapping[str, Any], shape_of: NodeShape = lambda: None) -> Handle:
     """Refuses the options of other jobs, which the library would ignore. None is the default."""
     known = options_of(job)
+    given = {"for_" if key == "for" else key: value for key, value in given.items()}
     options = make("options", "options_new")
     for keyword in given:
         if keyword not in known:

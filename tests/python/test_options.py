@@ -100,3 +100,12 @@ def test_speeds_go_by_the_ranks_that_label_them():
 def test_what_would_be_misread_is_refused(job, words):
     with pytest.raises(toroid.BadInputError, match=words):
         job()
+
+
+def test_a_code_is_named_without_the_reserved_word(tmp_path):
+    path = tmp_path / "mask.npy"
+    np.save(path, np.ones((12, 16)))
+    for source in (np.load(path), path):
+        plan = toroid.partition(source, 12, for_="nemo")
+        assert plan.cost == 8 * 8
+        assert "jpni = 4" in plan.export("nemo")

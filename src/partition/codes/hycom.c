@@ -114,10 +114,11 @@ static toroid_status adapt(const toroid_grid *grid, toroid_options *options, tor
     const bool arctic = ends_in_water(&problem, TRD_Y);
     const char *fold = arctic ? "F" : "none";
     TRD_TRY(trd_option_preset(options, TRD_OPTION_FOLD, fold, error));
-    if (!trd_option_equals(options, TRD_OPTION_FOLD, fold) || (arctic && !periodic)) {
+    if (!trd_option_equals(options, TRD_OPTION_FOLD, fold) ||
+        (arctic && (!periodic || grid->geometry.side[TRD_X] % 2 != 0))) {
         return TRD_REFUSE(error,
-                          "the last row %s; HYCOM needs land there, unless the grid is periodic "
-                          "and has the Arctic fold, --fold F",
+                          "the last row %s; HYCOM needs land there, unless x is periodic and even, "
+                          "with the Arctic fold, --fold F",
                           arctic ? "holds water" : "is all land");
     }
     return trd_impose_periodic(options, false, periodic,
