@@ -43,7 +43,8 @@ static double waste_of(int32_t bins, double reach)
 
 /* Where the particles are spread evenly, equal slabs are nearly the best, and need few bins. So an
  * axis along which they crowd gets more of the bins. */
-void trd_choose_bins(int axes, const double *reach, const double *crowding, int64_t count, int32_t *bins)
+void trd_choose_bins(int axes, const double *reach, const double *crowding, int64_t count,
+                     int32_t *bins)
 {
     double scale[TRD_AXES] = {0};
     for (int axis = 0; axis < axes; axis++) {

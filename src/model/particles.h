@@ -11,8 +11,10 @@ typedef struct trd_particles {
     double reach[TRD_AXES]; /* the cutoff, in bins */
 } trd_particles;
 
-/* Chooses the bins for `count` particles. For each axis it takes the cutoff as a share of the length,
- * and the particles' greatest density along it over their mean. A share of 0 gets one bin. */
-void trd_choose_bins(int axes, const double *reach, const double *crowding, int64_t count, int32_t *bins);
+/* Chooses the bins for `count` particles. For each axis it takes the cutoff as a share of the
+ * length, and the particles' greatest density along it over their mean. A share of 0 gets one bin.
+ */
+void trd_choose_bins(int axes, const double *reach, const double *crowding, int64_t count,
+                     int32_t *bins);
 
 #endif
