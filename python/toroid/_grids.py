@@ -13,7 +13,7 @@ from . import _arrays, _labels, _netcdf, _particles
 from ._errors import BadInputError
 from ._graphs import Boxes, Graph, as_graph, boxes_handle, graph_handle
 from ._library import Handle, c, call, make, read, texts
-from ._options import names_with, new_options, refuse_for_arrays, set_no_cut
+from ._options import keyword_of, names_with, new_options, refuse_for_arrays, set_no_cut
 
 # In the order of toroid_type, which starts at 1.
 _TYPES = ("i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f4", "f8")
@@ -272,7 +272,7 @@ def reading_options(source: Any, recorded: Mapping[str, Any], grid: Grid | None)
     is_dataset = _arrays.is_xarray(source, "Dataset")
     has_variables = is_dataset or _arrays.is_name(source)
     names = [name for name in names_with("reread") if has_variables or name != "variable"]
-    keywords = {name.replace("-", "_"): recorded[name] for name in names if name in recorded}
+    keywords = {keyword_of(name): recorded[name] for name in names if name in recorded}
     if grid is not None:
         keywords.update(grid.companions)
         keywords.update(grid.variables if is_dataset else {})

@@ -52,6 +52,12 @@ def test_weights_are_never_dropped():
             job()
 
 
+def test_a_code_is_named_with_an_underscore():
+    plan = toroid.partition(POINTS, 4, for_="lammps", **BOX)
+    assert "processors" in plan.export("lammps")
+    assert toroid.rebalance(POINTS[:40], plan).code.name == "LAMMPS"
+
+
 def test_chunks_are_the_widths_of_the_slabs():
     assert toroid.score(np.ones((5, 9)), cuts=[[0, 2], [0, 1, 5]]).chunks == ((2, 3), (1, 4, 4))
     with pytest.raises(toroid.BadInputError, match="rectilinear"):
