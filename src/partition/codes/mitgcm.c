@@ -64,15 +64,15 @@ static toroid_status own_choice(const trd_request *request, trd_pool *pool, trd_
     TRD_TRY(trd_pool_check(pool, "the cuts", error));
     int64_t least = INT64_MAX;
     for (int32_t rows = 1; rows <= TRD_MIN(side[TRD_Y], request->parts); rows++) {
-        int32_t columns = TRD_MIN(side[TRD_X], request->parts / rows);
+        int32_t columns = TRD_CLAMP(request->parts / rows, 1, side[TRD_X]);
         if (!cut(stencil, NULL, TRD_Y, rows, cuts.at[TRD_Y])) {
             continue;
         }
-        while (columns > 1 && !cut(stencil, NULL, TRD_X, columns, cuts.at[TRD_X])) {
+        while (!cut(stencil, NULL, TRD_X, columns, cuts.at[TRD_X]) && columns > 1) {
             columns--;
         }
-        const int64_t area = (side[TRD_Y] / rows + 2 * (int64_t)stencil->width[TRD_Y]) *
-                             (side[TRD_X] / columns + 2 * (int64_t)stencil->width[TRD_X]);
+        const int64_t area = (cuts.at[TRD_Y][1] + 2 * (int64_t)stencil->width[TRD_Y]) *
+                             (cuts.at[TRD_X][1] + 2 * (int64_t)stencil->width[TRD_X]);
         if (area < least) {
             least = area;
             cuts.slabs[TRD_Y] = rows;
