@@ -142,7 +142,7 @@ static double cost_of(const tiny_graph *g, const int32_t *owner)
         if (!is_allowed(g, sets[part], all)) {
             return HUGE_VAL;
         }
-        for (int phase = 0; phase < g->phases; phase++) {
+        for (int phase = 0; phase < g->phases && phase < 2; phase++) {
             largest[phase] = fmax(largest[phase], load_of(g, owner, part, phase, sets[part], all));
         }
     }
