@@ -8,8 +8,8 @@
 #include "partition/methods/free/nets.h"
 
 /* An edge leads to node + offset, so that nodes with like surroundings can share one list. Two
- * edges may join the same nodes. */
-typedef struct trd_link {
+ * edges may join the same nodes. Links take most of a mesh's memory, so they have no padding. */
+typedef struct __attribute__((packed, aligned(4))) trd_link {
     int32_t offset;
     double weight;
 } trd_link;
