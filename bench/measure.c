@@ -128,6 +128,7 @@ toroid_status take_plan(toroid_plan *plan, result *outcome)
 typedef struct toroid_task {
     const bench_case *input;
     const char *options;
+    const char *machine; /* may be NULL */
 } toroid_task;
 
 /* The options that it changes are the child's own copy. */
@@ -137,15 +138,28 @@ static toroid_status try_toroid(const void *context, result *outcome)
     const bench_case *input = task->input;
     toroid_plan *plan = NULL;
     TRY(set_options(input->options, task->options, &outcome->error));
+    toroid_machine *machine = NULL;
+    if (task->machine != NULL) {
+        TRY(toroid_machine_read(task->machine, NULL, &machine, &outcome->error));
+    }
     clock_start(outcome);
-    TRY(toroid_partition(input->grid, input->parts, input->options, &plan, &outcome->error));
+    const toroid_status status = toroid_partition_on(input->grid, machine, input->parts,
+                                                     input->options, &plan, &outcome->error);
     clock_stop(outcome);
+    toroid_machine_free(machine);
+    TRY(status);
     return take_plan(plan, outcome);
+}
+
+result measure_on_machine(const bench_case *input, const char *machine, const char *options,
+                          int repeats)
+{
+    return measure(try_toroid, &(toroid_task){input, options, machine}, repeats);
 }
 
 result measure_toroid(const bench_case *input, const char *options, int repeats)
 {
-    return measure(try_toroid, &(toroid_task){input, options}, repeats);
+    return measure_on_machine(input, NULL, options, repeats);
 }
 
 int report_failure(const bench_case *input, const result *outcome)

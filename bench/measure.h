@@ -38,6 +38,10 @@ result measure(trial_fn trial, const void *task, int repeats);
 /* Measures toroid_partition, with further options as for set_options. */
 result measure_toroid(const bench_case *input, const char *options, int repeats);
 
+/* The same on a machine, as toroid_machine_read takes it. */
+result measure_on_machine(const bench_case *input, const char *machine, const char *options,
+                          int repeats);
+
 /* Copies a plan's figures, and frees it. */
 toroid_status take_plan(toroid_plan *plan, result *outcome);
 

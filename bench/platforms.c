@@ -11,20 +11,22 @@ static const double host_latency = 1e-6;
 static const double uplink_latency = 10e-6;
 
 const platform platforms[PLATFORMS] = {
-    {"Torus", TORUS, {HOSTS}, "machine=torus:4x4x4", 10 * GIGABIT, 2e-6},
+    {"Torus", TORUS, {HOSTS}, "machine=torus:4x4x4", 10 * GIGABIT, 2e-6, 1},
     {"Equal clusters",
      CLUSTERS_ON_A_SWITCH,
      {16, 16, 16, 16},
      "machine=topology.conf bandwidths=5,10",
      5 * GIGABIT,
-     22e-6},
+     22e-6,
+     4},
     {"Unequal clusters",
      CLUSTERS_ON_A_SWITCH,
      {24, 20, 12, 8},
      "machine=topology.conf bandwidths=5,10",
      5 * GIGABIT,
-     22e-6},
-    {"Wide area", WIDE_AREA, {14, 4, 18, 5, 20, 3}, "machine=probe", GIGABIT, 20e-3},
+     22e-6,
+     4},
+    {"Wide area", WIDE_AREA, {14, 4, 18, 5, 20, 3}, "machine=probe", GIGABIT, 20e-3, 0.028},
 };
 
 static FILE *create(const char *path)

@@ -15,6 +15,7 @@ typedef struct platform {
     const char *machine; /* arguments that describe it to an example */
     double bandwidth;    /* of the slowest link, in bytes per second */
     double latency;      /* of a typical message between neighbours, in seconds */
+    double cost;         /* what `machine` makes of such a message over the slowest link */
 } platform;
 
 extern const platform platforms[PLATFORMS];

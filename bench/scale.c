@@ -15,6 +15,9 @@ static const recipe tenfold[] = {{SEA, {3200, 6250}, 1024, "holes=1 periodic=0,1
                                  {SEA, {320, 625}, 64, "holes=1 periodic=0,1"}};
 static const recipe threaded[] = {{SEA, {1500, 3000}, 1024, "holes=1 periodic=0,1"},
                                   {SEA, {150, 300}, 64, "holes=1 periodic=0,1"}};
+static const recipe clustered[] = {{SEA, {2250, 4500}, 16384, "holes=1 periodic=0,1"},
+                                   {SEA, {150, 300}, 64, "holes=1 periodic=0,1"}};
+static const char *const clusters[] = {"tree:128x128:10,1", "tree:8x8:10,1"};
 
 static const char *const efforts[] = {"effort=fast", "effort=normal"};
 
@@ -58,6 +61,25 @@ static int print_growth(const bench_settings *settings)
     return failures;
 }
 
+static int print_machine(const bench_settings *settings)
+{
+    const char *machine = clusters[settings->quick];
+    bench_case input = case_make(&clustered[settings->quick]);
+    const result plain = measure_toroid(&input, "threads=1", settings->repeats);
+    const result joint = measure_on_machine(&input, machine, "threads=1", settings->repeats);
+    printf("\n| On a machine | CPU seconds, plain | CPU seconds | Ratio | Gap | MB |\n"
+           "|---|--:|--:|--:|--:|--:|\n| %s, %s |",
+           input.name, machine);
+    const bool failed = report_failure(&input, &plain) || report_failure(&input, &joint);
+    if (!failed) {
+        printf(" %.2f | %.2f | %.1f | %.1f%% | %.0f |\n", plain.cpu_seconds, joint.cpu_seconds,
+               joint.cpu_seconds / plain.cpu_seconds, 100 * (joint.cost / joint.bound - 1),
+               joint.peak_bytes / 1e6);
+    }
+    case_free(&input);
+    return failed;
+}
+
 /* Plans that differ break a promise, and so count as a failure. */
 static int print_threads(const bench_settings *settings)
 {
@@ -86,5 +108,6 @@ int bench_scale(const bench_settings *settings)
     int failures = print_large(&large_grid[settings->quick], "fast", settings->repeats);
     failures += print_large(&large_matrix[settings->quick], "normal", settings->repeats);
     failures += print_growth(settings);
+    failures += print_machine(settings);
     return failures + print_threads(settings);
 }

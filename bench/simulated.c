@@ -31,6 +31,9 @@ static const workload workloads[] = {
     {"Tiles, equal hosts", "tiled", "blocks=32 size=1024", false},
     {"Ocean", "heat", "steps=10 mixing=20 radius=0 period=0", true},
     {"Ocean, no mixing", "heat", "steps=10 mixing=0 radius=0 period=0", false},
+    {"Ocean, cut for the machine", "heat", "steps=10 mixing=20 radius=0 period=0 joint=1", false},
+    {"Ocean, no mixing, cut for the machine", "heat", "steps=10 mixing=0 radius=0 period=0 joint=1",
+     false},
     {"Hot spot, one plan", "heat", "steps=120 mixing=20 drift=15 period=0", false},
     {"Hot spot, rebalanced", "heat", "steps=120 mixing=20 drift=15 period=40 search=100 thrifty=1",
      false},
@@ -95,9 +98,12 @@ static figures simulate(const workload *work, const platform *chosen, bool plann
         snprintf(arguments, sizeof arguments, "%s plan=%d %s", work->arguments, planned,
                  strcmp(work->program, "tiled") != 0 ? chosen->machine : "");
     if (heat) {
-        snprintf(arguments + length, sizeof arguments - (size_t)length,
-                 " halo=%.0f neighbour-cost=%.0f", face_bytes / chosen->bandwidth * stencil_speed,
-                 chosen->latency * stencil_speed);
+        /* On a machine, the halo is multiplied by the cost of each link. */
+        const double cost =
+            planned && strstr(work->arguments, "joint=1") != NULL ? chosen->cost : 1;
+        snprintf(
+            arguments + length, sizeof arguments - (size_t)length, " halo=%.0f neighbour-cost=%.0f",
+            face_bytes / chosen->bandwidth * stencil_speed / cost, chosen->latency * stencil_speed);
     }
     write_platform(chosen, heat ? stencil_speed : blas_speed);
     int ends[2];

@@ -17,20 +17,23 @@ module toroid
 
 contains
 
-  ! Cuts a grid into parts. `parts` may be 0 where the option 'grid' gives the number.
-  subroutine toroid_partition(grid, parts, plan, options, error)
+  ! Cuts a grid into parts. `parts` may be 0 where the option 'grid' gives the number. With a
+  ! `machine`, 0 gives a part for each processor, and the plan is a placement too.
+  subroutine toroid_partition(grid, parts, plan, options, error, machine)
     type(toroid_grid), intent(in), target :: grid
     integer, intent(in) :: parts
     type(toroid_plan), intent(out) :: plan
     type(toroid_options), intent(in), optional :: options
     type(toroid_error), intent(out), optional :: error
+    type(toroid_machine), intent(in), optional :: machine
     type(call_state) :: state
     call begin(state, options)
+    call open_machine(state, machine)
     plan%reversed = state%reversed
     call open_grid(state, grid, plan%reversed)
     if (state%status == toroid_ok) then
-      state%status = c_partition(state%grid, int(parts, c_int64_t), state%options, plan%handle, &
-        state%message)
+      state%status = c_partition(state%grid, state%machine, int(parts, c_int64_t), state%options, &
+        plan%handle, state%message)
     end if
     call finish(state, error)
   end subroutine

@@ -237,10 +237,10 @@ module toroid_c
       integer(c_int64_t), value :: count
     end function
 
-    integer(c_int32_t) function c_partition(grid, parts, options, plan, error) &
-      bind(c, name='toroid_partition')
+    integer(c_int32_t) function c_partition(grid, machine, parts, options, plan, error) &
+      bind(c, name='toroid_partition_on')
       import
-      type(c_ptr), value :: grid, options
+      type(c_ptr), value :: grid, machine, options
       integer(c_int64_t), value :: parts
       type(c_ptr) :: plan
       character(kind=c_char) :: error(*)
@@ -270,10 +270,10 @@ module toroid_c
       character(kind=c_char) :: error(*)
     end function
 
-    integer(c_int32_t) function c_partition_verify(plan, grid, options, report, error) &
-      bind(c, name='toroid_partition_verify')
+    integer(c_int32_t) function c_partition_verify(plan, grid, machine, options, report, error) &
+      bind(c, name='toroid_partition_verify_on')
       import
-      type(c_ptr), value :: plan, grid, options
+      type(c_ptr), value :: plan, grid, machine, options
       type(c_ptr) :: report
       character(kind=c_char) :: error(*)
     end function

@@ -443,8 +443,8 @@ contains
     if (state%status == toroid_ok) then
       select case (job)
       case ('partition')
-        state%status = c_partition_verify(plan%handle, state%grid, state%options, report, &
-          state%message)
+        state%status = c_partition_verify(plan%handle, state%grid, state%machine, state%options, &
+          report, state%message)
       case ('place')
         state%status = c_place_verify(plan%handle, state%machine, state%pattern, state%options, &
           report, state%message)

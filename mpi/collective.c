@@ -135,3 +135,27 @@ bool trd_same_as_root(const trd_collective *collective, uint64_t value)
     MPI_Bcast(&roots, 1, MPI_UINT64_T, TRD_ROOT, collective->comm);
     return roots == value;
 }
+
+toroid_status trd_machine_of_ranks(trd_collective *collective, const toroid_options *options,
+                                   toroid_machine **machine)
+{
+    int64_t *node_of =
+        TRD_NEW(&collective->pool, collective->rank == TRD_ROOT ? collective->size : 0, int64_t);
+    TRD_TRY(trd_agree_on_memory(collective, &collective->pool, "the nodes of the ranks"));
+    MPI_Comm node = MPI_COMM_NULL;
+    int64_t first = collective->rank;
+    MPI_Comm_split_type(collective->comm, MPI_COMM_TYPE_SHARED, collective->rank, MPI_INFO_NULL,
+                        &node);
+    MPI_Bcast(&first, 1, MPI_INT64_T, 0, node);
+    MPI_Comm_free(&node);
+    MPI_Gather(&first, 1, MPI_INT64_T, node_of, 1, MPI_INT64_T, TRD_ROOT, collective->comm);
+    toroid_status status = TOROID_OK;
+    if (collective->rank == TRD_ROOT) {
+        for (int64_t rank = 0, nodes = 0; rank < collective->size; rank++) {
+            node_of[rank] = node_of[rank] == rank ? nodes++ : node_of[node_of[rank]];
+        }
+        status = toroid_machine_from_nodes(node_of, collective->size, options, machine,
+                                           &collective->error);
+    }
+    return trd_follow_root(collective, status);
+}

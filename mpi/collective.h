@@ -49,6 +49,10 @@ toroid_status trd_follow_root(trd_collective *collective, toroid_status status);
 /* The same, and the root's plan with them. After a failure no rank has a plan. */
 toroid_status trd_share_plan(trd_collective *collective, toroid_status status, toroid_plan **plan);
 
+/* Gives the root a machine in which ranks that share memory share a node. */
+toroid_status trd_machine_of_ranks(trd_collective *collective, const toroid_options *options,
+                                   toroid_machine **machine);
+
 /* Whether `value` is the same as on the root. */
 bool trd_same_as_root(const trd_collective *collective, uint64_t value);
 

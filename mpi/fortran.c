@@ -29,6 +29,16 @@ toroid_status toroid_mpi_partition_f(MPI_Fint comm, int32_t axes, const int64_t 
                                 error);
 }
 
+toroid_status toroid_mpi_partition_on_f(MPI_Fint comm, int32_t axes, const int64_t *sides,
+                                        const toroid_grid *piece, const int64_t *start,
+                                        const toroid_machine *machine,
+                                        const toroid_options *options, toroid_plan **plan,
+                                        toroid_error *error)
+{
+    return toroid_mpi_partition_on(from_handle(comm), axes, sides, piece, start, machine, options,
+                                   plan, error);
+}
+
 toroid_status toroid_mpi_rebalance_f(MPI_Fint comm, const toroid_grid *piece, const int64_t *start,
                                      const toroid_plan *earlier, const toroid_options *options,
                                      toroid_plan **plan, toroid_error *error)

@@ -3,6 +3,7 @@
 
 #include "distributed/search.h"
 #include "model/reading.h"
+#include "partition/problem/placement.h"
 
 typedef struct partition_call {
     trd_collective collective;
@@ -16,6 +17,7 @@ typedef struct partition_call {
     trd_layout earlier;
     bool holes_expected;
     bool had_phases;
+    const toroid_machine *machine; /* on the root; NULL for the plain cost */
 } partition_call;
 
 /* Edge weights and sparse matrices are refused by the rank that has them. */
@@ -180,6 +182,22 @@ static void put_transfers(trd_field *root, const trd_local_block *local_block,
     }
 }
 
+/* Rank r is processor r and gets part r, so the parts are renumbered, which tiles cannot be. */
+static toroid_status use_machine(partition_call *work, toroid_error *error)
+{
+    if (work->machine->processors != work->collective.size) {
+        return TRD_REFUSE(error, "the machine has %d processors, but the communicator %d ranks",
+                          work->machine->processors, work->collective.size);
+    }
+    if (work->request.method->kind == TRD_BY_CUTS) {
+        return TRD_REFUSE(error, "--method rectilinear on a machine needs toroid_partition_on; or "
+                                 "partition without the machine, and call toroid_mpi_reorder");
+    }
+    TRD_TRY(
+        trd_open_processors(&work->request.problem, work->machine->processors, work->parts, error));
+    return trd_use_machine(&work->request, work->machine, error);
+}
+
 static toroid_status lead(partition_call *work, toroid_plan **plan)
 {
     trd_pool *pool = &work->collective.pool;
@@ -189,6 +207,7 @@ static toroid_status lead(partition_call *work, toroid_plan **plan)
     trd_settle_phases(&work->request.problem, stats + 1, stats);
     TRD_TRY(trd_problem_settle(&work->request.problem, *stats, work->options, error));
     TRD_TRY(trd_request_complete(&work->request, work->parts, work->options, error));
+    TRD_TRY(work->machine != NULL ? use_machine(work, error) : TOROID_OK);
     trd_distributed_search search = {.local_block = &work->local_block,
                                      .request = &work->request,
                                      .run = &work->run,
@@ -250,6 +269,29 @@ toroid_status toroid_mpi_partition(MPI_Comm comm, int32_t axes, const int64_t *s
     TRD_TRY(trd_collective_open(comm, &work.collective, error));
     const toroid_status status =
         partition(&work, read_request(&work, axes, sides, options), piece, start, plan);
+    toroid_options_free(work.options);
+    return trd_collective_close(&work.collective, status, error);
+}
+
+toroid_status toroid_mpi_partition_on(MPI_Comm comm, int32_t axes, const int64_t *sides,
+                                      const toroid_grid *piece, const int64_t *start,
+                                      const toroid_machine *machine, const toroid_options *options,
+                                      toroid_plan **plan, toroid_error *error)
+{
+    partition_call work = {0};
+    toroid_machine *nodes = NULL;
+    if (plan != NULL) {
+        *plan = NULL;
+    }
+    TRD_TRY(trd_collective_open(comm, &work.collective, error));
+    toroid_status status = trd_await_root(&work.collective, machine == NULL)
+                               ? trd_machine_of_ranks(&work.collective, options, &nodes)
+                               : TOROID_OK;
+    work.machine = machine != NULL ? machine : nodes;
+    if (status == TOROID_OK) {
+        status = partition(&work, read_request(&work, axes, sides, options), piece, start, plan);
+    }
+    toroid_machine_free(nodes);
     toroid_options_free(work.options);
     return trd_collective_close(&work.collective, status, error);
 }

@@ -41,30 +41,12 @@ static toroid_status close_call(reorder_call *work, toroid_status status, toroid
     return trd_collective_close(&work->collective, status, error);
 }
 
-/* Gives the root a machine in which ranks that share memory share a node. */
 static toroid_status find_nodes(reorder_call *work)
 {
-    trd_collective *collective = &work->collective;
-    int64_t *node_of =
-        TRD_NEW(&collective->pool, collective->rank == TRD_ROOT ? collective->size : 0, int64_t);
-    TRD_TRY(trd_agree_on_memory(collective, &collective->pool, "the nodes of the ranks"));
-    MPI_Comm node = MPI_COMM_NULL;
-    int64_t first = collective->rank;
-    MPI_Comm_split_type(collective->comm, MPI_COMM_TYPE_SHARED, collective->rank, MPI_INFO_NULL,
-                        &node);
-    MPI_Bcast(&first, 1, MPI_INT64_T, 0, node);
-    MPI_Comm_free(&node);
-    MPI_Gather(&first, 1, MPI_INT64_T, node_of, 1, MPI_INT64_T, TRD_ROOT, collective->comm);
-    toroid_status status = TOROID_OK;
-    if (collective->rank == TRD_ROOT) {
-        for (int64_t rank = 0, nodes = 0; rank < collective->size; rank++) {
-            node_of[rank] = node_of[rank] == rank ? nodes++ : node_of[node_of[rank]];
-        }
-        status = toroid_machine_from_nodes(node_of, collective->size, work->options, &work->nodes,
-                                           &collective->error);
-        work->machine = work->nodes;
-    }
-    return trd_follow_root(collective, status);
+    const toroid_status status =
+        trd_machine_of_ranks(&work->collective, work->options, &work->nodes);
+    work->machine = work->nodes;
+    return status;
 }
 
 static toroid_status place_on_root(reorder_call *work, const toroid_pattern *pattern)

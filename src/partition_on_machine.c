@@ -1,5 +1,6 @@
 /* Joins two jobs, which do not use each other: a partition whose parts are placed as it is made. */
-#include "partition/machine/search.h"
+#include "partition_on_machine.h"
+
 #include "place/place.h"
 #include "toroid/partition.h"
 
@@ -47,8 +48,8 @@ static toroid_status place_pattern(const trd_problem *problem, toroid_pattern *p
     return status;
 }
 
-static toroid_status place(const trd_problem *problem, const trd_loads *loads, trd_run *run,
-                           int32_t *processor, toroid_error *error)
+toroid_status trd_place_loads(const trd_problem *problem, const trd_loads *loads, trd_run *run,
+                              int32_t *processor, toroid_error *error)
 {
     toroid_pattern *pattern = NULL;
     TRD_TRY(trd_pattern_new(&pattern, error));
@@ -68,8 +69,8 @@ static toroid_status partition(const toroid_grid *grid, const toroid_machine *ma
     trd_run_start(&run, options);
     TRD_TRY(trd_check_sums_memory(grid, options, error));
     TRD_TRY(trd_problem_of_job(grid, options, &run, &request.problem, error));
-    TRD_TRY(trd_solve_on_machine(&request, machine, parts, options, place, &run, pool, &outcome,
-                                 error));
+    TRD_TRY(trd_solve_on_machine(&request, machine, parts, options, trd_place_loads, &run, pool,
+                                 &outcome, error));
     return trd_plan_of_outcome(&request, &outcome, plan, error);
 }
 

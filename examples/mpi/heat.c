@@ -13,6 +13,7 @@ typedef struct model {
     ocean sea;
     MPI_Comm comm;
     int part;
+    bool joint; /* the parts are made for the machine, and not placed afterwards */
     toroid_plan *plan;
     field heat;
     toroid_mpi_exchange *halo;
@@ -49,6 +50,20 @@ static void take_part(model *m)
                                             &m->run->error));
 }
 
+static toroid_status first_plan(model *m, const toroid_grid *piece, const int64_t *start)
+{
+    example *run = m->run;
+    if (!m->joint) {
+        return toroid_mpi_partition(m->comm, 2, m->sea.sides, piece, start, 0, run->options,
+                                    &m->plan, &run->error);
+    }
+    toroid_machine *machine = machine_of(run);
+    const toroid_status status = toroid_mpi_partition_on(
+        m->comm, 2, m->sea.sides, piece, start, machine, run->options, &m->plan, &run->error);
+    toroid_machine_free(machine);
+    return status;
+}
+
 /* Plans for the work in that step. Each rank weighs only its own cells. */
 static void make_plan(model *m, box own, int step)
 {
@@ -63,8 +78,7 @@ static void make_plan(model *m, box own, int step)
     const double began = MPI_Wtime();
     must(run, earlier != NULL ? toroid_mpi_rebalance(m->comm, piece, start, earlier, run->options,
                                                      &m->plan, &run->error)
-                              : toroid_mpi_partition(m->comm, 2, m->sea.sides, piece, start, 0,
-                                                     run->options, &m->plan, &run->error));
+                              : first_plan(m, piece, start));
     m->planned_at = MPI_Wtime();
     m->planning = m->planned_at - began;
     toroid_grid_free(piece);
@@ -103,6 +117,10 @@ static void split_and_place(model *m, int step)
     const int64_t first = m->sea.sides[0] * run->rank / run->ranks;
     const int64_t end = m->sea.sides[0] * (run->rank + 1) / run->ranks;
     make_plan(m, (box){{first, 0}, {end - first, m->sea.sides[1]}}, step);
+    if (m->joint) {
+        MPI_Comm_dup(MPI_COMM_WORLD, &m->comm);
+        return;
+    }
     toroid_pattern *halos = NULL;
     toroid_machine *machine = machine_of(run);
     must(run, toroid_pattern_from_plan(m->plan, &halos, &run->error));
@@ -177,6 +195,7 @@ int main(int argc, char **argv)
                           {"radius", "20", "of the hot spot, in cells; 0 for none"},
                           {"drift", "90", "the cells that the spot moves in the whole run"},
                           {"plan", "1", "0 keeps equal boxes, in the default order of the ranks"},
+                          {"joint", "0", "1 cuts for the machine in one call; it needs period=0"},
                           {"period", "4", "the steps that each plan lasts; 0 keeps the first"},
                           {"thrifty", "0", "1 keeps a plan for as long as it took to make"},
                           {"machine", "", "as for toroid place, or probe; else the ranks' nodes"},
@@ -187,6 +206,7 @@ int main(int argc, char **argv)
     model m = {.run = &run, .sea = ocean_read(&run), .comm = MPI_COMM_WORLD};
     const int steps = number_of(&run, "steps", 1, 1000000);
     const bool planned = number_of(&run, "plan", 0, 1) == 1;
+    m.joint = number_of(&run, "joint", 0, 1) == 1;
     const bool thrifty = number_of(&run, "thrifty", 0, 1) == 1;
     const int period = planned ? number_of(&run, "period", 0, 1000000) : 0;
     must(&run, toroid_options_set(run.options, "holes", "1", &run.error));

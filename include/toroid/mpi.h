@@ -27,8 +27,18 @@ TOROID_MPI_API toroid_status toroid_mpi_partition(MPI_Comm comm, int32_t axes, c
                                                   int64_t parts, const toroid_options *options,
                                                   toroid_plan **plan, toroid_error *error);
 
-/* The same for new weights, starting from an earlier plan as toroid_rebalance does. The pieces need
- * not be that plan's boxes. */
+/* The same on a machine, as toroid_partition_on, for boxes or jagged boxes. Rank r of `comm` is
+ * processor r and gets part r, so no new communicator is needed. Only rank 0's `machine` counts;
+ * NULL stands for the ranks' nodes on one switch, at the options "link-costs" and "slot-cost". */
+TOROID_MPI_API toroid_status toroid_mpi_partition_on(MPI_Comm comm, int32_t axes,
+                                                     const int64_t *sides, const toroid_grid *piece,
+                                                     const int64_t *start,
+                                                     const toroid_machine *machine,
+                                                     const toroid_options *options,
+                                                     toroid_plan **plan, toroid_error *error);
+
+/* As toroid_mpi_partition for new weights, starting from an earlier plan as toroid_rebalance does.
+ * The pieces need not be that plan's boxes. */
 TOROID_MPI_API toroid_status toroid_mpi_rebalance(MPI_Comm comm, const toroid_grid *piece,
                                                   const int64_t *start, const toroid_plan *earlier,
                                                   const toroid_options *options, toroid_plan **plan,
@@ -125,6 +135,10 @@ TOROID_MPI_API toroid_status toroid_mpi_partition_f(MPI_Fint comm, int32_t axes,
                                                     const int64_t *start, int64_t parts,
                                                     const toroid_options *options,
                                                     toroid_plan **plan, toroid_error *error);
+TOROID_MPI_API toroid_status toroid_mpi_partition_on_f(
+    MPI_Fint comm, int32_t axes, const int64_t *sides, const toroid_grid *piece,
+    const int64_t *start, const toroid_machine *machine, const toroid_options *options,
+    toroid_plan **plan, toroid_error *error);
 TOROID_MPI_API toroid_status toroid_mpi_rebalance_f(MPI_Fint comm, const toroid_grid *piece,
                                                     const int64_t *start,
                                                     const toroid_plan *earlier,

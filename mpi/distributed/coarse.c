@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "distributed/search.h"
+#include "partition_on_machine.h"
 
 /* Borrows the sums. A grid of single cells needs no edge weights, and is solved as it is. */
 typedef struct coarse_problem {
@@ -234,6 +235,22 @@ static trd_layout carry_layout(int axes, const trd_cuts *lattice, const trd_layo
     return (trd_layout){.kind = TRD_BY_BOXES, .parts = layout->parts, .boxes = boxes};
 }
 
+/* Gives each box the number of its processor. */
+static toroid_status solve_on_machine(const trd_distributed_search *search, trd_request *request,
+                                      const toroid_options *options, trd_run *run, trd_pool *pool,
+                                      trd_outcome *outcome)
+{
+    const int32_t parts = search->request->parts;
+    TRD_TRY(trd_solve_on_machine(request, search->request->problem.machine, parts, options,
+                                 trd_place_loads, run, pool, outcome, search->error));
+    trd_box *boxes = TRD_NEW(pool, parts, trd_box);
+    for (int32_t part = 0; part < parts && boxes != NULL; part++) {
+        boxes[request->problem.processor[part]] = outcome->layout.boxes[part];
+    }
+    outcome->layout.boxes = boxes;
+    return trd_pool_check(pool, "the plan", search->error);
+}
+
 static toroid_status solve(trd_distributed_search *search, const trd_coarse_grid *coarse,
                            const trd_layout *start, trd_pool *pool, coarse_problem *made,
                            trd_layout *layout)
@@ -248,12 +265,16 @@ static toroid_status solve(trd_distributed_search *search, const trd_coarse_grid
     trd_run_start(&run, made->options);
     run.deadline = search->run->deadline;
     TRD_TRY(trd_problem_make(&made->grid, made->options, &run, &request.problem, error));
-    TRD_TRY(trd_request_complete(&request, search->request->parts, made->options, error));
     const trd_layout from =
         start != NULL ? carry_layout(axes, &coarse->lattice, start, false, pool) : (trd_layout){0};
     TRD_TRY(trd_pool_check(pool, "the earlier plan", error));
-    TRD_TRY(
-        trd_solve_partition(&request, start != NULL ? &from : NULL, &run, pool, &outcome, error));
+    if (search->request->problem.machine != NULL) {
+        TRD_TRY(solve_on_machine(search, &request, made->options, &run, pool, &outcome));
+    } else {
+        TRD_TRY(trd_request_complete(&request, search->request->parts, made->options, error));
+        TRD_TRY(trd_solve_partition(&request, start != NULL ? &from : NULL, &run, pool, &outcome,
+                                    error));
+    }
     *layout = carry_layout(axes, &coarse->lattice, &outcome.layout, true, pool);
     /* Only the real problem's bound holds. A lattice near given cuts has dropped its constraints,
      * which lowers the bound, but also keeps to their process grid, which may raise it. */

@@ -15,7 +15,7 @@ from ._graphs import GridSource
 from ._grids import Grid, grid_and_options, reading_options
 from ._library import Handle, make
 from ._networks import new_graph, new_machine, new_pattern
-from ._options import documented, new_options, refuse_for_arrays
+from ._options import documented, names_with, new_options, refuse_for_arrays
 from ._plan import Plan
 from ._plans import (
     DecyclePlan,
@@ -34,7 +34,7 @@ def _run(
     call: tuple[Any, ...],
     options: Handle,
     progress: Watcher,
-    **inputs: Handle | Grid,
+    **inputs: Handle | Grid | None,
 ) -> AnyPlan:
     """`call` is a function's name and its arguments up to the options. The plan keeps `inputs`."""
 
@@ -49,9 +49,23 @@ def _run(
     return search(job, options, progress)
 
 
+def _optional_machine(machine: Source | None, given: dict[str, Any], options: Handle) -> Handle | None:
+    if machine is not None:
+        return new_machine(machine, given, options)
+    for name in names_with("machine", "partition"):
+        if given.get(name.replace("-", "_")) is not None:
+            raise BadInputError(f"`{name.replace('-', '_')}` needs a `machine`")
+    return None
+
+
 @documented("partition")
 def partition(
-    source: GridSource, parts: int = 0, *, progress: Watcher = None, **options: Any
+    source: GridSource,
+    parts: int = 0,
+    *,
+    machine: Source | None = None,
+    progress: Watcher = None,
+    **options: Any,
 ) -> PartitionPlan:
     """Cuts a weighted grid into parts, keeping the heaviest light.
 
@@ -59,13 +73,15 @@ def partition(
     `bins` or `cutoff`, it lists particles, and `weights` may have a number for each. It may also be
     a `Graph`, a NetworkX graph or `Boxes`.
 
-    Masked cells are holes. `grid=(8, 4)` may stand in for `parts`.
+    Masked cells are holes. `grid=(8, 4)` may stand in for `parts`. So may a `machine`, as
+    `place` takes it: each border then costs as its link does, and the plan is a placement too.
     """
     if options.get("move_cost") is not None:
         raise BadInputError("`move_cost` applies to rebalance, which starts from an earlier plan")
     grid, settings = grid_and_options("partition", source, options)
-    call = ("partition", grid.handle, operator.index(parts))
-    return _run(PartitionPlan, call, settings, progress, _grid=grid)
+    links = _optional_machine(machine, options, settings)
+    call = ("partition_on", grid.handle, links, operator.index(parts))
+    return _run(PartitionPlan, call, settings, progress, _grid=grid, _machine=links)
 
 
 def _check_companions(source: Any, earlier: PartitionPlan, given: dict[str, Any]) -> None:
@@ -119,12 +135,19 @@ def sweep(
 
 @documented("score")
 def score(
-    source: GridSource, owners: Source | None = None, *, progress: Watcher = None, **options: Any
+    source: GridSource,
+    owners: Source | None = None,
+    *,
+    machine: Source | None = None,
+    progress: Watcher = None,
+    **options: Any,
 ) -> PartitionPlan:
     """Makes a plan, with a cost and a bound, of the `owners` of the cells or of `cuts`."""
     grid, settings = grid_and_options("score", source, options)
     given = None if owners is None else grid.companion(owners, "the owners")
-    return _run(PartitionPlan, ("score", grid.handle, given), settings, progress, _grid=grid)
+    links = _optional_machine(machine, options, settings)
+    call = ("score_on", grid.handle, given, links)
+    return _run(PartitionPlan, call, settings, progress, _grid=grid, _machine=links)
 
 
 @documented("place")

@@ -31,10 +31,20 @@ class PartitionPlan(ProvenPlan):
     parts: Table
     boxes: Table
     cuts: list[Integers]
+    processor_of_rank: Integers
     _grid: Grid | None = None
+    _machine: Handle | None = None
 
-    def attach(self, grid: Source, **options: Any) -> None:
-        """Gives a loaded plan its grid, with any `variable`, `mask`, `edge_weights`, `phases`."""
+    def attach(self, grid: Source, *, machine: Source | None = None, **options: Any) -> None:
+        """Gives a loaded plan its grid, with any `variable`, `mask`, `edge_weights`, `phases`.
+
+        `verify` also needs its `machine`, if that came from an array or has moved.
+        """
+        if machine is not None:
+            made_with = self._fields.get("machine", {}).get("options", {})
+            given = {key.replace("-", "_"): value for key, value in made_with.items()}
+            self._machine = new_machine(machine, given, new_options("machine", given))
+            self._note_files(self._machine)
         recorded = self._fields["options"]
         keywords = reading_options(grid, recorded, None)
         if _arrays.is_name(grid):
@@ -137,7 +147,7 @@ class PartitionPlan(ProvenPlan):
         self._write("partition_draw", self._own_grid(), options, path)
 
     def verify(self, *, strict: bool = False) -> Record:
-        return self._verify("partition_verify", strict, self._own_grid())
+        return self._verify("partition_verify_on", strict, self._own_grid(), self._machine)
 
 
 class Sweep(Plan):

@@ -107,3 +107,20 @@ trd_levels trd_levels_of(const toroid_machine *machine, const bool *chosen, trd_
     trd_pool_release(pool, gap);
     return levels;
 }
+
+/* In a tree or a torus, some cheapest pair is side by side. */
+double trd_least_cost(const toroid_machine *machine)
+{
+    const int32_t *order = machine->kind == TRD_MACHINE_TREE ? machine->tree.order : NULL;
+    double least = machine->slots > 1 ? machine->slot_cost : HUGE_VAL;
+    for (int32_t site = 1; site < machine->sites; site++) {
+        for (int32_t other = machine->kind == TRD_MACHINE_MATRIX ? 0 : site - 1; other < site;
+             other++) {
+            const int32_t a = order != NULL ? order[site] : site;
+            const int32_t b = order != NULL ? order[other] : other;
+            least = fmin(least,
+                         fmin(trd_site_distance(machine, a, b), trd_site_distance(machine, b, a)));
+        }
+    }
+    return least;
+}

@@ -22,6 +22,9 @@ typedef struct trd_levels {
  * in the pool. */
 trd_levels trd_levels_of(const toroid_machine *machine, const bool *chosen, trd_pool *pool);
 
+/* Between two processors; infinite if there is only one. */
+double trd_least_cost(const toroid_machine *machine);
+
 static inline int32_t trd_groups_at(const trd_levels *levels, int level)
 {
     return levels->group[level][levels->processors - 1] + 1;

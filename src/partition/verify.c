@@ -27,7 +27,8 @@ static toroid_status compare_claims(trd_audit *audit, const trd_request *request
     }
     TRD_TRY(trd_audit_fields(audit, claims, TRD_COUNT(claims), error));
     if (request->problem.machine != NULL) {
-        TRD_TRY(trd_audit_fields(audit, (const char *[]){"ranks", "speed_of_rank"}, 2, error));
+        TRD_TRY(trd_audit_fields(audit, (const char *[]){"ranks", "speed_of_rank", "node_of_rank"},
+                                 3, error));
     }
     /* The plans of the first release have no baseline. */
     return trd_audit_fields(audit, (const char *[]){"baseline"},

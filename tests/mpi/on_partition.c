@@ -334,6 +334,45 @@ TEST(by_default_each_rank_gets_a_part)
     close_sea(&water);
 }
 
+/* The second call takes the nodes from the communicator. */
+TEST(on_a_machine_each_rank_gets_the_part_of_its_processor)
+{
+    trd_random random = trd_random_new(18, 0);
+    static double weights[CELLS];
+    int64_t node_of[MOST_RANKS];
+    for (int cell = 0; cell < CELLS; cell++) {
+        weights[cell] = 1 + cell % 3;
+    }
+    for (int rank = 0; rank < ranks; rank++) {
+        node_of[rank] = rank % 2;
+    }
+    const dealt grid = deal(&random, weights, 2, (int64_t[]){ROWS, COLUMNS});
+    toroid_options *options =
+        options_of("link-costs=10 slot-cost=1 effort=fast gather=2000 stencil=star:1");
+    toroid_grid *whole = NULL;
+    assert_ok(toroid_grid_borrow(weights, TOROID_DOUBLE, 2, grid.side, NULL, &whole, &error));
+    for (int given = 1; given >= 0; given--) {
+        toroid_machine *machine = NULL;
+        toroid_plan *plan = NULL;
+        int64_t processor[MOST_RANKS];
+        assert_ok(toroid_machine_from_nodes(node_of, ranks, options, &machine, &error));
+        assert_ok(toroid_mpi_partition_on(MPI_COMM_WORLD, 2, grid.side, grid.piece,
+                                          grid.piece != NULL ? grid.start[own_rank] : NULL,
+                                          given ? machine : NULL, options, &plan, &error));
+        assert_same_plan(plan);
+        assert_ok(toroid_partition_verify_on(plan, whole, machine, NULL, NULL, &error));
+        assert_ok(
+            toroid_plan_get_ints(plan, "processor_of_rank", processor, MOST_RANKS, NULL, &error));
+        assert_int_equal(processor[own_rank], own_rank);
+        memset(node_of, 0, sizeof node_of);
+        toroid_plan_free(plan);
+        toroid_machine_free(machine);
+    }
+    toroid_grid_free(whole);
+    toroid_options_free(options);
+    free_dealt(&grid);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -344,6 +383,7 @@ int main(void)
         cmocka_unit_test(strips_thinner_than_square_blocks_are_found),
         cmocka_unit_test(rebalancing_keeps_the_part_numbers_and_heeds_the_price),
         cmocka_unit_test(by_default_each_rank_gets_a_part),
+        cmocka_unit_test(on_a_machine_each_rank_gets_the_part_of_its_processor),
     };
     return run_on_ranks(tests, TRD_COUNT(tests));
 }

@@ -13,6 +13,9 @@ const job_case job_cases[] = {
     {"partition", "hill.csv", NULL, 3, "method=free connected mask=mask.csv as=metis"},
     {"partition", "hill.csv", NULL, 4, "holes drop-land tiles=fms land-halo=1 as=mask_table"},
     {"partition", "hill.csv", NULL, 3, "edge-weights=later.csv,later.csv neighbour-cost=2"},
+    {"partition", "hill.csv", "tree:2x2:5,1", 0, "holes nodes=a,b effort=fast as=rankfile"},
+    {"partition", "hill.csv", "tree:2x2:5,2", 3, "method=free speeds=1,2,1,1 effort=fast"},
+    {"partition", "hill.csv", "tree:2x2:5,1", 0, "grid=2x2 effort=fast as=csv"},
     {"partition", "sparse.mtx", NULL, 4, "symmetric"},
     {"partition", "points.csv", NULL, 0, "grid=2x1 bins=4x3 domain=0:1,0:1 as=lammps"},
     {"partition", "atoms.dump", NULL, 2, "for=lammps cutoff=1 bins=6x4x2 weight-column=c_work"},
@@ -133,6 +136,10 @@ static toroid_status solve_on_grid(const job_case *task, const toroid_options *o
         return is(task->job, "sweep")
                    ? toroid_sweep(in->grid, counts, 3, options, plan, error)
                    : toroid_partition(in->grid, task->count, options, plan, error);
+    }
+    if (strncmp(task->second, "tree:", strlen("tree:")) == 0) {
+        TRD_TRY(toroid_machine_read(task->second, options, &in->machine, error));
+        return toroid_partition_on(in->grid, in->machine, task->count, options, plan, error);
     }
     TRD_TRY(toroid_grid_read(task->second, options, &in->second, error));
     if (is(task->job, "score")) {

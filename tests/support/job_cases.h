@@ -7,7 +7,8 @@
 typedef struct job_case {
     const char *job;
     const char *source;
-    const char *second; /* a pattern, owners to score, or the weights of an earlier plan */
+    const char *second; /* a pattern, a tree to cut for, owners to score, or the weights of an
+                           earlier plan */
     int count;          /* of parts or nodes */
     const char *options;
 } job_case;

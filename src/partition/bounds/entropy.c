@@ -396,7 +396,7 @@ double trd_least_halo(const trd_search *search, double cap, trd_pool *scratch)
     }
     trd_entropy_start(&work);
     work.surplus = 1;
-    const double most = cells > 1 << 22 ? 2 : 8;
+    const double most = cells > 1 << 20 ? 2 : 8;
     double best = 0;
     for (int pass = 0; pass < (int)trd_by_effort(search->run, 1, most, 16) && !scratch->failed &&
                        !trd_run_poll(search->run);

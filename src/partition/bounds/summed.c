@@ -28,6 +28,7 @@
 
 #include <math.h>
 
+#include "machine/levels.h"
 #include "partition/bounds/bounds.h"
 
 /* The features under which these bounds are proven. */
@@ -136,7 +137,10 @@ trd_bound trd_summed_bound(const trd_request *request, const trd_entropy_sums *s
     const double rounding = 0x1p-52 * (double)(problem->existing + 4);
     const double safe = problem->whole ? 1 : 1 - (problem->whole_weights ? 1e-12 : rounding);
     trd_bound bound = {0, "no load is negative", false};
-    if ((request->features & ~holds_with) != 0) {
+    if ((request->features & ~(holds_with | TRD_MACHINE)) != 0) {
+        return bound;
+    }
+    if (problem->machine != NULL && problem->machine->processors != request->parts) {
         return bound;
     }
     const double phases = problem->phases.add ? 1 : problem->phases.count;
@@ -148,6 +152,11 @@ trd_bound trd_summed_bound(const trd_request *request, const trd_entropy_sums *s
                     "the total weight, shared out evenly", true);
     trd_bound_raise(&bound, problem, problem->heaviest / phases / speeds.fastest * safe,
                     "the heaviest cell", true);
+    /* The ranks are the machine's processors, so the speeds are theirs. A link that costs less than
+     * 1 makes a border cheaper than a plain one, and then only the weights count. */
+    if (problem->machine != NULL && trd_least_cost(problem->machine) < 1) {
+        return bound;
+    }
     trd_bound_raise(&bound, problem, entropy_bound(request, sums, rounding) / phases,
                     problem->stencil.ghosts
                         ? "the entropy bound on the ghosts of boxes, summed over the ranks"

@@ -34,6 +34,13 @@ typedef struct node {
     double outlook; /* what the cost may come to, once small regions are evened out */
 } node;
 
+/* A region that was searched in vain. */
+typedef struct failure {
+    uint64_t key;
+    float target;
+    float breadth;
+} failure;
+
 typedef struct cutter {
     const trd_prefix_sums *sums;
     const trd_levels *levels;
@@ -47,6 +54,8 @@ typedef struct cutter {
     double doubt;   /* about how far off an estimate may be, as a share of it */
     node *stack;    /* for trials */
     int64_t room;
+    failure *failures; /* by their key; a later one replaces an earlier */
+    int64_t failure_slots;
 } cutter;
 
 static const node no_tree = {.cost = HUGE_VAL, .mean = HUGE_VAL, .outlook = HUGE_VAL};
@@ -339,11 +348,14 @@ static int list_cuts(const cutter *work, const region *of, int most_shares, doub
     return count;
 }
 
-/* Fills in a tree greedily, below the cut `by` unless that is NULL. */
+/* Fills in a tree greedily, below the cut `by` unless that is NULL. Cuts between groups are few and
+ * matter most, so they get more choice, and some chance. */
 static void grow(const cutter *work, region of, const cut *by, node *tree)
 {
-    cut cuts[2 * TRD_AXES];
-    if (of.parts == 1 || (by == NULL && list_cuts(work, &of, 1, 0, cuts) == 0)) {
+    cut cuts[MOST_CUTS];
+    const bool costly = level_of(work->levels, of.first, of.parts) + 1 < work->levels->count;
+    if (of.parts == 1 ||
+        (by == NULL && list_cuts(work, &of, costly ? 5 : 1, costly ? work->doubt : 0, cuts) == 0)) {
         *tree = of.parts == 1 ? weigh_leaf(work, &of) : no_tree;
         return;
     }
@@ -410,6 +422,36 @@ static void choose_upper_cuts(const cutter *work, const region *of, int trials, 
 
 static bool reach(cutter *work, const region *of, double target, node *tree);
 
+static uint64_t key_of(const cutter *work, const region *of)
+{
+    uint64_t key = (uint64_t)of->first << 32 | (uint64_t)of->parts;
+    for (int axis = 0; axis < work->sums->lattice.axes; axis++) {
+        key = trd_mix(key) + ((uint64_t)of->box.low[axis] << 32 | (uint64_t)of->box.high[axis]);
+        key += (uint64_t)(of->surcharge[axis][0] > 0) << 62 | (uint64_t)(of->surcharge[axis][1] > 0)
+                                                                  << 63;
+    }
+    return trd_mix(key);
+}
+
+/* Different cuts lead to the same regions, so one without a tree is searched again only for a
+ * higher target or with a much wider look. */
+static bool reach_unless_failed(cutter *work, const region *of, double target, node *tree)
+{
+    if (of->parts == 1 || tree->cut.parts > 0) {
+        return reach(work, of, target, tree);
+    }
+    const uint64_t key = key_of(work, of);
+    failure *slot = &work->failures[key % (uint64_t)work->failure_slots];
+    work->budget->left--;
+    if (slot->key == key && (float)target <= slot->target &&
+        (of->parts == 2 || work->breadth < 4 * slot->breadth)) {
+        return false;
+    }
+    const bool reached = reach(work, of, target, tree);
+    *slot = reached ? *slot : (failure){key, (float)target, (float)work->breadth};
+    return reached;
+}
+
 /* The side that is the less likely to succeed goes first. */
 static bool reach_on_both_sides(cutter *work, const region *of, double target, node *tree)
 {
@@ -417,7 +459,7 @@ static bool reach_on_both_sides(cutter *work, const region *of, double target, n
     bool reached = true;
     for (int turn = 0; turn < 2 && reached; turn++) {
         const region half = side_of(work, of, &tree->cut, first ^ turn);
-        reached = reach(work, &half, target, child_of(tree, first ^ turn));
+        reached = reach_unless_failed(work, &half, target, child_of(tree, first ^ turn));
     }
     add_up(tree, of->parts);
     return reached;
@@ -503,9 +545,11 @@ static bool reach(cutter *work, const region *of, double target, node *tree)
     }
     cut cuts[MOST_CUTS];
     const double doubt = work->doubt * (of->parts > 4 ? 1 : 0.3);
+    /* Many parts seldom share a region evenly, so at first a cut must leave them some room. */
+    const double hope = of->parts > 4 ? 0.18 * log(work->breadth / 200) : 0.5;
     const int count = list_cuts(work, of, MOST_SHARES, of->parts > 4 ? 0.6 * doubt : 0, cuts);
     for (int at = 0; at < count && !(tried && (double)work->budget->left < stop); at++) {
-        if (estimate_of(&cuts[at]) <= target * (1 + 0.5 * doubt)) {
+        if (estimate_of(&cuts[at]) <= target * (1 + hope * doubt)) {
             work->stack->cut = cuts[at];
             *child_of(work->stack, 0) = *child_of(work->stack, 1) = no_tree;
             if (reach_by_trial(work, of, target, tree)) {
@@ -557,6 +601,8 @@ bool trd_cut_by_levels(const trd_prefix_sums *sums, const trd_link_prices *links
                    .breadth = 40,
                    .stack = TRD_NEW(pool, STACKED_TREES * nodes_of(&all), node),
                    .room = STACKED_TREES * nodes_of(&all)};
+    work.failure_slots = TRD_CLAMP(budget->left / 64, 1, 1 << 19);
+    work.failures = TRD_NEW(pool, work.failure_slots, failure);
     node *tree = TRD_NEW(pool, nodes_of(&all), node);
     if (pool->failed) {
         return false;

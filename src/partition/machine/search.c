@@ -9,6 +9,8 @@
 #include "partition/machine/steps.h"
 #include "partition/methods/boxes/boxes.h"
 
+enum { MANY_PARTS = 4096, MOST_TRIES = 4 };
+
 /* On the grid. */
 typedef struct placed_plan {
     trd_layout layout;
@@ -77,7 +79,7 @@ static toroid_status offer(solver *solve, placed_plan other, placed_plan *plan, 
 static double work_for(const solver *solve, double share)
 {
     const double parts = solve->request->parts;
-    const double usual = TRD_CLAMP(4e7, 3000 * parts, 3000 * parts * parts);
+    const double usual = TRD_CLAMP(4e7, 2400 * parts, 3000 * parts * parts);
     return share * usual * trd_by_effort(solve->run, 0.1, 1, 10);
 }
 
@@ -217,7 +219,7 @@ static toroid_status place_parts(solver *solve, const trd_layout *layout, const 
     return offer(solve, other, plan, error);
 }
 
-/* Of the borders of the heaviest part and of all parts, in between. */
+/* What the links have multiplied the halos by. */
 static double typical_factor(const placed_plan *plan)
 {
     double sums[2] = {0, 0};
@@ -257,8 +259,8 @@ typedef struct level_tries {
     placed_request own;
     const solver *solve;
     double work;
-    trd_box *boxes[8];
-    bool found[8];
+    trd_box *boxes[MOST_TRIES];
+    bool found[MOST_TRIES];
 } level_tries;
 
 static void cut_levels(void *context, int64_t task, trd_pool *scratch)
@@ -276,9 +278,11 @@ static toroid_status try_levels(solver *solve, placed_plan *plan, toroid_error *
 {
     const int32_t parts = solve->request->parts;
     const bool boxes = solve->request->method->kind == TRD_BY_BOXES;
-    const int count = boxes && parts <= 4096 ? (int)trd_by_effort(solve->run, 1, 2, 4) : 1;
+    const int count =
+        boxes && parts <= MANY_PARTS ? (int)trd_by_effort(solve->run, 1, 2, MOST_TRIES) : 1;
     placed_plan other = {.processor = solve->chosen.order};
-    level_tries tries = {.solve = solve, .work = work_for(solve, boxes ? 1 : 0.3)};
+    level_tries tries = {.solve = solve,
+                         .work = work_for(solve, boxes && solve->chosen.count > 1 ? 1 : 0.3)};
     open_request(solve, &other, parts, solve->pool, &tries.own);
     for (int at = 0; at < count; at++) {
         tries.boxes[at] = TRD_NEW(solve->pool, parts, trd_box);
@@ -296,22 +300,33 @@ static toroid_status try_levels(solver *solve, placed_plan *plan, toroid_error *
     return trd_pool_check(solve->pool, "the boxes", error);
 }
 
+/* As place_parts, at the least effort. */
+static toroid_status place_quickly(solver *solve, const trd_layout *layout, const trd_loads *loads,
+                                   const int32_t *usual, placed_plan *plan, toroid_error *error)
+{
+    const trd_effort effort = solve->run->effort;
+    solve->run->effort = TRD_FAST;
+    const toroid_status status = place_parts(solve, layout, loads, usual, plan, error);
+    solve->run->effort = effort;
+    return status;
+}
+
+/* Outside a tree, the levels do not tell which groups are near each other. */
 static toroid_status search_boxes(solver *solve, toroid_error *error)
 {
+    const bool tree = solve->links.machine->kind == TRD_MACHINE_TREE;
     placed_plan plain = solve->best;
     placed_plan cut = no_plan;
     TRD_TRY(try_levels(solve, &cut, error));
-    if (solve->links.machine->kind != TRD_MACHINE_TREE && isfinite(cut.loads.cost)) {
-        const placed_plan unplaced = cut;
-        TRD_TRY(
-            place_parts(solve, &unplaced.layout, &unplaced.loads, unplaced.processor, &cut, error));
+    if (!tree && isfinite(cut.loads.cost)) {
+        const placed_plan first = cut;
+        TRD_TRY(place_quickly(solve, &first.layout, &first.loads, first.processor, &cut, error));
     }
     TRD_TRY(improve(solve, &cut, 1, error));
-    if (solve->links.machine->kind != TRD_MACHINE_TREE ||
-        plain.loads.cost < 1.03 * cut.loads.cost) {
-        TRD_TRY(improve(solve, &plain, 1, error));
+    if (!tree || plain.loads.cost < 1.03 * cut.loads.cost) {
+        TRD_TRY(improve(solve, &plain, 2, error));
         placed_plan best = solve->best;
-        TRD_TRY(improve(solve, &best, 2, error));
+        TRD_TRY(improve(solve, &best, 1, error));
     }
     return TOROID_OK;
 }
@@ -330,6 +345,19 @@ static toroid_status search_free(solver *solve, toroid_error *error)
     return TOROID_OK;
 }
 
+/* With thousands of parts, `place` takes longer than all the rest. So it first runs at the least
+ * effort, and again in full only if that plan is not far behind the boxes by levels. */
+static toroid_status search_many_boxes(solver *solve, const trd_outcome *plain, toroid_error *error)
+{
+    const int32_t *usual = solve->plain->problem.processor;
+    placed_plan placed = no_plan;
+    TRD_TRY(place_quickly(solve, &plain->layout, &plain->loads, usual, &placed, error));
+    TRD_TRY(search_boxes(solve, error));
+    return placed.loads.cost < 1.5 * solve->best.loads.cost
+               ? place_parts(solve, &plain->layout, &plain->loads, usual, &placed, error)
+               : TOROID_OK;
+}
+
 static toroid_status search(solver *solve, toroid_error *error)
 {
     const trd_method *method = solve->request->method;
@@ -337,12 +365,16 @@ static toroid_status search(solver *solve, toroid_error *error)
     placed_plan plan = no_plan;
     TRD_TRY(trd_solve_partition(solve->plain, NULL, solve->run, solve->pool, &plain, error));
     trd_run_forget(solve->run);
+    TRD_TRY(trd_prefix_sums_make(solve->plain, solve->run, solve->pool, &solve->sums, error));
+    if (method == &trd_boxes_method && plain.layout.parts > MANY_PARTS && solve->chosen.count > 1 &&
+        solve->run->effort == TRD_NORMAL) {
+        return search_many_boxes(solve, &plain, error);
+    }
     TRD_TRY(place_parts(solve, &plain.layout, &plain.loads, solve->plain->problem.processor, &plan,
                         error));
     if (solve->run->stopped || plain.layout.parts == 1) {
         return TOROID_OK;
     }
-    TRD_TRY(trd_prefix_sums_make(solve->plain, solve->run, solve->pool, &solve->sums, error));
     if (method == &trd_boxes_method || method->kind == TRD_BY_OWNERS) {
         return method->kind == TRD_BY_OWNERS ? search_free(solve, error)
                                              : search_boxes(solve, error);

@@ -55,6 +55,12 @@ static bool parts_meet(const trd_slice *slice, const trd_map_style *style, int64
            (slice->weight[a] >= 0 || slice->weight[b] >= 0);
 }
 
+static bool nodes_meet(const trd_slice *slice, const trd_map_style *style, int64_t a, int64_t b)
+{
+    return parts_meet(slice, style, a, b) &&
+           style->node[slice->owner[a]] != style->node[slice->owner[b]];
+}
+
 /* A free part's coast needs no line; a box's side over land gets a faint one. */
 static bool crosses_land(const trd_slice *slice, const trd_map_style *style, int64_t a, int64_t b)
 {
@@ -163,6 +169,12 @@ static void draw_borders(const map *on)
     const trd_colour colour = on->style->dark ? trd_fade(TRD_PAPER, 0.95) : trd_fade(TRD_INK, 0.75);
     trd_draw_path(on->canvas, land.points, land.count, (trd_pen){0xb5ac94, 0.6 * width, 0});
     trd_draw_path(on->canvas, sea.points, sea.count, (trd_pen){colour, width, 0});
+    if (on->style->node != NULL) {
+        const trd_path nodes = sides_picked(on, nodes_meet);
+        const double bold = fmin(3 * width, TRD_NODE_PEN.width);
+        trd_draw_path(on->canvas, nodes.points, nodes.count, (trd_pen){TRD_INK, 1.7 * bold, 0});
+        trd_draw_path(on->canvas, nodes.points, nodes.count, (trd_pen){TRD_NODE_COLOUR, bold, 0});
+    }
     trd_draw_rect(on->canvas, on->rect, (trd_pen){TRD_MUTED, 1, 0});
 }
 

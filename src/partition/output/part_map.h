@@ -9,12 +9,14 @@ enum {
     TRD_DROPPED_COLOUR = 0xcfd2d4,
     TRD_SEAM_COLOUR = 0xf0a32b,
     TRD_FOLD_COLOUR = 0x8a4fbf,
+    TRD_NODE_COLOUR = 0xffd23f,
     /* What the ticks and the axes' names take beside the map and under it. */
     TRD_MAP_LEFT = 52,
     TRD_MAP_BELOW = 38
 };
 
 #define TRD_HEAVIEST_PEN ((trd_pen){.colour = TRD_ACCENT, .width = 2.5})
+#define TRD_NODE_PEN ((trd_pen){.colour = TRD_NODE_COLOUR, .width = 2.2})
 #define TRD_SEAM_PEN ((trd_pen){.colour = TRD_SEAM_COLOUR, .width = 3})
 #define TRD_FOLD_PEN ((trd_pen){.colour = TRD_FOLD_COLOUR, .width = 3})
 
@@ -24,6 +26,7 @@ typedef struct trd_map_style {
     int32_t parts;
     int32_t heaviest;      /* or TRD_NO_PART */
     int64_t heaviest_cell; /* one of its cells, or -1 */
+    const int64_t *node;   /* of each part; NULL without a machine that has nodes */
     trd_shading shading;
     bool dark;        /* most of the map is, so its borders are white */
     bool from_bottom; /* where row 0 lies */

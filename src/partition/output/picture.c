@@ -241,6 +241,9 @@ static double draw_legend(const picture *page, trd_canvas *canvas, double top)
         trd_format(label, sizeof label, "heaviest: part %" PRId32, page->style.heaviest);
         trd_legend_patch(&legend, trd_heaviest_shade(0.5), TRD_HEAVIEST_PEN, label);
     }
+    if (page->style.node != NULL) {
+        trd_legend_line(&legend, TRD_NODE_PEN, "between nodes");
+    }
     for (int at = 0; at < page->slice_count; at++) {
         if (trd_map_has_seam(&page->slices[at], &page->style)) {
             trd_legend_line(&legend, TRD_SEAM_PEN, "a part wraps round");
@@ -333,6 +336,8 @@ static toroid_status draw(const toroid_plan *plan, const toroid_grid *grid,
                               pool, error);
     }
     page.style = (trd_map_style){.problem = &page.problem, .parts = page.layout.parts};
+    const trd_field *nodes = trd_field_of_kind(&plan->root, "node_of_rank", TRD_FIELD_INTS);
+    page.style.node = nodes != NULL && nodes->count == page.layout.parts ? nodes->ints : NULL;
     find_heaviest(&page);
     TRD_TRY(sample_slices(&page, pool, error));
     choose_shading(&page);

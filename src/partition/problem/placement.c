@@ -1,6 +1,7 @@
 #include "partition/problem/placement.h"
 
 #include "base/arithmetic.h"
+#include "machine/levels.h"
 
 toroid_status trd_open_processors(trd_problem *problem, int32_t processors, int64_t parts,
                                   toroid_error *error)
@@ -90,6 +91,33 @@ void trd_charge_links(const trd_problem *problem, int32_t number, trd_part *part
     part->halo = fmax(part->halo - usual, 0) + priced;
 }
 
+/* Without the names of several hosts, the nodes are the groups whose borders cost the most extra.
+ */
+static void put_nodes(trd_field *root, const trd_problem *problem, int32_t parts)
+{
+    const toroid_machine *machine = problem->machine;
+    trd_pool scratch = {0};
+    const trd_levels levels = trd_levels_of(machine, NULL, &scratch);
+    int32_t *node = TRD_NEW(&scratch, machine->processors, int32_t);
+    const bool named = machine->host_map.hosts > 1;
+    int top = 0;
+    for (int level = 1; level + 1 < levels.count; level++) {
+        const double extra = levels.cost[level] - levels.cost[level + 1];
+        top = extra >= levels.cost[top] - levels.cost[top + 1] ? level : top;
+    }
+    for (int32_t at = 0; at < machine->processors && !scratch.failed; at++) {
+        node[levels.order[at]] =
+            named ? machine->host_map.host[levels.order[at]] : levels.group[top][at];
+    }
+    int64_t *of_rank = levels.count > 1 && !scratch.failed
+                           ? trd_put_ints(root, "node_of_rank", NULL, parts)
+                           : NULL;
+    for (int32_t part = 0; part < parts && of_rank != NULL; part++) {
+        of_rank[part] = node[trd_processor_of(problem, part)];
+    }
+    trd_pool_close(&scratch, &root->plan->pool);
+}
+
 void trd_put_placement(trd_field *root, const trd_problem *problem, int32_t parts)
 {
     int32_t *processor = TRD_NEW(&root->plan->pool, parts, int32_t);
@@ -102,6 +130,7 @@ void trd_put_placement(trd_field *root, const trd_problem *problem, int32_t part
     trd_put_int(root, "ranks", parts);
     trd_put_machine(root, problem->machine, processor, parts);
     trd_put_int32s(root, "processor_of_rank", processor, parts);
+    put_nodes(root, problem, parts);
     if (problem->speed != NULL) {
         trd_put_reals(root, "speed_of_rank", problem->speed, parts);
     }
