@@ -30,9 +30,13 @@ static toroid_status compare_claims(trd_audit *audit, const trd_request *request
         TRD_TRY(trd_audit_fields(audit, (const char *[]){"ranks", "speed_of_rank", "node_of_rank"},
                                  3, error));
     }
-    /* The plans of the first release have no baseline. */
-    return trd_audit_fields(audit, (const char *[]){"baseline"},
-                            toroid_plan_has(audit->plan, "baseline") != 0, error);
+    /* The plans of the first release lack these. */
+    static const char *const later[] = {"baseline", "restricted"};
+    for (int at = 0; at < TRD_COUNT(later); at++) {
+        TRD_TRY(trd_audit_fields(audit, &later[at], toroid_plan_has(audit->plan, later[at]) != 0,
+                                 error));
+    }
+    return TOROID_OK;
 }
 
 /* Without "exact" the search may find no plan, which shows nothing. */
