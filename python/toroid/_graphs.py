@@ -81,7 +81,8 @@ def _networkx_links(graph: Any) -> tuple[int, Any, Any, Any]:
     index = {node: at for at, node in enumerate(graph)}
     ends = [(index[a], index[b]) for a, near in graph.adjacency() for b in near]
     weights = [edge.get("weight", 1) for _, near in graph.adjacency() for edge in near.values()]
-    return len(index), *np.array(ends, dtype=np.int64).reshape(-1, 2).T, weights
+    rows, columns = np.array(ends, dtype=np.int64).reshape(-1, 2).T
+    return len(index), rows, columns, weights
 
 
 def _links(adjacency: Any) -> tuple[int, Any, Any, Any]:
