@@ -10,23 +10,27 @@ static const double host_bandwidth = 10 * GIGABIT;
 static const double host_latency = 1e-6;
 static const double uplink_latency = 10e-6;
 
+/* A host of the torus has several links that work at once. An uplink is half as fast as the links
+ * inside its cluster, and about eight borders share it. */
 const platform platforms[PLATFORMS] = {
-    {"Torus", TORUS, {HOSTS}, "machine=torus:4x4x4", 10 * GIGABIT, 2e-6, 1},
+    {"Torus", TORUS, {HOSTS}, "machine=torus:4x4x4", 10 * GIGABIT, 2e-6, "", 2},
     {"Equal clusters",
      CLUSTERS_ON_A_SWITCH,
      {16, 16, 16, 16},
      "machine=topology.conf bandwidths=5,10",
      5 * GIGABIT,
      22e-6,
-     4},
+     "link-costs=16,1",
+     2},
     {"Unequal clusters",
      CLUSTERS_ON_A_SWITCH,
      {24, 20, 12, 8},
      "machine=topology.conf bandwidths=5,10",
      5 * GIGABIT,
      22e-6,
-     4},
-    {"Wide area", WIDE_AREA, {14, 4, 18, 5, 20, 3}, "machine=probe", GIGABIT, 20e-3, 0.028},
+     "link-costs=16,1",
+     2},
+    {"Wide area", WIDE_AREA, {14, 4, 18, 5, 20, 3}, "machine=probe", GIGABIT, 20e-3, "", 0.028},
 };
 
 static FILE *create(const char *path)

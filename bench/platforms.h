@@ -15,7 +15,11 @@ typedef struct platform {
     const char *machine; /* arguments that describe it to an example */
     double bandwidth;    /* of the slowest link, in bytes per second */
     double latency;      /* of a typical message between neighbours, in seconds */
-    double cost;         /* what `machine` makes of such a message over the slowest link */
+
+    /* For a partition on the machine: further arguments, and the cost that stands for one message
+     * at `bandwidth`. */
+    const char *prices;
+    double cost;
 } platform;
 
 extern const platform platforms[PLATFORMS];

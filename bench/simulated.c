@@ -99,11 +99,12 @@ static figures simulate(const workload *work, const platform *chosen, bool plann
                  strcmp(work->program, "tiled") != 0 ? chosen->machine : "");
     if (heat) {
         /* On a machine, the halo is multiplied by the cost of each link. */
-        const double cost =
-            planned && strstr(work->arguments, "joint=1") != NULL ? chosen->cost : 1;
-        snprintf(
-            arguments + length, sizeof arguments - (size_t)length, " halo=%.0f neighbour-cost=%.0f",
-            face_bytes / chosen->bandwidth * stencil_speed / cost, chosen->latency * stencil_speed);
+        const bool joint = planned && strstr(work->arguments, "joint=1") != NULL;
+        const double cost = joint ? chosen->cost : 1;
+        snprintf(arguments + length, sizeof arguments - (size_t)length,
+                 " halo=%.0f neighbour-cost=%.0f %s",
+                 face_bytes / chosen->bandwidth * stencil_speed / cost,
+                 chosen->latency * stencil_speed, joint ? chosen->prices : "");
     }
     write_platform(chosen, heat ? stencil_speed : blas_speed);
     int ends[2];

@@ -196,12 +196,13 @@ static toroid_status free_parts(solver *solve, const placed_plan *start, toroid_
                                         : status;
 }
 
-static toroid_status improve(solver *solve, placed_plan *plan, int rounds, toroid_error *error)
+static toroid_status improve(solver *solve, placed_plan *plan, int rounds, double share,
+                             toroid_error *error)
 {
     for (int round = 0; round < rounds && isfinite(plan->loads.cost) && !solve->run->stopped;
          round++) {
         TRD_TRY(swap_processors(solve, plan, error));
-        TRD_TRY(slide_borders(solve, 0.5, plan, error));
+        TRD_TRY(slide_borders(solve, share, plan, error));
     }
     return TOROID_OK;
 }
@@ -252,7 +253,7 @@ static toroid_status try_mean_price(solver *solve, toroid_error *error)
     }
     TRD_TRY(place_parts(solve, &outcome.layout, &outcome.loads, request.problem.processor, &plan,
                         error));
-    return improve(solve, &plan, 2, error);
+    return improve(solve, &plan, 2, 0.5, error);
 }
 
 typedef struct level_tries {
@@ -322,11 +323,11 @@ static toroid_status search_boxes(solver *solve, toroid_error *error)
         const placed_plan first = cut;
         TRD_TRY(place_quickly(solve, &first.layout, &first.loads, first.processor, &cut, error));
     }
-    TRD_TRY(improve(solve, &cut, 1, error));
+    TRD_TRY(improve(solve, &cut, 1, tree ? 0.1 : 2, error));
     if (!tree || plain.loads.cost < 1.03 * cut.loads.cost) {
-        TRD_TRY(improve(solve, &plain, 2, error));
+        TRD_TRY(improve(solve, &plain, 1, tree ? 0.5 : 2, error));
         placed_plan best = solve->best;
-        TRD_TRY(improve(solve, &best, 1, error));
+        TRD_TRY(improve(solve, &best, 1, 0.5, error));
     }
     return TOROID_OK;
 }
@@ -339,7 +340,7 @@ static toroid_status search_free(solver *solve, toroid_error *error)
     TRD_TRY(cut.processor != NULL ? free_parts(solve, &cut, error) : TOROID_OK);
     if (solve->links.machine->kind != TRD_MACHINE_TREE ||
         plan.loads.cost < 1.03 * solve->best.loads.cost) {
-        TRD_TRY(improve(solve, &plan, 1, error));
+        TRD_TRY(improve(solve, &plan, 1, 0.5, error));
         TRD_TRY(free_parts(solve, &plan, error));
     }
     return TOROID_OK;
@@ -379,7 +380,7 @@ static toroid_status search(solver *solve, toroid_error *error)
         return method->kind == TRD_BY_OWNERS ? search_free(solve, error)
                                              : search_boxes(solve, error);
     }
-    TRD_TRY(improve(solve, &plan, 2, error));
+    TRD_TRY(improve(solve, &plan, 2, 0.5, error));
     return try_mean_price(solve, error);
 }
 

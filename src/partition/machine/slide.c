@@ -332,8 +332,8 @@ static void run_round(slider *work, int round, trd_random *random, trd_box *best
 {
     const int64_t stop = work->budget->left - work->budget->left / (ROUNDS - round);
     const double progress = (double)round / (ROUNDS - 1);
-    const double width = work->spread * 0.6 * pow(0.18, progress);
-    const double temperature = work->spread * 0.2 * pow(0.12, progress);
+    const double width = work->spread * 0.2 * pow(0.3, progress);
+    const double temperature = work->spread * 0.7 * pow(0.25, progress);
     while (work->budget->left > stop && trd_spend(work->budget, work->count)) {
         const double level = level_of(work, width);
         for (int32_t move = 0; move < work->count && work->budget->left > stop; move++) {
