@@ -98,6 +98,13 @@ static bool is_input_of(const char *path, const toroid_plan *plan)
             return true;
         }
     }
+    const char *machine = trd_text_at(&plan->root, "machine.absolute_path");
+    char moved[PATH_MAX];
+    if (*machine != '\0' &&
+        (is_read_with(path, "machine", machine) ||
+         is_read_with(path, "machine", trd_find_input(plan, "machine", moved)))) {
+        return true;
+    }
     for (const trd_noted_file *file = plan->other_inputs; file != NULL; file = file->next) {
         if (are_one_file(path, file->path)) {
             return true;

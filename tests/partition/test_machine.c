@@ -290,6 +290,17 @@ TEST(fewer_parts_take_the_fast_processors_and_export_as_a_rankfile)
     toroid_machine_free(machine);
 }
 
+TEST(an_export_does_not_replace_the_machine)
+{
+    const char *path = save_text("links.csv", "0,3\n3,0\n");
+    toroid_machine *machine = machine_from(path, "");
+    toroid_plan *plan = plan_on("mesh:8", machine, 0, "");
+    assert_fails(toroid_export(plan, NULL, NULL, "links.csv", &error), TOROID_BAD_INPUT,
+                 "is an input");
+    toroid_plan_free(plan);
+    toroid_machine_free(machine);
+}
+
 TEST(what_cannot_go_with_a_machine_is_refused_by_name)
 {
     static const char *const refused[][2] = {{"exact", "--exact"},
@@ -324,7 +335,8 @@ int main(void)
         cmocka_unit_test(only_the_halo_of_a_ghost_crosses_a_link),
         cmocka_unit_test(no_plan_is_worse_than_the_plain_one_as_placed),
         cmocka_unit_test(fewer_parts_take_the_fast_processors_and_export_as_a_rankfile),
+        cmocka_unit_test(an_export_does_not_replace_the_machine),
         cmocka_unit_test(what_cannot_go_with_a_machine_is_refused_by_name),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }
