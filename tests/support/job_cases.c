@@ -14,7 +14,7 @@ const job_case job_cases[] = {
     {"partition", "hill.csv", NULL, 4, "holes drop-land tiles=fms land-halo=1 as=mask_table"},
     {"partition", "hill.csv", NULL, 3, "edge-weights=later.csv,later.csv neighbour-cost=2"},
     {"partition", "hill.csv", "tree:2x2:5,1", 0, "holes nodes=a,b effort=fast as=rankfile"},
-    {"partition", "hill.csv", "tree:2x2:5,2", 3, "method=free speeds=1,2,1,1 effort=fast"},
+    {"partition", "hill.csv", "tree:2x2:5,2", 3, "method=free speeds=1,2,3,4 effort=fast"},
     {"partition", "hill.csv", "tree:2x2:5,1", 0, "grid=2x2 effort=fast as=csv"},
     {"partition", "sparse.mtx", NULL, 4, "symmetric"},
     {"partition", "points.csv", NULL, 0, "grid=2x1 bins=4x3 domain=0:1,0:1 as=lammps"},
