@@ -145,7 +145,11 @@ TEST(a_job_lists_only_its_own_options)
     assert_string_equal(toroid_option_info("verify", 0, "value"), "N");
     assert_string_equal(toroid_option_info("verify", 0, "unrecorded"), "1");
     assert_string_equal(toroid_option_info("verify", 0, "per-axis"), "0");
-    assert_string_equal(toroid_option_info("partition", 0, "reading"), "1");
+    int64_t variable = 0;
+    while (strcmp(toroid_option_info("partition", variable, "name"), "variable") != 0) {
+        variable++;
+    }
+    assert_string_equal(toroid_option_info("partition", variable, "reading"), "1");
     assert_non_null(toroid_option_info("", trd_option_count() - 1, "name"));
     assert_null(toroid_option_info("verify", 1000, "name"));
     assert_null(toroid_option_info("verify", -1, "name"));
