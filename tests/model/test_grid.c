@@ -107,9 +107,9 @@ TEST(masks_add_up_and_must_fit)
     assert_fails(toroid_grid_set_mask(grid, flat, &error), TOROID_BAD_INPUT, "is 1x4");
     assert_fails(toroid_grid_set_edge_weights(grid, 2, mask, &error), TOROID_BAD_INPUT, "axis 2");
     assert_ok(toroid_grid_set_mask(grid, mask, &error));
-    assert_memory_equal(grid->absent, "\1\1\0\0", 4);
+    assert_memory_equal(grid->absent, ((uint8_t[]){TRD_MASKED, TRD_MASKED, 0, 0}), 4);
     assert_ok(toroid_grid_set_mask(grid, grid, &error));
-    assert_memory_equal(grid->absent, "\1\1\0\1", 4);
+    assert_memory_equal(grid->absent, ((uint8_t[]){TRD_MASKED, TRD_MASKED, 0, TRD_MASKED}), 4);
     toroid_grid_free(grid);
     toroid_grid_free(mask);
     toroid_grid_free(flat);
