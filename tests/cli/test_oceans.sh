@@ -56,6 +56,15 @@ fails 2 'NEMO can run nothing else' partition sea.csv --for nemo --parts 8 --met
 fails 2 '--wrap cannot go with --for nemo' partition sea.csv --for nemo --parts 8 --wrap
 fails 2 'the nearest count that works is 432' partition sea.csv --for nemo --parts 500
 fails 2 'needs a map of two axes' partition mesh:8x8x8 --for nemo --parts 8
+fails 2 'on 4 ranks under --grid and --max-size,' partition sea.csv --for nemo --parts 4 --grid 2x2 --max-size 9
+fails 2 'takes one width' partition sea.csv --for nemo --parts 8 --stencil box:1,3
+for code in nemo mom6 mitgcm; do
+    fails 2 'of width 1 or more' partition sea.csv --for $code --cells above:0 --parts 8 --stencil box:0
+done
+# NEMO's own choice leaves a rank without a tile here, so the proof does not cover it.
+succeeds partition mesh:36x48 --for nemo --parts 13
+prints '^Gap .*no layout of NEMO with a tile for each rank costs less'
+prints '^Gain .*heavier'
 
 # MOM6's table is for exactly the ranks asked for, and can be scored.
 succeeds partition sea.csv --for mom6 --parts 11 -o mom6.json
@@ -74,6 +83,8 @@ fails 2 'should be the number of masked tiles' score sea.csv --for mom6 --mask-t
 succeeds partition sea.csv --for mom6 --parts 12 --io-layout 3,2 --json
 holds '.grid[1] % 3 == 0 and .grid[0] % 2 == 0 and (.parts | length) == 12'
 fails 2 'without --for mom6' partition sea.csv --parts 4 --io-layout 2,2
+succeeds partition sea.csv --for mom6 --parts 1 --periodic 1,1
+prints 'start 1 rank, .*REENTRANT_X = True, REENTRANT_Y = True'
 fails 2 'not T' partition sea.csv --for mom6 --parts 4 --fold T
 sed 's/1/-9/g' sea.csv >heights.csv
 fails 2 "in MOM6's files the sea is above 0" partition heights.csv --for mom6 --parts 4
@@ -163,6 +174,7 @@ domain_cfg ':Iperio = 1; :Jperio = 0; :NFold = 1; :NFtype = "T";' ''
 succeeds partition domain_cfg.nc --for nemo --parts 2 --json
 holds '.problem | .sides == [8, 10] and .periodic == [0, 1] and .fold == "T"'
 fails 2 'the file says --fold T' partition domain_cfg.nc --for nemo --parts 2 --fold F
+fails 2 'give --for nemo' partition domain_cfg.nc --variable bottom_level --for mom6 --parts 2
 domain_cfg 'int jperio;' 'jperio = 6;'
 succeeds partition domain_cfg.nc --for nemo --parts 2 -o old.json
 holds '.problem | .sides == [7, 8] and .periodic == [0, 1] and .fold == "F"' old.json

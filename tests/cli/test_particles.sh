@@ -85,6 +85,8 @@ sed 's/ # full//' full.data >unnamed.data
 fails 2 'Atoms # full' partition unnamed.data --for lammps --cutoff 1 --parts 2 --boundary p,p,p
 head -n 30 full.data >short.data
 fails 2 'cut short after 17 of its 40' partition short.data --for lammps --cutoff 1 --parts 2 --boundary p,p,p
+sed 's/^40 atoms/39 atoms/' full.data >long.data
+fails 2 'more than its 39 atoms' partition long.data --for lammps --cutoff 1 --parts 2 --boundary p,p,p
 
 # The three ways to state a triclinic box, of which the last turns it about z.
 frame 'xy xz yz pp pp pp\n-1 13 3\n0 8 -1\n0 4 2' 'xs ys zs' 'a, b, c' >tilted.dump
@@ -103,6 +105,8 @@ holds '.problem.domain | .[0] > -2.1 and .[1] < 8.1 and .[2] == -9 and .[3] > 5'
 frame 'pp pp pp\n0 9\n0 9\n-0.5 0.5' 'xs ys zs' 'a, b, 0.5' >flat.dump
 succeeds partition flat.dump --for lammps --cutoff 1 --parts 1 --json
 holds '.problem.sides[2] == 1 and .cost < 50'
+succeeds partition flat.dump --for lammps --cutoff 1 --bins 2x1x1 --parts 2
+prints '"balance 1.0 shift xy 20 1.0" does better'
 frame "$box" 'xs ys zs c_work' 'a, b, c, i' >weighted.dump
 plans weighted.dump --weight-column c_work
 holds '.problem.total_weight == 820' plan.json
@@ -123,6 +127,8 @@ fails 2 '39 of its 40 atoms; --time 0 takes' partition growing.dump --for lammps
 fails 2 'no dump or data file of LAMMPS' partition heavy.txt --for lammps --cutoff 1 --parts 2
 fails 2 '--cutoff R' partition plain.dump --for lammps --parts 2
 fails 2 '--cutoff R' partition plain.dump --parts 2
+fails 2 'no file for --for nemo' partition plain.dump --for nemo --parts 2
+fails 2 'in the order z, y, x' partition plain.dump --for petsc --bins 4x4x4 --speeds 1,2,3,9 --grid 2x2x1
 fails 2 'leave out --domain' partition plain.dump --for lammps --cutoff 1 --domain 0:9 --parts 2
 fails 2 'goes against the boundary' partition plain.dump --for lammps --cutoff 1 --periodic 1,0,1 --parts 2
 fails 2 'nearest counts that work are 96 and 98' partition plain.dump --for lammps --cutoff 1 --parts 97

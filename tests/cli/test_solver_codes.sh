@@ -11,6 +11,8 @@ fails 2 'nearest counts that work are 6 and 8' partition hill.csv --for petsc --
 fails 2 'a multiple of 32, or one more' partition hill.csv --for petsc --levels 6 --parts 1
 fails 2 'since it is periodic' partition hill.csv --for petsc --levels 2 --periodic 0,1 --parts 2
 fails 2 '--min-width of 16' partition hill.csv --for petsc --levels 4 --stencil box:2 --min-width 9 --parts 2
+fails 2 '--fold cannot go' partition mesh:8x8 --for petsc --periodic 0,1 --fold F --parts 2
+succeeds partition hill.csv --for petsc --grid 2x2 --speeds 1,2,3,9
 succeeds score hill.csv --for petsc --levels 4 --cuts 0,7/0
 fails 2 'PETSc would stop' score hill.csv --for petsc --levels 4 --cuts 0,1,2,3,4,5/0
 

@@ -303,6 +303,10 @@ toroid_status trd_lammps_read(trd_input *input, const toroid_options *options, t
     if (trd_option_is_set(options, TRD_OPTION_DOMAIN)) {
         return TRD_REFUSE(error, "a file of LAMMPS states its own box; leave out --domain");
     }
+    const char *code = trd_option_text(options, TRD_OPTION_FOR);
+    if (!trd_lists_points(options) && code != NULL && strcmp(code, "lammps") != 0) {
+        return TRD_REFUSE(error, "it lists the atoms of LAMMPS, and is no file for --for %s", code);
+    }
     if (!trd_lists_points(options)) {
         return TRD_REFUSE(error, "it lists the atoms of LAMMPS, which need --cutoff R: the "
                                  "largest cutoff of a pair, plus the neighbour skin");

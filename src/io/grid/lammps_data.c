@@ -157,6 +157,12 @@ static toroid_status find_columns(trd_lammps_atoms *atoms, const atom_style *sty
     return TOROID_OK;
 }
 
+static bool starts_with_number(trd_span line)
+{
+    double number = 0;
+    return line.start != NULL && trd_lammps_numbers(&line, &number, 1) == 1;
+}
+
 toroid_status trd_lammps_read_data(trd_lammps_atoms *atoms, toroid_error *error)
 {
     if (trd_option_is_set(atoms->options, TRD_OPTION_WEIGHT_COLUMN)) {
@@ -170,9 +176,7 @@ toroid_status trd_lammps_read_data(trd_lammps_atoms *atoms, toroid_error *error)
     TRD_TRY(find_atoms(atoms, line, &style, error));
     while (atoms->count < (int64_t)found.count) {
         TRD_TRY(next_line(atoms, &line, error));
-        trd_span rest = line;
-        double id = 0;
-        if (line.start == NULL || trd_lammps_numbers(&rest, &id, 1) == 0) {
+        if (!starts_with_number(line)) {
             return TRD_REFUSE_LINE(atoms, error,
                                    "the section \"Atoms\" is cut short after %" PRId64
                                    " of its %.0f atoms",
@@ -180,6 +184,11 @@ toroid_status trd_lammps_read_data(trd_lammps_atoms *atoms, toroid_error *error)
         }
         TRD_TRY(atoms->count == 0 ? find_columns(atoms, style, line, error) : TOROID_OK);
         TRD_TRY(trd_lammps_add_atom(atoms, line, error));
+    }
+    TRD_TRY(next_line(atoms, &line, error));
+    if (starts_with_number(line)) {
+        return TRD_REFUSE_LINE(atoms, error, "the section \"Atoms\" has more than its %.0f atoms",
+                               found.count);
     }
     trd_describe(atoms->rows, "LAMMPS data file");
     return TOROID_OK;

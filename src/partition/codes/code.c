@@ -148,9 +148,28 @@ static int64_t nearest_usable(const bool *usable, int64_t most, int64_t parts, i
     return parts <= most ? parts : 0;
 }
 
-static void name_nearest(const trd_code *code, int64_t parts, int64_t below, int64_t above,
+/* The user's own limits may be the cause, and not the code's rule. */
+static trd_label name_limits(const toroid_options *options)
+{
+    static const trd_option_id limits[] = {TRD_OPTION_GRID, TRD_OPTION_MIN_WIDTH,
+                                           TRD_OPTION_MAX_SIZE, TRD_OPTION_BLOCK,
+                                           TRD_OPTION_NO_CUT};
+    trd_label names = {""};
+    for (int at = 0; at < TRD_COUNT(limits); at++) {
+        const trd_label before = names;
+        if (trd_option_is_set(options, limits[at]) &&
+            trd_option_source_of(options, limits[at]) == TRD_BY_USER) {
+            trd_format(names.text, sizeof names.text, "%s %s --%s", before.text,
+                       before.text[0] == '\0' ? "under" : "and", trd_option_of(limits[at])->name);
+        }
+    }
+    return names;
+}
+
+static void name_nearest(const toroid_options *options, int64_t parts, int64_t below, int64_t above,
                          toroid_error *error)
 {
+    const trd_code *code = trd_code_of(options);
     char nearest[96] = "";
     if (below > 0 && above > 0) {
         trd_format(nearest, sizeof nearest,
@@ -159,8 +178,9 @@ static void name_nearest(const trd_code *code, int64_t parts, int64_t below, int
         trd_format(nearest, sizeof nearest, "; the nearest count that works is %" PRId64,
                    below + above);
     }
-    trd_set_message(error, "%s cannot run this grid on %" PRId64 " rank%s, since %s%s", code->title,
-                    parts, parts == 1 ? "" : "s", code->count_rule, nearest);
+    trd_set_message(error, "%s cannot run this grid on %" PRId64 " rank%s%s, since %s%s",
+                    code->title, parts, parts == 1 ? "" : "s", name_limits(options).text,
+                    code->count_rule, nearest);
 }
 
 /* The nearest counts to `parts` that the code can run, from 1 to `most`; 0 where there is none. */
@@ -214,7 +234,7 @@ toroid_status trd_explain_count(toroid_status status, const trd_problem *problem
     const toroid_status found =
         find_nearest(problem, options, parts, 2 * parts + 1024, nearest, &fault);
     if (found == TOROID_OK && nearest[0] != parts) {
-        name_nearest(code, parts, nearest[0], nearest[1], error);
+        name_nearest(options, parts, nearest[0], nearest[1], error);
     }
     return found == TOROID_NO_MEMORY ? TRD_FAIL(error, found, "%s", fault.message) : status;
 }

@@ -208,9 +208,9 @@ static const char *drawback(const trd_request *request, const trd_outcome *outco
 static void advise(const trd_request *request, const trd_outcome *outcome, trd_text *advice)
 {
     (void)outcome;
-    trd_text_printf(
-        advice, "start %" PRId32 " ranks%s, with patch.input in the run's folder:", request->parts,
-        trd_has_fold(&request->problem.stencil) ? " of a build with ARCTIC" : "");
+    trd_advise_ranks(request, advice);
+    trd_text_printf(advice, "%s, with patch.input in the run's folder:",
+                    trd_has_fold(&request->problem.stencil) ? " of a build with ARCTIC" : "");
 }
 
 const trd_code trd_hycom_code = {

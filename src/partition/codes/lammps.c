@@ -166,11 +166,13 @@ static toroid_status write_commands(trd_export *job, toroid_error *error)
 
 static void advise(const trd_request *request, const trd_outcome *outcome, trd_text *advice)
 {
-    (void)request;
+    const trd_problem *problem = &request->problem;
     const trd_baseline *own = &outcome->baseline;
     if (own->name != NULL && own->cost < outcome->loads.cost) {
-        trd_text_printf(advice, "\"balance 1.0 shift xyz %d 1.0\" does better here; or else ",
-                        SHIFT_STEPS);
+        /* In two dimensions, LAMMPS stops at a z. */
+        const bool flat = problem->geometry.axes < 3 || problem->particles->reach[2] == 0;
+        trd_text_printf(advice, "\"balance 1.0 shift %s %d 1.0\" does better here; or else ",
+                        flat ? "xy" : "xyz", SHIFT_STEPS);
     }
     trd_text_put(advice, "paste these lines into the input script");
 }

@@ -98,8 +98,8 @@ static const char *drawback(const trd_request *request, const trd_outcome *outco
 static void advise(const trd_request *request, const trd_outcome *outcome, trd_text *advice)
 {
     const bool blanks = trd_tile_count(2, outcome->layout.cuts.slabs) > request->parts;
-    trd_text_printf(advice,
-                    "start %" PRId32 " ranks, with these sizes in SIZE.h%s:", request->parts,
+    trd_advise_ranks(request, advice);
+    trd_text_printf(advice, ", with these sizes in SIZE.h%s:",
                     blanks ? ", the package exch2, and this as data.exch2" : "");
 }
 

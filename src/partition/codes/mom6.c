@@ -31,6 +31,11 @@ static toroid_status adapt(const toroid_grid *grid, toroid_options *options, tor
 {
     const int64_t io_counts = trd_option_list(options, TRD_OPTION_IO_LAYOUT).count;
     TRD_TRY(trd_check_ocean_map(grid, options, 1, error));
+    if (grid->source.ends.stated && !trd_option_is_set(options, TRD_OPTION_PERIODIC) &&
+        !trd_option_is_set(options, TRD_OPTION_FOLD)) {
+        return TRD_REFUSE(error, "the file states its boundaries as NEMO's do; give --for nemo, or "
+                                 "MOM6's own boundaries with --periodic or --fold");
+    }
     if (io_counts != 0 && io_counts != 2) {
         return TRD_REFUSE(error,
                           "--io-layout takes two numbers, x first, as MOM6's IO_LAYOUT does");
@@ -152,7 +157,7 @@ static void advise(const trd_request *request, const trd_outcome *outcome, trd_t
     const trd_stencil *stencil = &request->problem.stencil;
     const int32_t *slabs = outcome->layout.cuts.slabs;
     const trd_list io = trd_option_list(request->options, TRD_OPTION_IO_LAYOUT);
-    trd_text_printf(advice, "start %" PRId32 " ranks", request->parts);
+    trd_advise_ranks(request, advice);
     if (factors_poorly(request->parts)) {
         trd_text_printf(advice, " (under a coupler, plan for %" PRId32 " or %" PRId32 ")",
                         nearest_good_count(request->parts, -1),
@@ -162,8 +167,9 @@ static void advise(const trd_request *request, const trd_outcome *outcome, trd_t
     if (io.count == 2) {
         trd_text_printf(advice, ", IO_LAYOUT = %.0f,%.0f", io.values[0], io.values[1]);
     }
-    trd_text_printf(advice, ", REENTRANT_X = %s%s and MASKTABLE = \"mask_table\" in INPUTDIR:",
+    trd_text_printf(advice, ", REENTRANT_X = %s%s%s and MASKTABLE = \"mask_table\" in INPUTDIR:",
                     stencil->geometry.periodic[TRD_X] ? "True" : "False",
+                    stencil->geometry.periodic[TRD_Y] ? ", REENTRANT_Y = True" : "",
                     trd_has_fold(stencil) ? ", TRIPOLAR_N = True" : "");
 }
 

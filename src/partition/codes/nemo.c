@@ -94,7 +94,7 @@ static bool cut(const trd_stencil *stencil, const toroid_options *options, int a
                                     : trd_slabs_reach(at, slabs, least);
 }
 
-static const trd_tile_rules rules = {cut, .decides = true};
+static const trd_tile_rules rules = {cut, .decides = true, .one_halo = true};
 
 typedef struct pair {
     int32_t slabs[2];
@@ -223,9 +223,9 @@ static const char *drawback(const trd_request *request, const trd_outcome *outco
 static void advise(const trd_request *request, const trd_outcome *outcome, trd_text *advice)
 {
     (void)outcome;
-    trd_text_printf(advice, "start %" PRId32 " ranks, with nn_hls = %" PRId32 " and this in %s",
-                    request->parts, trd_halo_width(&request->problem.stencil, TRD_X, USUAL_HALO),
-                    "namelist_cfg:");
+    trd_advise_ranks(request, advice);
+    trd_text_printf(advice, ", with nn_hls = %" PRId32 " and this in namelist_cfg:",
+                    trd_halo_width(&request->problem.stencil, TRD_X, USUAL_HALO));
 }
 
 /* NEMO 4.2 takes jpnij from the number of ranks; its nammpp has no such entry. */
@@ -247,6 +247,7 @@ static toroid_status write_namelist(trd_export *job, toroid_error *error)
 const trd_code trd_nemo_code = {
     .name = "nemo",
     .title = "NEMO",
+    .rivals = "layout of NEMO with a tile for each rank",
     .presets = presets,
     .method = &trd_code_tiles_method,
     .tiles = TRD_TILES_NEMO,

@@ -72,6 +72,12 @@ toroid_status trd_impose_periodic(toroid_options *options, bool y, bool x, const
                : TRD_REFUSE(error, "this grid has --periodic %s, since %s", value, reason);
 }
 
+void trd_advise_ranks(const trd_request *request, trd_text *advice)
+{
+    trd_text_printf(advice, "start %" PRId32 " rank%s", request->parts,
+                    request->parts == 1 ? "" : "s");
+}
+
 bool trd_slabs_reach(const int32_t *at, int32_t slabs, int32_t least)
 {
     bool wide = true;

@@ -24,6 +24,9 @@ static inline int32_t trd_halo_width(const trd_stencil *stencil, int axis, int32
     return stencil->ghosts ? stencil->width[axis] : usual;
 }
 
+/* How the advice for each of these codes begins. */
+void trd_advise_ranks(const trd_request *request, trd_text *advice);
+
 /* Whether no slab is narrower than `least`, unless it is the only one. */
 bool trd_slabs_reach(const int32_t *at, int32_t slabs, int32_t least);
 

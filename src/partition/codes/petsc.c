@@ -45,6 +45,30 @@ static toroid_status check_sides(const trd_problem *problem, const toroid_option
     return TOROID_OK;
 }
 
+static void order_axes(const toroid_grid *grid, const toroid_options *options, int *axis_of)
+{
+    trd_order_grid_axes(grid, trd_option_is_set(options, TRD_OPTION_BINS), axis_of);
+}
+
+/* A DMDA numbers its ranks with x fastest, and a plan its parts with the last axis fastest. */
+static toroid_status check_rank_order(const toroid_grid *grid, const toroid_options *options,
+                                      toroid_error *error)
+{
+    const bool speeds = trd_option_is_set(options, TRD_OPTION_SPEEDS);
+    const bool caps = trd_option_list(options, TRD_OPTION_MAX_CELLS).count > 1;
+    int axis_of[TRD_AXES];
+    order_axes(grid, options, axis_of);
+    for (int at = 1; at < grid->geometry.axes && (speeds || caps); at++) {
+        if (axis_of[at] > axis_of[at - 1]) {
+            return TRD_REFUSE(error,
+                              "PETSc numbers its ranks with x fastest, so %s for each of them "
+                              "need a grid whose axes are in the order z, y, x",
+                              speeds ? "--speeds" : "--max-cells");
+        }
+    }
+    return TOROID_OK;
+}
+
 /* Every slab must be as wide as the stencil on every level. If all are at least 2t wide, then all
  * that coarsen() makes are at least t wide. A coarse slab is its even share of the points that are
  * left, which is at least t as long as t are left for each; or it is cut back to `latest`, which
@@ -55,6 +79,10 @@ static toroid_status adapt(const toroid_grid *grid, toroid_options *options, tor
     trd_problem problem;
     TRD_TRY(trd_check_three_axes(grid, "a DMDA", error));
     TRD_TRY(trd_problem_open(grid, options, &problem, error));
+    if (trd_has_fold(&problem.stencil)) {
+        return TRD_REFUSE(error, "--fold cannot go with --for petsc");
+    }
+    TRD_TRY(check_rank_order(grid, options, error));
     TRD_TRY(check_sides(&problem, options, error));
     if (trd_option_is_set(options, TRD_OPTION_CUTS)) {
         return TOROID_OK;
@@ -153,9 +181,8 @@ static toroid_status own_choice(const trd_request *request, trd_pool *pool, trd_
                                 toroid_error *error)
 {
     const trd_geometry *geometry = &request->problem.geometry;
-    const bool of_particles = trd_option_is_set(request->options, TRD_OPTION_BINS);
     int axis_of[TRD_AXES];
-    trd_order_grid_axes(request->problem.grid, of_particles, axis_of);
+    order_axes(request->problem.grid, request->options, axis_of);
     double side[TRD_AXES] = {0};
     int32_t decided[TRD_AXES] = {0};
     int32_t slabs[TRD_AXES] = {0};

@@ -143,6 +143,19 @@ typedef struct walk {
     int32_t widest[2];
 } walk;
 
+static toroid_status check_halo(const trd_code *code, const trd_stencil *stencil,
+                                toroid_error *error)
+{
+    const int32_t *width = stencil->width;
+    if (stencil->ghosts && TRD_MIN(width[TRD_Y], width[TRD_X]) < 1) {
+        return TRD_REFUSE(error, "%s's halo needs a --stencil of width 1 or more", code->title);
+    }
+    return width[TRD_Y] == width[TRD_X] || !code->tile_rules->one_halo
+               ? TOROID_OK
+               : TRD_REFUSE(error, "%s has one halo for both axes, so --stencil takes one width",
+                            code->title);
+}
+
 static toroid_status open_walk(const trd_problem *problem, const toroid_options *options,
                                trd_pool *pool, walk *way, toroid_error *error)
 {
@@ -150,6 +163,7 @@ static toroid_status open_walk(const trd_problem *problem, const toroid_options 
     if (problem->geometry.axes != 2 || problem->grid->sparse) {
         return TRD_REJECT(error, "%s needs a map of two axes", code->title);
     }
+    TRD_TRY(check_halo(code, &problem->stencil, error));
     *way = (walk){problem, options, code->tile_rules, {1, 1}, .max_size = {HUGE_VAL, HUGE_VAL}};
     TRD_TRY(trd_option_per_axis(options, TRD_OPTION_MIN_WIDTH, 2, way->min_width, error));
     TRD_TRY(trd_option_per_axis(options, TRD_OPTION_MAX_SIZE, 2, way->max_size, error));

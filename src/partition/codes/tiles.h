@@ -15,6 +15,7 @@ typedef struct trd_tile_rules {
                 int32_t *at);
     bool keeps_mirrors; /* along a fold, a tile stays with the wet one that faces it */
     bool decides;       /* the code picks the spare ranks' tiles, and numbers them last */
+    bool one_halo;      /* its halo is as wide along both axes */
 } trd_tile_rules;
 
 /* Where tiles must stay: prefix sums of the cells that have water within some reach. */
