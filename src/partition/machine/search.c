@@ -329,7 +329,12 @@ static toroid_status search_boxes(solver *solve, toroid_error *error)
         placed_plan best = solve->best;
         TRD_TRY(improve(solve, &best, 1, 0.5, error));
     }
-    return TOROID_OK;
+    /* The cuts by levels know nothing of neighbours, and the plain search has the wrong scale where
+     * the costs are far from 1, as measured times are. */
+    const bool off_scale = fabs(log(typical_factor(&solve->best))) > log(6);
+    return !isfinite(cut.loads.cost) || (off_scale && solve->request->problem.neighbour_cost > 0)
+               ? try_mean_price(solve, error)
+               : TOROID_OK;
 }
 
 static toroid_status search_free(solver *solve, toroid_error *error)
