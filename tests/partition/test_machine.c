@@ -301,6 +301,23 @@ TEST(an_export_does_not_replace_the_machine)
     toroid_machine_free(machine);
 }
 
+/* On the fastest three, the slow rank is alone on its node. In order, a fast one is: 12 / 3 + 24.
+ */
+TEST(no_plan_is_worse_than_the_equal_split)
+{
+    static const char *const requests[] = {
+        "halo=1 speeds=1,1,3,3", "halo=1 speeds=1,1,3,3 method=jagged",
+        "halo=1 speeds=1,1,3,3 method=free", "halo=1 speeds=1,1,3,3 method=rectilinear"};
+    toroid_machine *machine = machine_from("nodes", "nodes=a,b slots=2");
+    for (int at = 0; at < TRD_COUNT(requests); at++) {
+        toroid_plan *plan = plan_on("torus:6x6", machine, 3, requests[at]);
+        assert_true(number_in(plan, "baseline.cost") == 28);
+        assert_true(number_in(plan, "cost") <= 28);
+        toroid_plan_free(plan);
+    }
+    toroid_machine_free(machine);
+}
+
 TEST(what_cannot_go_with_a_machine_is_refused_by_name)
 {
     static const char *const refused[][2] = {{"exact", "--exact"},
@@ -336,6 +353,7 @@ int main(void)
         cmocka_unit_test(no_plan_is_worse_than_the_plain_one_as_placed),
         cmocka_unit_test(fewer_parts_take_the_fast_processors_and_export_as_a_rankfile),
         cmocka_unit_test(an_export_does_not_replace_the_machine),
+        cmocka_unit_test(no_plan_is_worse_than_the_equal_split),
         cmocka_unit_test(what_cannot_go_with_a_machine_is_refused_by_name),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);

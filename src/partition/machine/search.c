@@ -8,6 +8,7 @@
 
 #include "partition/machine/steps.h"
 #include "partition/methods/boxes/boxes.h"
+#include "partition/methods/equal_split.h"
 
 enum { MANY_PARTS = 4096, MOST_TRIES = 4 };
 
@@ -389,6 +390,41 @@ static toroid_status search(solver *solve, toroid_error *error)
     return try_mean_price(solve, error);
 }
 
+/* The summary measures the gain against the equal split with tile r on processor r. The other first
+ * plans may not lead there, since they take the fastest processors and suit other prices. */
+static toroid_status try_equal_split(solver *solve, toroid_error *error)
+{
+    const int32_t parts = solve->request->parts;
+    const trd_layout_kind kind = solve->request->method->kind;
+    int32_t *in_order = TRD_NEW(solve->pool, parts, int32_t);
+    trd_cuts cuts;
+    if (in_order == NULL || !trd_equal_split_cuts(&solve->sums, solve->pool, &cuts)) {
+        return trd_pool_check(solve->pool, "the equal split", error);
+    }
+    for (int32_t part = 0; part < parts; part++) {
+        in_order[part] = part;
+    }
+    trd_layout tiles = trd_layout_of_cuts(solve->sums.lattice.axes, &cuts,
+                                          solve->request->drop_land ? in_order : NULL, solve->pool);
+    TRD_TRY(trd_pool_check(solve->pool, "the equal split", error));
+    tiles.kind = kind == TRD_BY_CUTS ? kind : TRD_BY_BOXES;
+    placed_plan equal = {trd_layout_on_grid(&solve->sums, &tiles, solve->pool), in_order, {0}};
+    placed_request own;
+    open_request(solve, &equal, parts, solve->pool, &own);
+    TRD_TRY(trd_pool_check(solve->pool, "the equal split", error));
+    TRD_TRY(
+        trd_loads_of_layout(&own.request.problem, &equal.layout, solve->pool, &equal.loads, error));
+    if (equal.loads.cost >= solve->best.loads.cost) {
+        return TOROID_OK;
+    }
+    if (kind == TRD_BY_OWNERS) {
+        return free_parts(solve, &equal, error);
+    }
+    placed_plan plan = no_plan;
+    TRD_TRY(offer(solve, equal, &plan, error));
+    return improve(solve, &plan, 1, 0.5, error);
+}
+
 static trd_link_prices prices_of(const trd_problem *problem, const trd_levels *levels)
 {
     const double ghost = trd_ghost_price(problem, problem->total / (double)problem->existing);
@@ -479,6 +515,7 @@ toroid_status trd_solve_on_machine(trd_request *request, const toroid_machine *m
                     .best = no_plan};
     TRD_TRY(open_solver(&solve, &plain, request, machine, parts, options, error));
     TRD_TRY(search(&solve, error));
+    TRD_TRY(try_equal_split(&solve, error));
     *outcome = (trd_outcome){.layout = solve.best.layout};
     trd_place_parts(&request->problem, solve.best.processor, outcome->layout.parts, pool);
     TRD_TRY(trd_pool_check(pool, "the speeds", error));
