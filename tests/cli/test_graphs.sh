@@ -41,6 +41,11 @@ holds '.rebalance.earlier_cost == 576 + 6 and .cost < 470'
 sed '1s/356/357/; 2s/$/ 192/; $s/$/ 1/' mesh.graph >other.graph
 fails 1 "hash" verify plan.json other.graph
 
+# A part file without a line for some vertex would shift all the later ones.
+printf '3 2 10\n1 2\n0 1 3\n1 2\n' >gap.graph
+succeeds partition gap.graph --parts 2 --holes -o gap.json
+fails 2 "leaves vertices out" export gap.json --as metis
+
 # The format carries over to verify and to rebalancing.
 printf '0 1 5\n1 2 1\n2 3 5\n' >edges.txt
 succeeds partition edges.txt --format edges --parts 2 -o edges.json

@@ -23,6 +23,11 @@ toroid_status trd_export_metis(trd_export *job, toroid_error *error)
         return TRD_REFUSE(error, "the plan cuts a sparse matrix into blocks, and a part file lists "
                                  "the vertices of a graph; try --as csv");
     }
+    if (toroid_plan_has(job->plan, "problem.graph") &&
+        trd_number_at(&job->plan->root, "problem.cells") < (double)job->geometry.cells) {
+        return TRD_REFUSE(error, "the plan leaves vertices out, and a part file needs a part for "
+                                 "each; --owners writes the list with -1 for those");
+    }
     const int32_t *owner = NULL;
     TRD_TRY(find_owners(job, &owner, error));
     int64_t lines = 0;
