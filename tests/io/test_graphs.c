@@ -68,6 +68,9 @@ TEST(a_faulty_ring_does_not_pass_for_a_table)
     assert_refused(FILE_OF("5 5\n2 5\n1 3\n2 4\n3 5\n4 2\n"), "", "does not list");
     assert_refused(FILE_OF("5 5\n2 5\n1 3\n2 4\n3 5\n4 6\n"), "", "line 6: \"6\" is not a vertex");
     assert_refused(FILE_OF("5 4\n2 5\n1 3\n2 4\n3 5\n4 1\n"), "", "promises 4 edges");
+    assert_refused(FILE_OF("15 16\n2 16\n1 3\n2 4\n3 5\n4 6\n5 7\n6 8\n7 9\n8 10\n9 11\n10 12\n"
+                           "11 13\n12 14\n13 15\n14 16\n15 1\n"),
+                   "", "line 2: \"16\" is not a vertex from 1 to 15");
     assert_reads(FILE_OF("3 3\n2 3\n1 3\n1 2\n"), "format=grid", "4x2: 3 3 2 3 1 3 1 2");
     assert_reads(FILE_OF("2 2\n1 5\n3 4\n"), "", "3x2: 2 2 1 5 3 4");
 }

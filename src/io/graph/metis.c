@@ -1,5 +1,6 @@
 /* The graph files of METIS (manual 5.1, section 4.1.1), which number vertices from 1. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/arithmetic.h"
@@ -356,21 +357,21 @@ static toroid_status starts_like_metis(const metis_reader *read, bool *like, tor
 }
 
 /* A regular graph with one fault has the look of a table, but no table starts with its own numbers
- * of lines and of pairs of fields. */
+ * of lines and of pairs of fields. The fault may be in the number of vertices, and isolated ones
+ * have empty lines, which are not counted here. */
 static bool has_promised_size(const metis_reader *read)
 {
     const metis_header *header = &read->header;
-    double surplus = -(double)header->vertices * (double)header->leading -
-                     (double)header->edges * (header->weighted ? 4 : 2);
+    double surplus = -(double)header->edges * (header->weighted ? 4 : 2);
     int64_t lines = -1;
     trd_span line;
     trd_lines_hold(&read->tokenizer->lines);
     for (; trd_next_line(read->tokenizer, &line, NULL) == TOROID_OK && line.start != NULL;
          lines++) {
-        surplus += lines >= 0 ? (double)trd_count_fields(line) : 0;
+        surplus += lines >= 0 ? (double)(trd_count_fields(line) - header->leading) : 0;
     }
     trd_lines_rewind(&read->tokenizer->lines);
-    return lines == header->vertices && lines > 4 && fabs(surplus) <= 2;
+    return llabs(lines - header->vertices) <= lines / 16 && lines > 4 && fabs(surplus) <= 2;
 }
 
 static toroid_status try_metis(metis_reader *read, trd_metis_likeness *likeness,
