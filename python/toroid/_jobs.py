@@ -49,7 +49,9 @@ def _run(
     return search(job, options, progress)
 
 
-def _optional_machine(machine: Source | None, given: dict[str, Any], options: Handle) -> Handle | None:
+def _optional_machine(
+    machine: Source | None, given: dict[str, Any], options: Handle
+) -> Handle | None:
     if machine is not None:
         return new_machine(machine, given, options)
     for name in names_with("machine", "partition"):

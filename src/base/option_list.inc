@@ -55,7 +55,8 @@ OPTION(WEIGHT_COLUMN, "weight-column", GRID_JOBS, INPUT, TRD_TEXT, "NAME", "", 0
 OPTION(BOUNDARY, "boundary", GRID_JOBS, INPUT, TRD_TEXT, "p,p,fs", "", 0, 0, READING | REREAD,
        "for a file of LAMMPS, the words of its command \"boundary\"; by default, as a dump says")
 
-OPTION(NODES, "nodes", PLACING_JOBS "|export", MACHINE, TRD_TEXT, "LIST", "", 0, 0, NAMES | OF_MACHINE,
+OPTION(NODES, "nodes", PLACING_JOBS "|export", MACHINE, TRD_TEXT, "LIST", "", 0, 0,
+       NAMES | OF_MACHINE,
        "the hosts, such as n[01-04],gpu7; the program's default is the Slurm job's, which \"all\" "
        "turns off")
 OPTION(SLOTS, "slots", PLACING_JOBS, MACHINE, TRD_INT, "N", "", 1, 1e6, OF_MACHINE,
@@ -64,24 +65,30 @@ OPTION(SLOT_COST, "slot-cost", PLACING_JOBS, MACHINE, TRD_REAL, "COST", "0", 0, 
        "the cost between two slots of one node")
 OPTION(LINK_COSTS, "link-costs", PLACING_JOBS, MACHINE, TRD_REALS, "LIST", "", 0, 1e15, OF_MACHINE,
        "where the file gives no costs: one per level of a tree from the top, or per class of link")
-OPTION(NETWORK_COST, "network-cost", PLACING_JOBS, MACHINE, TRD_REAL, "COST", "", 0, 1e15, OF_MACHINE,
+OPTION(NETWORK_COST, "network-cost", PLACING_JOBS, MACHINE, TRD_REAL, "COST", "", 0, 1e15,
+       OF_MACHINE,
        "between hosts, where the file describes one host; by default 10 times its highest cost")
-OPTION(BANDWIDTHS, "bandwidths", PLACING_JOBS, MACHINE, TRD_REALS, "LIST", "", 1e-12, 1e15, OF_MACHINE,
+OPTION(BANDWIDTHS, "bandwidths", PLACING_JOBS, MACHINE, TRD_REALS, "LIST", "", 1e-12, 1e15,
+       OF_MACHINE,
        "of the links, for congestion: one per level of a tree from the top, or per axis; 1 by "
        "default")
-OPTION(VALUES, "values", PLACING_JOBS, MACHINE, TRD_CHOICE, "auto|cost|bandwidth", "auto", 0, 0, OF_MACHINE,
+OPTION(VALUES, "values", PLACING_JOBS, MACHINE, TRD_CHOICE, "auto|cost|bandwidth", "auto", 0, 0,
+       OF_MACHINE,
        "what a file's numbers are; a bandwidth b costs 1/b, and auto follows the file's labels")
 OPTION(MEASURE, "measure", PLACING_JOBS, MACHINE, TRD_TEXT, "NAME", "", 0, 0, OF_MACHINE,
        "where a file has several: the column of a list of pairs, or words from a matrix's title")
-OPTION(MESSAGE_SIZE, "message-size", PLACING_JOBS, MACHINE, TRD_REAL, "SIZE", "", 1e-12, 1e15, OF_MACHINE,
+OPTION(MESSAGE_SIZE, "message-size", PLACING_JOBS, MACHINE, TRD_REAL, "SIZE", "", 1e-12, 1e15,
+       OF_MACHINE,
        "a send costs latency + SIZE / bandwidth, in the units of the file")
-OPTION(REPEATS, "repeats", PLACING_JOBS, MACHINE, TRD_CHOICE, "mean|least|most", "mean", 0, 0, OF_MACHINE,
+OPTION(REPEATS, "repeats", PLACING_JOBS, MACHINE, TRD_CHOICE, "mean|least|most", "mean", 0, 0,
+       OF_MACHINE,
        "which value to take for a pair that is listed several times")
 OPTION(MISSING, "missing", PLACING_JOBS, MACHINE, TRD_CHOICE, "refuse|estimate|zero", "refuse", 0,
        0, OF_MACHINE,
        "for a cost that is absent: estimate takes the way back, or else the highest cost; zero "
        "accepts that a written 0 is a cost")
-OPTION(UNITS, "units", PLACING_JOBS, MACHINE, TRD_CHOICE, "auto|core|cpu|gpu", "auto", 0, 0, OF_MACHINE,
+OPTION(UNITS, "units", PLACING_JOBS, MACHINE, TRD_CHOICE, "auto|core|cpu|gpu", "auto", 0, 0,
+       OF_MACHINE,
        "what the rows of a matrix are within a host: logical cores, the system's CPUs, or GPUs")
 
 OPTION(FORMAT, "format", "decycle", GRAPH, TRD_CHOICE, "auto|edges|metis|dimacs|mtx", "auto", 0, 0,

@@ -43,7 +43,8 @@ contains
     call placement%get('ranks', ranks)
     call check(ranks == 5, 'a rank for each part')
     call placement%free()
-    call toroid_partition(toroid_grid(weights), 0, placement, machine=toroid_machine('tree:2x2:9,1'))
+    call toroid_partition(toroid_grid(weights), 0, placement, &
+      machine=toroid_machine('tree:2x2:9,1'))
     call placement%get('ranks', ranks)
     call check(ranks == 4, 'a part for each processor')
     call placement%verify(toroid_grid(weights), machine=toroid_machine('tree:2x2:9,1'))

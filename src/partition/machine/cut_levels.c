@@ -322,7 +322,7 @@ static void measure_faces(const cutter *work, const region *of, double *across)
 static int list_cuts(const cutter *work, const region *of, int most_shares, double noise, cut *cuts)
 {
     int32_t shares[MOST_SHARES];
-    double across[TRD_AXES];
+    double across[TRD_AXES] = {0};
     double key[MOST_CUTS];
     const int share_count = list_shares(work->levels, of, most_shares, shares);
     int count = 0;
@@ -383,7 +383,7 @@ static void try_greedily(const cutter *work, const region *of, const cut *by, no
  */
 static void correct_cut(const cutter *work, const region *of, node *tree)
 {
-    double across[TRD_AXES];
+    double across[TRD_AXES] = {0};
     span open;
     cut cuts[2];
     const cut old = tree->cut;
