@@ -58,7 +58,7 @@ static int bound_parts(const tiny *problem, const int32_t *owner, trd_box *boxes
     for (int axis = 0; axis < problem->axes; axis++) {
         unsigned starts = 0;
         for (int part = 0; part < problem->parts; part++) {
-            int32_t low = TINY_CELLS;
+            int32_t low = 31;
             int32_t high = 0;
             for (int cell = 0; cell < problem->cells; cell++) {
                 const int at = tiny_coordinate(problem, cell, axis);

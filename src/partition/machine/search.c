@@ -200,7 +200,7 @@ static toroid_status free_parts(solver *solve, const placed_plan *start, toroid_
 static toroid_status improve(solver *solve, placed_plan *plan, int rounds, double share,
                              toroid_error *error)
 {
-    for (int round = 0; round < rounds && isfinite(plan->loads.cost) && !solve->run->stopped;
+    for (int round = 0; round < rounds && plan->processor != NULL && !solve->run->stopped;
          round++) {
         TRD_TRY(swap_processors(solve, plan, error));
         TRD_TRY(slide_borders(solve, share, plan, error));
@@ -320,7 +320,7 @@ static toroid_status search_boxes(solver *solve, toroid_error *error)
     placed_plan plain = solve->best;
     placed_plan cut = no_plan;
     TRD_TRY(try_levels(solve, &cut, error));
-    if (!tree && isfinite(cut.loads.cost)) {
+    if (!tree && cut.processor != NULL) {
         const placed_plan first = cut;
         TRD_TRY(place_quickly(solve, &first.layout, &first.loads, first.processor, &cut, error));
     }
@@ -333,7 +333,7 @@ static toroid_status search_boxes(solver *solve, toroid_error *error)
     /* The cuts by levels know nothing of neighbours, and the plain search has the wrong scale where
      * the costs are far from 1, as measured times are. */
     const bool off_scale = fabs(log(typical_factor(&solve->best))) > log(6);
-    return !isfinite(cut.loads.cost) || (off_scale && solve->request->problem.neighbour_cost > 0)
+    return cut.processor == NULL || (off_scale && solve->request->problem.neighbour_cost > 0)
                ? try_mean_price(solve, error)
                : TOROID_OK;
 }
