@@ -1,6 +1,7 @@
 /* Checks a plan by making it again from its layout, and comparing the two. */
 #include <math.h>
 
+#include "base/number.h"
 #include "partition/bounds/summed.h"
 #include "partition/outcome.h"
 #include "partition/problem/placement.h"
@@ -140,6 +141,30 @@ static toroid_status check_scored(const trd_audit *audit, const trd_request *req
     return TOROID_OK;
 }
 
+static void follow_tie(const trd_field *record, trd_loads *loads)
+{
+    const double part = trd_number_at(record, "heaviest.part");
+    if (is_whole_below(part, loads->count) &&
+        loads->parts[(int32_t)part].load >= loads->parts[loads->heaviest].load * (1 - 1e-12)) {
+        loads->heaviest = (int32_t)part;
+    }
+}
+
+/* MPI ranks add up fractions in another order, so of equal loads they may find another the
+ * heaviest. */
+static void follow_ties(const toroid_plan *plan, const trd_problem *problem, trd_loads *loads)
+{
+    follow_tie(&plan->root, loads);
+    for (int phase = 0; loads->phases != NULL && phase < problem->phases.count; phase++) {
+        char path[32];
+        trd_format(path, sizeof path, "phases.%d", phase);
+        const trd_field *record = trd_field_at(&plan->root, path);
+        if (record != NULL) {
+            follow_tie(record, &loads->phases[phase]);
+        }
+    }
+}
+
 static toroid_status verify(trd_audit *audit, trd_saved *saved, toroid_error *error)
 {
     const trd_problem *problem = &saved->request.problem;
@@ -151,6 +176,9 @@ static toroid_status verify(trd_audit *audit, trd_saved *saved, toroid_error *er
     TRD_TRY(outcome.scored ? check_scored(audit, &saved->request, error) : TOROID_OK);
     TRD_TRY(trd_outcome_of_layout(&saved->request, &saved->run, &audit->pool, &outcome, error));
     TRD_TRY(trd_audit_cost(audit, outcome.loads.cost, kind, error));
+    if (toroid_plan_has(audit->plan, "transfers")) {
+        follow_ties(audit->plan, problem, &outcome.loads);
+    }
     TRD_TRY(compare_claims(audit, &saved->request, &outcome, error));
     TRD_TRY(rebalance != NULL ? check_moves(rebalance, &outcome.loads, &audit->pool, error)
                               : TOROID_OK);

@@ -16,12 +16,12 @@ static bool names(const char *list, const trd_nc_variable *variable)
 {
     while (list != NULL && *list != '\0') {
         list += strspn(list, " ,/");
-        const size_t length = strcspn(list, " ,");
-        if ((length == strlen(variable->name) && memcmp(list, variable->name, length) == 0) ||
-            (length == strlen(variable->path) && memcmp(list, variable->path, length) == 0)) {
+        const trd_span word = {list, (int64_t)strcspn(list, " ,")};
+        if (trd_same_text(word, trd_span_of(variable->name)) ||
+            trd_same_text(word, trd_span_of(variable->path))) {
             return true;
         }
-        list += length;
+        list += word.length;
     }
     return false;
 }
