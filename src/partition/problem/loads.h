@@ -33,7 +33,7 @@ typedef struct trd_loads {
 
     /* With several phases, the loads in each; else NULL. A part above then has the summed weight,
      * and its loads and halos combined as the cost is. */
-    const struct trd_loads *phases;
+    struct trd_loads *phases;
 } trd_loads;
 
 /* The owner of each cell of a dense grid, with TRD_NO_PART for a hole. Rejects a layout that leaves
