@@ -88,7 +88,7 @@ void trd_phase_row(const trd_problem *problem, int phase, int64_t row, double *w
     trd_problem_row(&alone, row, weights);
 }
 
-void trd_combine_phases(const trd_problem *problem, const trd_loads *phases, trd_loads *loads)
+void trd_combine_phases(const trd_problem *problem, trd_loads *phases, trd_loads *loads)
 {
     const bool add = problem->phases.add;
     loads->phases = phases;

@@ -34,6 +34,6 @@ toroid_status trd_loads_of_phases(const trd_problem *problem, const trd_layout *
                                   trd_pool *pool, trd_loads *loads, toroid_error *error);
 
 /* Its last step. `loads` borrows `phases`. */
-void trd_combine_phases(const trd_problem *problem, const trd_loads *phases, trd_loads *loads);
+void trd_combine_phases(const trd_problem *problem, trd_loads *phases, trd_loads *loads);
 
 #endif
