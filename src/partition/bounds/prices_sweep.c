@@ -208,7 +208,7 @@ void trd_sweep_boxes(const trd_corner_grid *grid, const trd_corner_terms *terms,
         work.terms[axis].price = TRD_NEW(&scratch, size, double);
         work.top[axis] = TRD_NEW(&scratch, size, double);
     }
-    if (!scratch.failed) {
+    if (!scratch.failed && grid->axes > 0) {
         memset(top, 0, (size_t)grid->points * sizeof *top);
         memset(sample->least, 0, (size_t)grid->points * sizeof(float));
         memset(sample->price, 0, (size_t)(grid->points * sample->per_point) * sizeof(float));

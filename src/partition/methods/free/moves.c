@@ -334,7 +334,7 @@ static void move_surplus(const trd_annealing_state *annealing, trd_move step)
 {
     const trd_free_state *state = annealing->state;
     const int phases = state->graph->phases;
-    phase_changes changes;
+    phase_changes changes = {0};
     count_changes(annealing, &step, &changes);
     for (int phase = 0; phase < phases; phase++) {
         state->surplus[(int64_t)step.from * phases + phase] += changes.from[phase];
@@ -388,7 +388,7 @@ void trd_make_move(const trd_annealing_state *annealing, trd_thread_group *group
 __attribute__((noinline)) static double rise_in_phases(const trd_annealing_state *annealing,
                                                        trd_move *step)
 {
-    phase_changes surplus;
+    phase_changes surplus = {0};
     return rise_of(annealing, step, &surplus);
 }
 
