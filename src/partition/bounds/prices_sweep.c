@@ -193,7 +193,9 @@ void trd_sweep_boxes(const trd_corner_grid *grid, const trd_corner_terms *terms,
 {
     trd_pool scratch = {0};
     const int64_t length = grid->side[grid->axes - 1] + 1;
-    sweep work = {grid, sample, limit, .terms = {*terms}, .top = {top}};
+    sweep work = {.grid = grid, .sample = sample, .limit = limit};
+    work.terms[0] = *terms;
+    work.top[0] = top;
     work.least_end = TRD_NEW(&scratch, length, double);
     work.taken = TRD_NEW(&scratch, length, int32_t);
     work.segments = TRD_NEW(&scratch, length, segment);
