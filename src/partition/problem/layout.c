@@ -136,7 +136,7 @@ trd_layout trd_layout_copy(const trd_geometry *geometry, const trd_layout *layou
     if (by_cuts) {
         trd_cuts_copy(geometry->axes, &copy.cuts, &layout->cuts);
     }
-    if (copy.part_of_tile != NULL) {
+    if (copy.part_of_tile != NULL && layout->part_of_tile != NULL) {
         memcpy(copy.part_of_tile, layout->part_of_tile, (size_t)tiles * sizeof(int32_t));
     }
     return copy;

@@ -250,7 +250,7 @@ void trd_scan_open(trd_axis_scan *scan, const trd_prefix_sums *sums, const trd_b
         scan->box.high[other] -= turn;
     }
     scan->folded = sums->fold != NULL && (axis == 0 || box->high[0] + 1 >= sums->lattice.side[0]);
-    if (!sums->detailed) {
+    if (!sums->detailed || sums->cells != NULL) {
         measure_cross_section(scan);
     }
     if (sums->cells != NULL) {
@@ -274,7 +274,7 @@ double trd_scan_fold_halo(const trd_axis_scan *scan, int32_t low, int32_t high)
 
 trd_content trd_box_content(const trd_prefix_sums *sums, const trd_box *box)
 {
-    if (sums->request->problem.stencil.ghosts) {
+    if (sums->cells != NULL && sums->request->problem.stencil.ghosts) {
         trd_cell_range inner[TRD_AXES];
         trd_cell_range grown[TRD_AXES];
         trd_ranges_of_box(sums, box, inner, grown);
