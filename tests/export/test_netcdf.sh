@@ -41,3 +41,10 @@ succeeds export plan.json -o plan.nc
 stores owner '.owners | [.values, .lengths] | transpose[] | .[0] + 0 * range(.[1])'
 succeeds score hill.csv plan.nc --owner-variable owner --cells above:1 --json
 holds ".owners == $(jq -c .owners plan.json)"
+
+# A file's longitudes do not show a fold, on which a mask table rests.
+globe=("$TOROID_SOURCE/examples/ocean.nc" --cells below:0 --weight 1 --grid 2x4 --drop-land
+    --tiles fms)
+fails 2 'say --fold none, F or T' partition "${globe[@]}"
+succeeds partition "${globe[@]}" --fold none --effort fast --json
+holds '.problem.periodic == [0,1]'

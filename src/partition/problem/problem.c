@@ -306,10 +306,27 @@ static toroid_status check_depths(const toroid_grid *grid, const toroid_options 
     return TOROID_OK;
 }
 
+/* An ocean code's layout rests on its boundaries, and a file's longitudes show only the wrap. */
+static toroid_status check_boundaries_are_stated(const trd_problem *problem,
+                                                 const toroid_options *options, toroid_error *error)
+{
+    const bool for_ocean_code = trd_option_equals(options, TRD_OPTION_TILES, "nemo") ||
+                                trd_option_equals(options, TRD_OPTION_TILES, "fms");
+    if (for_ocean_code && trd_option_switch(options, TRD_OPTION_DROP_LAND) &&
+        problem->stencil.may_fold && !trd_option_is_set(options, TRD_OPTION_PERIODIC) &&
+        problem->grid->source.may_wrap[problem->stencil.x_axis]) {
+        return TRD_REFUSE(error, "the file shows that x is periodic, but not whether the grid has "
+                                 "a north fold, which decides the tiles that may be dropped; say "
+                                 "--fold none, F or T");
+    }
+    return TOROID_OK;
+}
+
 toroid_status trd_problem_of_job(const toroid_grid *grid, const toroid_options *options,
                                  trd_run *run, trd_problem *problem, toroid_error *error)
 {
     TRD_TRY(grid != NULL ? trd_check_reading(grid, &grid->geometry, options, error) : TOROID_OK);
     TRD_TRY(grid != NULL ? check_depths(grid, options, error) : TOROID_OK);
-    return trd_problem_make(grid, options, run, problem, error);
+    TRD_TRY(trd_problem_make(grid, options, run, problem, error));
+    return check_boundaries_are_stated(problem, options, error);
 }
