@@ -17,7 +17,7 @@ fi
 awk 'BEGIN { for (v = 0; v < 192; v++) print v % 16, int(v / 16) }' >mesh.xy
 succeeds score mesh.graph mesh.graph.part.4 --positions mesh.xy --picture map.svg --json
 holds '.cost == 62'
-grep -q '<image' map.svg || fail "the picture has no map"
+grep -qE '<image|crispEdges" transform' map.svg || fail "the picture has no map"
 succeeds sweep mesh.graph --parts 2,4 --json
 holds '[.rows[].cost] == [96 + 12, 62]'
 

@@ -67,7 +67,7 @@ static int bound_parts(const tiny *problem, const int32_t *owner, trd_box *boxes
             }
             boxes[part].low[axis] = low;
             boxes[part].high[axis] = high;
-            starts |= 1U << low;
+            starts |= 1U << (low & 31);
         }
         tiles *= __builtin_popcount(starts);
     }

@@ -128,6 +128,9 @@ double best_boxes(const tiny *problem, bool jagged)
 {
     enumeration all = {.problem = problem, .jagged = jagged, .best = HUGE_VAL};
     list_shapes(&all, 0, (shape){0});
+    for (int part = 0; part < TINY_PARTS; part++) {
+        all.chosen[part] = all.shapes;
+    }
     choose(&all, 0, 0, 0);
     return all.best;
 }

@@ -483,7 +483,7 @@ void tiny_close(tiny_input *input)
 
 static double cost_of_plan_boxes(const tiny *problem, const toroid_plan *plan, int parts)
 {
-    tiny_box boxes[TINY_PARTS];
+    tiny_box boxes[TINY_PARTS] = {0};
     int64_t starts[TINY_PARTS * TINY_AXES];
     int64_t sizes[TINY_PARTS * TINY_AXES];
     assert_ok(toroid_plan_get_ints(plan, "boxes.*.start", starts, TRD_COUNT(starts), NULL, &error));

@@ -15,8 +15,8 @@
 #include "partition/methods/free/phase_start.h"
 #include "partition/methods/free/refine.h"
 #include "partition/methods/free/repair.h"
-#include "partition/methods/graph_baselines.h"
 #include "partition/methods/free/straits.h"
+#include "partition/methods/graph_baselines.h"
 #include "partition/problem/rules.h"
 
 typedef struct solver {
