@@ -8,6 +8,10 @@
 
 enum { LONGEST_NUMERAL = 380, EXACT_POWER = 22, EXACT_DIGITS = 15 };
 
+static const double powers[EXACT_POWER + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                               1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                               1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+
 /* A number taken apart, without its sign. */
 typedef struct parts {
     uint64_t digits; /* means nothing if there are more than 19 */
@@ -101,9 +105,6 @@ static inline bool take_apart(const char *first, const char *end, char mark, par
 
 static double value_of(const char *first, const parts *number)
 {
-    static const double powers[EXACT_POWER + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                                   1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                                   1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
     uint64_t digits = number->digits;
     int power = number->exponent - number->fraction;
     if (number->whole + number->fraction <= 19) {
@@ -147,16 +148,10 @@ static trd_numeral read_word(trd_span word, bool negative)
     return (trd_numeral){NAN, .kind = missing ? TRD_TOKEN_MISSING : TRD_TOKEN_WORD};
 }
 
-trd_numeral trd_read_numeral(trd_span text, char mark)
+__attribute__((noinline)) static trd_numeral read_any(trd_span text, char mark)
 {
     if (text.length == 0 || text.length > LONGEST_NUMERAL) {
         return (trd_numeral){NAN, .kind = text.length == 0 ? TRD_TOKEN_EMPTY : TRD_TOKEN_WORD};
-    }
-    uint64_t digits = 0;
-    int count = 0;
-    if (text.length <= EXACT_DIGITS && take_digits(text.start, text.start + text.length, &digits,
-                                                   &count) == text.start + text.length) {
-        return (trd_numeral){(double)digits, .kind = TRD_TOKEN_NUMBER};
     }
     bool negative = false;
     const char *first = take_sign(text, &negative);
@@ -179,6 +174,29 @@ trd_numeral trd_read_numeral(trd_span text, char mark)
     return (trd_numeral){negative ? 0 - size : size, TRD_TOKEN_NUMBER, (char)(matters ? used : 0),
                          .doubtful = mark == 0 && number.fraction == 3 && number.whole >= 1 &&
                                      number.whole <= 3 && *first != '0' && !number.scaled};
+}
+
+/* Most numbers are a few digits and perhaps a point, and are read here in one pass. */
+trd_numeral trd_read_numeral(trd_span text, char mark)
+{
+    if (text.length == 0 || text.length > EXACT_DIGITS) {
+        return read_any(text, mark);
+    }
+    const char *end = text.start + text.length;
+    uint64_t digits = 0;
+    int whole = 0;
+    int fraction = 0;
+    const char *at = take_digits(text.start, end, &digits, &whole);
+    if (at == end) {
+        return (trd_numeral){(double)digits, .kind = TRD_TOKEN_NUMBER};
+    }
+    if (*at != '.' || mark == ',' || whole == 0 ||
+        take_digits(at + 1, end, &digits, &fraction) != end) {
+        return read_any(text, mark);
+    }
+    return (trd_numeral){(double)digits / powers[fraction], TRD_TOKEN_NUMBER, '.',
+                         .doubtful =
+                             mark == 0 && fraction == 3 && whole <= 3 && *text.start != '0'};
 }
 
 bool trd_is_numeral(trd_span text)

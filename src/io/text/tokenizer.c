@@ -148,12 +148,13 @@ static const char *take_quoted(const char *open, const char *end, char separator
 /* A name such as NetworkX's "(0, 1)" or Slurm's "n[1,4]" is one field. */
 static inline const char *find_separator(const char *at, const char *end, char separator)
 {
+    while (at < end && (trd_is_digit(*at) || *at == '.')) {
+        at++;
+    }
     const char also = (char)(separator == ' ' ? '\t' : separator);
     for (int64_t depth = 0; at < end && (depth > 0 || (*at != separator && *at != also)); at++) {
-        if (*at > '9' || *at < '*') {
-            depth += *at == '(' || *at == '[' || *at == '{';
-            depth -= depth > 0 && (*at == ')' || *at == ']' || *at == '}');
-        }
+        depth += *at == '(' || *at == '[' || *at == '{';
+        depth -= depth > 0 && (*at == ')' || *at == ']' || *at == '}');
     }
     return at;
 }
