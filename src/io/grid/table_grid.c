@@ -147,7 +147,10 @@ static toroid_status read_cells(trd_table *table, cells *c, toroid_grid *grid, t
         TRD_TRY(add_row(c, grid, &row, error));
         TRD_TRY(table->labelled ? check_label(table, first, &varied, error) : TOROID_OK);
         for (int64_t column = table->labelled; column < c->stride; column++) {
-            TRD_TRY(trd_table_number(table, column, &row[column], error));
+            row[column] = column < fields->count ? fields->plain[column] : NAN;
+            if (isnan(row[column])) {
+                TRD_TRY(trd_table_number(table, column, &row[column], error));
+            }
             c->filled += column > 0 && trd_column_text(fields, column).length > 0;
         }
         c->empty_first += fields->field[0].length == 0;

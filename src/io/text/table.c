@@ -1,6 +1,7 @@
 /* The lines and rows of a table. table_layout.c finds where the rows begin. */
 #include "io/text/table.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/arithmetic.h"
@@ -114,22 +115,36 @@ toroid_status trd_table_reopen(trd_table *table, toroid_error *error)
     return begin(table, error);
 }
 
+/* Reading a number straight after finding its end lets the processor foresee its length. */
+static double plain_number(const trd_tokenizer *tokenizer, trd_span field)
+{
+    const trd_numeral token = trd_read_numeral(field, tokenizer->mark);
+    return tokenizer->mark != 0 || (token.mark == 0 && tokenizer->saw_whole) ? token.value : NAN;
+}
+
 toroid_status trd_table_split(trd_table *table, const trd_line *line, trd_fields *fields,
                               toroid_error *error)
 {
     const char separator = table->tokenizer->separator;
-    *fields = (trd_fields){fields->field, .capacity = fields->capacity, .line = line->number};
-    trd_span rest = line->text;
-    for (trd_span field; trd_next_field(&rest, separator, &field);) {
+    *fields = (trd_fields){fields->field, fields->plain, .capacity = fields->capacity,
+                           .line = line->number};
+    for (trd_span rest = line->text;; fields->count++) {
         if (fields->count == fields->capacity) {
             fields->field = trd_pool_grow(table->pool, fields->field, &fields->capacity,
                                           fields->count + 1, sizeof *fields->field);
+            fields->plain =
+                trd_pool_resize(table->pool, fields->plain, fields->capacity, sizeof(double));
             TRD_TRY(trd_pool_check(table->pool, "a row", error));
         }
-        fields->field[fields->count++] = field;
-        fields->filled = field.length > 0 ? fields->count : fields->filled;
+        trd_span *field = &fields->field[fields->count];
+        if (!trd_next_field(&rest, separator, field)) {
+            return TOROID_OK;
+        }
+        fields->filled = field->length > 0 ? fields->count + 1 : fields->filled;
+        if (table->form.of_cells) {
+            fields->plain[fields->count] = plain_number(table->tokenizer, *field);
+        }
     }
-    return TOROID_OK;
 }
 
 /* Empty fields at the end of a row may be trailing separators, so they are spare. */

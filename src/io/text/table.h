@@ -33,6 +33,7 @@ typedef struct trd_table_form {
 
 typedef struct trd_fields {
     trd_span *field;
+    double *plain; /* of a grid's row: each number that needs no further check, else NaN */
     int64_t count;
     int64_t filled; /* up to the last that is not empty */
     int64_t capacity;
