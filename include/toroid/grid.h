@@ -141,6 +141,10 @@ TOROID_API int32_t toroid_grid_may_wrap(const toroid_grid *grid, int32_t axis);
  * name lives as long as the grid. */
 TOROID_API const char *toroid_grid_axis_name(const toroid_grid *grid, int32_t axis);
 
+/* Returns the coordinate of each cell along an axis, as a file or toroid_grid_set_coordinate gave
+ * them, or NULL if there are none. They live as long as the grid. */
+TOROID_API const double *toroid_grid_coordinates(const toroid_grid *grid, int32_t axis);
+
 /* Frees a grid, but not the arrays that it borrowed. */
 TOROID_API void toroid_grid_free(toroid_grid *grid);
 

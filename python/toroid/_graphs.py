@@ -76,6 +76,8 @@ def as_graph(source: Any, form: str | None) -> Graph | None:
 
 
 def _networkx_links(graph: Any) -> tuple[int, Any, Any, Any]:
+    if graph.is_directed():
+        raise BadInputError("the graph: a cut edge has no direction; give graph.to_undirected()")
     if graph.is_multigraph():
         raise BadInputError("the graph: merge the parallel edges, as networkx.Graph(graph) does")
     index = {node: at for at, node in enumerate(graph)}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
+from ctypes import c_double
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
@@ -53,6 +54,15 @@ class Grid:
         """Empty for an axis without one."""
         names = (c.toroid_grid_axis_name(self.handle, axis) for axis in range(len(self.sides)))
         return [(name or b"").decode(errors="replace") for name in names]
+
+    @property
+    def coordinates(self) -> list[Any]:
+        """None for an axis without any."""
+        found = []
+        for axis, side in enumerate(self.sides):
+            address = c.toroid_grid_coordinates(self.handle, axis)
+            found.append(address and np.array((c_double * side).from_address(address)))
+        return found
 
     def companion(self, source: Any, what: str, reorder: bool = True) -> Handle:
         """A mask, edge weights, a phase or owners for this grid."""

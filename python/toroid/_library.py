@@ -80,6 +80,7 @@ PROTOTYPES = {
     "grid_axes": "i32 ptr",
     "grid_side": "i64 ptr i32",
     "grid_axis_name": "text ptr i32",
+    "grid_coordinates": "ptr ptr i32",
     "grid_free": "void ptr",
     "partition": "status ptr i64 ptr out",
     "rebalance": "status ptr ptr ptr out",

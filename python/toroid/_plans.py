@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _arrays, _labels, _plot
+from . import _arrays, _labels, _particles, _plot
 from ._arrays import FileName, Integers, Reals, Source
 from ._errors import BadInputError
 from ._fields import Record, Table
@@ -88,17 +88,26 @@ class PartitionPlan(ProvenPlan):
             return tuple(map(slice, starts.tolist(), ends.tolist()))
         return np.ix_(*(np.arange(starts[at], ends[at]) % side for at, side in enumerate(sides)))
 
+    def _map(self) -> tuple[NDArray[np.int32], list[_plot.Scale]]:
+        """The owners and their two axes, the vertical one first. For particles, that is y."""
+        grid = Grid(self._own_grid())
+        if not _particles.are_listed(dict(self.options)):
+            scales = map(_plot.scale_of, grid.names, grid.sides, grid.coordinates)
+            return self.owner_map(), list(scales)
+        domain = (self.options if "domain" in self.options else self.problem).domain
+        ends = np.broadcast_to(np.reshape(domain, (-1, 2)), (2, 2))
+        x, y = (np.linspace(low, high, side + 1) for (low, high), side in zip(ends, grid.sides))
+        return self.owner_map().T, [_plot.Scale("y", y), _plot.Scale("x", x)]
+
     def plot(self, ax: Any = None, *, fill: bool = True, **line_style: Any) -> Any:
         """Draws the parts of a grid of two axes on a matplotlib axis, and returns that axis.
 
-        Positions are the coordinates of a DataArray, and else the indices of the cells. Without
-        `fill`, only the borders are drawn, over what the axis shows. `line_style` goes to their
-        LineCollection. Any other partition is shown as its picture.
+        Positions are the coordinates of the cells or particles, and else the indices of the cells.
+        Without `fill`, only the borders are drawn, over what the axis shows. `line_style` goes to
+        their LineCollection. Any other partition is shown as its picture.
         """
         if len(self.problem.sides) == 2 and not self.problem.sparse:
-            axes = self._grid.axes if self._grid is not None else []
-            names = self._axis_names
-            return _plot.parts(self.owner_map(), names, axes, ax, fill, line_style)
+            return _plot.parts(*self._map(), ax, fill, line_style)
         if not fill or line_style:
             raise BadInputError("`fill` and the style of lines need a dense grid of two axes")
         return super().plot(ax)
@@ -129,6 +138,15 @@ class PartitionPlan(ProvenPlan):
             self._halos[stencil, fold] = make("halo", "halo_new", self._handle, options)
         return exchanges_of(self._halos[stencil, fold], part, len(self.problem.sides), sent)
 
+    def _labelled_axes(self) -> list[_labels.Axis]:
+        """Empty for a loaded plan whose grid was in memory, or has been attached without labels."""
+        if self._grid is not None and self._grid.axes:
+            return self._grid.axes
+        if self._grid is None and "path" not in self.inputs[0]:
+            return []
+        grid = Grid(self._own_grid())
+        return list(map(_labels.Axis, grid.names, grid.coordinates)) if all(grid.names) else []
+
     def locate(
         self, points: ArrayLike | Mapping[str, ArrayLike], domain: ArrayLike | None = None
     ) -> NDArray[np.int32]:
@@ -138,9 +156,9 @@ class PartitionPlan(ProvenPlan):
         where the grid has coordinates, the points must name them, as in `{"lat": .., "lon": ..}`.
         """
         axes = len(self.problem.sides)
-        grid = self._grid.axes if self._grid is not None else []
         spanned = domain is not None or "domain" in self.options
         if self._axis_names and "bins" not in self.options:
+            grid = [] if spanned else self._labelled_axes()
             array = positions(points, self._axis_names, grid, self.problem.periodic, spanned)
         else:
             array = _labels.points(points, axes)

@@ -6,11 +6,9 @@ import tempfile
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-
-from ._labels import Axis
 
 
 def _axis_or_current(ax: Any) -> Any:
@@ -28,19 +26,21 @@ def picture(draw: Callable[[Path], None], ax: Any) -> Any:
     return ax
 
 
-def _has_coordinate(axis: Axis) -> bool:
-    labels = axis.labels
-    if axis.name is None or labels is None or labels.dtype.kind not in "iuf" or len(labels) < 2:
-        return False
-    return bool(labels.is_monotonic_increasing or labels.is_monotonic_decreasing)
+class Scale(NamedTuple):
+    """An axis of the figure. `edges` has the ends of the cells, and `rises` points it up."""
+
+    label: str
+    edges: Any
+    rises: bool = True
 
 
-def _cell_edges(axis: Axis, side: int) -> Any:
-    """Halfway between the centres of the cells."""
-    if not _has_coordinate(axis):
-        return np.arange(side + 1) - 0.5
-    centres = np.pad(np.asarray(axis.labels, dtype=float), 1, "reflect", reflect_type="odd")
-    return (centres[:-1] + centres[1:]) / 2
+def scale_of(name: str, side: int, centres: Any) -> Scale:
+    """Only an axis with no name and no coordinate points down, as the rows do in imshow."""
+    steps = np.zeros(1) if centres is None else np.diff(centres)
+    if not (np.all(steps > 0) or np.all(steps < 0)):
+        return Scale(name, np.arange(side + 1) - 0.5, bool(name))
+    padded = np.pad(centres, 1, "reflect", reflect_type="odd")
+    return Scale(name, (padded[:-1] + padded[1:]) / 2)
 
 
 def _borders(owners: Any) -> tuple[Any, Any]:
@@ -58,18 +58,14 @@ def _segments(owners: Any, y: Any, x: Any) -> Any:
     return np.concatenate([upright, level]).reshape(-1, 2, 2)
 
 
-def parts(
-    owners: Any, names: list[str], axes: list[Axis], ax: Any, fill: bool, style: dict[str, Any]
-) -> Any:
+def parts(owners: Any, scales: list[Scale], ax: Any, fill: bool, style: dict[str, Any]) -> Any:
     """The first axis of `owners` is vertical, as in imshow and in xarray's plots."""
     ax = _axis_or_current(ax)
-    axes = axes or [Axis(None, None)] * 2
-    y, x = map(_cell_edges, axes, owners.shape)
+    y, x = (scale.edges for scale in scales)
     if not ax.has_data():
         ax.set_xlim(x.min(), x.max())
-        # Row 0 of an array without a coordinate is at the top, as in imshow.
-        ax.set_ylim((y.min(), y.max()) if _has_coordinate(axes[0]) else (y[-1], y[0]))
-        ax.set(**dict(zip(("ylabel", "xlabel"), names)))
+        ax.set_ylim((y.min(), y.max()) if scales[0].rises else (y.max(), y.min()))
+        ax.set(ylabel=scales[0].label, xlabel=scales[1].label)
     if fill:
         colours = np.ma.masked_where(owners < 0, owners % 12)
         ax.pcolormesh(x, y, colours, cmap="Set3", vmin=-0.5, vmax=11.5, rasterized=True)

@@ -308,6 +308,11 @@ const char *toroid_grid_axis_name(const toroid_grid *grid, int32_t axis)
     return toroid_grid_side(grid, axis) > 0 ? grid->source.axis_name[axis] : NULL;
 }
 
+const double *toroid_grid_coordinates(const toroid_grid *grid, int32_t axis)
+{
+    return toroid_grid_side(grid, axis) > 0 ? grid->source.coordinates[axis] : NULL;
+}
+
 int32_t toroid_grid_may_wrap(const toroid_grid *grid, int32_t axis)
 {
     return toroid_grid_side(grid, axis) > 0 && grid->source.may_wrap[axis];

@@ -24,7 +24,9 @@ TEST(rows_run_from_north_to_south)
     toroid_grid *grid = grid_from(RASTER("1 2 3\n4 5 6\n"), "");
     const trd_source *source = &grid->source;
     assert_true(!source->ascends[0] && source->direction[0] == 'y' && source->direction[1] == 'x');
-    assert_true(source->coordinates[0][0] == 13 && source->coordinates[0][1] == 11);
+    assert_true(toroid_grid_coordinates(grid, 0)[0] == 13);
+    assert_true(toroid_grid_coordinates(grid, 0)[1] == 11);
+    assert_null(toroid_grid_coordinates(grid, 2));
     toroid_grid_free(grid);
     save_text("mask.asc", "ncols 3\nnrows 2\nxllcenter 1\nyllcenter 11\ncellsize 2\n0 1 1 1 1 1");
     assert_reads("grid.asc", "mask=mask.asc", "2x3: _ 2 3 4 5 6");

@@ -50,10 +50,20 @@ def test_names_that_do_not_fit_are_refused(field):
         toroid.partition(field, 2, halo={"lon": 1})
     with pytest.raises(toroid.BadInputError, match="have no names"):
         toroid.partition(field.to_numpy(), 2, no_cut="lon")
+    with pytest.raises(toroid.BadInputError, match=r"stencil: expected star.*not a dict"):
+        toroid.partition(field, 2, stencil={"lat": 1, "lon": 2})
 
 
-def test_borders_lie_between_the_coordinates_of_cells(field):
-    plan = toroid.score(field, cuts=[[0, 2], [0, 5]])
+def plans_of(array, folder):
+    """From memory, from its file, and loaded again."""
+    array.to_netcdf(folder / "work.nc")
+    plans = [toroid.score(source, cuts=[[0, 2], [0, 5]]) for source in (array, folder / "work.nc")]
+    return [*plans, toroid.from_json(plans[1].to_json())]
+
+
+@pytest.mark.parametrize("source", range(3))
+def test_borders_lie_between_the_coordinates_of_cells(field, tmp_path, source):
+    plan = plans_of(field, tmp_path)[source]
     ax = plan.plot(Figure().subplots(), fill=False, color="red")
     (lines,) = ax.collections
     ends = np.array(lines.get_segments())
@@ -61,6 +71,24 @@ def test_borders_lie_between_the_coordinates_of_cells(field):
     assert np.all((ends[:, :, 0] == 9).all(axis=1) | (ends[:, :, 1] == -25).all(axis=1))
     assert (ax.get_xlabel(), ax.get_ylim()) == ("lon", (-45, 45))
     assert lines.get_color().tolist() == [[1, 0, 0, 1]]
+
+
+def test_a_named_axis_without_a_coordinate_points_up(field, tmp_path):
+    for plan in plans_of(field.drop_vars(["lat", "lon"]), tmp_path):
+        assert plan.plot(Figure().subplots()).get_ylim() == (-0.5, 8.5)
+
+
+def test_points_are_located_by_the_coordinates_of_a_file(field, tmp_path):
+    for plan in plans_of(field, tmp_path):
+        assert plan.locate({"lat": [-26, -26, -24], "lon": [8.9, 9.1, 9.1]}).tolist() == [0, 1, 3]
+
+
+def test_particles_are_drawn_in_their_domain_with_x_across():
+    points = np.array([[1, 1.5], [2, 2.5], [8, 1.5], [9, 2.5]])
+    plan = toroid.score(points, bins=(10, 2), domain=(0, 10, 1, 3), cuts=[[0, 4], [0]])
+    ax = plan.plot(Figure().subplots(), fill=False)
+    assert (ax.get_xlim(), ax.get_ylim(), ax.get_xlabel()) == ((0, 10), (1, 3), "x")
+    assert np.all(np.array(ax.collections[0].get_segments())[:, :, 0] == 4)
 
 
 def test_a_plain_array_is_drawn_as_imshow_draws_it(weights):

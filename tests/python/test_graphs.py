@@ -84,6 +84,8 @@ def test_boxes():
 
 def test_bad_graphs_are_refused(mesh):
     with pytest.raises(toroid.BadInputError, match="1 does not list 0"):
+        toroid.partition(toroid.Graph([[0, 1], [0, 0]]), 2)
+    with pytest.raises(toroid.BadInputError, match="to_undirected"):
         toroid.partition(nx.DiGraph([(0, 1)]), 2)
     with pytest.raises(toroid.BadInputError, match="parallel edges"):
         toroid.partition(nx.MultiGraph(mesh), 2)
