@@ -23,7 +23,8 @@ foreach(source ${unit_tests})
   target_link_libraries(test_${name} PRIVATE test_support)
   toroid_test(${name} COMMAND test_${name} NEEDS test_${name})
   if(source MATCHES "/test_no_memory")
-    target_link_options(test_${name} PRIVATE LINKER:--wrap=calloc,--wrap=realloc)
+    target_link_options(test_${name} PRIVATE
+        LINKER:--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc)
   endif()
 endforeach()
 # Plain `./dev test` leaves out the tests that are labelled slow, to stay under five minutes.

@@ -18,7 +18,8 @@ foreach(source ${programs})
   target_link_libraries(test_${name} PRIVATE mpi_test_support)
   add_dependencies(mpi_tests test_${name})
   if(source STREQUAL on_no_memory.c)
-    target_link_options(test_${name} PRIVATE LINKER:--wrap=calloc,--wrap=realloc)
+    target_link_options(test_${name} PRIVATE
+        LINKER:--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc)
   endif()
   foreach(ranks 1 2 3 6)
     # Ranks wait for each other by spinning, so they are many times slower beside another test.

@@ -9,8 +9,10 @@
 
 void *real_calloc(size_t count, size_t size) __asm__("__real_calloc");
 void *real_realloc(void *block, size_t size) __asm__("__real_realloc");
+void *real_aligned_alloc(size_t alignment, size_t size) __asm__("__real_aligned_alloc");
 void *failing_calloc(size_t count, size_t size) __asm__("__wrap_calloc");
 void *failing_realloc(void *block, size_t size) __asm__("__wrap_realloc");
+void *failing_aligned_alloc(size_t alignment, size_t size) __asm__("__wrap_aligned_alloc");
 
 /* The call that brings this to 0 fails. */
 static _Atomic int64_t calls_left;
@@ -23,6 +25,11 @@ void *failing_calloc(size_t count, size_t size)
 void *failing_realloc(void *block, size_t size)
 {
     return --calls_left == 0 ? NULL : real_realloc(block, size);
+}
+
+void *failing_aligned_alloc(size_t alignment, size_t size)
+{
+    return --calls_left == 0 ? NULL : real_aligned_alloc(alignment, size);
 }
 
 #endif
