@@ -46,12 +46,6 @@ static void choose_channels(const trd_problem *problem, trd_cell_sums *table)
     table->wide = most * (1 + trd_has_fold(&problem->stencil)) > UINT32_MAX;
 }
 
-static inline int64_t value_at(const trd_cell_sums *table, int64_t index)
-{
-    return table->wide ? ((const int64_t *)table->values)[index]
-                       : (int64_t)((const uint32_t *)table->values)[index];
-}
-
 static inline void add_at(const trd_cell_sums *table, int64_t index, int64_t value)
 {
     if (table->wide) {
@@ -110,7 +104,7 @@ static void run_along(trd_cell_sums table, const trd_cell_axis *along, int64_t c
     const int64_t span = step * along->length;
     for (int64_t first = 0; first < count; first += span + step) {
         for (int64_t at = first; at < first + span; at++) {
-            add_at(&table, at + step, value_at(&table, at));
+            add_at(&table, at + step, trd_cell_value(&table, at));
         }
     }
 }
@@ -163,11 +157,11 @@ static inline int64_t sum_along_last(const trd_cell_sums *table, const trd_cell_
                                      int64_t index)
 {
     const trd_cell_axis *along = &table->axis[table->axes - 1];
-    const int64_t sum = value_at(table, index + range->high * along->step) -
-                        value_at(table, index + range->low * along->step);
+    const int64_t sum = trd_cell_value(table, index + range->high * along->step) -
+                        trd_cell_value(table, index + range->low * along->step);
     return range->laps == 0
                ? sum
-               : sum + range->laps * value_at(table, index + along->length * along->step);
+               : sum + range->laps * trd_cell_value(table, index + along->length * along->step);
 }
 
 static int64_t sum_from(const trd_cell_sums *table, const trd_cell_range *ranges, int axis,
@@ -189,7 +183,7 @@ static int64_t sum_from(const trd_cell_sums *table, const trd_cell_range *ranges
                                                            index + along->length * along->step);
 }
 
-double trd_cell_sum(const trd_cell_sums *table, int channel, const trd_cell_range *ranges)
+double trd_any_cell_sum(const trd_cell_sums *table, int channel, const trd_cell_range *ranges)
 {
     if (channel != TRD_NO_CHANNEL) {
         return (double)sum_from(table, ranges, 0, channel);

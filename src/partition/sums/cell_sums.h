@@ -61,8 +61,32 @@ static inline trd_cell_range trd_range_of(const trd_cell_axis *along, int64_t lo
 void trd_ranges_of_box(const trd_prefix_sums *sums, const trd_box *box, trd_cell_range *inner,
                        trd_cell_range *grown);
 
-/* The sum of a channel over a range for each axis. */
-double trd_cell_sum(const trd_cell_sums *table, int channel, const trd_cell_range *ranges);
+static inline int64_t trd_cell_value(const trd_cell_sums *table, int64_t index)
+{
+    return table->wide ? ((const int64_t *)table->values)[index]
+                       : (int64_t)((const uint32_t *)table->values)[index];
+}
+
+double trd_any_cell_sum(const trd_cell_sums *table, int channel, const trd_cell_range *ranges);
+
+/* The sum of a channel over a range for each axis. Searches spend most of their time here, and
+ * mostly on two axes without laps. */
+static inline double trd_cell_sum(const trd_cell_sums *table, int channel,
+                                  const trd_cell_range *ranges)
+{
+    if (table->axes != 2 || (ranges[0].laps | ranges[1].laps) != 0) {
+        return trd_any_cell_sum(table, channel, ranges);
+    }
+    if (channel == TRD_NO_CHANNEL) {
+        return table->depth * (ranges[0].high - ranges[0].low) * (ranges[1].high - ranges[1].low);
+    }
+    const int64_t top = channel + ranges[0].low * table->axis[0].step;
+    const int64_t bottom = channel + ranges[0].high * table->axis[0].step;
+    const int64_t left = ranges[1].low * table->axis[1].step;
+    const int64_t right = ranges[1].high * table->axis[1].step;
+    return (double)(trd_cell_value(table, bottom + right) - trd_cell_value(table, bottom + left) -
+                    (trd_cell_value(table, top + right) - trd_cell_value(table, top + left)));
+}
 
 /* The price of the ghosts of a box, given its ranges. */
 double trd_price_of_ghosts(const trd_prefix_sums *sums, const trd_cell_range *inner,

@@ -291,16 +291,6 @@ trd_content trd_box_content(const trd_prefix_sums *sums, const trd_box *box)
     return trd_between(&scan, &low, &high);
 }
 
-double trd_cells_in(const trd_prefix_sums *sums, const trd_box *box)
-{
-    if (sums->cells == NULL) {
-        return trd_box_content(sums, box).cells;
-    }
-    trd_cell_range inner[TRD_AXES];
-    trd_ranges_of_box(sums, box, inner, NULL);
-    return trd_cell_sum(sums->cells, sums->cells->cell_channel, inner);
-}
-
 double trd_cost_of_boxes(const trd_prefix_sums *sums, const trd_box *boxes, int32_t parts)
 {
     double cost = 0;

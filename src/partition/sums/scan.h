@@ -69,9 +69,6 @@ static inline trd_content trd_between(const trd_axis_scan *scan, const trd_prefi
 
 trd_content trd_box_content(const trd_prefix_sums *sums, const trd_box *box);
 
-/* The cells alone, which may be quicker. */
-double trd_cells_in(const trd_prefix_sums *sums, const trd_box *box);
-
 /* The cost of boxes, without neighbours. A box without volume stands for a spare part. */
 double trd_cost_of_boxes(const trd_prefix_sums *sums, const trd_box *boxes, int32_t parts);
 

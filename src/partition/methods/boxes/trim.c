@@ -23,8 +23,23 @@ static double volume_of(const trd_prefix_sums *sums, const trd_box *box)
     return volume;
 }
 
+/* The cells of a box whose `ranges` are known but for one axis. They are brought up to date. */
+static inline double cells_in(const trd_prefix_sums *sums, const trd_box *box, int axis,
+                              trd_cell_range *ranges)
+{
+    const trd_cell_sums *table = sums->cells;
+    if (table == NULL) {
+        return trd_box_content(sums, box).cells;
+    }
+    const int own = table->of_lattice[axis];
+    ranges[own] = trd_range_of(&table->axis[own], trd_position(sums, axis, box->low[axis]),
+                               trd_position(sums, axis, box->high[axis]));
+    return trd_cell_sum(table, table->cell_channel, ranges);
+}
+
 /* Moves an end inwards while the box keeps all its cells, in steps that double and then halve. */
-static void trim_end(const trd_prefix_sums *sums, double cells, int axis, int side, trd_box *box)
+static void trim_end(const trd_prefix_sums *sums, double cells, int axis, int side,
+                     trd_cell_range *ranges, trd_box *box)
 {
     int32_t *end = end_of(box, axis, side);
     bool growing = true;
@@ -32,7 +47,7 @@ static void trim_end(const trd_prefix_sums *sums, double cells, int axis, int si
         const int32_t kept = *end;
         const bool has_room = step < box->high[axis] - box->low[axis];
         *end += !has_room ? 0 : side == 0 ? step : -step;
-        if (!has_room || trd_cells_in(sums, box) < cells) {
+        if (!has_room || cells_in(sums, box, axis, ranges) < cells) {
             *end = kept;
             growing = false;
         }
@@ -43,9 +58,13 @@ static void trim_end(const trd_prefix_sums *sums, double cells, int axis, int si
 static trd_box bounding_box(const trd_prefix_sums *sums, const trd_box *region, double cells)
 {
     trd_box box = *region;
+    trd_cell_range ranges[TRD_AXES];
     for (int axis = 0; axis < sums->lattice.axes; axis++) {
-        trim_end(sums, cells, axis, 0, &box);
-        trim_end(sums, cells, axis, 1, &box);
+        if (sums->cells != NULL) {
+            trd_ranges_of_box(sums, &box, ranges, NULL);
+        }
+        trim_end(sums, cells, axis, 0, ranges, &box);
+        trim_end(sums, cells, axis, 1, ranges, &box);
         if (!trd_wide_enough(sums, axis, box.low[axis], box.high[axis])) {
             box.high[axis] = TRD_MIN(trd_first_end(sums, axis, box.low[axis]), region->high[axis]);
             box.low[axis] = TRD_CLAMP(trd_last_start(sums, axis, box.high[axis]), region->low[axis],
