@@ -1,5 +1,6 @@
 /* Partitions on a machine: their cost, their bound, and what they are set against. */
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "machine/levels.h"
@@ -281,6 +282,47 @@ TEST(no_plan_is_worse_than_the_plain_one_as_placed)
     }
 }
 
+/* A sea with round islands, and a coast that leaves whole slabs dry. */
+static const char *save_islands(void)
+{
+    enum { SIDE = 40 };
+    char text[2 * SIDE * SIDE + 1] = "";
+    for (int at = 0; at < SIDE * SIDE; at++) {
+        const int y = at / SIDE;
+        const int x = at % SIDE;
+        const bool land = x > 30 || hypot(y % 22 - 9, x % 17 - 7) < 6;
+        text[(ptrdiff_t)2 * at] = land ? '0' : "1259"[(x + 2 * y) / 9 % 4];
+        text[(ptrdiff_t)2 * at + 1] = x + 1 < SIDE ? ',' : '\n';
+    }
+    return save_text("islands.csv", text);
+}
+
+TEST(dropping_land_never_costs_more_and_no_dry_tile_has_a_rank)
+{
+    static const char *const machines[] = {"tree:4x6:10,1", "tree:3x12:5,1", "torus:5x6"};
+    static const char *const requests[] = {"", "periodic=1,1 wrap", "stencil=box:1", "tiles=nemo"};
+    const char *sea = save_islands();
+    for (int at = 0; at < TRD_COUNT(machines) * TRD_COUNT(requests); at++) {
+        toroid_machine *machine = machine_from(machines[at % TRD_COUNT(machines)], "");
+        toroid_plan *plans[2];
+        for (int drops = 0; drops < 2; drops++) {
+            char words[128];
+            snprintf(words, sizeof words, "holes effort=fast method=rectilinear %s %s",
+                     requests[at / TRD_COUNT(machines)], drops ? "drop-land land-halo=0" : "");
+            plans[drops] = plan_on(sea, machine, 0, words);
+        }
+        assert_true(number_in(plans[1], "cost") <= number_in(plans[0], "cost"));
+        for (int part = 0; part < toroid_plan_parts(plans[1]); part++) {
+            char cells[32];
+            snprintf(cells, sizeof cells, "parts.%d.cells", part);
+            assert_true(number_in(plans[1], cells) > 0);
+        }
+        toroid_plan_free(plans[0]);
+        toroid_plan_free(plans[1]);
+        toroid_machine_free(machine);
+    }
+}
+
 TEST(fewer_parts_take_the_fast_processors_and_export_as_a_rankfile)
 {
     toroid_machine *machine = machine_from("nodes", "nodes=a,b slots=2 slot-cost=1");
@@ -325,6 +367,18 @@ TEST(no_plan_is_worse_than_the_equal_split)
     toroid_machine_free(machine);
 }
 
+/* No process grid has 7 tiles here, so the baseline is a bisection. Its cost must not depend on
+ * where the plan's own parts run. */
+TEST(a_baseline_runs_in_the_default_order)
+{
+    toroid_machine *machine = machine_from("tree:4x2:10,1", "");
+    toroid_plan *slow = plan_on("mesh:6x6", machine, 7, "halo=0 speeds=7x1,100");
+    assert_true(number_in(slow, "baseline.cost") == 6);
+    assert_true(number_in(slow, "cost") < 6);
+    toroid_plan_free(slow);
+    toroid_machine_free(machine);
+}
+
 TEST(what_cannot_go_with_a_machine_is_refused_by_name)
 {
     static const char *const refused[][2] = {{"exact", "--exact"},
@@ -358,9 +412,11 @@ int main(void)
         cmocka_unit_test(nested_squares_are_found_and_the_bound_counts_their_surcharge),
         cmocka_unit_test(only_the_halo_of_a_ghost_crosses_a_link),
         cmocka_unit_test(no_plan_is_worse_than_the_plain_one_as_placed),
+        cmocka_unit_test(dropping_land_never_costs_more_and_no_dry_tile_has_a_rank),
         cmocka_unit_test(fewer_parts_take_the_fast_processors_and_export_as_a_rankfile),
         cmocka_unit_test(an_export_does_not_replace_the_machine),
         cmocka_unit_test(no_plan_is_worse_than_the_equal_split),
+        cmocka_unit_test(a_baseline_runs_in_the_default_order),
         cmocka_unit_test(what_cannot_go_with_a_machine_is_refused_by_name),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);

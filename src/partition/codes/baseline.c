@@ -7,6 +7,7 @@
 #include "partition/codes/code.h"
 #include "partition/methods/graph_baselines.h"
 #include "partition/problem/cutoff.h"
+#include "partition/problem/placement.h"
 
 static const trd_code *choosing_code(const trd_request *request)
 {
@@ -83,7 +84,7 @@ static toroid_status cost_choice(const trd_request *request, bool has_equal_spli
     TRD_TRY(made.finer[0] > 0
                 ? trd_loads_of_fine_cuts(&request->problem, &made.layout, made.finer, pool, &loads,
                                          error)
-                : trd_loads_of_layout(&request->problem, &made.layout, pool, &loads, error));
+                : trd_loads_in_default_order(&request->problem, &made.layout, pool, &loads, error));
     *baseline = (trd_baseline){
         .name = made.name, .cost = loads.cost, .has_grid = made.layout.kind == TRD_BY_CUTS};
     memcpy(baseline->slabs, made.layout.cuts.slabs, sizeof baseline->slabs);

@@ -80,16 +80,10 @@ static toroid_status cost_of(const trd_prefix_sums *sums, const trd_layout *layo
     const trd_problem *problem = &sums->request->problem;
     if (problem->neighbour_cost > 0 || problem->phases.count > 1 || problem->particles != NULL ||
         problem->machine != NULL) {
-        trd_problem in_order = *problem;
-        if (problem->machine != NULL) {
-            const int32_t *processor = trd_default_processors(problem, layout->parts, pool);
-            TRD_TRY(trd_pool_check(pool, "the equal split", error));
-            trd_place_parts(&in_order, processor, layout->parts, pool);
-        }
         const trd_layout real = trd_layout_on_grid(sums, layout, pool);
         trd_loads loads;
         TRD_TRY(trd_pool_check(pool, "the equal split", error));
-        TRD_TRY(trd_loads_of_layout(&in_order, &real, pool, &loads, error));
+        TRD_TRY(trd_loads_in_default_order(problem, &real, pool, &loads, error));
         *cost = loads.cost;
         return TOROID_OK;
     }

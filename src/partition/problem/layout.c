@@ -50,11 +50,11 @@ trd_layout trd_layout_of_cuts(int axes, const trd_cuts *cuts, int32_t *part_of_t
     const int64_t tiles = trd_tile_count(axes, cuts->slabs);
     trd_layout layout = {.kind = TRD_BY_CUTS, .cuts = *cuts, .part_of_tile = part_of_tile};
     for (int64_t tile = 0; tile < tiles; tile++) {
-        layout.parts += part_of_tile == NULL || part_of_tile[tile] != TRD_NO_PART;
+        layout.parts += trd_part_of_tile(&layout, tile) != TRD_NO_PART;
     }
     layout.boxes = TRD_NEW(pool, layout.parts, trd_box);
     for (int64_t tile = 0; tile < tiles && layout.boxes != NULL; tile++) {
-        const int64_t part = part_of_tile != NULL ? part_of_tile[tile] : tile;
+        const int32_t part = trd_part_of_tile(&layout, tile);
         if (part != TRD_NO_PART) {
             layout.boxes[part] = trd_tile_box(axes, cuts, tile);
         }

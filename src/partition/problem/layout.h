@@ -25,6 +25,11 @@ typedef struct trd_layout {
     int32_t *owner;        /* by owners: one per cell, TRD_NO_PART for a hole */
 } trd_layout;
 
+static inline int32_t trd_part_of_tile(const trd_layout *layout, int64_t tile)
+{
+    return layout->part_of_tile != NULL ? layout->part_of_tile[tile] : (int32_t)tile;
+}
+
 /* Room for the cuts of a process grid. */
 trd_cuts trd_cuts_new(int axes, const int32_t *slabs, trd_pool *pool);
 void trd_cuts_copy(int axes, trd_cuts *to, const trd_cuts *from);

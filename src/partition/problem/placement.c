@@ -1,5 +1,7 @@
 #include "partition/problem/placement.h"
 
+#include <assert.h>
+
 #include "base/arithmetic.h"
 #include "machine/levels.h"
 
@@ -44,6 +46,20 @@ int32_t *trd_default_processors(const trd_problem *problem, int32_t parts, trd_p
         part += trd_tier_of(machine, at) <= last_tier;
     }
     return processor;
+}
+
+toroid_status trd_loads_in_default_order(const trd_problem *problem, const trd_layout *layout,
+                                         trd_pool *pool, trd_loads *loads, toroid_error *error)
+{
+    trd_problem in_order = *problem;
+    if (problem->machine != NULL) {
+        assert(layout->parts <= problem->machine->processors);
+        const int32_t *processor = trd_default_processors(problem, layout->parts, pool);
+        TRD_TRY(trd_pool_check(pool, "the processors", error));
+        trd_place_parts(&in_order, processor, layout->parts, pool);
+    }
+    TRD_TRY(trd_pool_check(pool, "the baseline", error));
+    return trd_loads_of_layout(&in_order, layout, pool, loads, error);
 }
 
 toroid_status trd_read_placement(const toroid_plan *plan, int32_t parts, trd_pool *pool,

@@ -20,6 +20,11 @@ void trd_place_parts(trd_problem *problem, const int32_t *processor, int32_t par
  * kinds of core that hold all parts. NULL without memory. */
 int32_t *trd_default_processors(const trd_problem *problem, int32_t parts, trd_pool *pool);
 
+/* The loads of a layout that runs in that order, if the problem has a machine. The layout may have
+ * other parts than the problem has placed, but no more than there are processors. */
+toroid_status trd_loads_in_default_order(const trd_problem *problem, const trd_layout *layout,
+                                         trd_pool *pool, trd_loads *loads, toroid_error *error);
+
 /* Opens the processors and places the parts of a saved plan, if it was made for a machine. */
 toroid_status trd_read_placement(const toroid_plan *plan, int32_t parts, trd_pool *pool,
                                  trd_problem *problem, toroid_error *error);

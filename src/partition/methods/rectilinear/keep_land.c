@@ -4,21 +4,28 @@
 #include "partition/methods/rectilinear/exact/exact.h"
 #include "partition/methods/rectilinear/rectilinear.h"
 
+bool trd_keep_land(trd_request *request)
+{
+    const int64_t tiles = request->has_grid
+                              ? trd_tile_count(request->problem.geometry.axes, request->slabs)
+                              : request->parts;
+    const bool enough = tiles <= request->parts;
+    request->parts = enough ? (int32_t)tiles : request->parts;
+    request->drop_land = false;
+    request->features &= ~(trd_features)TRD_DROP_LAND;
+    return enough;
+}
+
 /* The bounds steer branch and bound, so the same plan takes the same bounds. */
 toroid_status trd_cuts_keeping_land(const trd_search *search, double cost, trd_cuts *cuts,
                                     toroid_error *error)
 {
     trd_request request = *search->request;
-    const int64_t tiles = request.has_grid
-                              ? trd_tile_count(request.problem.geometry.axes, request.slabs)
-                              : request.parts;
     *cuts = (trd_cuts){0};
-    if (tiles > request.parts || tiles > search->sums->lattice.cells || trd_run_poll(search->run)) {
+    if (!trd_keep_land(&request) || request.parts > search->sums->lattice.cells ||
+        trd_run_poll(search->run)) {
         return TOROID_OK;
     }
-    request.parts = (int32_t)tiles;
-    request.drop_land = false;
-    request.features &= ~(trd_features)TRD_DROP_LAND;
     trd_prefix_sums sums = *search->sums;
     sums.request = &request;
     trd_search kept = {.request = &request,

@@ -9,4 +9,7 @@
 toroid_status trd_cuts_keeping_land(const trd_search *search, double cost, trd_cuts *cuts,
                                     toroid_error *error);
 
+/* Makes a request keep its land. False if its process grid then has more tiles than ranks. */
+bool trd_keep_land(trd_request *request);
+
 #endif

@@ -50,7 +50,7 @@ int32_t *trd_number_wet_tiles(const trd_tiling_context *context, const trd_cuts 
     int32_t parts = 0;
     for (int64_t tile = 0; tile < tiles && part_of_tile != NULL; tile++) {
         const trd_box box = trd_tile_box(context->axes, cuts, tile);
-        part_of_tile[tile] = trd_box_content(context->wet, &box).weight > 0 ? parts++ : TRD_NO_PART;
+        part_of_tile[tile] = trd_is_wet(context->wet, &box) ? parts++ : TRD_NO_PART;
     }
     return part_of_tile;
 }

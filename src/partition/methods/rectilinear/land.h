@@ -9,6 +9,11 @@
 toroid_status trd_make_wet_sums(const trd_search *search, int32_t reach,
                                 const trd_prefix_sums **wet, toroid_error *error);
 
+static inline bool trd_is_wet(const trd_prefix_sums *wet, const trd_box *box)
+{
+    return trd_box_content(wet, box).weight > 0;
+}
+
 /* Numbers the wet tiles in order. NULL if the context drops none, or without memory. */
 int32_t *trd_number_wet_tiles(const trd_tiling_context *context, const trd_cuts *cuts,
                               trd_pool *pool);
