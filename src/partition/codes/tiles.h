@@ -36,6 +36,12 @@ int64_t trd_count_wet_tiles(const trd_wet_map *map, const trd_cuts *cuts);
 /* Room for any number of slabs along y and x. */
 trd_cuts trd_roomy_cuts(const trd_geometry *geometry, trd_pool *pool);
 
+/* Whether a tile needs a rank, and how many do. */
+bool trd_must_stay(const trd_tile_rules *rules, const trd_problem *problem, const trd_wet_map *map,
+                   const trd_cuts *cuts, int64_t tile);
+int64_t trd_least_ranks(const trd_tile_rules *rules, const trd_problem *problem,
+                        const trd_wet_map *map, const trd_cuts *cuts);
+
 /* Gives `ranks` ranks to the tiles that must stay, and those to spare to the first of the others.
  * Borrows `cuts`. Running out of memory is noted in the pool. */
 trd_layout trd_deal_tiles(const trd_tile_rules *rules, const trd_problem *problem,
