@@ -8,7 +8,7 @@ typedef enum trd_option_kind {
     TRD_SWITCH,
     TRD_INT,
     TRD_REAL,
-    TRD_INTS,  /* separated by "," or "x"; a set of nodes by ",", with ranges such as "4-7" */
+    TRD_INTS,  /* separated by "," or "x"; but a "LIST" repeats, and nodes take ranges: "4-7" */
     TRD_REALS, /* separated by "," or ":"; "4x2.5" repeats 2.5 four times */
     TRD_CHOICE,
     TRD_TEXT

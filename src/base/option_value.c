@@ -17,6 +17,13 @@ static bool is_set_of_nodes(const trd_option *option)
     return option->traits & TRD_TRAIT_NODES;
 }
 
+/* As in a shape such as "8x4". In a list with an item for each processor, "x" repeats. */
+static bool x_separates(const trd_option *option)
+{
+    return option->kind == TRD_INTS && !is_set_of_nodes(option) &&
+           strcmp(option->value, "LIST") != 0;
+}
+
 /* Reads "FIRST-LAST". */
 static bool parse_range(const char *text, size_t length, int64_t *count, double *value)
 {
@@ -46,7 +53,7 @@ bool trd_option_item(const trd_option *option, const char *text, size_t length, 
         return parse_range(text, length, &item->count, &item->first) ||
                trd_parse_real(text, length, &item->first);
     }
-    const char *times = option->kind != TRD_INTS ? memchr(text, 'x', length) : NULL;
+    const char *times = x_separates(option) ? NULL : memchr(text, 'x', length);
     if (times == NULL) {
         return trd_parse_real(text, length, &item->first);
     }
@@ -65,7 +72,7 @@ static toroid_status refuse_text(const trd_option *option, const char *text, tor
 toroid_status trd_option_parse(const trd_option *option, const char *text, trd_pool *pool,
                                trd_list *numbers, toroid_error *error)
 {
-    const char *of_ints = is_set_of_nodes(option) ? "," : ",xX";
+    const char *of_ints = x_separates(option) ? ",xX" : ",";
     const char *separators = option->kind == TRD_INTS ? of_ints : is_list(option) ? ",:" : "";
     double *values = NULL;
     int64_t count = 0;

@@ -105,6 +105,8 @@ fails 2 'square matrix, not 4x5' tile --speeds 1,2 --blocks 4x5 --cholesky
 fails 2 'not both' tile --speeds 1,2 --blocks 4 --cholesky --lu
 fails 2 'cost of zones' tile --speeds 1,2 --blocks 4 --lu --objective max
 fails 2 'no search covers all owners' tile --speeds 7x1 --blocks 20 --lu --exact --effort fast
+succeeds tile --speeds 4x1 --hosts 2x0,2x1 -o repeated.json
+holds '.nodes.of_processor == [0, 0, 1, 1]' repeated.json
 fails 2 'not both' tile --speeds 4x1 --slots 2 --hosts 0,0,1,1
 fails 2 'each of the 4 processors, but lists 3' tile --speeds 4x1 --hosts 0,0,1
 fails 2 'product is the 4 nodes' tile --speeds 8x1 --slots 2 --scheme grid --grid 2x4
