@@ -13,7 +13,7 @@ static const double uplink_latency = 10e-6;
 /* A host of the torus has several links that work at once. An uplink is half as fast as the links
  * inside its cluster, and about eight borders share it. */
 const platform platforms[PLATFORMS] = {
-    {"Torus", TORUS, {HOSTS}, "machine=torus:4x4x4", 10 * GIGABIT, 2e-6, "", 2},
+    {"Torus", TORUS, {HOSTS}, "machine=torus:4x4x4", 10 * GIGABIT, 2e-6, "", 2, ""},
     {"Equal clusters",
      CLUSTERS_ON_A_SWITCH,
      {16, 16, 16, 16},
@@ -21,7 +21,8 @@ const platform platforms[PLATFORMS] = {
      5 * GIGABIT,
      22e-6,
      "link-costs=16,1",
-     2},
+     2,
+     "slots=16"},
     {"Unequal clusters",
      CLUSTERS_ON_A_SWITCH,
      {24, 20, 12, 8},
@@ -29,8 +30,9 @@ const platform platforms[PLATFORMS] = {
      5 * GIGABIT,
      22e-6,
      "link-costs=16,1",
-     2},
-    {"Wide area", WIDE_AREA, {14, 4, 18, 5, 20, 3}, "machine=probe", GIGABIT, 20e-3, "", 0.028},
+     2,
+     "hosts=24x0,20x1,12x2,8x3"},
+    {"Wide area", WIDE_AREA, {14, 4, 18, 5, 20, 3}, "machine=probe", GIGABIT, 20e-3, "", 0.028, ""},
 };
 
 static FILE *create(const char *path)

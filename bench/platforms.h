@@ -20,6 +20,8 @@ typedef struct platform {
      * at `bandwidth`. */
     const char *prices;
     double cost;
+
+    const char *hosts; /* the argument that tells a tiling which hosts share an uplink */
 } platform;
 
 extern const platform platforms[PLATFORMS];

@@ -96,7 +96,7 @@ static figures simulate(const workload *work, const platform *chosen, bool plann
     const bool heat = strcmp(work->program, "heat") == 0;
     const int length =
         snprintf(arguments, sizeof arguments, "%s plan=%d %s", work->arguments, planned,
-                 strcmp(work->program, "tiled") != 0 ? chosen->machine : "");
+                 strcmp(work->program, "tiled") != 0 ? chosen->machine : chosen->hosts);
     if (heat) {
         /* On a machine, the halo is multiplied by the cost of each link. */
         const bool joint = planned && strstr(work->arguments, "joint=1") != NULL;

@@ -23,11 +23,21 @@ typedef struct product {
 
 enum { C = 2 };
 
+/* The blocks that move, over those of the block-cyclic layout. If the option "slots" or "hosts"
+ * groups the ranks, only those between the groups count. */
+static double communication_share(example *run, const toroid_plan *plan)
+{
+    const bool grouped = toroid_plan_has(plan, "nodes");
+    const double usual =
+        figure_of(run, plan, grouped ? "nodes.block_cyclic.moved" : "blocks.block_cyclic.moved");
+    return usual > 0 ? figure_of(run, plan, grouped ? "nodes.moved" : "blocks.moved") / usual : 1;
+}
+
 /* Block-cyclic steps overlap better, so a plan that only draws level is not worth taking. */
 static bool gains(example *run, const toroid_plan *plan)
 {
     return figure_of(run, plan, "blocks.time") < figure_of(run, plan, "blocks.block_cyclic.time") ||
-           figure_of(run, plan, "blocks.moved") < figure_of(run, plan, "blocks.block_cyclic.moved");
+           communication_share(run, plan) < 1;
 }
 
 /* Without a plan, the blocks are dealt out as ScaLAPACK does it. */
@@ -59,8 +69,7 @@ static void choose_owners(example *run, product *p)
         }
         if (number_of(run, "plan", 0, 1) == 1 && gains(run, plan)) {
             must(run, toroid_tile_owners(plan, p->owner, (int64_t)p->blocks * p->blocks, error));
-            const double usual = figure_of(run, plan, "blocks.block_cyclic.moved");
-            share = usual > 0 ? figure_of(run, plan, "blocks.moved") / usual : 1;
+            share = communication_share(run, plan);
         }
     }
     report("Communication share", p->rank == 0 ? share : 0);

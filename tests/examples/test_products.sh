@@ -14,6 +14,7 @@ refuses "the order must be a multiple of 2" 2 summa order=7
 refuses "the machine has 6 processors" 2 summa machine=groups.csv
 
 agrees 3136 6 tiled blocks=7 size=8 speeds=2x35,9,3x2
+agrees 3136 6 tiled blocks=7 size=8 hosts=4x0,2x1
 agrees 3136 2 tiled blocks=7 size=8 plan=0
 # The slowest rank gets no block.
 agrees 576 3 tiled blocks=3 size=8 speeds=100,20,1 scheme=free
