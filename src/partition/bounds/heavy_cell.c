@@ -8,7 +8,7 @@
 
 #include "partition/bounds/bounds.h"
 
-enum { ALWAYS_SCANNED = 1 << 16, MOST_SCANNED = 1 << 22 };
+enum { MOST_SCANNED = 1 << 22 };
 
 /* `start` is the position at which the ray leaves its block. */
 static double cheapest_end(const trd_axis_scan *scan, int32_t start, int direction, double fastest)
@@ -30,27 +30,27 @@ static double cheapest_end(const trd_axis_scan *scan, int32_t start, int directi
     return cheapest;
 }
 
-/* Looking at each of many blocks takes longer than a fast search. It can pay only if a block may
- * weigh a good share of `known`, the weight at which it would raise the bound by itself. */
-static bool is_worth_scanning(const trd_prefix_sums *sums, double known)
+/* Looking at every block can take longer than a fast search. No block gives more than its weight
+ * and its own faces, since a ray may end at once. */
+static bool is_worth_scanning(const trd_prefix_sums *sums, double fastest, double known)
 {
     const trd_problem *problem = &sums->request->problem;
-    const int64_t blocks = sums->lattice.cells;
-    double most = trd_in_units(problem, problem->heaviest) * sums->depth;
+    double per_cell = trd_in_units(problem, problem->heaviest) / fastest;
+    double cells = sums->depth;
     for (int axis = 0; axis < sums->lattice.axes; axis++) {
-        most *= sums->axis[axis].block;
+        per_cell += 2 * sums->axis[axis].halo;
+        cells *= sums->axis[axis].block;
     }
-    return blocks < problem->geometry.cells &&
-           blocks <= (most < known / 16 ? ALWAYS_SCANNED : MOST_SCANNED);
+    return sums->lattice.cells < problem->geometry.cells && sums->lattice.cells <= MOST_SCANNED &&
+           (problem->has_edge_weights || problem->grid->sparse || per_cell * cells > known);
 }
 
 /* Any block gives a sound bound, so on a large lattice that of the heaviest cell will do. */
-static trd_box heavy_block(const trd_prefix_sums *sums, double known)
+static trd_box heavy_block(const trd_prefix_sums *sums, bool scanned)
 {
     const trd_problem *problem = &sums->request->problem;
     const trd_geometry *lattice = &sums->lattice;
     int64_t heaviest = trd_block_of_cell(sums, problem->heaviest_cell);
-    const bool scanned = is_worth_scanning(sums, known);
     double most = 0;
     for (int64_t block = 0; block < lattice->cells && scanned; block++) {
         const trd_box box = trd_box_of_block(lattice, block);
@@ -67,7 +67,7 @@ toroid_status trd_heavy_cell_bound(trd_search *search, trd_pool *scratch, toroid
     (void)error;
     const trd_prefix_sums *sums = search->sums;
     const double fastest = trd_speeds_of(search->request).fastest;
-    const trd_box block = heavy_block(sums, search->bound.value * fastest);
+    const trd_box block = heavy_block(sums, is_worth_scanning(sums, fastest, search->bound.value));
     double load = trd_box_content(sums, &block).weight / fastest;
     for (int axis = 0; axis < sums->lattice.axes; axis++) {
         trd_axis_scan scan;
