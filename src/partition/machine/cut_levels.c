@@ -25,6 +25,16 @@ typedef struct failure {
     float breadth;
 } failure;
 
+typedef struct tree_search {
+    trd_level_cutter cutter;
+    double breadth; /* the work that a region may take, over the square of its parts */
+    double doubt;   /* about how far off an estimate may be, as a share of it */
+    node *stack;    /* for trials */
+    int64_t room;
+    failure *failures; /* by their key; a later one replaces an earlier */
+    int64_t failure_slots;
+} tree_search;
+
 static const node no_tree = {.cost = HUGE_VAL, .mean = HUGE_VAL, .outlook = HUGE_VAL};
 
 static trd_level_region side_of(const trd_level_cutter *work, const trd_level_region *whole,
@@ -78,20 +88,19 @@ static void add_up(node *parent, int32_t parts)
 
 /* Fills in a tree greedily, below the cut `by` unless that is NULL. Cuts between groups are few and
  * matter most, so they get more choice, and some chance. */
-static void grow(const trd_level_cutter *work, trd_level_region of, const trd_level_cut *by,
-                 node *tree)
+static void grow(const tree_search *work, trd_level_region of, const trd_level_cut *by, node *tree)
 {
     trd_level_cut cuts[TRD_LEVEL_CUTS];
-    const bool costly =
-        trd_dividing_level(work->levels, of.first, of.parts) + 1 < work->levels->count;
-    if (of.parts == 1 || (by == NULL && trd_list_level_cuts(work, &of, costly ? 5 : 1,
+    const bool costly = trd_dividing_level(work->cutter.levels, of.first, of.parts) + 1 <
+                        work->cutter.levels->count;
+    if (of.parts == 1 || (by == NULL && trd_list_level_cuts(&work->cutter, &of, costly ? 5 : 1,
                                                             costly ? work->doubt : 0, cuts) == 0)) {
-        *tree = of.parts == 1 ? weigh_leaf(work, &of) : no_tree;
+        *tree = of.parts == 1 ? weigh_leaf(&work->cutter, &of) : no_tree;
         return;
     }
     tree->cut = by != NULL ? *by : cuts[0];
     for (int side = 0; side < 2; side++) {
-        grow(work, side_of(work, &of, &tree->cut, side), NULL, child_of(tree, side));
+        grow(work, side_of(&work->cutter, &of, &tree->cut, side), NULL, child_of(tree, side));
     }
     add_up(tree, of.parts);
 }
@@ -101,7 +110,7 @@ static int64_t nodes_of(const trd_level_region *of)
     return 2 * (int64_t)of->parts - 1;
 }
 
-static void try_greedily(const trd_level_cutter *work, const trd_level_region *of,
+static void try_greedily(const tree_search *work, const trd_level_region *of,
                          const trd_level_cut *by, node *tree)
 {
     grow(work, *of, by, work->stack);
@@ -110,38 +119,38 @@ static void try_greedily(const trd_level_cutter *work, const trd_level_region *o
     }
 }
 
-static void correct_cut(const trd_level_cutter *work, const trd_level_region *of, node *tree)
+static void correct_cut(const tree_search *work, const trd_level_region *of, node *tree)
 {
     const double found[] = {child_of(tree, 0)->outlook, child_of(tree, 1)->outlook};
-    const trd_level_cut moved = trd_rebalance_cut(work, of, tree->cut, found);
+    const trd_level_cut moved = trd_rebalance_cut(&work->cutter, of, tree->cut, found);
     if (moved.at != tree->cut.at) {
         try_greedily(work, of, &moved, tree);
     }
 }
 
 /* Chooses each cut from the top down, by up to `trials` greedy trees. */
-static void choose_upper_cuts(const trd_level_cutter *work, const trd_level_region *of, int trials,
+static void choose_upper_cuts(const tree_search *work, const trd_level_region *of, int trials,
                               node *tree)
 {
-    if (of->parts <= FEW_PARTS || !trd_spend(work->budget, 1)) {
+    if (of->parts <= FEW_PARTS || !trd_spend(work->cutter.budget, 1)) {
         return;
     }
     trd_level_cut cuts[TRD_LEVEL_CUTS];
-    const int count = trd_list_level_cuts(work, of, TRD_LEVEL_SHARES, work->doubt, cuts);
+    const int count = trd_list_level_cuts(&work->cutter, of, TRD_LEVEL_SHARES, work->doubt, cuts);
     for (int at = 0; at < TRD_MIN(count, trials); at++) {
         try_greedily(work, of, &cuts[at], tree);
     }
     if (isfinite(tree->outlook)) {
         correct_cut(work, of, tree);
         for (int side = 0; side < 2; side++) {
-            const trd_level_region half = side_of(work, of, &tree->cut, side);
+            const trd_level_region half = side_of(&work->cutter, of, &tree->cut, side);
             choose_upper_cuts(work, &half, trials, child_of(tree, side));
         }
         add_up(tree, of->parts);
     }
 }
 
-static bool reach(trd_level_cutter *work, const trd_level_region *of, double target, node *tree);
+static bool reach(tree_search *work, const trd_level_region *of, double target, node *tree);
 
 static uint64_t key_of(const trd_level_cutter *work, const trd_level_region *of)
 {
@@ -156,15 +165,15 @@ static uint64_t key_of(const trd_level_cutter *work, const trd_level_region *of)
 
 /* Different cuts lead to the same regions, so one without a tree is searched again only for a
  * higher target or with a much wider look. */
-static bool reach_unless_failed(trd_level_cutter *work, const trd_level_region *of, double target,
+static bool reach_unless_failed(tree_search *work, const trd_level_region *of, double target,
                                 node *tree)
 {
     if (of->parts == 1 || tree->cut.parts > 0) {
         return reach(work, of, target, tree);
     }
-    const uint64_t key = key_of(work, of);
+    const uint64_t key = key_of(&work->cutter, of);
     failure *slot = &work->failures[key % (uint64_t)work->failure_slots];
-    work->budget->left--;
+    work->cutter.budget->left--;
     if (slot->key == key && (float)target <= slot->target &&
         (of->parts == 2 || work->breadth < 4 * slot->breadth)) {
         return false;
@@ -175,13 +184,13 @@ static bool reach_unless_failed(trd_level_cutter *work, const trd_level_region *
 }
 
 /* The side that is the less likely to succeed goes first. */
-static bool reach_on_both_sides(trd_level_cutter *work, const trd_level_region *of, double target,
+static bool reach_on_both_sides(tree_search *work, const trd_level_region *of, double target,
                                 node *tree)
 {
     const int first = tree->cut.estimate[1] > tree->cut.estimate[0];
     bool reached = true;
     for (int turn = 0; turn < 2 && reached; turn++) {
-        const trd_level_region half = side_of(work, of, &tree->cut, first ^ turn);
+        const trd_level_region half = side_of(&work->cutter, of, &tree->cut, first ^ turn);
         reached = reach_unless_failed(work, &half, target, child_of(tree, first ^ turn));
     }
     add_up(tree, of->parts);
@@ -206,8 +215,7 @@ static void adapt(const trd_level_cutter *work, trd_level_region of, node *from,
 }
 
 /* Searches on from the trial that is on the stack, and keeps it if that succeeds. */
-static bool reach_by_trial(trd_level_cutter *work, const trd_level_region *of, double target,
-                           node *tree)
+static bool reach_by_trial(tree_search *work, const trd_level_region *of, double target, node *tree)
 {
     node *trial = work->stack;
     work->stack += nodes_of(of);
@@ -222,8 +230,7 @@ static bool reach_by_trial(trd_level_cutter *work, const trd_level_region *of, d
 }
 
 /* Moves the cut a little into the heavier side. Most of the cuts below it can then stay. */
-static bool reach_by_shift(trd_level_cutter *work, const trd_level_region *of, double target,
-                           node *tree)
+static bool reach_by_shift(tree_search *work, const trd_level_region *of, double target, node *tree)
 {
     const trd_level_cut old = tree->cut;
     const node *low = child_of(tree, 0);
@@ -234,9 +241,10 @@ static bool reach_by_shift(trd_level_cutter *work, const trd_level_region *of, d
     }
     const double room = 1 - (heavier ? low : high)->mean / target;
     const double width = of->box.high[old.axis] - of->box.low[old.axis];
-    const int32_t shift = trd_random_between(work->random, 1, 1 + (int32_t)(room * width / 4));
+    const int32_t shift =
+        trd_random_between(work->cutter.random, 1, 1 + (int32_t)(room * width / 4));
     tree->cut.at += heavier ? shift : -shift;
-    adapt(work, *of, tree, work->stack);
+    adapt(&work->cutter, *of, tree, work->stack);
     tree->cut = old;
     node *trial = work->stack;
     if (!isfinite(trial->mean) || child_of(trial, !heavier)->mean > target) {
@@ -248,16 +256,16 @@ static bool reach_by_shift(trd_level_cutter *work, const trd_level_region *of, d
 }
 
 /* Brings every load of a region below the target, or leaves its tree no worse than it was. */
-static bool reach(trd_level_cutter *work, const trd_level_region *of, double target, node *tree)
+static bool reach(tree_search *work, const trd_level_region *of, double target, node *tree)
 {
     if (of->parts == 1 && isinf(tree->cost)) {
         trd_level_region leaf = *of;
-        *tree = weigh_leaf(work, &leaf);
+        *tree = weigh_leaf(&work->cutter, &leaf);
     }
-    if (tree->cost < target || of->parts == 1 || !trd_spend(work->budget, 1)) {
+    if (tree->cost < target || of->parts == 1 || !trd_spend(work->cutter.budget, 1)) {
         return tree->cost < target;
     }
-    const double stop = (double)work->budget->left - work->breadth * of->parts * of->parts;
+    const double stop = (double)work->cutter.budget->left - work->breadth * of->parts * of->parts;
     if (tree->cut.parts > 0 && reach_on_both_sides(work, of, target, tree)) {
         return true;
     }
@@ -272,9 +280,9 @@ static bool reach(trd_level_cutter *work, const trd_level_region *of, double tar
     const double doubt = work->doubt * (of->parts > 4 ? 1 : 0.3);
     /* Many parts seldom share a region evenly, so at first a cut must leave them some room. */
     const double hope = of->parts > 4 ? 0.18 * log(work->breadth / 200) : 0.5;
-    const int count =
-        trd_list_level_cuts(work, of, TRD_LEVEL_SHARES, of->parts > 4 ? 0.6 * doubt : 0, cuts);
-    for (int at = 0; at < count && !(tried && (double)work->budget->left < stop); at++) {
+    const int count = trd_list_level_cuts(&work->cutter, of, TRD_LEVEL_SHARES,
+                                          of->parts > 4 ? 0.6 * doubt : 0, cuts);
+    for (int at = 0; at < count && !(tried && (double)work->cutter.budget->left < stop); at++) {
         if (trd_estimate_of(&cuts[at]) <= target * (1 + hope * doubt)) {
             work->stack->cut = cuts[at];
             *child_of(work->stack, 0) = *child_of(work->stack, 1) = no_tree;
@@ -288,11 +296,11 @@ static bool reach(trd_level_cutter *work, const trd_level_region *of, double tar
 }
 
 /* After a failure the search takes a smaller step, and in the end a wider look. */
-static void lower_target(trd_level_cutter *work, const trd_level_region *all, node *tree)
+static void lower_target(tree_search *work, const trd_level_region *all, node *tree)
 {
     const double least_step = 0.05 * work->doubt;
     double step = work->doubt;
-    while (trd_spend(work->budget, 1000) && work->breadth < 1e6) {
+    while (trd_spend(work->cutter.budget, 1000) && work->breadth < 1e6) {
         if (!reach(work, all, tree->cost * (1 - step), tree)) {
             work->breadth *= step > least_step ? 1 : 1.3;
             step = fmax(step / 2, least_step);
@@ -320,15 +328,16 @@ bool trd_cut_by_levels(const trd_prefix_sums *sums, const trd_link_prices *links
     const trd_request *request = sums->request;
     const trd_level_region all = {.box = trd_whole_box(&sums->lattice),
                                   .parts = levels->processors};
-    trd_level_cutter work = {.sums = sums,
-                             .levels = levels,
-                             .estimator = trd_estimator_new(sums, request->problem.speed, pool),
-                             .cheapest = trd_factor_of_cost(links, levels->cost[levels->count - 1]),
-                             .budget = budget,
-                             .random = random,
-                             .breadth = 40,
-                             .stack = TRD_NEW(pool, STACKED_TREES * nodes_of(&all), node),
-                             .room = STACKED_TREES * nodes_of(&all)};
+    tree_search work = {
+        .cutter = {.sums = sums,
+                   .levels = levels,
+                   .estimator = trd_estimator_new(sums, request->problem.speed, pool),
+                   .cheapest = trd_factor_of_cost(links, levels->cost[levels->count - 1]),
+                   .budget = budget,
+                   .random = random},
+        .breadth = 40,
+        .stack = TRD_NEW(pool, STACKED_TREES * nodes_of(&all), node),
+        .room = STACKED_TREES * nodes_of(&all)};
     work.failure_slots = TRD_CLAMP(budget->left / 64, 1, 1 << 19);
     work.failures = TRD_NEW(pool, work.failure_slots, failure);
     node *tree = TRD_NEW(pool, nodes_of(&all), node);
@@ -336,19 +345,20 @@ bool trd_cut_by_levels(const trd_prefix_sums *sums, const trd_link_prices *links
         return false;
     }
     for (int level = 0; level < levels->count; level++) {
-        work.surcharge[level] = trd_factor_of_cost(links, levels->cost[level]) - work.cheapest;
+        work.cutter.surcharge[level] =
+            trd_factor_of_cost(links, levels->cost[level]) - work.cutter.cheapest;
     }
     const int64_t allowed = budget->left;
     grow(&work, all, NULL, tree);
-    work.cell_rate = isfinite(tree->mean) ? tree->mean / request->max_cells : 0;
+    work.cutter.cell_rate = isfinite(tree->mean) ? tree->mean / request->max_cells : 0;
     const double compute =
-        trd_box_content(sums, &all.box).weight / trd_shared_speed(&work, 0, all.parts);
+        trd_box_content(sums, &all.box).weight / trd_shared_speed(&work.cutter, 0, all.parts);
     work.doubt = 0.1 * TRD_CLAMP(1 - compute / tree->mean, 0.005, 1);
     const double one_trial = (double)(allowed - budget->left) * log2(all.parts + 1.0);
     choose_upper_cuts(&work, &all, (int)fmin(0.4 * (double)allowed / one_trial, 16), tree);
     lower_target(&work, &all, tree);
     if (isfinite(tree->cost)) {
-        write_boxes(&work, all, tree, boxes);
+        write_boxes(&work.cutter, all, tree, boxes);
     }
     return isfinite(tree->cost);
 }

@@ -31,12 +31,6 @@ typedef struct trd_level_cutter {
     double cell_rate; /* a part that fills "max-cells" counts as this heavy per cell */
     trd_budget *budget;
     trd_random *random;
-    double breadth;     /* the work that a region may take, over the square of its parts */
-    double doubt;       /* about how far off an estimate may be, as a share of it */
-    struct node *stack; /* for trials */
-    int64_t room;
-    struct failure *failures; /* by their key; a later one replaces an earlier */
-    int64_t failure_slots;
 } trd_level_cutter;
 
 static inline int trd_dividing_level(const trd_levels *levels, int32_t first, int32_t parts)
