@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Mapping, Set
 from typing import Any, Protocol, Union
 
 import numpy as np
@@ -80,6 +80,8 @@ def numbers(source: Any, what: str) -> np.ma.MaskedArray[Any, Any]:
     networkx = sys.modules.get("networkx")
     if networkx is not None and isinstance(source, networkx.Graph):  # NumPy would list its nodes
         raise BadInputError(f"{what}: give a NetworkX graph as networkx.to_pandas_adjacency(graph)")
+    if isinstance(source, Mapping):
+        raise BadInputError(f"{what}: expected an array, not a dictionary")
     try:
         if is_xarray(source):
             source = source.to_masked_array(copy=False)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Union
 
 import numpy as np
 
-from . import _arrays
+from . import _arrays, _labels
 from ._arrays import Reals, Source
 from ._errors import BadInputError
 from ._library import Handle, make
@@ -24,7 +25,7 @@ class Graph:
     `adjacency` is a symmetric matrix, sparse or dense, whose values weigh the edges; or a NetworkX
     graph, whose nodes keep their order and whose nodes and edges may have a "weight". `weights` has
     a value for each vertex, or a row with one for each phase. `positions` has a row of 2 or 3
-    coordinates for each vertex, for the picture.
+    coordinates for each vertex, for the picture. Both may be dictionaries or pandas data by node.
     """
 
     adjacency: Any
@@ -91,6 +92,8 @@ def _links(adjacency: Any) -> tuple[int, Any, Any, Any]:
     """The vertices, and each link's two ends and weight."""
     if is_networkx(adjacency):
         return _networkx_links(adjacency)
+    if _arrays.is_pandas(adjacency, "DataFrame"):
+        return _square_entries(_labels.square(adjacency, "the graph")[0])
     if not isinstance(adjacency, _Pattern):
         return _square_entries(adjacency)
     vertices, rows, columns, _ = _square_entries(adjacency.matrix)
@@ -99,9 +102,17 @@ def _links(adjacency: Any) -> tuple[int, Any, Any, Any]:
     return vertices, rows, columns, np.ones(len(rows))
 
 
-def _vertex_weights(graph: Graph, given: Any, vertices: int) -> Reals:
+def _vertex_names(adjacency: Any, vertices: int) -> Sequence[Any]:
+    if _arrays.is_pandas(adjacency, "DataFrame"):
+        return _labels.square(adjacency, "the graph")[1] or range(vertices)
+    return list(adjacency) if is_networkx(adjacency) else range(vertices)
+
+
+def _vertex_weights(graph: Graph, given: Any, names: Sequence[Any]) -> Reals:
     """A row for each phase."""
+    vertices = len(names)
     weights = graph.weights if given is None else given
+    weights = _labels.by_vertex(weights, names, "the vertex weights")
     if weights is None and is_networkx(graph.adjacency):
         weights = [weight for _, weight in graph.adjacency.nodes(data="weight", default=1)]
     table = np.ones(vertices) if weights is None else _arrays.reals(weights, "the vertex weights")
@@ -113,18 +124,19 @@ def _vertex_weights(graph: Graph, given: Any, vertices: int) -> Reals:
     return np.array(np.atleast_2d(table.T), order="C")
 
 
-def graph_handle(graph: Graph, weights: Any) -> tuple[Handle, list[Reals]]:
-    """With the weights of the phases after the first. All that it borrows are copies."""
+def graph_handle(graph: Graph, weights: Any) -> tuple[Handle, Sequence[Any], list[Reals]]:
+    """With the vertices' names, and the weights of the later phases. It borrows only copies."""
     vertices, rows, columns, values = _links(graph.adjacency)
+    names = _vertex_names(graph.adjacency, vertices)
     order = np.argsort(rows, kind="stable")
     starts = np.searchsorted(rows[order], np.arange(vertices + 1)).astype(np.int64)
     edges = _arrays.reals(values, "the edge weights")[order]
-    first, *later = _vertex_weights(graph, weights, vertices)
+    first, *later = _vertex_weights(graph, weights, names)
     arrays = [starts, columns[order], first, None if np.all(edges == 1) else edges]
     at = [None if array is None else array.ctypes.data for array in arrays]
     handle = make("grid", "grid_borrow_graph", vertices, *at[:2], _INT64, 0, *at[2:], _DOUBLE)
     handle.borrowed += arrays
-    return handle, later
+    return handle, names, later
 
 
 def boxes_handle(boxes: Boxes, options: Handle) -> Handle:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from ctypes import c_double
 from dataclasses import dataclass, field
@@ -43,6 +43,8 @@ class Grid:
     # The mask, edge weights, further maps and weight column that the library did not read itself.
     companions: dict[str, Any] = field(default_factory=dict)
     is_masked_array: bool = False
+    # The names of a graph's vertices, if it is in memory.
+    vertices: Sequence[Any] | None = None
 
     @property
     def sides(self) -> list[int]:
@@ -64,6 +66,15 @@ class Grid:
             found.append(address and np.array((c_double * side).from_address(address)))
         return found
 
+    def check_order(self, earlier: Grid) -> None:
+        """Refuses new weights whose cells or vertices are an earlier plan's in another order."""
+        _labels.check_order(self.axes, earlier.axes)
+        ours, theirs = self.vertices, earlier.vertices
+        if ours and theirs and ours != theirs:
+            order = _labels.order_of(ours, theirs)
+            if order is not None and order != sorted(order):
+                raise BadInputError("the graph: its nodes are not in the earlier order")
+
     def companion(self, source: Any, what: str, reorder: bool = True) -> Handle:
         """A mask, edge weights, a phase or owners for this grid."""
         if isinstance(source, Handle):
@@ -71,6 +82,8 @@ class Grid:
         if _arrays.is_name(source):
             with _about(what):
                 return read("grid", source, None)
+        if self.vertices is not None:
+            source = _labels.by_vertex(source, self.vertices, what)
         if _arrays.is_xarray(source):
             kept = [axis.name for axis in self.axes if axis.name is not None]
             fits = not kept and list(source.shape) == self.sides
@@ -225,14 +238,15 @@ def _take_listed(source: Any, given: dict[str, Any], keyword: str) -> list[Any]:
 def _of_graph(graph: Graph, given: Mapping[str, Any]) -> Grid:
     """The keywords go before the graph's own weights and positions."""
     weights, positions = given.get("vertex_weights"), given.get("positions")
-    handle, later_phases = graph_handle(graph, weights)
+    handle, vertices, later_phases = graph_handle(graph, weights)
     for phase in later_phases:
         handle.borrowed.append(_copy(phase))
         call("grid_add_phase", handle, handle.borrowed[-1])
     positions = graph.positions if positions is None else positions
     if positions is not None:
+        positions = _labels.by_vertex(positions, vertices, "the positions")
         call("grid_set_positions", handle, _dense(positions, "the positions"))
-    return Grid(handle)
+    return Grid(handle, vertices=vertices)
 
 
 def _in_memory(source: Any) -> Grid:

@@ -140,7 +140,7 @@ def rebalance(
     _check_companions(source, earlier, given)
     grid, settings = grid_and_options("partition", source, given, earlier._axis_names)
     if earlier._grid is not None:
-        _labels.check_order(grid.axes, earlier._grid.axes)
+        grid.check_order(earlier._grid)
     call = ("rebalance", grid.handle, earlier._handle)
     return _run(PartitionPlan, call, settings, progress, _grid=grid)
 

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from . import _arrays
 from ._errors import BadInputError
@@ -75,6 +78,25 @@ def by_rank(source: Any) -> Any:
     order = counting_order(axes[0].labels, r"|rank\D*")
     if order is None:
         return source
+    return _taken(source, order, 0)
+
+
+def by_vertex(source: Any, vertices: Sequence[Any], what: str) -> Any:
+    """A list with an item for each vertex, which a dictionary or labelled data name."""
+    axes = axes_of(source)
+    labels: Any = list(source) if isinstance(source, Mapping) else axes[0].labels if axes else None
+    order = None if labels is None else order_of(labels, vertices)
+    if _is_default(labels):
+        if order is not None and order != sorted(order):
+            raise BadInputError(
+                f"{what}: its index could be positions or nodes; give its values alone in the "
+                "graph's order, or a dictionary by node"
+            )
+        return source
+    if order is None:
+        raise BadInputError(f"{what}: its labels must be the graph's vertices, each once")
+    if isinstance(source, Mapping):
+        return [source[labels[at]] for at in order]
     return _taken(source, order, 0)
 
 
@@ -163,6 +185,11 @@ def points(source: Any, axes: int | None) -> _arrays.Reals:
     """A row of coordinates for each point. Columns called x, y and z are taken in that order."""
     if _arrays.is_xarray(source) and source.ndim == 2:
         source = source.to_pandas()
+    if isinstance(source, Mapping):
+        wanted = list("xyz"[: axes or len(source)])
+        if not set(wanted) <= set(source):
+            raise BadInputError(f"the points: expected the keys {wanted}, not {list(source)}")
+        source = np.stack(np.broadcast_arrays(*(source[name] for name in wanted)), axis=-1)
     names = _names(source)
     columns = [_find(names, name) for name in "xyz"]
     found = [column for column in columns if column is not None]

@@ -35,6 +35,11 @@ def _counts(axis: _labels.Axis) -> bool:
     return axis.labels is None or np.array_equal(axis.labels, np.arange(len(axis.labels)))
 
 
+def _falls(axis: _labels.Axis) -> bool:
+    labels = axis.labels
+    return labels is not None and labels.dtype.kind in "iuf" and bool(labels[0] > labels[-1])
+
+
 def positions(
     points: Any, names: list[str], grid: list[_labels.Axis], periodic: Any, spanned: bool
 ) -> _arrays.Reals:
@@ -46,12 +51,20 @@ def positions(
         points = points.to_pandas()
     has_columns = isinstance(points, Mapping) or _arrays.is_pandas(points, "DataFrame")
     named = has_columns and all(name in points for name in names)
+    if isinstance(points, Mapping) and not named:
+        raise BadInputError(f"the points: expected the keys {names}, not {list(points)}")
     if not spanned and not (grid and (named or all(map(_counts, grid)))):
         how = "give the points by those names" if grid else "attach it as xarray data"
         raise BadInputError(
-            f"the grid has the coordinates {', '.join(names)}; {how}, or give `domain`, or look "
-            "indices up in owner_map()"
+            f"the grid has the coordinates {', '.join(names)}; {how}, or look indices up in "
+            "owner_map()"
         )
+    for axis in grid if spanned else ():
+        if _falls(axis):
+            raise BadInputError(
+                f"the coordinate {axis.name!r} falls, but `domain` rises from cell 0; leave that "
+                "out, and give the points by name"
+            )
     if not named:
         return _labels.points(points, len(names))
     columns = [_arrays.complete(points[name], f"the points' {name}") * 1.0 for name in names]

@@ -152,9 +152,8 @@ def _plain_numbers(option: Option, value: Any) -> Any:
 
 def _set(options: Handle, option: Option, value: Any, shape_of: NodeShape) -> None:
     if isinstance(value, Mapping):
-        raise BadInputError(
-            f"{option.name}: expected {option.value or 'True or False'}, not a dict"
-        )
+        hint = f"; give {option.value} as text" if ":" in option.value else ""
+        raise BadInputError(f"{option.name}: this option takes no dictionary{hint}")
     if _arrays.is_name(value):
         _set_text(options, option, value)
     elif option.name == "cuts":

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _arrays, _labels, _particles, _plot
+from . import _arrays, _labels, _plot
 from ._arrays import FileName, Integers, Reals, Source
 from ._errors import BadInputError
 from ._fields import Record, Table
@@ -53,6 +53,7 @@ class PartitionPlan(ProvenPlan):
             "partition", grid, {**keywords, **options}, self._axis_names
         )
         self._note_files(self._grid.handle)
+        vars(self).pop("_labelled_axes", None)
 
     @property
     def _axis_names(self) -> list[str]:
@@ -60,6 +61,10 @@ class PartitionPlan(ProvenPlan):
 
     def _own_grid(self) -> Handle:
         if self._grid is None:
+            if "path" not in self.inputs[0]:
+                raise BadInputError(
+                    "the plan was made from data in memory, so `attach` those first"
+                )
             return self._named_grid
         return self._grid.handle
 
@@ -91,13 +96,16 @@ class PartitionPlan(ProvenPlan):
     def _map(self) -> tuple[NDArray[np.int32], list[_plot.Scale]]:
         """The owners and their two axes, the vertical one first. For particles, that is y."""
         grid = Grid(self._own_grid())
-        if not _particles.are_listed(dict(self.options)):
+        if "bins" not in self.options:
             scales = map(_plot.scale_of, grid.names, grid.sides, grid.coordinates)
             return self.owner_map(), list(scales)
         domain = (self.options if "domain" in self.options else self.problem).domain
-        ends = np.broadcast_to(np.reshape(domain, (-1, 2)), (2, 2))
+        ends = np.broadcast_to(np.reshape(domain, (-1, 2))[:2], (2, 2))
         x, y = (np.linspace(low, high, side + 1) for (low, high), side in zip(ends, grid.sides))
-        return self.owner_map().T, [_plot.Scale("y", y), _plot.Scale("x", x)]
+        return self.owner_map().reshape(grid.sides[:2]).T, [
+            _plot.Scale("y", y),
+            _plot.Scale("x", x),
+        ]
 
     def plot(self, ax: Any = None, *, fill: bool = True, **line_style: Any) -> Any:
         """Draws the parts of a grid of two axes on a matplotlib axis, and returns that axis.
@@ -106,7 +114,10 @@ class PartitionPlan(ProvenPlan):
         Without `fill`, only the borders are drawn, over what the axis shows. `line_style` goes to
         their LineCollection. Any other partition is shown as its picture.
         """
-        if len(self.problem.sides) == 2 and not self.problem.sparse:
+        sides = self.problem.sides.tolist()
+        # LAMMPS gives a run in two dimensions a thin third.
+        is_flat = len(sides) == 2 or (sides[2:] == [1] and "bins" in self.options)
+        if is_flat and not self.problem.sparse:
             return _plot.parts(*self._map(), ax, fill, line_style)
         if not fill or line_style:
             raise BadInputError("`fill` and the style of lines need a dense grid of two axes")
@@ -138,12 +149,14 @@ class PartitionPlan(ProvenPlan):
             self._halos[stencil, fold] = make("halo", "halo_new", self._handle, options)
         return exchanges_of(self._halos[stencil, fold], part, len(self.problem.sides), sent)
 
+    @cached_property
     def _labelled_axes(self) -> list[_labels.Axis]:
         """Empty for a loaded plan whose grid was in memory, or has been attached without labels."""
-        if self._grid is not None and self._grid.axes:
-            return self._grid.axes
         if self._grid is None and "path" not in self.inputs[0]:
             return []
+        self.owner_map()  # which refuses a grid that is not the plan's
+        if self._grid is not None and self._grid.axes:
+            return self._grid.axes
         grid = Grid(self._own_grid())
         return list(map(_labels.Axis, grid.names, grid.coordinates)) if all(grid.names) else []
 
@@ -158,7 +171,7 @@ class PartitionPlan(ProvenPlan):
         axes = len(self.problem.sides)
         spanned = domain is not None or "domain" in self.options
         if self._axis_names and "bins" not in self.options:
-            grid = [] if spanned else self._labelled_axes()
+            grid = [] if spanned and self._grid is None else self._labelled_axes
             array = positions(points, self._axis_names, grid, self.problem.periodic, spanned)
         else:
             array = _labels.points(points, axes)

@@ -12,6 +12,7 @@ static const char *const advice[TRD_OPTION_COUNT] = {
     [TRD_OPTION_TIME] = "it is for a NetCDF file or a dump of LAMMPS",
     [TRD_OPTION_RAW_SHAPE] = "it is for a file without a header",
     [TRD_OPTION_RAW_TYPE] = "it goes with --raw-shape",
+    [TRD_OPTION_CROP] = "it is for a file, so slice an array instead",
     [TRD_OPTION_HEADER] = "it is for a text file",
     [TRD_OPTION_DECIMAL] = "it is for a text file",
     [TRD_OPTION_SEPARATOR] = "it is for a text file",

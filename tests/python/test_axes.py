@@ -50,7 +50,9 @@ def test_names_that_do_not_fit_are_refused(field):
         toroid.partition(field, 2, halo={"lon": 1})
     with pytest.raises(toroid.BadInputError, match="have no names"):
         toroid.partition(field.to_numpy(), 2, no_cut="lon")
-    with pytest.raises(toroid.BadInputError, match=r"stencil: expected star.*not a dict"):
+    with pytest.raises(
+        toroid.BadInputError, match="stencil: this option takes no dictionary; give star:W"
+    ):
         toroid.partition(field, 2, stencil={"lat": 1, "lon": 2})
 
 
@@ -83,9 +85,38 @@ def test_points_are_located_by_the_coordinates_of_a_file(field, tmp_path):
         assert plan.locate({"lat": [-26, -26, -24], "lon": [8.9, 9.1, 9.1]}).tolist() == [0, 1, 3]
 
 
-def test_particles_are_drawn_in_their_domain_with_x_across():
-    points = np.array([[1, 1.5], [2, 2.5], [8, 1.5], [9, 2.5]])
-    plan = toroid.score(points, bins=(10, 2), domain=(0, 10, 1, 3), cuts=[[0, 4], [0]])
+def test_coordinates_that_would_mislead_are_refused(field, tmp_path):
+    falling = field.assign_coords(lat=-field.lat)
+    in_memory, from_file, loaded = plans_of(falling, tmp_path)
+    for plan in (in_memory, from_file):
+        with pytest.raises(toroid.BadInputError, match="'lat' falls"):
+            plan.locate([[0, 0]], domain=(-45, 45, -1, 27))
+        with pytest.raises(toroid.BadInputError, match=r"the keys \['lat', 'lon'\]"):
+            plan.locate({"y": 0, "x": 0})
+    falling[::-1].to_netcdf(tmp_path / "work.nc")
+    with pytest.raises(toroid.Error, match="not what the plan was made from"):
+        loaded.locate({"lat": 0, "lon": 0})
+    with pytest.raises(toroid.BadInputError, match="`attach` those"):
+        toroid.from_json(in_memory.to_json()).plot(Figure().subplots())
+
+
+def test_an_esri_grid_has_the_coordinates_y_and_x(tmp_path):
+    path = tmp_path / "sea.asc"
+    path.write_text("ncols 2\nnrows 2\nxllcorner 10\nyllcorner 50\ncellsize 2\n1 2\n3 4\n")
+    plan = toroid.score(path, cuts=[[0, 1], [0, 1]])
+    assert plan.locate({"y": [53, 51], "x": [13, 11]}).tolist() == [1, 2]
+    with pytest.raises(toroid.BadInputError, match="coordinates y, x"):
+        plan.locate([0, 1])
+
+
+@pytest.mark.parametrize("axes", [2, 3])
+def test_particles_are_drawn_in_their_domain_with_x_across(axes):
+    points = np.array([[1, 1.5, 0], [2, 2.5, 0], [8, 1.5, 0], [9, 2.5, 0]])[:, :axes]
+    domain = [(0, 10), (1, 3), (-1, 1)][:axes]
+    plan = toroid.score(
+        points, bins=(10, 2, 1)[:axes], domain=domain, cuts=[[0, 4], [0], [0]][:axes]
+    )
+    assert plan.locate({"z": 0, "y": 2, "x": [3, 5]}).tolist() == [0, 1]
     ax = plan.plot(Figure().subplots(), fill=False)
     assert (ax.get_xlim(), ax.get_ylim(), ax.get_xlabel()) == ((0, 10), (1, 3), "x")
     assert np.all(np.array(ax.collections[0].get_segments())[:, :, 0] == 4)

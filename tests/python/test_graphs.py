@@ -4,6 +4,7 @@ from pathlib import Path
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 
 import toroid
@@ -80,6 +81,29 @@ def test_boxes():
     assert toroid.partition(boxes, 3, halo=1, periodic=[1, 0]).parts.halo[0] == 8
     with pytest.raises(toroid.BadInputError, match="boxes 0 and 1 overlap"):
         toroid.partition(toroid.Boxes(low, low + 4), 2)
+
+
+@pytest.mark.parametrize("labelled", [dict, pd.Series])
+def test_values_go_to_the_nodes_that_they_name(labelled):
+    path = nx.path_graph("abcd")
+    for graph in (path, toroid.Graph(nx.to_pandas_adjacency(path).iloc[::-1])):
+        owners = labelled({"a": 0, "c": 1, "b": 0, "d": 1})
+        assert toroid.score(graph, owners).owner_map().tolist() == [0, 0, 1, 1]
+        with pytest.raises(toroid.BadInputError, match="must be the graph's vertices"):
+            toroid.score(graph, labelled(dict.fromkeys("abcx", 0)))
+    heavy_end = toroid.Graph(path, labelled({"d": 30, "a": 10, "b": 10, "c": 10}))
+    owners = toroid.partition(heavy_end, 2).owner_map()
+    assert owners[0] == owners[2] != owners[3]
+
+
+def test_an_order_of_nodes_that_is_in_doubt_is_refused():
+    shuffled = nx.Graph([(2, 0), (0, 3), (3, 1)])
+    plan = toroid.score(shuffled, {0: 0, 1: 1, 2: 0, 3: 1})
+    assert plan.owner_map().tolist() == [0, 0, 1, 1]
+    with pytest.raises(toroid.BadInputError, match="positions or nodes"):
+        toroid.score(shuffled, pd.Series([0, 1, 0, 1]))
+    with pytest.raises(toroid.BadInputError, match="not in the earlier order"):
+        toroid.rebalance(nx.path_graph(4), plan)
 
 
 def test_bad_graphs_are_refused(mesh):

@@ -165,6 +165,7 @@ static void describe_axis(const double *header, toroid_grid *grid, int axis)
         centres[at] = lowest + step * (axis == 0 ? side - 1 - at : at);
     }
     grid->source.coordinates[axis] = centres;
+    grid->source.axis_name[axis] = axis == 0 ? "y" : "x";
     grid->source.direction[axis] = axis == 0 ? 'y' : 'x';
     grid->source.ascends[axis] = axis == 1;
 }
