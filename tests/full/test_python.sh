@@ -9,6 +9,12 @@ export MPLBACKEND=agg PYTHONPATH=$prefix/lib/python3/dist-packages
 # A search that cannot be stopped, or a GIL that is kept, shows as a hang.
 runs timeout 600 "$PYTHON" -m pytest -q -p no:cacheprovider "$TOROID_SOURCE/tests/python"
 
+example certificates.md python >records.py
+echo 'print(*(name for name, _ in records("plan.cert")))' >>records.py
+succeeds partition mesh:8x8 --parts 4 --certificate plan.cert
+runs "$PYTHON" records.py
+prints '^toroid-evidence graph axes '
+
 ln -s "$TOROID_SOURCE/examples" examples
 example python.md python >manual.py
 runs "$PYTHON" manual.py
