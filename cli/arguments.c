@@ -200,14 +200,21 @@ static toroid_status set_option(cli_call *call, const char *name, const char *fo
 /* Last, since a later flag may say how the files are written, or name the nodes. */
 static toroid_status read_lists(cli_call *call)
 {
+    const bool named = cli_option(call, "nodes") != NULL;
     for (int at = 0; at < CLI_MOST_OPTIONS; at++) {
         const char *name = call->option_names[at];
         const char *value = call->given[at];
         if (value == NULL || !call->unread[at]) {
             continue;
         }
-        const bool hosts = strcmp(name, "busy") == 0 && cli_option(call, "nodes") != NULL &&
-                           strcmp(value, "-") != 0 && access(value, F_OK) != 0;
+        const bool hosts = strcmp(name, "busy") == 0 && strcmp(value, "-") != 0 &&
+                           access(value, F_OK) != 0 && (named || !is_like_a_list(value));
+        if (hosts && !named) {
+            return CLI_REFUSE(call,
+                              "--busy: cannot read \"%.80s\": there is no such file, and host "
+                              "names need --nodes",
+                              value);
+        }
         CLI_TRY(hosts || is_like_a_list(value)
                     ? toroid_options_set(call->options, hosts ? "busy-hosts" : name, value,
                                          &call->error)

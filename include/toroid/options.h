@@ -68,6 +68,7 @@ TOROID_API toroid_status toroid_options_get_list(const toroid_options *options, 
  *   "nodes"         it is a set of nodes, whose items may be ranges such as 4-7
  *   "names"         it is a list of names
  *   "pairs"         its numbers come in pairs
+ *   "repeats"       it lists whole numbers, in which 3x0 stands for 0,0,0
  *   "may-be-empty"  a file with no items leaves it unset
  *   "unrecorded"    plans leave it out, since it cannot change them
  *   "machine"       it acts when a machine is made, so a partition records it with its machine */

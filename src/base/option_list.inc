@@ -245,7 +245,7 @@ VARIANT(SPEEDS, "speeds", "tile", COST, TRD_REALS, "LIST|FILE", "", 1e-12, 1e12,
         "the speed of each processor; 4x35,20x1 is four of speed 35 and twenty of speed 1")
 VARIANT(SLOTS, "slots", "tile", COST, TRD_INT, "N", "", 1, 1e6, 0,
         "each N processors in the list share a node, and the traffic between nodes is what counts")
-OPTION(HOSTS, "hosts", "tile", COST, TRD_INTS, "LIST", "", 0, 9e15, 0,
+OPTION(HOSTS, "hosts", "tile", COST, TRD_INTS, "0,0,1", "", 0, 9e15, REPEATS,
        "for nodes of any sizes, the number of each processor's node, such as 3x0,2x1; by default, "
        "as a file of speeds names them")
 VARIANT(OBJECTIVE, "objective", "tile", COST, TRD_CHOICE, "sum|max", "sum", 0, 0, 0,

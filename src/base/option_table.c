@@ -38,6 +38,7 @@ enum {
     MAY_BE_EMPTY = TRD_TRAIT_MAY_BE_EMPTY,
     UNRECORDED = TRD_TRAIT_UNRECORDED,
     OF_MACHINE = TRD_TRAIT_MACHINE,
+    REPEATS = TRD_TRAIT_REPEATS,
 };
 
 /* Each name follows a bar, so the choices start at the second character. */

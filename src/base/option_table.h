@@ -8,7 +8,7 @@ typedef enum trd_option_kind {
     TRD_SWITCH,
     TRD_INT,
     TRD_REAL,
-    TRD_INTS,  /* separated by "," or "x"; but a "LIST" repeats, and nodes take ranges: "4-7" */
+    TRD_INTS,  /* separated by "," or "x"; by "," alone with the trait "nodes" or "repeats" */
     TRD_REALS, /* separated by "," or ":"; "4x2.5" repeats 2.5 four times */
     TRD_CHOICE,
     TRD_TEXT
@@ -38,10 +38,11 @@ enum {
     TRD_TRAIT_MAY_BE_EMPTY = 1 << 9,
     TRD_TRAIT_UNRECORDED = 1 << 10,
     TRD_TRAIT_MACHINE = 1 << 11,
+    TRD_TRAIT_REPEATS = 1 << 12,
 };
 #define TRD_TRAIT_WORDS                                                                            \
     "per-axis|file|reading|dialect|reread|carried|nodes|names|pairs|may-be-empty|unrecorded|"      \
-    "machine"
+    "machine|repeats"
 
 typedef struct trd_option {
     const char *name;

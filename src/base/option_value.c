@@ -20,8 +20,7 @@ static bool is_set_of_nodes(const trd_option *option)
 /* As in a shape such as "8x4". In a list with an item for each processor, "x" repeats. */
 static bool x_separates(const trd_option *option)
 {
-    return option->kind == TRD_INTS && !is_set_of_nodes(option) &&
-           strcmp(option->value, "LIST") != 0;
+    return option->kind == TRD_INTS && !(option->traits & (TRD_TRAIT_NODES | TRD_TRAIT_REPEATS));
 }
 
 /* Reads "FIRST-LAST". */

@@ -41,6 +41,7 @@ prints '^Bisection +16 edges'
 fails 2 'either --size M, or --profile' shape torus:8x8
 fails 2 'either --size M, or --profile' shape torus:8x8 --size 3 --profile
 fails 2 'only 64 nodes' shape torus:8x8 --size 65
+fails 2 'no such file, and host names need --nodes' shape torus:4x4 --size 4 --busy n03
 fails 2 'only 62 free nodes' shape torus:8x8 --size 63 --busy 1,2
 fails 2 'item 1 is node 64' shape torus:8x8 --size 3 --busy 1,64
 fails 2 'at most 1048576 nodes' shape torus:2000x2000 --size 3 --busy 1
