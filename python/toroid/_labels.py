@@ -189,7 +189,8 @@ def points(source: Any, axes: int | None) -> _arrays.Reals:
         wanted = list("xyz"[: axes or len(source)])
         if not set(wanted) <= set(source):
             raise BadInputError(f"the points: expected the keys {wanted}, not {list(source)}")
-        source = np.stack(np.broadcast_arrays(*(source[name] for name in wanted)), axis=-1)
+        each = (_arrays.complete(source[name], f"the points' {name}") for name in wanted)
+        source = np.stack(np.broadcast_arrays(*each), axis=-1)
     names = _names(source)
     columns = [_find(names, name) for name in "xyz"]
     found = [column for column in columns if column is not None]

@@ -102,10 +102,8 @@ class PartitionPlan(ProvenPlan):
         domain = (self.options if "domain" in self.options else self.problem).domain
         ends = np.broadcast_to(np.reshape(domain, (-1, 2))[:2], (2, 2))
         x, y = (np.linspace(low, high, side + 1) for (low, high), side in zip(ends, grid.sides))
-        return self.owner_map().reshape(grid.sides[:2]).T, [
-            _plot.Scale("y", y),
-            _plot.Scale("x", x),
-        ]
+        owners = self.owner_map().reshape(grid.sides[:2])
+        return owners.T, [_plot.Scale("y", y), _plot.Scale("x", x)]
 
     def plot(self, ax: Any = None, *, fill: bool = True, **line_style: Any) -> Any:
         """Draws the parts of a grid of two axes on a matplotlib axis, and returns that axis.

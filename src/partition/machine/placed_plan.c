@@ -37,7 +37,7 @@ static void drop_dry_tiles(const trd_machine_solver *solve, trd_placed_plan *pla
     const int64_t count = trd_tile_count(axes, tiles.cuts.slabs);
     int32_t *part_of_tile = TRD_NEW(solve->pool, count, int32_t);
     int32_t *processor = TRD_NEW(solve->pool, tiles.parts, int32_t);
-    if (solve->pool->failed) {
+    if (solve->pool->failed || plan->processor == NULL) {
         return;
     }
     for (int32_t tile = 0, parts = 0; tile < count; tile++) {
