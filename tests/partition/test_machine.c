@@ -291,8 +291,8 @@ static const char *save_islands(void)
         const int y = at / SIDE;
         const int x = at % SIDE;
         const bool land = x > 30 || hypot(y % 22 - 9, x % 17 - 7) < 6;
-        text[(ptrdiff_t)2 * at] = land ? '0' : "1259"[(x + 2 * y) / 9 % 4];
-        text[(ptrdiff_t)2 * at + 1] = x + 1 < SIDE ? ',' : '\n';
+        text[(ptrdiff_t)2 * at] = "01259"[land ? 0 : 1 + (x + 2 * y) / 9 % 4];
+        text[(ptrdiff_t)2 * at + 1] = ",\n"[x + 1 == SIDE];
     }
     return save_text("islands.csv", text);
 }
