@@ -18,16 +18,23 @@ trd_incumbent trd_incumbent_new(trd_search *search)
                            0};
 }
 
+/* A look-up takes longer with ghosts or land, and in a table that no cache holds. Fast effort has
+ * no look-ups to spare for the second, and thorough effort has the time. */
+static double slowness_of_look_up(const trd_search *search)
+{
+    const trd_prefix_sums *sums = search->sums;
+    const bool uncached = sums->detailed && sums->lattice.cells > 1 << 23;
+    return sums->cells != NULL ? 2 : uncached ? trd_by_effort(search->run, 1, 4, 1) : 1;
+}
+
 /* The size grows more slowly than the parts and the cells, so a large job gets a narrower search.
- * It is 35 for 64 parts of 13,000 cells, and 1,300 for 20,000 parts of nine million. A look-up
- * takes several times as long with ghosts or land, so there are
- * fewer. */
+ * It is 35 for 64 parts of 13,000 cells, and 1,300 for 20,000 parts of nine million. */
 double trd_work_for(const trd_search *search, double rate)
 {
     const double parts = search->request->parts;
     const double cells = fmax((double)search->request->problem.existing, 1e4);
     const double size = fmax(pow(fmax(parts, 64) * sqrt(cells), 0.4), parts / 16);
-    return rate * size / (search->sums->cells != NULL ? 2 : 1);
+    return rate * size / slowness_of_look_up(search);
 }
 
 int trd_root_count(const trd_search *search)
