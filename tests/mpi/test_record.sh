@@ -6,7 +6,7 @@ source "$(dirname "$0")/../cli/support.sh"
 build=$(dirname "$TOROID")
 library=$build/libtoroid_record.so
 [[ -f $library ]] || skip "toroid was built without MPI"
-! readelf -d "$library" | grep -q asan || skip "a sanitized library cannot be preloaded"
+[[ $(readelf -d "$library") != *asan* ]] || skip "a sanitized library cannot be preloaded"
 MPIEXEC=$(sed -n 's/^MPIEXEC_EXECUTABLE:[A-Z]*=//p' "$build/CMakeCache.txt")
 compiler=$(sed -n 's/^MPI_C_COMPILER:[A-Z]*=//p' "$build/CMakeCache.txt")
 command -v "$MPIEXEC" >/dev/null || skip "MPI's launcher is not installed"
@@ -88,7 +88,7 @@ if /usr/bin/python3 -c 'import mpi4py' 2>/dev/null && command -v mpirun.openmpi 
     MPIEXEC=mpirun.openmpi records 2 /usr/bin/python3 -c 'from mpi4py import MPI
 other = 1 - MPI.COMM_WORLD.rank
 MPI.COMM_WORLD.Sendrecv_replace(bytearray(50), other, source=other)'
-    if ldd "$build/libtoroid_mpi.so" | grep -q libmpich; then
+    if [[ $(ldd "$build/libtoroid_mpi.so") == *libmpich* ]]; then
         grep -q 'another MPI' err || fail "no warning of the other MPI"
     else
         has 1 'to 0 bytes 50 messages 1'
