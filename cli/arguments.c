@@ -215,6 +215,9 @@ static toroid_status read_lists(cli_call *call)
                               "names need --nodes",
                               value);
         }
+        if (hosts && cli_option(call, "busy-hosts") != NULL) {
+            return CLI_REFUSE(call, "give the host names to --busy or to --busy-hosts, not both");
+        }
         CLI_TRY(hosts || is_like_a_list(value)
                     ? toroid_options_set(call->options, hosts ? "busy-hosts" : name, value,
                                          &call->error)

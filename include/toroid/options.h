@@ -35,7 +35,8 @@ TOROID_API toroid_status toroid_options_set_list(toroid_options *options, const 
                                                  const double *values, int64_t count,
                                                  toroid_error *error);
 
-/* Sets an option that takes several numbers from a text file that lists them. */
+/* Sets an option that takes several numbers from a text file that lists them. Once "nodes" is set,
+ * a file for "busy" may list host names instead, which are added to "busy-hosts". */
 TOROID_API toroid_status toroid_options_read_list(toroid_options *options, const char *name,
                                                   const char *path, toroid_error *error);
 

@@ -224,13 +224,13 @@ OPTION(MOST_INTERNAL, "most-internal", "shape", CLASS, TRD_SWITCH, "", "0", 0, 1
        "maximise the edges inside the set, not minimise those that leave it")
 OPTION(BOX, "box", "shape", CLASS, TRD_SWITCH, "", "0", 0, 1, 0,
        "the cuboid with the widest bisection")
+VARIANT(NODES, "nodes", "shape", LIMITS, TRD_TEXT, "LIST", "", 0, 0, NAMES,
+        "the host name of every node, in row-major order, such as n[000-511]")
+OPTION(BUSY_HOSTS, "busy-hosts", "shape", LIMITS, TRD_TEXT, "LIST", "", 0, 0, NAMES,
+       "busy nodes by their names among --nodes; the program's --busy takes names too")
 OPTION(BUSY, "busy", "shape", LIMITS, TRD_INTS, "LIST|FILE", "", 0, 9e15,
        NAMES_FILE | NODES | MAY_BE_EMPTY,
        "nodes that are busy or broken and must be left out")
-OPTION(BUSY_HOSTS, "busy-hosts", "shape", LIMITS, TRD_TEXT, "LIST", "", 0, 0, NAMES,
-       "the same by their names among --nodes; the program's --busy takes names too")
-VARIANT(NODES, "nodes", "shape", LIMITS, TRD_TEXT, "LIST", "", 0, 0, NAMES,
-        "the host name of every node, in row-major order, such as n[000-511]")
 
 OPTION(OBJECTIVE, "objective", "place", COST, TRD_CHOICE, "sum|max|congestion", "sum", 0, 0, 0,
        "traffic x distance; the costliest sends of SUMMA's steps; or the load on the busiest link")

@@ -94,6 +94,16 @@ apart 2 c11,d10 shape.json
 fails 2 '"c5" is not among --nodes' shape mesh:2x2 --size 1 --nodes 'c[1-4]' --busy c5
 succeeds shape mesh:3 --size 1 --busy e1,e3 --nodes 'e[1-3]' --json
 holds '.cells == [1]'
+for text in 'e[1,3]' 'e1\ne3\n' '\xef\xbb\xbf# in use\r\n e1, e3 # all day\r\n\r\n' '0\n2\n'; do
+    printf '%b' "$text" >busy.txt
+    succeeds shape mesh:3 --size 1 --busy busy.txt --nodes 'e[1-3]' --json
+    holds '.cells == [1] and .problem.busy == 2'
+done
+succeeds shape mesh:3 --size 1 --busy - --busy-hosts e1 --nodes 'e[1-3]' --json <<<e2
+holds '.cells == [2]'
+printf 'e1 2\n' >busy.txt
+fails 2 '"2" is not among --nodes' shape mesh:3 --size 1 --busy busy.txt --nodes 'e[1-3]'
+fails 2 'not both' shape mesh:3 --size 1 --busy e1 --busy-hosts e2 --nodes 'e[1-3]'
 succeeds shape mesh:3 --size 3 --busy '' --nodes 'e[1-3]' -o idle.json
 succeeds verify idle.json
 fails 2 'names 3 hosts, but' shape mesh:2x2 --size 1 --nodes 'c[1-3]'

@@ -50,6 +50,12 @@ def test_tiles_have_the_areas_of_their_speeds():
     assert np.bincount(plan.owner_map().ravel()).tolist() == [2, 4, 4, 14]
 
 
+def test_a_file_and_a_list_of_busy_hosts_both_count(tmp_path):
+    (tmp_path / "busy.txt").write_text("n[0-1]\n")
+    plan = toroid.shape("mesh:4", 1, busy=tmp_path / "busy.txt", busy_hosts=["n3"], nodes="n[0-3]")
+    assert plan.cells.tolist() == [2]
+
+
 def test_a_shape_avoids_busy_nodes():
     busy = np.zeros((4, 6), dtype=bool)
     busy[:2, 1] = True

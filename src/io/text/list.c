@@ -210,17 +210,17 @@ static toroid_status choose_columns(list *l, toroid_error *error)
     return TOROID_OK;
 }
 
-static toroid_status read_list(trd_input *input, toroid_options *options, const trd_option *option,
-                               toroid_error *error)
+static toroid_status read_numbers(trd_tokenizer *tokenizer, toroid_options *options,
+                                  const trd_option *option, toroid_error *error)
 {
+    trd_pool *pool = &tokenizer->lines.input->pool;
     const bool pairs = option->traits & TRD_TRAIT_PAIRS;
     const trd_table_form form = {.columns = LABELS "|" ITEMS "|nodes|busy|failed",
                                  .several_fields = pairs,
                                  .ragged = true,
                                  .repeats = option->kind == TRD_REALS};
-    trd_tokenizer tokenizer = trd_tokenizer_of(input, options);
-    list l = {.option = option, .labels.pool = &input->pool, .host_names.pool = &input->pool};
-    TRD_TRY(trd_table_open(&tokenizer, &form, &l.table, error));
+    list l = {.option = option, .labels.pool = pool, .host_names.pool = pool};
+    TRD_TRY(trd_table_open(tokenizer, &form, &l.table, error));
     TRD_TRY(choose_columns(&l, error));
     l.host_column = host_column(&l);
     while (l.table.row.line > 0) {
@@ -245,6 +245,50 @@ static toroid_status read_list(trd_input *input, toroid_options *options, const 
     return trd_option_set_hosts(options, option->id, hosts, error);
 }
 
+/* Adds the file's host names to "busy-hosts". The job checks that each is among "nodes". */
+static toroid_status read_busy_hosts(trd_tokenizer *tokenizer, toroid_options *options,
+                                     toroid_error *error)
+{
+    const char *given = trd_option_text(options, TRD_OPTION_BUSY_HOSTS);
+    trd_text names = {.pool = &tokenizer->lines.input->pool};
+    trd_span line;
+    trd_text_put(&names, given != NULL ? given : "");
+    TRD_TRY(trd_next_line(tokenizer, &line, error));
+    while (line.start != NULL) {
+        trd_text_put(&names, names.length > 0 ? "," : "");
+        trd_text_append(&names, line.start, line.length);
+        TRD_TRY(trd_next_line(tokenizer, &line, error));
+    }
+    TRD_TRY(trd_pool_check(names.pool, "the list", error));
+    return trd_option_set(options, TRD_OPTION_BUSY_HOSTS, names.bytes, error);
+}
+
+/* Where nodes have names, a file of busy nodes that starts with a word is not read as a table.
+ * Otherwise the line "n03 16" of a host file would make node 16 busy. */
+static toroid_status lists_busy_hosts(trd_tokenizer *tokenizer, const toroid_options *options,
+                                      const trd_option *option, bool *named, toroid_error *error)
+{
+    if (option->id == TRD_OPTION_BUSY && trd_option_is_set(options, TRD_OPTION_NODES)) {
+        trd_span line;
+        trd_lines_hold(&tokenizer->lines);
+        TRD_TRY(trd_next_line(tokenizer, &line, error));
+        *named = line.start != NULL && !trd_is_digit(trd_field_of(line, ' ', 0).start[0]);
+        trd_lines_rewind(&tokenizer->lines);
+    }
+    return TOROID_OK;
+}
+
+static toroid_status read_list(trd_input *input, const char *path, toroid_options *options,
+                               const trd_option *option, toroid_error *error)
+{
+    trd_tokenizer tokenizer = trd_tokenizer_of(input, options);
+    bool named = false;
+    TRD_TRY(lists_busy_hosts(&tokenizer, options, option, &named, error));
+    TRD_TRY(named ? read_busy_hosts(&tokenizer, options, error)
+                  : read_numbers(&tokenizer, options, option, error));
+    return trd_option_set_file(options, named ? TRD_OPTION_BUSY_HOSTS : option->id, path, error);
+}
+
 toroid_status toroid_options_read_list(toroid_options *options, const char *name, const char *path,
                                        toroid_error *error)
 {
@@ -258,8 +302,8 @@ toroid_status toroid_options_read_list(toroid_options *options, const char *name
     trd_input input;
     toroid_status status = trd_input_open(path, &input, error);
     if (status == TOROID_OK) {
-        status = read_list(&input, options, option, error);
+        status = read_list(&input, path, options, option, error);
     }
     trd_input_close(&input, status, error);
-    return status == TOROID_OK ? trd_option_set_file(options, option->id, path, error) : status;
+    return status;
 }
