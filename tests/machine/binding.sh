@@ -21,7 +21,7 @@ jq '(.processor_of_rank, .machine.unit_of_rank, .machine.cpu_of_rank) |= (sort |
 # A rank's first CPU is that of its core, whether or not the core has more threads.
 cat >report <<'END'
 #!/bin/sh
-echo "${OMPI_COMM_WORLD_RANK:-$PMI_RANK} $(sed -n 's/^Cpus_allowed_list:[^0-9]*\([0-9]*\).*/\1/p' /proc/self/status)"
+echo "${OMPI_COMM_WORLD_RANK:-${PMI_RANK:-$SLURM_PROCID}} $(sed -n 's/^Cpus_allowed_list:[^0-9]*\([0-9]*\).*/\1/p' /proc/self/status)"
 END
 chmod +x report
 

@@ -46,7 +46,7 @@ fails 2 'launch with --as rankfile' export plan.json --as blacs --command
 
 # Cray's slots follow the hosts' names, and fill each host.
 places --machine nodes --nodes n10,n9,n11 --slots 2 --pattern stencil:5:0
-commands cray 'block:block,Pack -N 3 --ntasks-per-node=2 --nodelist=n9,n10,n11 PROGRAM'
+commands cray 'plane=2 -N 3 --ntasks-per-node=2 --nodelist=n9,n10,n11 PROGRAM'
 succeeds export plan.json --as cray
 [[ $(xargs <out) == '2,3 0,1 4' ]] || fail "the order is not that of the sorted hosts"
 places --machine nodes --nodes n2,n3,n1 --slots 2 --pattern stencil:5:0

@@ -35,7 +35,7 @@ gives '2 3|4 2|5 3|0 1' plan.json --as blacs
 gives 'mpiexec -f machinefile -n 6 PROGRAM' plan.json --as hydra --command "${hosts[@]}"
 succeeds export plan.json --as cray --command "${hosts[@]}"
 prints '^MPICH_RANK_REORDER_METHOD=3 srun -n 6 .*--ntasks-per-node=2 --nodelist=n1,n2,n3 PROGRAM$'
-gives 'MPICH_RANK_REORDER_METHOD=3 srun -n 6 --distribution=block:block,Pack -N 3 --ntasks-per-node=2 PROGRAM' \
+gives 'MPICH_RANK_REORDER_METHOD=3 srun -n 6 --distribution=plane=2 -N 3 --ntasks-per-node=2 PROGRAM' \
     plan.json --as cray --command
 succeeds place --machine tree:2x3 --pattern stencil:6 -o even.json
 gives 'MPICH_RANK_REORDER_METHOD=3 srun -n 6 --distribution=block:block PROGRAM' even.json --as cray --command

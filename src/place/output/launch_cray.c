@@ -80,8 +80,8 @@ static toroid_status order_by_slot(trd_launch *launch, slot *order, toroid_error
     return TOROID_OK;
 }
 
-/* Without Pack, Slurm evens the counts out: 10 ranks at 4 a node would be 4, 3 and 3. With it and
- * no count, a node gets as many ranks as it has CPUs. */
+/* Only the plane distribution gives 10 ranks at 4 a node as 4, 4 and 2. The block distribution
+ * gives 4, 3 and 3, and with Pack the first node gets as many as it has CPUs. */
 static toroid_status put_command(trd_export *job, const slot *order, toroid_error *error)
 {
     const trd_launch *launch = job->launch;
@@ -94,12 +94,12 @@ static toroid_status put_command(trd_export *job, const slot *order, toroid_erro
     if (launch->file != NULL) {
         trd_text_printf(&job->output, "MPICH_RANK_REORDER_FILE=%s ", launch->file);
     }
-    trd_text_printf(&job->output,
-                    "MPICH_RANK_REORDER_METHOD=3 srun -n %d --distribution=block:block",
-                    launch->ranks);
+    trd_text_printf(&job->output, "MPICH_RANK_REORDER_METHOD=3 srun -n %d", launch->ranks);
     if (most > 0) {
-        trd_text_printf(&job->output, ",Pack -N %d --ntasks-per-node=%d",
+        trd_text_printf(&job->output, " --distribution=plane=%d -N %d --ntasks-per-node=%d", most,
                         (int)trd_divide_up(launch->ranks, most), most);
+    } else {
+        trd_text_put(&job->output, " --distribution=block:block");
     }
     for (int32_t at = 0; named && at < launch->ranks; at += most) {
         trd_text_printf(&job->output, "%s%s", at == 0 ? " --nodelist=" : ",", order[at].host);

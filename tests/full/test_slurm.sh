@@ -1,0 +1,76 @@
+#!/usr/bin/env bash
+# A real Slurm reads the exports, and starts each rank on the host that the plan names.
+# shellcheck source=tests/full/slurm_cluster.sh
+source "$(dirname "$0")/slurm_cluster.sh"
+# shellcheck source=tests/full/support.sh
+source "$(dirname "$0")/support.sh"
+
+printf '%s\n' 'SwitchName=s0 Nodes=n[01-05]' 'SwitchName=s1 Nodes=n[06-10],node[1-4]' \
+    'SwitchName=top Switches=s[0-1]' >topology.conf
+start_slurm 'n[01-10],node[1-4]' CPUs=20 TopologyPlugin=topology/tree
+PATH=$build:$PATH
+ln -s "$TOROID_SOURCE/examples" examples
+cat >model <<'END'
+#!/bin/sh
+echo "${OMPI_COMM_WORLD_RANK:-$SLURM_PROCID} $SLURMD_NODENAME"
+END
+chmod +x model
+
+# in_job HOSTS SCRIPT
+in_job() {
+    runs timeout 300 salloc --quiet --exclusive --nodelist "$1" bash -e "$2" </dev/null
+}
+
+# ran_as_planned PLAN: `out` holds each rank and its host.
+ran_as_planned() {
+    jq -r '.machine | .hosts as $hosts | .host_of_rank | to_entries[] | "\(.key) \($hosts[.value])"' \
+        "$1" >expected
+    grep -E '^[0-9]+ n' out | sort -n | cmp -s - expected || fail "the ranks are not on their hosts"
+}
+
+# The manual's way from a grid to srun. Inside the job, toroid takes the job's nodes.
+{ example place.md sh | grep -B2 'as slurm' && example export.md sh | grep srun; } >job.sh
+in_job 'n[01-10]' job.sh
+ran_as_planned plan.json
+
+# A plan that fills its hosts unevenly and leaves some out, on the topology that Slurm prints.
+scontrol show topology >shown.txt
+succeeds partition examples/ocean.nc --cells below:0 --weight 1 --parts 70 --effort fast -o parts.json
+succeeds place --machine shown.txt --slots 20 --pattern parts.json --effort fast -o plan.json
+succeeds export plan.json --as slurm -o hostfile --command
+sed 's|PROGRAM|./model|' out >job.sh
+in_job 'n[01-10],node[1-4]' job.sh
+ran_as_planned plan.json
+
+# Cray MPICH gives slot s the rank that its file lists at s, so srun must fill the hosts in turn.
+for cores in 1 3; do
+    succeeds place --machine nodes --nodes 'n[08-10]' --slots 4 --cores-per-rank "$cores" \
+        --pattern stencil:5x2 -o plan.json
+    succeeds export plan.json --as cray -o order --command
+    sed 's|PROGRAM|./model|' out >job.sh
+    in_job 'n[08-10]' job.sh
+    sort -n out | cut -d ' ' -f 2 >slots
+    tr , '\n' <order | paste -d ' ' - slots >out
+    ran_as_planned plan.json
+done
+
+# The tutorial's rankfile. Open MPI is shown 16 cores on each node, and binds to none of them.
+if command -v mpirun.openmpi >/dev/null; then
+    succeeds partition examples/ocean.nc --cells below:0 --weight 1 --machine nodes \
+        --nodes 'node[1-4]' --slots 16 --effort fast -o parts.json
+    example tutorial.md sh | grep -E 'parts.json --as rankfile|mpirun .* ./model' >job.sh
+    allow_many_ranks
+    export OMPI_MCA_oob_tcp_if_include=lo HWLOC_SYNTHETIC='package:1 core:16 pu:1' TMPDIR=$PWD
+    in_job 'node[1-4]' job.sh
+    ran_as_planned parts.json
+fi
+
+# A shape avoids the nodes that sinfo lists, and sbatch takes its node list.
+runs sbatch --nodelist 'n[01-02],n04' --nodes 3 --output /dev/null --wrap 'sleep 600'
+until [[ $(squeue -h -o %T) == RUNNING ]]; do sleep 0.2; done
+busy=$(sinfo -h -t alloc,mix -n 'n[01-09]' -o %N)
+succeeds shape mesh:3x3 --size 4 --nodes 'n[01-09]' --busy "$busy" -o shape.json
+holds '.problem.busy == 3' shape.json
+succeeds export shape.json --as nodelist
+runs timeout 300 sbatch --wait --nodelist "$(<out)" --nodes 4 --output hosts --wrap 'scontrol show hostnames'
+jq -r '.cells[] | "n0\(. + 1)"' shape.json | cmp -s - hosts || fail "the job ran on $(xargs <hosts)"
