@@ -215,6 +215,9 @@ static toroid_status read_lists(cli_call *call)
                               "names need --nodes",
                               value);
         }
+        if (hosts && *value == '\0') {
+            continue;
+        }
         if (hosts && cli_option(call, "busy-hosts") != NULL) {
             return CLI_REFUSE(call, "give the host names to --busy or to --busy-hosts, not both");
         }

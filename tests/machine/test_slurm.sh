@@ -94,7 +94,8 @@ apart 2 c11,d10 shape.json
 fails 2 '"c5" is not among --nodes' shape mesh:2x2 --size 1 --nodes 'c[1-4]' --busy c5
 succeeds shape mesh:3 --size 1 --busy e1,e3 --nodes 'e[1-3]' --json
 holds '.cells == [1]'
-for text in 'e[1,3]' 'e1\ne3\n' '\xef\xbb\xbf# in use\r\n e1, e3 # all day\r\n\r\n' '0\n2\n'; do
+for text in 'e[1,3]' 'e1\ne3\n' '\xef\xbb\xbf# in use\r\n e1, e3 # all day\r\n\r\n' \
+    'NODELIST\ne[1,3]\n' '0\n2\n' 'busy\n0\n2\n'; do
     printf '%b' "$text" >busy.txt
     succeeds shape mesh:3 --size 1 --busy busy.txt --nodes 'e[1-3]' --json
     holds '.cells == [1] and .problem.busy == 2'
@@ -102,7 +103,12 @@ done
 succeeds shape mesh:3 --size 1 --busy - --busy-hosts e1 --nodes 'e[1-3]' --json <<<e2
 holds '.cells == [2]'
 printf 'e1 2\n' >busy.txt
-fails 2 '"2" is not among --nodes' shape mesh:3 --size 1 --busy busy.txt --nodes 'e[1-3]'
+fails 2 'no host names from --nodes' shape mesh:3 --size 1 --busy - <<<e1
+fails 2 'busy.txt: line 1: the busy node "2" is not among --nodes' shape mesh:3 --size 1 --busy busy.txt --nodes 'e[1-3]'
+succeeds shape mesh:3 --size 1 --busy - --nodes '0-[0-2]' --json <<<'0-0,0-2'
+holds '.cells == [1]'
+succeeds shape mesh:3 --size 1 --busy '' --busy-hosts e1,e2 --nodes 'e[1-3]' --json
+holds '.cells == [2]'
 fails 2 'not both' shape mesh:3 --size 1 --busy e1 --busy-hosts e2 --nodes 'e[1-3]'
 succeeds shape mesh:3 --size 3 --busy '' --nodes 'e[1-3]' -o idle.json
 succeeds verify idle.json

@@ -3,6 +3,7 @@
 
 #include "base/arithmetic.h"
 #include "base/option_value.h"
+#include "io/text/busy_hosts.h"
 #include "io/text/names.h"
 #include "io/text/table.h"
 
@@ -236,7 +237,8 @@ static toroid_status read_numbers(trd_tokenizer *tokenizer, toroid_options *opti
         return trd_option_set(options, option->id, NULL, error);
     }
     if (l.count == 0) {
-        return TRD_REFUSE(error, "it holds no numbers");
+        return TRD_REFUSE(error, "it holds no numbers%s",
+                          option->id == TRD_OPTION_BUSY ? ", and no host names from --nodes" : "");
     }
     TRD_TRY(check_width(&l, pairs, error));
     TRD_TRY(order_by_labels(&l, error));
@@ -245,47 +247,15 @@ static toroid_status read_numbers(trd_tokenizer *tokenizer, toroid_options *opti
     return trd_option_set_hosts(options, option->id, hosts, error);
 }
 
-/* Adds the file's host names to "busy-hosts". The job checks that each is among "nodes". */
-static toroid_status read_busy_hosts(trd_tokenizer *tokenizer, toroid_options *options,
-                                     toroid_error *error)
-{
-    const char *given = trd_option_text(options, TRD_OPTION_BUSY_HOSTS);
-    trd_text names = {.pool = &tokenizer->lines.input->pool};
-    trd_span line;
-    trd_text_put(&names, given != NULL ? given : "");
-    TRD_TRY(trd_next_line(tokenizer, &line, error));
-    while (line.start != NULL) {
-        trd_text_put(&names, names.length > 0 ? "," : "");
-        trd_text_append(&names, line.start, line.length);
-        TRD_TRY(trd_next_line(tokenizer, &line, error));
-    }
-    TRD_TRY(trd_pool_check(names.pool, "the list", error));
-    return trd_option_set(options, TRD_OPTION_BUSY_HOSTS, names.bytes, error);
-}
-
-/* Where nodes have names, a file of busy nodes that starts with a word is not read as a table.
- * Otherwise the line "n03 16" of a host file would make node 16 busy. */
-static toroid_status lists_busy_hosts(trd_tokenizer *tokenizer, const toroid_options *options,
-                                      const trd_option *option, bool *named, toroid_error *error)
-{
-    if (option->id == TRD_OPTION_BUSY && trd_option_is_set(options, TRD_OPTION_NODES)) {
-        trd_span line;
-        trd_lines_hold(&tokenizer->lines);
-        TRD_TRY(trd_next_line(tokenizer, &line, error));
-        *named = line.start != NULL && !trd_is_digit(trd_field_of(line, ' ', 0).start[0]);
-        trd_lines_rewind(&tokenizer->lines);
-    }
-    return TOROID_OK;
-}
-
 static toroid_status read_list(trd_input *input, const char *path, toroid_options *options,
                                const trd_option *option, toroid_error *error)
 {
     trd_tokenizer tokenizer = trd_tokenizer_of(input, options);
     bool named = false;
-    TRD_TRY(lists_busy_hosts(&tokenizer, options, option, &named, error));
-    TRD_TRY(named ? read_busy_hosts(&tokenizer, options, error)
-                  : read_numbers(&tokenizer, options, option, error));
+    if (option->id == TRD_OPTION_BUSY && trd_option_is_set(options, TRD_OPTION_NODES)) {
+        TRD_TRY(trd_read_busy_hosts(&tokenizer, options, &named, error));
+    }
+    TRD_TRY(named ? TOROID_OK : read_numbers(&tokenizer, options, option, error));
     return trd_option_set_file(options, named ? TRD_OPTION_BUSY_HOSTS : option->id, path, error);
 }
 
