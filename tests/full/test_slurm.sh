@@ -16,9 +16,11 @@ echo "${OMPI_COMM_WORLD_RANK:-$SLURM_PROCID} $SLURMD_NODENAME"
 END
 chmod +x model
 
-# in_job HOSTS SCRIPT
+# in_job HOSTS SCRIPT [FLAG...]. salloc outlives any other signal while srun waits for CPUs.
 in_job() {
-    runs timeout 300 salloc --quiet --exclusive --nodelist "$1" bash -e "$2" </dev/null
+    local flags=("${@:3}")
+    runs timeout -s KILL 300 salloc --quiet --nodelist "$1" "${flags[@]:---exclusive}" \
+        bash -e "$2" </dev/null
 }
 
 # ran_as_planned PLAN: `out` holds each rank and its host.
@@ -43,16 +45,20 @@ in_job 'n[01-10],node[1-4]' job.sh
 ran_as_planned plan.json
 
 # Cray MPICH gives slot s the rank that its file lists at s, so srun must fill the hosts in turn.
-for cores in 1 3; do
-    succeeds place --machine nodes --nodes 'n[08-10]' --slots 4 --cores-per-rank "$cores" \
+# fills_in_turn CORES [FLAG...]
+fills_in_turn() {
+    succeeds place --machine nodes --nodes 'n[08-10]' --slots 4 --cores-per-rank "$1" \
         --pattern stencil:5x2 -o plan.json
     succeeds export plan.json --as cray -o order --command
     sed 's|PROGRAM|./model|' out >job.sh
-    in_job 'n[08-10]' job.sh
+    in_job 'n[08-10]' job.sh "${@:2}"
     sort -n out | cut -d ' ' -f 2 >slots
     tr , '\n' <order | paste -d ' ' - slots >out
     ran_as_planned plan.json
-done
+}
+fills_in_turn 1
+fills_in_turn 3
+fills_in_turn 1 --nodes 3 --ntasks-per-node 4
 
 # The tutorial's rankfile. Open MPI is shown 16 cores on each node, and binds to none of them.
 if command -v mpirun.openmpi >/dev/null; then
@@ -66,11 +72,11 @@ if command -v mpirun.openmpi >/dev/null; then
 fi
 
 # A shape avoids the nodes that sinfo lists, and sbatch takes its node list.
-runs sbatch --nodelist 'n[01-02],n04' --nodes 3 --output /dev/null --wrap 'sleep 600'
-until [[ $(squeue -h -o %T) == RUNNING ]]; do sleep 0.2; done
-busy=$(sinfo -h -t alloc,mix -n 'n[01-09]' -o %N)
-succeeds shape mesh:3x3 --size 4 --nodes 'n[01-09]' --busy "$busy" -o shape.json
+runs salloc --immediate=60 --no-shell --nodelist 'n[01-02]' --nodes 2
+runs scontrol update NodeName=n04 State=drain Reason=test
+example shape.md sh 1 >job.sh
+runs bash -e job.sh
 holds '.problem.busy == 3' shape.json
 succeeds export shape.json --as nodelist
-runs timeout 300 sbatch --wait --nodelist "$(<out)" --nodes 4 --output hosts --wrap 'scontrol show hostnames'
+runs timeout -s KILL 300 sbatch --wait --nodelist "$(<out)" --nodes 4 --output hosts --wrap 'scontrol show hostnames'
 jq -r '.cells[] | "n0\(. + 1)"' shape.json | cmp -s - hosts || fail "the job ran on $(xargs <hosts)"

@@ -42,14 +42,14 @@ expand_cpus() {
 
 # binds_both_cores LAUNCHER ARGUMENT...: a launcher may add the cores' further threads.
 binds_both_cores() {
-    timeout 120 "$@" ./report_all >out 2>err </dev/null || fail "$1 failed"
+    timeout -k 10 120 "$@" ./report_all >out 2>err </dev/null || fail "$1 failed"
     jq -r '.machine.cpus_of_rank[0]' wide.json | expand_cpus >expected
     [[ $(expand_cpus <out | grep -cxFf expected) == 2 ]] || fail "the rank lacks one of its cores"
 }
 
 # binds_as_planned LAUNCHER ARGUMENT...
 binds_as_planned() {
-    timeout 120 "$@" ./report >out 2>err </dev/null || fail "$1 failed"
+    timeout -k 10 120 "$@" ./report >out 2>err </dev/null || fail "$1 failed"
     jq -r '.machine.cpu_of_rank | to_entries[] | "\(.key) \(.value)"' plan.json >expected
     sort -n out | cmp -s - expected || fail "the ranks and their CPUs are not $(tr '\n' ',' <expected)"
 }
