@@ -183,17 +183,34 @@ static bool is_like_a_list(const char *value)
     return memchr(value, ',', length) != NULL && access(value, F_OK) != 0;
 }
 
+/* If the last value won, as for other flags, a second --busy would free the nodes of the first. */
+static toroid_status refuse_second_list(cli_call *call, int at, const char *value)
+{
+    static const char *const traits[] = {"nodes", "names", "pairs"};
+    const char *first = call->given[at];
+    const bool differs = first != NULL && *first != '\0' && strcmp(first, value) != 0;
+    for (size_t trait = 0; differs && trait < sizeof traits / sizeof *traits; trait++) {
+        if (*toroid_option_info(call->job->name, at, traits[trait]) == '1') {
+            return CLI_REFUSE(call, "--%s is given twice; give all its items in one list or file",
+                              call->option_names[at]);
+        }
+    }
+    return TOROID_OK;
+}
+
 static toroid_status set_option(cli_call *call, const char *name, const char *form,
                                 const char *value)
 {
-    call->given[option_named(call, name)] = value;
+    const int at = option_named(call, name);
+    CLI_TRY(refuse_second_list(call, at, value));
+    call->given[at] = value;
     if (strstr(form, "FILE") != NULL) {
         CLI_TRY(note_input(call, value));
     }
     const toroid_status status = toroid_options_set(call->options, name, value, &call->error);
     const bool unread = status == TOROID_BAD_INPUT && strcmp(form, "LIST|FILE") == 0 &&
                         (!is_like_a_list(value) || strcmp(name, "busy") == 0);
-    call->unread[option_named(call, name)] = unread;
+    call->unread[at] = unread;
     return unread ? TOROID_OK : status;
 }
 

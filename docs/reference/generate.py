@@ -114,6 +114,8 @@ def options_page(library: str) -> str:
         'Among the jobs, "machine" stands for the calls that make a machine, and "mpi" for those\n'
         "that partition a spread grid. The flags that name a job's inputs and outputs, such as\n"
         "`--parts` and `-o`, belong to the program alone, and `toroid JOB --help` lists them.\n"
+        "If a flag is given twice, the last value counts, but a second, different list of\n"
+        "nodes, links or names is refused.\n"
     )
     for group in dict.fromkeys(row["group"] for row in rows):
         page += f"\n## {group}\n\n| Option | Value | Default | Jobs | Meaning |\n{'|---' * 5}|\n"

@@ -105,6 +105,27 @@ holds '.cells == [2]'
 printf 'e1 2\n' >busy.txt
 fails 2 'no host names from --nodes' shape mesh:3 --size 1 --busy - <<<e1
 fails 2 'busy.txt: line 1: the busy node "2" is not among --nodes' shape mesh:3 --size 1 --busy busy.txt --nodes 'e[1-3]'
+for text in 'e1 2\ne2 1\ne3 2\n' 'host slots\ne1 2\n' 'node,cpus\ne1,2\ne2,1\n' ',cores\ne1,2\ne2,1\n' \
+    'NODELIST NODES\ne[1-2] 2\n' 'e1 2 1\ne2 2 1\n'; do
+    printf '%b' "$text" >busy.txt
+    fails 2 '2 looks like a count, as in a host file' shape mesh:3 --size 1 --busy busy.txt
+    fails 2 '2 looks like a count' decycle torus:3x3 --failed busy.txt
+done
+fails 2 'a flag for each node' shape mesh:3 --size 1 --busy - <<<$'busy\n1\n0\n1'
+for text in 'e1 0-1\ne3 3\n' 'job node\nx 0\ny 0\nz 1\nw 3\n' 'x 0 1\ny 3 1\n' 'x,0-1\ny,3\n'; do
+    printf '%b' "$text" >busy.txt
+    succeeds shape mesh:4 --size 1 --busy busy.txt --json
+    holds '.cells == [2]'
+done
+fails 2 'could be a title or a faulty row' shape mesh:4 --size 1 --busy - <<<$'x 0-1\ny 1 3'
+fails 2 'line 1: "1.5GHz" is not a number' tile --speeds - <<<$'e1,1.5GHz\ne2,2\ne3,3'
+succeeds tile --speeds - <<<$'host,speed,2nd\ne1,2,9\ne2,3,9'
+prints 'of speed 2 to 3'
+fails 2 'busy is given twice' shape mesh:3 --size 1 --busy 0 --busy 1
+fails 2 'failed-links is given twice' decycle torus:3x3 --failed-links 0,1 --failed-links 1,2
+fails 2 'busy-hosts is given twice' shape mesh:3 --size 1 --busy-hosts e1 --busy-hosts e2 --nodes 'e[1-3]'
+succeeds shape mesh:3 --size 2 --size 1 --busy 0,2 --busy 0,2 --json
+holds '.cells == [1]'
 succeeds shape mesh:3 --size 1 --busy - --nodes '0-[0-2]' --json <<<'0-0,0-2'
 holds '.cells == [1]'
 succeeds shape mesh:3 --size 1 --busy '' --busy-hosts e1,e2 --nodes 'e[1-3]' --json

@@ -10,6 +10,8 @@
 #define LABELS "rank|id|index|host|hostname|node|name|processor|proc|device|gpu|cpu|core"
 #define HOSTS "host|hostname|node"
 #define ITEMS "speed|speeds"
+#define NODE_NUMBERS "node|nodeid|node_id|vertex"
+#define NODE_COUNTS "slots|cpus|cores|count"
 
 typedef struct list {
     trd_table table;
@@ -22,6 +24,7 @@ typedef struct list {
     int64_t capacity;
     trd_names labels; /* of the rows, while each has one item and a label of its own */
     int64_t widest;   /* the most fields with items in a row */
+    trd_names nodes;  /* the first item of each row of nodes that has a word for its label */
 
     int64_t host_column; /* or -1 */
     trd_names host_names;
@@ -98,6 +101,31 @@ static toroid_status note_hosts(list *l, int64_t start, trd_span name, const trd
     return TOROID_OK;
 }
 
+/* A host file, or the output of sinfo, has counts where a list of nodes has their numbers. They
+ * show by their header, by a label for several hosts, or by coming again. */
+static toroid_status refuse_count(list *l, toroid_error *error)
+{
+    const trd_table *table = &l->table;
+    const trd_span label = table->row.field[0];
+    const trd_span item = trd_column_text(&table->row, 1);
+    const bool names_nodes = trd_word_index(trd_column_text(&table->header, 1), NODE_NUMBERS) >= 0;
+    if (!(l->option->traits & TRD_TRAIT_NODES) || trd_kind_of_field(label) != TRD_NAME ||
+        item.length == 0 || names_nodes) {
+        return TOROID_OK;
+    }
+    const int32_t before = l->nodes.count;
+    int32_t number = 0;
+    TRD_TRY(trd_names_intern(&l->nodes, item, &number, error));
+    if (l->nodes.count > before && !trd_has_any(label, "[") &&
+        trd_table_column(table, NODE_COUNTS) < 1) {
+        return TOROID_OK;
+    }
+    return TRD_REFUSE_AT(table->row.line, error,
+                         "%s looks like a count, as in a host file; if it is the number of a node, "
+                         "remove the labels or call the column \"node\"",
+                         trd_quote(item).text);
+}
+
 static toroid_status read_row(list *l, trd_pool *scratch, toroid_error *error)
 {
     const trd_fields *row = &l->table.row;
@@ -108,6 +136,7 @@ static toroid_status read_row(list *l, trd_pool *scratch, toroid_error *error)
             : l->first;
     trd_names range = {.pool = scratch};
     TRD_TRY(first > 0 ? read_label(l, &range, error) : TOROID_OK);
+    TRD_TRY(first > 0 ? refuse_count(l, error) : TOROID_OK);
     const int64_t start = l->count;
     int64_t items = 0;
     for (int64_t column = first; column < (l->end > 0 ? l->end : row->filled); column++) {
@@ -147,6 +176,18 @@ static toroid_status check_width(const list *l, bool pairs, toroid_error *error)
                       l->widest, l->option->name, pairs ? "pairs" : "one list",
                       pairs ? "two columns" : "one column",
                       may_be_marks ? ", or say --decimal comma if those are decimal marks" : "");
+}
+
+/* Three or more numbers that are all 0 or 1 cannot be different nodes. */
+static toroid_status refuse_flags(const list *l, toroid_error *error)
+{
+    bool flags = l->option->traits & TRD_TRAIT_NODES && l->count > 2;
+    for (int64_t at = 0; flags && at < l->count; at++) {
+        flags = l->values[at] == 0 || l->values[at] == 1;
+    }
+    return flags ? TRD_REFUSE(error, "it holds only 0 and 1, like a flag for each node; list the "
+                                     "numbers of the nodes instead, each once")
+                 : TOROID_OK;
 }
 
 static double *reordered(const list *l, const double *values, const int32_t *order)
@@ -219,8 +260,8 @@ static toroid_status read_numbers(trd_tokenizer *tokenizer, toroid_options *opti
     const trd_table_form form = {.columns = LABELS "|" ITEMS "|nodes|busy|failed",
                                  .several_fields = pairs,
                                  .ragged = true,
-                                 .repeats = option->kind == TRD_REALS};
-    list l = {.option = option, .labels.pool = pool, .host_names.pool = pool};
+                                 .of_items = true};
+    list l = {.option = option, .labels.pool = pool, .nodes.pool = pool, .host_names.pool = pool};
     TRD_TRY(trd_table_open(tokenizer, &form, &l.table, error));
     TRD_TRY(choose_columns(&l, error));
     l.host_column = host_column(&l);
@@ -241,6 +282,7 @@ static toroid_status read_numbers(trd_tokenizer *tokenizer, toroid_options *opti
                           option->id == TRD_OPTION_BUSY ? ", and no host names from --nodes" : "");
     }
     TRD_TRY(check_width(&l, pairs, error));
+    TRD_TRY(refuse_flags(&l, error));
     TRD_TRY(order_by_labels(&l, error));
     TRD_TRY(trd_option_set_list(options, option->id, l.values, l.count, error));
     const trd_list hosts = {l.hosts, l.host_column >= 0 ? l.count : 0};

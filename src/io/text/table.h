@@ -27,7 +27,7 @@ typedef struct trd_table_form {
     bool only_names;     /* a row need hold no number */
     bool of_cells;       /* its columns are positions in a grid, which numbers may label */
     bool ragged;         /* rows may differ in length */
-    bool repeats;        /* a value may be written as "4x35" */
+    bool of_items;       /* a value may be a range or a repeat, as "0-3" and "4x35" are */
     bool square;         /* it may be a triangle, and numbers in the first row are left to it */
 } trd_table_form;
 

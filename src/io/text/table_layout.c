@@ -75,11 +75,14 @@ static bool has_words_below(const trd_table *table, int64_t at)
     return false;
 }
 
-static bool is_repeat(trd_span field)
+/* A list's row that ends in a range, a repeat or a spoilt number must not pass for a header. */
+static bool has_number(const trd_table *table, trd_span line, const trd_line_shape *shape)
 {
-    const int64_t digits = (int64_t)strspn(field.start, "0123456789");
-    return digits > 0 && digits + 1 < field.length && field.start[digits] == 'x' &&
-           trd_is_numeral((trd_span){field.start + digits + 1, field.length - digits - 1});
+    if (shape->numbers > 0 || shape->values == 0 || !table->form.of_items) {
+        return shape->numbers > 0;
+    }
+    const trd_span last = trd_field_of(line, table->tokenizer->separator, shape->filled - 1);
+    return trd_is_digit(last.start[0]) && count_known(table, line) < 2;
 }
 
 /* Rows begin at the first line that has mostly values, or that is much like the typical row. */
@@ -95,11 +98,11 @@ static bool begins_rows(const trd_table *table, int64_t at)
         return shape.filled == typical->filled && count_known(table, table->sample[at].text) < 2 &&
                (shape.filled == 2 || count_known(table, field_at(table, at, 0)) == 0);
     }
-    const bool repeat = table->form.repeats && is_repeat(field_at(table, at, shape.filled - 1));
-    const bool as_long = shape.filled == typical->filled && (shape.numbers > 0 || repeat);
+    const bool numeric = has_number(table, table->sample[at].text, &shape);
+    const bool as_long = shape.filled == typical->filled && numeric;
     return as_long
                ? shape.names <= typical->names + shape.values || table->tokenizer->separator != ' '
-               : shape.names == 0 || (shape.values > shape.names && shape.numbers > 0);
+               : shape.names == 0 || (shape.values > shape.names && numeric);
 }
 
 /* As "O.5" or "l0", with a letter typed for the digit that it looks like. */
@@ -126,7 +129,7 @@ static bool may_be_header(const trd_table *table, trd_span line)
     const trd_line_shape shape = trd_shape_of_line(line, table->tokenizer->separator);
     const int64_t known = count_known(table, line);
     const bool spaced = table->tokenizer->separator == ' ';
-    return shape.numbers == 0 && shape.names > 0 &&
+    return !has_number(table, line, &shape) && shape.names > 0 &&
            (shape.count > 1 || !is_mistyped_number(line)) &&
            ((shape.filled >= table->typical.filled &&
              shape.filled <= table->typical.count + table->form.square) ||
