@@ -224,6 +224,7 @@ OPTION(MOST_INTERNAL, "most-internal", "shape", CLASS, TRD_SWITCH, "", "0", 0, 1
        "maximise the edges inside the set, not minimise those that leave it")
 OPTION(BOX, "box", "shape", CLASS, TRD_SWITCH, "", "0", 0, 1, 0,
        "the cuboid with the widest bisection")
+/* Python sets options in this order, and a file for "busy" needs the two before it. */
 VARIANT(NODES, "nodes", "shape", LIMITS, TRD_TEXT, "LIST", "", 0, 0, NAMES,
         "the host name of every node, in row-major order, such as n[000-511]")
 OPTION(BUSY_HOSTS, "busy-hosts", "shape", LIMITS, TRD_TEXT, "LIST", "", 0, 0, NAMES,

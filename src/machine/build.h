@@ -90,10 +90,6 @@ toroid_status trd_make_tree(toroid_machine *machine, const trd_outline *outline,
 toroid_status trd_make_network(toroid_machine *machine, trd_outline *outline, trd_pool *pool,
                                toroid_error *error);
 
-/* The hosts that the option "nodes" names; none if it is not set, or is "all". */
-toroid_status trd_nodes_option(const toroid_options *options, trd_names *hosts,
-                               toroid_error *error);
-
 /* The names of a shape plan's "cells", in their order; none if it was made without "nodes". */
 toroid_status trd_hosts_of_shape(const toroid_plan *plan, trd_names *hosts, toroid_error *error);
 

@@ -1,26 +1,5 @@
 /* Which host has each processor. */
-#include <string.h>
-
 #include "machine/build.h"
-
-toroid_status trd_nodes_option(const toroid_options *options, trd_names *hosts, toroid_error *error)
-{
-    const char *list = trd_option_text(options, TRD_OPTION_NODES);
-    if (list == NULL || strcmp(list, "all") == 0) {
-        return TOROID_OK;
-    }
-    toroid_status status = trd_names_expand(hosts, trd_span_of(list), false, error);
-    if (status == TOROID_OK && hosts->count == 0) {
-        status = TRD_REFUSE(error, "the list is empty");
-    }
-    for (int32_t at = 0; at < hosts->count && status == TOROID_OK; at++) {
-        status = trd_check_host_name(hosts->name[at], error);
-    }
-    if (status != TOROID_OK) {
-        trd_prefix_message(error, "--nodes");
-    }
-    return status;
-}
 
 toroid_status trd_hosts_of_shape(const toroid_plan *plan, trd_names *hosts, toroid_error *error)
 {

@@ -1,6 +1,6 @@
 #include "shape/request.h"
 
-#include "machine/build.h"
+#include "io/text/names.h"
 
 static toroid_status read_hosts(const toroid_options *options, const trd_shape_request *request,
                                 trd_names *hosts, trd_names *busy, toroid_error *error)

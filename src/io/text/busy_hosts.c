@@ -58,12 +58,7 @@ toroid_status trd_read_busy_hosts(trd_tokenizer *tokenizer, toroid_options *opti
     busy_hosts file = {.nodes.pool = pool, .words.pool = pool, .list.pool = pool};
     const char *given = trd_option_text(options, TRD_OPTION_BUSY_HOSTS);
     trd_text_put(&file.list, given != NULL ? given : "");
-    const trd_span nodes = trd_span_of(trd_option_text(options, TRD_OPTION_NODES));
-    const toroid_status status = trd_names_expand(&file.nodes, nodes, true, error);
-    if (status != TOROID_OK) {
-        trd_prefix_message(error, "--nodes");
-        return status;
-    }
+    TRD_TRY(trd_nodes_option(options, &file.nodes, error));
     trd_lines_hold(&tokenizer->lines);
     TRD_TRY(take_lines(&file, tokenizer, error));
     trd_lines_rewind(&tokenizer->lines);

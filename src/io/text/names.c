@@ -6,6 +6,7 @@
 #include "base/arithmetic.h"
 #include "base/compare.h"
 #include "base/number.h"
+#include "base/options.h"
 
 #define BETWEEN_NAMES ", \t\r\n"
 
@@ -200,4 +201,23 @@ toroid_status trd_check_host_name(const char *name, toroid_error *error)
                           trd_quote(trd_span_of(name)).text);
     }
     return TOROID_OK;
+}
+
+toroid_status trd_nodes_option(const toroid_options *options, trd_names *hosts, toroid_error *error)
+{
+    const char *list = trd_option_text(options, TRD_OPTION_NODES);
+    if (list == NULL || strcmp(list, "all") == 0) {
+        return TOROID_OK;
+    }
+    toroid_status status = trd_names_expand(hosts, trd_span_of(list), false, error);
+    if (status == TOROID_OK && hosts->count == 0) {
+        status = TRD_REFUSE(error, "the list is empty");
+    }
+    for (int32_t at = 0; at < hosts->count && status == TOROID_OK; at++) {
+        status = trd_check_host_name(hosts->name[at], error);
+    }
+    if (status != TOROID_OK) {
+        trd_prefix_message(error, "--nodes");
+    }
+    return status;
 }

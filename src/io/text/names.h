@@ -4,6 +4,7 @@
 
 #include "base/names.h"
 #include "io/text/words.h"
+#include "toroid/options.h"
 
 /* As trd_names_intern, but refuses more names than any machine has. */
 toroid_status trd_names_add(trd_names *names, trd_span name, int32_t *number, toroid_error *error);
@@ -21,5 +22,9 @@ toroid_status trd_order_by_number(const trd_names *names, int32_t **order, bool 
 bool trd_is_host_name(const char *name);
 
 toroid_status trd_check_host_name(const char *name, toroid_error *error);
+
+/* The hosts that the option "nodes" names; none if it is not set, or is "all". */
+toroid_status trd_nodes_option(const toroid_options *options, trd_names *hosts,
+                               toroid_error *error);
 
 #endif
